@@ -1,0 +1,32 @@
+"""Label a data set with as few human labels as possible."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jgcviz.errors import JgcvizError
+    from jgcviz.service.project import Project
+    from jgcviz.solvers.classics import FME, GFHF, LGC
+    from jgcviz.solvers.jgcmfme import JGCMFME
+
+__all__ = ["FME", "GFHF", "JGCMFME", "LGC", "JgcvizError", "Project"]
+
+# Loaded on first use: scikit-learn alone takes a second to import.
+_HOMES = {
+    "FME": "solvers.classics",
+    "GFHF": "solvers.classics",
+    "JGCMFME": "solvers.jgcmfme",
+    "LGC": "solvers.classics",
+    "JgcvizError": "errors",
+    "Project": "service.project",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'jgcviz' has no attribute {name!r}")
+    return getattr(import_module(f"jgcviz.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,17 @@
+"""Problems that a user can fix. The command line and the page show their text as it is."""
+
+
+class JgcvizError(Exception):
+    """Base class of every problem that a user can fix."""
+
+
+class InputError(JgcvizError, ValueError):
+    """A source, an id, a class name or a setting cannot be used."""
+
+
+class ProjectError(JgcvizError):
+    """A project folder cannot be created, opened or used."""
+
+
+class SaveError(ProjectError):
+    """An action could not be written, so it has not happened. It is safe to repeat."""

@@ -1,0 +1,1 @@
+"""Descriptors of images and text, and the preparation of views."""

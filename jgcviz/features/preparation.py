@@ -1,0 +1,182 @@
+"""Turn views into spaces: arrays in which Euclidean distance means dissimilarity."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from jgcviz.arrays import Array, Matrix, dense, sample_rows, unit_rows
+from jgcviz.features.reduction import Reduction, Scaling, fit_reduction, scaling_by_kind
+from jgcviz.features.view_weights import agreement_weights
+from jgcviz.graph.neighbours import nearest
+from jgcviz.progress import Progress, silent
+
+Recipe: TypeAlias = Literal["pca", "kind", "ensemble"] | None
+"""None: as given. ``pca``: the paper's. ``kind``: by kind. ``ensemble``: that and two more."""
+
+_FIT_ROWS = 8000
+_MOST_COMPONENTS = 160
+_DONORS = 5
+
+
+@dataclass(frozen=True)
+class Space:
+    """Which reduction each view contributes, how it is scaled, and how rows are normalised."""
+
+    name: str
+    reductions: tuple[int, ...]
+    scales: tuple[Array, ...]
+    sphericity: float = 0.0  # 1 scales rows to unit length, 0 leaves them
+
+    def blocks(self, reduced: Sequence[Array]) -> list[Array]:
+        return [reduced[at] * scale for at, scale in zip(self.reductions, self.scales, strict=True)]
+
+    def points(self, reduced: Sequence[Array]) -> Array:
+        points = np.hstack(self.blocks(reduced)).astype(np.float32, copy=False)
+        if points.shape[1] == 0:
+            return np.zeros((len(points), 1), np.float32)
+        if self.sphericity:
+            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12) ** (
+                self.sphericity
+            )
+        return points
+
+    @property
+    def widths(self) -> list[int]:
+        return [len(scale) for scale in self.scales]
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """The fitted preparation. The first space also serves the linear term and the maps."""
+
+    view_of: tuple[int, ...]  # for each reduction
+    reductions: tuple[Reduction, ...]
+    spaces: tuple[Space, ...]
+    view_weights: Array
+    donors: tuple[Array, ...]  # reduced rows that lend a view to samples that lack it
+    donors_have: Array
+
+    @property
+    def sphericity(self) -> float:
+        return self.spaces[0].sphericity if self.spaces else 0.0
+
+    def transform(self, views: Sequence[Matrix], present: Array | None = None) -> list[Array]:
+        """One array of points a space. ``present`` (n, views) marks the views a sample has."""
+        if not self.spaces:
+            return [np.hstack([dense(view) for view in views]).astype(np.float64)]
+        reduced = [
+            reduction.transform(views[view])
+            for view, reduction in zip(self.view_of, self.reductions, strict=True)
+        ]
+        if present is not None and not present.all():
+            self._borrow_missing_views(reduced, present)
+        return [space.points(reduced) for space in self.spaces]
+
+    def _borrow_missing_views(self, reduced: list[Array], present: Array) -> None:
+        """Give a sample the mean view of the samples that resemble it in the views it has."""
+        for view, block in zip(self.view_of, reduced, strict=True):
+            block[~present[:, view]] = 0
+        lenders, borrowers = self.spaces[0].blocks(self.donors), self.spaces[0].blocks(reduced)
+        patterns, pattern_of = np.unique(present, axis=0, return_inverse=True)
+        for number, pattern in enumerate(patterns):
+            rows = np.flatnonzero(pattern_of.ravel() == number)
+            shared = np.flatnonzero(pattern)
+            for view in np.flatnonzero(~pattern) if len(shared) else ():
+                has = self.donors_have
+                able = np.flatnonzero(has[:, view] & has[:, shared].any(axis=1))
+                known = np.hstack([lenders[other][able] for other in shared])
+                if known.size == 0:
+                    continue
+                asked = np.hstack([borrowers[other][rows] for other in shared])
+                if known.shape[1] > 8:
+                    known, asked = unit_rows(known), unit_rows(asked)
+                alike = able[nearest(known, _DONORS, asked).indices]
+                for at in np.flatnonzero(np.equal(self.view_of, view)):
+                    reduced[at][rows] = self.donors[at][alike].mean(axis=1)
+
+
+def fit_preparation(
+    views: Sequence[Matrix],
+    recipe: Recipe,
+    *,
+    present: Array | None = None,
+    weigh_views: bool = False,
+    progress: Progress = silent,
+) -> Preparation:
+    """Fit a recipe on a seeded sample of the rows."""
+    count = views[0].shape[0]
+    present = np.ones((count, len(views)), bool) if present is None else present
+    weights = np.ones(len(views))
+    if recipe is None:
+        return Preparation((), (), (), weights, (), present[:0])
+    fitted: dict[tuple[int, Scaling], Reduction] = {}
+    for view, values in enumerate(views):
+        progress("Preparing views", view / len(views))
+        having = np.flatnonzero(present[:, view])
+        sample = values[having[sample_rows(len(having), _FIT_ROWS)]]
+        for scaling in _scalings(sample, recipe):
+            fitted[view, scaling] = _reduce(sample, scaling, recipe)
+    view_of, reductions = tuple(view for view, _ in fitted), tuple(fitted.values())
+    rows = sample_rows(count, _FIT_ROWS)
+    reduced = [
+        reduction.transform(views[view][rows]) * present[rows, view, None]
+        for view, reduction in zip(view_of, reductions, strict=True)
+    ]
+    if weigh_views and len(views) > 1:
+        unweighted = _spaces(recipe, view_of, reductions, weights)[0]
+        weights = agreement_weights(unweighted.blocks(reduced), present[rows])
+    spaces = _spaces(recipe, view_of, reductions, weights)
+    return Preparation(view_of, reductions, spaces, weights, tuple(reduced), present[rows])
+
+
+def _scalings(sample: Matrix, recipe: Recipe) -> list[Scaling]:
+    if recipe == "pca":
+        return ["plain"]
+    kind = scaling_by_kind(sample)
+    if recipe == "ensemble" and kind == "plain" and not sparse.issparse(sample):
+        return [kind, "standardised"]
+    return [kind]
+
+
+def _reduce(sample: Matrix, scaling: Scaling, recipe: Recipe) -> Reduction:
+    if recipe == "pca":
+        return fit_reduction(sample, scaling, 0.9, 1000 if sparse.issparse(sample) else None)
+    # A narrow view has no noise floor to cut off, and its last component may be the telling one.
+    return fit_reduction(sample, scaling, 0.95 if sample.shape[1] > 16 else 1, _MOST_COMPONENTS)
+
+
+def _spaces(
+    recipe: Recipe, view_of: Sequence[int], reductions: Sequence[Reduction], weights: Array
+) -> tuple[Space, ...]:
+    def space(name: str, chosen: Sequence[int], power: float, sizes: Array) -> Space:
+        """Divide components by their spread to a power; give each view the variance in `sizes`."""
+        scales, variances = [], []
+        for at, size in zip(chosen, sizes / sizes.sum(), strict=True):
+            spread = reductions[at].spread
+            kept = spread ** (1 - power)
+            scales.append(np.sqrt(size / max((kept**2).sum(), 1e-30)) / spread**power)
+            variances.append((spread * scales[-1]) ** 2)
+        return Space(name, tuple(chosen), tuple(scales), _sphericity(np.concatenate(variances)))
+
+    first = [view_of.index(view) for view in range(len(weights))]
+    if recipe == "pca":
+        scales = [np.sqrt(weights[view]) / reductions[at].spread for view, at in enumerate(first)]
+        return (Space("whitened", tuple(first), tuple(scales)),)
+    by_kind = space("by kind", first, 0.5, weights)
+    if recipe == "kind":
+        return (by_kind,)
+    last = [at + view_of.count(view) - 1 for view, at in enumerate(first)]
+    widths = np.array([max(1, len(reductions[at].columns)) for at in last])
+    balanced = space("balanced", last, 0, weights)
+    if len(weights) == 1:
+        return by_kind, balanced
+    return by_kind, balanced, space("standardised", last, 0, weights * widths)
+
+
+def _sphericity(variances: Array) -> float:
+    """Direction says more than length in many dimensions; in a few, length is the data."""
+    dimensions = variances.sum() ** 2 / max((variances**2).sum(), 1e-30)
+    return float(np.clip((dimensions - 4) / 6, 0, 1))

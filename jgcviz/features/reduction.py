@@ -1,0 +1,184 @@
+"""Reduce one view to principal components, after a scaling that suits its kind."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from jgcviz.arrays import Array, Matrix, dense
+
+Scaling: TypeAlias = Literal["counts", "standardised", "plain"]
+
+_CHUNK_CELLS = 4_000_000
+_SPARSE_BELOW = 0.1  # share of non-zero cells
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """A fitted map from a view's columns to its principal components."""
+
+    columns: Array  # those that vary
+    fill: Array  # for empty cells
+    scale: Array
+    count_unit: float  # the value of one occurrence; 0 unless the view holds counts
+    unit_length: bool
+    mean: Array
+    axes: Array  # (columns, components)
+    spread: Array  # each component's standard deviation
+    total_variance: float
+
+    def transform(self, values: Matrix) -> Array:
+        reduced = np.empty((values.shape[0], self.axes.shape[1]), np.float32)
+        step = 8192 if sparse.issparse(values) else max(1, _CHUNK_CELLS // values.shape[1])
+        for start in range(0, values.shape[0], step):
+            scaled = self.scaled(values[start : start + step])
+            if sparse.issparse(scaled):
+                reduced[start : start + step] = scaled @ self.axes - self.mean @ self.axes
+            else:
+                reduced[start : start + step] = (scaled - self.mean) @ self.axes
+        return reduced
+
+    def scaled(self, values: Matrix) -> Matrix:
+        if sparse.issparse(values) or self.unit_length:
+            return self._scaled_sparse(sparse.csr_array(values)[:, self.columns])
+        # The shift comes before the cast, so a large offset such as a timestamp keeps its digits.
+        shifted = np.asarray(values).take(self.columns, axis=1) - self.fill
+        shifted *= self.scale
+        scaled = shifted.astype(np.float32)
+        scaled[~np.isfinite(scaled)] = 0
+        return scaled
+
+    def _scaled_sparse(self, values: Matrix) -> Matrix:
+        values = values.astype(np.float64)
+        values.data[~np.isfinite(values.data)] = 0
+        if self.count_unit:
+            values.data = np.log1p(np.abs(values.data) / self.count_unit)
+        values.data *= self.scale[values.indices]
+        if self.unit_length:
+            lengths = np.sqrt(values.power(2).sum(axis=1))
+            values.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(values.indptr))
+        if self.fill.any():
+            return (values.toarray() - self.fill * self.scale).astype(np.float32)
+        return values.astype(np.float32)
+
+
+def scaling_by_kind(values: Matrix) -> Scaling:
+    """Tell counts, mixed units and one shared unit apart, whatever the view's overall scale."""
+    if _is_sparse_and_positive(values):
+        return "counts"
+    if sparse.issparse(values) and values.shape[0] * values.shape[1] > 10 * _CHUNK_CELLS:
+        return "plain"
+    cells = dense(values)
+    ranges = np.fmax.reduce(cells, axis=0).astype(float) - np.fmin.reduce(cells, axis=0)
+    ranges = ranges[np.isfinite(ranges) & (ranges > 0)]
+    if len(ranges) and ranges.max() > 4 * np.quantile(ranges, 0.25):
+        return "standardised"
+    return "plain"
+
+
+def fit_reduction(
+    values: Matrix, scaling: Scaling, variance: float, most_components: int | None
+) -> Reduction:
+    """Keep the components that hold ``variance`` of the scaled view, up to a number."""
+    scaler = _fit_scaler(values, scaling)
+    scaled = scaler.scaled(values)
+    if min(scaled.shape) == 0 or scaled.shape[0] < 2:
+        return scaler
+    mean, axes, variances, total = _principal_components(scaled, most_components)
+    if total <= 0:
+        return scaler
+    enough = int(np.searchsorted(np.cumsum(variances), variance * total)) + 1
+    kept = min(enough, int((variances > 1e-7 * variances[0]).sum()))
+    return replace(
+        scaler,
+        mean=mean,
+        axes=np.ascontiguousarray(axes[:, :kept], np.float32),
+        spread=np.sqrt(variances[:kept]).astype(np.float32),
+        total_variance=total,
+    )
+
+
+def _is_sparse_and_positive(values: Matrix) -> bool:
+    rows, columns = values.shape
+    filled = values.count_nonzero() if sparse.issparse(values) else np.count_nonzero(values)
+    if columns < 50 or not 0 < filled <= 4 * _SPARSE_BELOW * rows * columns:
+        return False
+    cells = values.data[values.data != 0] if sparse.issparse(values) else values[values != 0]
+    if not (cells > 0).all():
+        return False
+    # Dark pixels are zeros too, but in counts the commonest other value is one occurrence.
+    ones = float((cells <= 1.001 * cells.min()).mean())
+    return bool(filled <= _SPARSE_BELOW * rows * columns or 0.25 < ones < 1)
+
+
+def _fit_scaler(values: Matrix, scaling: Scaling) -> Reduction:
+    count_unit = 0.0
+    if scaling == "counts" or sparse.issparse(values):
+        columns, fill, scale, count_unit = _sparse_scales(sparse.csr_array(values), scaling)
+    else:
+        columns, fill, scale = _dense_scales(np.asarray(values), scaling)
+    return Reduction(
+        columns=columns,
+        fill=fill,
+        scale=scale,
+        count_unit=count_unit,
+        unit_length=scaling == "counts",
+        mean=np.zeros(len(columns), np.float32),
+        axes=np.zeros((len(columns), 0), np.float32),
+        spread=np.zeros(0, np.float32),
+        total_variance=0.0,
+    )
+
+
+def _dense_scales(values: Array, scaling: Scaling) -> tuple[Array, Array, Array]:
+    cells = values.astype(np.float64)
+    empty = ~np.isfinite(cells)
+    cells[empty] = 0
+    fill = cells.sum(axis=0) / np.maximum((~empty).sum(axis=0), 1)
+    cells -= fill
+    cells[empty] = 0
+    deviation = np.sqrt(np.einsum("ij,ij->j", cells, cells) / max(1, len(cells)))
+    columns = np.flatnonzero(deviation > 1e-12 * np.abs(fill))
+    deviation = deviation[columns]
+    if scaling == "standardised":
+        # A column that is nearly always constant would otherwise turn its few values into outliers.
+        ranges = np.ptp(cells, axis=0)[columns] if len(cells) else deviation
+        return columns, fill[columns], 1 / np.maximum(deviation, ranges / 12)
+    return columns, fill[columns], np.full(len(columns), 1 / deviation.max(initial=1e-300))
+
+
+def _sparse_scales(values: Matrix, scaling: Scaling) -> tuple[Array, Array, Array, float]:
+    rows, width = values.shape
+    used = np.isfinite(values.data) & (values.data != 0)
+    cells = values.data[used].astype(np.float64)
+    occurrences = np.bincount(values.indices[used], minlength=width)
+    # A column that only one sample uses cannot make two samples alike.
+    columns = np.flatnonzero(occurrences >= min(2, max(1, occurrences.max(initial=0))))
+    fill = np.zeros(len(columns))
+    if scaling != "counts":
+        return columns, fill, np.full(len(columns), 1 / np.abs(cells).max(initial=1e-300)), 0.0
+    multiples = cells / cells.min()
+    if np.abs(multiples - np.round(multiples)).max() > 0.01:  # weighted already
+        return columns, fill, np.full(len(columns), 1 / cells.max()), 0.0
+    return columns, fill, 1 + np.log((1 + rows) / (1 + occurrences[columns])), float(cells.min())
+
+
+def _principal_components(scaled: Matrix, most: int | None) -> tuple[Array, Array, Array, float]:
+    """The mean, the axes, their variances and the total variance."""
+    from sklearn.decomposition import PCA  # slow to import, and a warm start never needs it
+
+    rows, columns = scaled.shape
+    count = min(rows, columns, most or columns)
+    if sparse.issparse(scaled) and count < min(rows, columns) // 3:
+        solver = "arpack"
+    else:
+        scaled = dense(scaled)
+        if not np.ptp(scaled, axis=0).any():
+            return scaled[0], np.zeros((columns, 0)), np.zeros(0), 0.0
+        tall = columns <= min(rows, 1200)
+        solver = "covariance_eigh" if tall else "randomized" if count < rows // 3 else "full"
+    pca = PCA(count, svd_solver=solver, iterated_power=3, random_state=0).fit(scaled)
+    variances = pca.explained_variance_.astype(np.float64) * (rows - 1) / rows
+    total = float(variances[0] / pca.explained_variance_ratio_[0])
+    return np.asarray(pca.mean_, np.float32).ravel(), pca.components_.T, variances, total

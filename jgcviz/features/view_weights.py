@@ -1,0 +1,37 @@
+"""Weigh each view by how far the other views' neighbours are also close in it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from jgcviz.arrays import Array, sample_rows, unit_rows
+from jgcviz.graph.neighbours import nearest, pair_distances
+
+_ROWS = 2000
+_NEIGHBOURS = 5
+_NO_AGREEMENT = 0.03  # about the sampling error of an agreement
+
+
+def agreement_weights(blocks: Sequence[Array], present: Array) -> Array:
+    """Weights with mean 1, from each view's prepared points.
+
+    A view is judged on a graph that it had no part in, or narrow noise would vouch for itself.
+    """
+    agreement = np.array([_agreement(view, blocks, present) for view in range(len(blocks))])
+    if agreement.max() < _NO_AGREEMENT:
+        return np.ones(len(blocks))  # unrelated views give no reason to prefer one
+    relative = np.maximum(agreement, 0) / agreement.max()
+    weights = np.maximum(np.minimum(1, 2 * relative) * np.sqrt(relative), 1e-3)
+    return np.asarray(weights / weights.mean())
+
+
+def _agreement(view: int, blocks: Sequence[Array], present: Array) -> float:
+    """1 minus the ratio of the view's distance between neighbours to that between any two."""
+    shared = np.flatnonzero(present[:, view] & (present.sum(axis=1) > 1))
+    rows = shared[sample_rows(len(shared), _ROWS)]
+    own = blocks[view][rows]
+    others = np.hstack([block[rows] for at, block in enumerate(blocks) if at != view])
+    if len(rows) <= 2 * _NEIGHBOURS or others.size == 0 or not own.var(axis=0).any():
+        return 0.0
+    neighbours = nearest(unit_rows(others) if others.shape[1] > 8 else others, _NEIGHBOURS)
+    return float(1 - pair_distances(own, neighbours.indices).mean() / (2 * own.var(axis=0).sum()))

@@ -1,0 +1,1 @@
+"""Neighbours, affinities and Laplacians."""

@@ -1,0 +1,1 @@
+"""The estimators, the alternation and the incremental engine."""

@@ -1,0 +1,74 @@
+"""Everything that a model needs and that no label can change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jgcviz.arrays import Array, Matrix
+from jgcviz.features.preparation import Preparation, fit_preparation
+from jgcviz.graph.laplacian import components
+from jgcviz.graph.neighbours import Neighbours, nearest
+from jgcviz.progress import Progress, silent
+from jgcviz.solvers.settings import Settings
+
+_LEAST_CANDIDATES = 30
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """The prepared samples and their candidate neighbours, one of each for every space."""
+
+    preparation: Preparation
+    spaces: tuple[Array, ...]
+    candidates: tuple[Neighbours, ...]
+    n_neighbors: int
+
+    @classmethod
+    def of(
+        cls,
+        views: Sequence[Matrix],
+        settings: Settings,
+        present: Array | None = None,
+        progress: Progress = silent,
+    ) -> "Geometry":
+        preparation = fit_preparation(
+            views,
+            settings.preprocess,
+            present=present,
+            weigh_views=settings.weigh_views,
+            progress=progress,
+        )
+        spaces = preparation.transform(views, present)
+        width = max(_LEAST_CANDIDATES, 3 * settings.n_neighbors)
+        candidates = []
+        for done, points in enumerate(spaces):
+            progress("Finding neighbours", done / len(spaces))
+            candidates.append(nearest(points, width))
+        return cls(preparation, tuple(spaces), tuple(candidates), settings.n_neighbors)
+
+    @property
+    def points(self) -> Array:
+        """The main space: X of the linear term, and the input of the feature map."""
+        return self.spaces[0]
+
+    @property
+    def size(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def component(self) -> Array:
+        """Each node's component in the graph that the features alone give."""
+        near = [table.first(self.n_neighbors) for table in self.candidates]
+        return components(sum(table.to_sparse(np.ones(table.indices.shape)) for table in near))
+
+    @cached_property
+    def original(self) -> Array:
+        """For each node, the first node that has the same features: itself, unless it is a copy."""
+        table = self.candidates[0]
+        copies = table.distances <= 1e-10 * self.points.var(axis=0).sum()
+        if not copies.any():
+            return np.arange(self.size)
+        group = components(table.to_sparse(copies.astype(np.float32)))
+        return np.asarray(np.unique(group, return_index=True)[1][group])

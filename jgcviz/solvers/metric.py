@@ -1,0 +1,84 @@
+"""Learn a metric from the labels: shrink the directions in which a class varies within itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array, sample_rows, unit_rows
+
+_MOST_LABELS = 3000
+_FOLDS = 4
+BASE_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Metric:
+    """``x -> x - (x axes * shrink) axes'``, and the share of the graph that it should build."""
+
+    axes: Array
+    shrink: Array
+    sphericity: float
+    share: float = BASE_SHARE
+
+    def transform(self, points: Array) -> Array:
+        moved = points - ((points @ self.axes) * self.shrink) @ self.axes.T
+        lengths = np.maximum(np.linalg.norm(moved, axis=1, keepdims=True), 1e-12)
+        return np.asarray(moved / lengths**self.sphericity)
+
+
+def learn_metric(points: Array, labels: Array, sphericity: float) -> Metric | None:
+    """None while the labels say too little about variation within classes."""
+    given = np.flatnonzero(labels != UNLABELED)
+    given = given[sample_rows(len(given), _MOST_LABELS)]
+    known = points[given]
+    _, first, classes = np.unique(labels[given], return_index=True, return_inverse=True)
+    classes = np.argsort(np.argsort(first))[classes]
+    metric = _whitening(known, classes, sphericity)
+    if metric is None or len(first) < 2:
+        return None
+    return Metric(metric.axes, metric.shrink, sphericity, _share(known, classes, sphericity))
+
+
+def _whitening(points: Array, classes: Array, sphericity: float) -> Metric | None:
+    """Whiten by the within-class covariance, shrunk by the oracle approximating formula."""
+    counts = np.bincount(classes)
+    sums = np.zeros((len(counts), points.shape[1]), points.dtype)
+    np.add.at(sums, classes, points)
+    repeated = counts[classes] > 1
+    residuals = (points - (sums / np.maximum(counts, 1)[:, None])[classes])[repeated]
+    freedom, width = len(points) - np.count_nonzero(counts), points.shape[1]
+    if freedom < 3 or width < 2 or not residuals.any():
+        return None
+    if len(residuals) < width:
+        energy, rows = np.linalg.eigh(residuals @ residuals.T)
+        axes = unit_rows(rows.T @ residuals).T
+    else:
+        energy, axes = np.linalg.eigh(residuals.T @ residuals)
+    kept = energy > 1e-6 * energy[-1]
+    energy, axes = energy[kept], axes[:, kept]
+    total, squares = energy.sum(), (energy**2).sum()
+    spread = max(squares - total**2 / width, 1e-12 * squares)
+    shrinkage = float(np.clip((squares + total**2) / ((freedom + 1) * spread), 0.1, 1))
+    stretch = 1 + (1 - shrinkage) / shrinkage * energy * width / total
+    return Metric(axes.astype(points.dtype), (1 - stretch**-0.5).astype(points.dtype), sphericity)
+
+
+def _share(points: Array, classes: Array, sphericity: float) -> float:
+    """Nearly all of the graph where held-out labels clearly favour the metric."""
+    fold = np.empty(len(points), int)
+    fold[np.argsort(classes, kind="stable")] = np.arange(len(points)) % _FOLDS
+    wins = losses = 0
+    for held in (fold == number for number in range(_FOLDS)):
+        metric = _whitening(points[~held], classes[~held], sphericity)
+        if metric is not None:
+            plain = _nearest_is_right(points, classes, held)
+            learned = _nearest_is_right(metric.transform(points), classes, held)
+            wins, losses = wins + (learned & ~plain).sum(), losses + (plain & ~learned).sum()
+    evidence = (wins - losses) / np.sqrt(max(1, wins + losses))  # McNemar's z
+    return float(np.interp(evidence, [1.5, 3.5], [BASE_SHARE, 0.9]))
+
+
+def _nearest_is_right(points: Array, classes: Array, held: Array) -> Array:
+    kept = points[~held]
+    closest = ((kept**2).sum(axis=1) - 2 * points[held] @ kept.T).argmin(axis=1)
+    return np.asarray(classes[~held][closest] == classes[held])

@@ -1,0 +1,75 @@
+"""From soft labels to classes, margins and confidence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array
+
+_SHARPNESS = 4.0  # a typical margin gives the runner-up odds of exp(-4)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Class scores, shape (n, C), and what follows from them."""
+
+    values: Array
+    classes: Array
+    reached: Array
+
+    @cached_property
+    def _top_two(self) -> tuple[Array, Array]:
+        by_class = self.values.T
+        size = len(self.values)
+        best, margin = np.zeros(size, np.int32), np.zeros(size, self.values.dtype)
+        if len(by_class) < 2:
+            return best, margin
+        # A pass for each class beats argmax and partition, which work row by row.
+        top, second = by_class[0].copy(), np.full(size, -np.inf, by_class.dtype)
+        for column in range(1, len(by_class)):
+            scores = by_class[column]
+            np.maximum(best, (scores > top) * np.int32(column), out=best)
+            np.maximum(second, np.minimum(top, scores), out=second)
+            np.maximum(top, scores, out=top)
+        return best, (top - second) * self.reached
+
+    @cached_property
+    def predicted(self) -> Array:
+        """The class with the highest score; unlabeled where no label reaches."""
+        if len(self.classes) == 0:
+            return np.full(len(self.values), UNLABELED)
+        return np.where(self.reached, self.classes.take(self._top_two[0]), UNLABELED)
+
+    @property
+    def margin(self) -> Array:
+        """The gap between the two highest scores."""
+        return self._top_two[1]
+
+    @cached_property
+    def typical_margin(self) -> float:
+        spread_out = self.margin[:: max(1, len(self.margin) // 4000)]
+        apart = spread_out[spread_out > 0]
+        return float(np.median(apart)) if apart.size else 1.0
+
+    @cached_property
+    def doubt(self) -> Array:
+        """The runner-up's odds against the winner: 1 at a tie, near 0 deep inside a class."""
+        return np.asarray(np.exp(self.margin * (-_SHARPNESS / self.typical_margin)))
+
+    @property
+    def confidence(self) -> Array:
+        """From 0 at a tie to 1. It ranks predictions, and is no probability."""
+        return np.asarray(np.tanh(self.margin / self.typical_margin))
+
+    def shares(self, values: Array | None = None) -> Array:
+        """Scores (these, unless given) as positive rows that sum to one."""
+        logits = (self.values if values is None else values).astype(np.float64)
+        logits *= _SHARPNESS / self.typical_margin
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True, initial=-np.inf))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def centring_weights(soft_labels: Array, reached: Array) -> Array:
+    """Weights on the nodes; subtracting ``weights @ F`` centres the scores."""
+    return np.asarray(reached / max(1, reached.sum()), soft_labels.dtype)
