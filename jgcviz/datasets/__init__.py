@@ -1,0 +1,1 @@
+"""Files in, a checked Dataset out; tables out."""

@@ -1,0 +1,32 @@
+"""The bundled demo sets."""
+
+from typing import Final
+
+import numpy as np
+
+from jgcviz.bundled import bundled_folder
+from jgcviz.errors import InputError
+from jgcviz.schema import Dataset, Pictures, View
+
+DEMOS: Final = {
+    "digits": "2,000 handwritten digits in six views (UCI Multiple Features, R. Duin, CC BY 4.0)",
+    "fashion": "3,000 garments as pixels and HOG (Fashion-MNIST, Zalando SE, MIT licence)",
+}
+
+
+def read_demo(name: str) -> Dataset:
+    if name not in DEMOS:
+        raise InputError(f"There is no demo {name!r}. Choose from {', '.join(DEMOS)}.")
+    with np.load(bundled_folder("data") / f"{name}.npz") as archive:
+        arrays = dict(archive)
+    truth, labels = arrays.pop("truth").tolist(), arrays.pop("labels").tolist()
+    pictures = Pictures(arrays.pop("thumbnails"))
+    return Dataset(
+        ids=[str(row) for row in range(len(truth))],
+        views=[View(view, values) for view, values in arrays.items()],
+        labels=[label or None for label in labels],
+        truth=truth,
+        pictures=pictures,
+        notes=[f"{DEMOS[name]}. It starts with one of the authors' labels a class."],
+        reading={"demo": name},
+    )
