@@ -1,0 +1,1 @@
+"""t-SNE that holds still."""

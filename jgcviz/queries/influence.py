@@ -1,0 +1,68 @@
+"""Ask where doubt and influence meet.
+
+With ``K = A^-1`` and doubt ``w``, a candidate k scores
+``sqrt(w_k) sum_i w_i K_ik^2 / (K_kk + 1/u)^2``: how far its answer would move doubtful samples.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from jgcviz.arrays import Array
+
+_MOST_WITNESSES = 4000
+
+
+def by_priority(weights: Array, count: int) -> Array:
+    """A draw by weight, best first. The luck is fixed, so the draw changes little with a label."""
+    keys = weights * _luck(len(weights))
+    count = min(count, np.count_nonzero(keys))
+    if count == 0:
+        return np.zeros(0, int)
+    top = np.argpartition(-keys, count - 1)[:count]
+    return np.asarray(top[np.argsort(-keys[top], kind="stable")])
+
+
+def influential(
+    pool: Array,
+    doubt: Array,
+    columns: Callable[[Array, Array], Array],
+    label_weight: float,
+    eligible: Array,
+) -> Iterator[int]:
+    """Greedy picks from the pool, each scored as if the earlier ones had been answered."""
+    if len(pool) == 0:
+        return
+    witnesses, weights = _witnesses(doubt)
+    block = columns(pool, np.concatenate([pool, witnesses]))
+    among = block[:, : len(pool)].astype(np.float64)
+    weighted = block[:, len(pool) :] * np.sqrt(weights)
+    overlap = (weighted @ weighted.T).astype(np.float64)
+    appeal = np.sqrt(doubt[pool].astype(np.float64))
+    while (free := eligible[pool]).any():
+        variance = np.maximum(among.diagonal(), 0) + 1 / label_weight
+        reach = np.maximum(overlap.diagonal(), 1e-30)
+        best = int(np.where(free, appeal * reach / variance**2, -1).argmax())
+        yield int(pool[best])
+        # The answer will also lift the doubt of the samples that this candidate would move.
+        appeal *= 1 - np.clip(overlap[best] / np.sqrt(reach * reach[best]), 0, 0.99)
+        explained, shared = among[best] / variance[best], overlap[best].copy()
+        among -= np.outer(explained, among[best])
+        overlap -= np.outer(explained, shared - explained * reach[best])
+        overlap -= np.outer(shared, explained)
+
+
+def _witnesses(doubt: Array) -> tuple[Array, Array]:
+    """A priority sample of the nodes, with weights that keep sums over doubt unbiased."""
+    if len(doubt) <= _MOST_WITNESSES:
+        return np.arange(len(doubt)), doubt
+    drawn = by_priority(doubt, _MOST_WITNESSES)
+    threshold = doubt[drawn[-1]] * _luck(len(doubt))[drawn[-1]]
+    drawn = np.sort(drawn)
+    return drawn, np.maximum(doubt[drawn], threshold)
+
+
+@lru_cache(maxsize=4)
+def _luck(count: int) -> Array:
+    return np.asarray(1 / (1 - np.random.default_rng(0).random(count, np.float32)))

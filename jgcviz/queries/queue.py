@@ -1,0 +1,111 @@
+"""Build the queue: unreached clusters first, then borders, with some exploring in between."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain
+
+import numpy as np
+
+from jgcviz.arrays import Array
+from jgcviz.queries.coverage import Coverage
+from jgcviz.queries.influence import by_priority, influential
+
+_NEAR_COPIES = 3  # so many nearest neighbours of a pick wait until all others have been offered
+_EXPLORE_EVERY = 5
+
+
+class Reason(StrEnum):
+    UNREACHED = "unreached"
+    FAR = "far"
+    BORDER = "border"
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    node: int
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What the queue may know. All arrays have one entry a node; the truth is not among them."""
+
+    labeled: Array
+    askable: Array  # not labeled, skipped or offered to somebody else
+    class_count: int
+    reached: Array
+    component: Array
+    original: Array  # the same for identical samples
+    neighbours: Array
+    margin: Array
+    doubt: Array
+    coverage: Coverage
+    pool: Array  # candidates whose columns are at hand
+    columns: Callable[[Array, Array], Array]
+    label_weight: float
+
+
+def candidate_pool(doubt: Array, askable: Array, count: int) -> Array:
+    """The nodes whose influence is worth working out, most wanted first."""
+    return by_priority(doubt * askable, count)
+
+
+def build_queue(situation: Situation, count: int) -> list[Suggestion]:
+    """Up to ``count`` varied suggestions, best first. Copies of one sample are offered once."""
+    original = situation.original
+    answered = np.zeros(len(original), bool)
+    answered[original[situation.labeled]] = True
+    remaining = situation.askable & ~answered[original]
+    eligible = remaining.copy()
+    queue: list[Suggestion] = []
+    varied = _suggestions(situation, eligible)
+    for suggestion in chain(varied, _by_margin(situation, remaining)):
+        if len(queue) >= count:
+            break
+        queue.append(suggestion)
+        copies = np.flatnonzero(original == original[suggestion.node])
+        remaining[copies] = eligible[copies] = False
+        eligible[situation.neighbours[suggestion.node, :_NEAR_COPIES]] = False
+    return queue
+
+
+def _suggestions(situation: Situation, eligible: Array) -> Iterator[Suggestion]:
+    given = int(situation.labeled.sum())
+    far = (
+        Suggestion(node, Reason.FAR)
+        for node in situation.coverage.picks(np.flatnonzero(situation.labeled), eligible)
+    )
+    if given:
+        yield from _unreached(situation, eligible)
+    if situation.class_count < 2:
+        yield from far
+        return
+    borders = influential(
+        situation.pool, situation.doubt, situation.columns, situation.label_weight, eligible
+    )
+    for turn in range(given + 1, given + len(eligible) + 1):
+        if turn % _EXPLORE_EVERY == 0 and (suggestion := next(far, None)):
+            yield suggestion
+        elif (node := next(borders, None)) is not None:
+            yield Suggestion(node, Reason.BORDER)
+        else:
+            break
+    yield from _by_margin(situation, eligible)
+
+
+def _unreached(situation: Situation, eligible: Array) -> Iterator[Suggestion]:
+    """The most central sample of each component that holds no label, the largest first."""
+    sizes = np.bincount(situation.component[~situation.reached])
+    for component in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
+        members = np.flatnonzero((situation.component == component) & eligible)
+        if len(members):
+            yield Suggestion(situation.coverage.most_central(members), Reason.UNREACHED)
+
+
+def _by_margin(situation: Situation, eligible: Array) -> Iterator[Suggestion]:
+    free = np.flatnonzero(eligible)
+    for node in free[np.argsort(situation.margin[free], kind="stable")]:
+        if eligible[node]:
+            known = situation.reached[node] and situation.class_count > 1
+            yield Suggestion(int(node), Reason.BORDER if known else Reason.FAR)

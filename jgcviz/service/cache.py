@@ -1,0 +1,73 @@
+"""A cache, keyed by content, for what can be recomputed. Losing it costs only time."""
+
+import contextlib
+import logging
+import os
+import pickle
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from flask_caching.backends import FileSystemCache
+from platformdirs import user_cache_path
+
+from jgcviz.arrays import fingerprint
+
+T = TypeVar("T")
+_MOST_BYTES = 4 * 2**30
+_log = logging.getLogger(__name__)
+
+
+class Cache:
+    """It unpickles what it finds, so it lives in the user's private folder, not the project."""
+
+    def __init__(self) -> None:
+        home = os.environ.get("JGCVIZ_CACHE") or user_cache_path("jgcviz", appauthor=False)
+        self._folder = Path(home) / "results"
+
+    def get(self, *key: object) -> Any:
+        """The stored value, or None if it is absent or damaged."""
+        try:
+            checksum, payload = self._backend().get(fingerprint(_code_version(), *key))
+            return pickle.loads(payload) if zlib.crc32(payload) == checksum else None
+        except Exception:  # noqa: BLE001 - a damaged pickle can raise anything
+            return None
+
+    def set(self, value: object, *key: object) -> None:
+        payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        try:
+            self._backend().set(fingerprint(_code_version(), *key), (zlib.crc32(payload), payload))
+            self._drop_oldest()
+        except OSError as error:
+            _log.info("Nothing is cached in %s: %s", self._folder, error)
+
+    def fetch(self, compute: Callable[[], T], *key: object) -> T:
+        value: T | None = self.get(*key)
+        if value is None:
+            value = compute()
+            self.set(value, *key)
+        return value
+
+    def _backend(self) -> FileSystemCache:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._folder.chmod(0o700)  # also fails if the folder belongs to somebody else
+        return FileSystemCache(str(self._folder), threshold=0, default_timeout=0)
+
+    def _drop_oldest(self) -> None:
+        """flask-caching limits the number of entries, but not their size."""
+        files = sorted((-f.stat().st_mtime, f.stat().st_size, f) for f in self._folder.iterdir())
+        total = 0
+        for _, size, file in files:
+            total += size
+            if total > _MOST_BYTES:
+                with contextlib.suppress(OSError):
+                    file.unlink()
+
+
+@cache
+def _code_version() -> str:
+    """Part of every key, so that no result outlives the code that computed it."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return fingerprint(*(zlib.crc32(source.read_bytes()) for source in sources))

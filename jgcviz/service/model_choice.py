@@ -1,0 +1,65 @@
+"""The model that a project uses: a name, and the parameters that the user has changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Final, TypeAlias
+
+from jgcviz.errors import InputError
+from jgcviz.schema import Dataset
+from jgcviz.solvers.settings import DEFAULT, Settings
+
+ModelSpec: TypeAlias = str | Mapping[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Model:
+    title: str
+    settings: Settings
+    parameters: tuple[str, ...]  # those that mean something to it
+
+
+_JGC = ("n_neighbors", "lam", "mu", "alpha", "label_weight", "max_iter")
+MODELS: Final = {
+    "default": Model("JGC-MFME, extended", DEFAULT, (*_JGC, "feedback", "centre", "preprocess")),
+}
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    name: str = "default"
+    parameters: dict[str, Any] = field(default_factory=dict)
+    views_off: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, spec: ModelSpec) -> "ModelChoice":
+        """From a model's name, or a mapping of ``name``, ``views_off`` and parameters."""
+        if not isinstance(spec, str | Mapping | None):
+            raise InputError(f"A model is a name or a dict, not a {type(spec).__name__}.")
+        given = {"name": spec} if isinstance(spec, str) else dict(spec or {})
+        name = str(given.pop("name", "default")).lower()
+        if name not in MODELS:
+            raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
+        off = given.pop("views_off", ())
+        for parameter in given.keys() - MODELS[name].parameters:
+            known = ", ".join(MODELS[name].parameters)
+            raise InputError(f"The model {name} has no parameter {parameter!r}. It has {known}.")
+        plain = {key: getattr(value, "item", lambda v=value: v)() for key, value in given.items()}
+        replace(MODELS[name].settings, **plain)  # checks the values
+        return cls(name, plain, (off,) if isinstance(off, str) else tuple(off))
+
+    def spec(self) -> dict[str, Any]:
+        views_off = {"views_off": list(self.views_off)} if self.views_off else {}
+        return {"name": self.name, **self.parameters, **views_off}
+
+    @property
+    def settings(self) -> Settings:
+        return replace(MODELS[self.name].settings, **self.parameters)
+
+    def views_used(self, dataset: Dataset) -> list[int]:
+        names = [view.name for view in dataset.views]
+        for name in set(self.views_off) - set(names):
+            raise InputError(f"There is no view {name!r}. The views are {', '.join(names)}.")
+        used = [number for number, name in enumerate(names) if name not in self.views_off]
+        if not used:
+            raise InputError("At least one view must stay on.")
+        return used

@@ -1,0 +1,75 @@
+"""An open project and everything that runs for it. `Project` and the page both work through it."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.service.cache import Cache
+from jgcviz.service.live_model import LiveModel
+from jgcviz.service.map_keeper import MapKeeper
+from jgcviz.service.model_choice import ModelChoice
+from jgcviz.store.folder import ProjectFolder
+from jgcviz.store.ledger import Labels
+from jgcviz.store.log import Kind
+
+
+class Workspace:
+    def __init__(self, path: Path, *, writable: bool = True) -> None:
+        self.folder = ProjectFolder(path, writable=writable)
+        self.dataset, self.book = self.folder.dataset, self.folder.book
+        self.cache = Cache()
+        self.model = LiveModel(
+            self.dataset,
+            self.folder.fingerprint,
+            ModelChoice.parse(self.book.ledger.model),
+            lambda: self.book.labels,
+            self.cache,
+        )
+        self.maps = MapKeeper(self.model, self.folder.uid, self.cache)
+        self._closed = False
+
+    @property
+    def name(self) -> str:
+        return self.folder.path.resolve().name
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {sample: row for row, sample in enumerate(self.dataset.ids)}
+
+    @cached_property
+    def id_column(self) -> Array:
+        return np.array(self.dataset.ids, object)
+
+    def truth(self, labels: Labels) -> Array | None:
+        """Each row's true class id, following renames and merges. Only for display and scoring."""
+        if self.dataset.truth is None:
+            return None
+        classes = labels.classes
+        beyond = classes.next_id  # a deleted class stays a class of its own
+        now = [
+            found
+            if (found := classes.resolve(first)) >= 0
+            else classes.by_name.get(name, beyond + first)
+            for name, first in self.starting_classes.items()
+        ]
+        return np.array([*now, UNLABELED])[self._truth_codes]
+
+    @cached_property
+    def starting_classes(self) -> dict[str, int]:
+        with self.book.lock:
+            start = next(e for e in self.book.ledger.entries.values() if e.kind is Kind.START)
+        return {name: class_id for class_id, name, _ in start.details.get("new", ())}
+
+    @cached_property
+    def _truth_codes(self) -> Array:
+        places: dict[str | None, int] = {name: at for at, name in enumerate(self.starting_classes)}
+        return np.array([places.get(name, UNLABELED) for name in self.dataset.truth or ()])
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self.folder.close()
+            self.maps.close()
+            self.model.close()

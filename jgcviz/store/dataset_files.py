@@ -1,0 +1,96 @@
+"""A project's own copy of its data. Nothing here is pickled, and nothing changes once written."""
+
+import json
+import uuid
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from scipy import sparse
+
+from jgcviz.arrays import Array
+from jgcviz.schema import Dataset, Pictures, View
+
+DESCRIPTION = "project.json"
+_SAMPLES = "samples.parquet"
+
+
+def write_dataset(folder: Path, dataset: Dataset) -> None:
+    (folder / "views").mkdir()
+    for number, view in enumerate(dataset.views):
+        if sparse.issparse(view.values):
+            sparse.save_npz(folder / f"views/{number}.npz", view.values, compressed=False)
+        else:
+            np.save(folder / f"views/{number}.npy", np.ascontiguousarray(view.values), False)
+        if view.present is not None:
+            np.save(folder / f"views/{number}.present.npy", view.present, False)
+    if dataset.pictures is not None:
+        np.save(folder / "pictures.npy", np.ascontiguousarray(dataset.pictures.data), False)
+        if dataset.pictures.offsets is not None:
+            np.save(folder / "pictures.offsets.npy", dataset.pictures.offsets, False)
+    columns: dict[str, Any] = {"id": dataset.ids, "truth": dataset.truth, "text": dataset.texts}
+    columns |= {f"detail:{name}": cells for name, cells in dataset.details.items()}
+    table = {name: pa.array(cells, pa.large_string()) for name, cells in columns.items() if cells}
+    pq.write_table(pa.table(table), folder / _SAMPLES)
+    description = {
+        "uid": uuid.uuid4().hex,
+        "fingerprint": dataset.fingerprint(),
+        "samples": len(dataset),
+        "views": [
+            {
+                "name": view.name,
+                "sparse": sparse.issparse(view.values),
+                "missing": view.missing,
+                "columns": view.columns,
+            }
+            for view in dataset.views
+        ],
+        "pictures": dataset.pictures is not None,
+        "notes": dataset.notes,
+        "sources": dataset.sources,
+        "reading": dataset.reading,
+    }
+    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1), "utf-8")
+
+
+def read_description(folder: Path) -> dict[str, Any]:
+    return dict(json.loads((folder / DESCRIPTION).read_text("utf-8")))
+
+
+def read_dataset(folder: Path, description: dict[str, Any]) -> Dataset:
+    """Dense arrays are mapped, not loaded. The starting labels are in the log, not here."""
+    with pq.ParquetFile(folder / _SAMPLES) as samples:
+        columns = samples.read().to_pydict()
+    pictures = None
+    if description["pictures"]:
+        offsets = folder / "pictures.offsets.npy"
+        pictures = Pictures(
+            _mapped(folder / "pictures.npy"), np.load(offsets) if offsets.exists() else None
+        )
+    return Dataset(
+        ids=columns.pop("id"),
+        views=[_read_view(folder, *numbered) for numbered in enumerate(description["views"])],
+        truth=columns.pop("truth", None),
+        texts=columns.pop("text", None),
+        details={name.removeprefix("detail:"): cells for name, cells in columns.items()},
+        pictures=pictures,
+        notes=description["notes"],
+        sources=description["sources"],
+        reading=description["reading"],
+    )
+
+
+def _read_view(folder: Path, number: int, described: dict[str, Any]) -> View:
+    if described["sparse"]:
+        values = sparse.csr_array(sparse.load_npz(folder / f"views/{number}.npz"))
+    else:
+        values = _mapped(folder / f"views/{number}.npy")
+    present = np.load(folder / f"views/{number}.present.npy") if described["missing"] else None
+    columns = described["columns"] and tuple(described["columns"])
+    return View(described["name"], values, present, columns)
+
+
+def _mapped(path: Path) -> Array:
+    return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))

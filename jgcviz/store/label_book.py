@@ -1,0 +1,160 @@
+"""Check an action, commit it to the log, and only then let it take effect."""
+
+import threading
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from typing import Any, Final
+
+from jgcviz.arrays import UNLABELED
+from jgcviz.errors import InputError, ProjectError
+from jgcviz.store.classes import LabelClass
+from jgcviz.store.ledger import Labels, Ledger
+from jgcviz.store.log import Entry, Kind, Log, Origin
+
+MOST_CLASSES: Final = 5000
+LONGEST_NAME: Final = 200
+
+
+class LabelBook:
+    """Every method is one atomic action. Hold `lock` to read the ledger, or to join a check on."""
+
+    def __init__(self, log: Log, rows: int) -> None:
+        self._log: Log | None = log
+        self.ledger = Ledger(rows, log.entries())
+        self.lock = threading.RLock()
+
+    @property
+    def labels(self) -> Labels:
+        return self.ledger.labels
+
+    def has_applied(self, origin: Origin) -> bool:
+        """Whether this numbered action was delivered before."""
+        return origin.seq is not None and origin.seq <= self.ledger.last_seq.get(
+            origin.client or "", 0
+        )
+
+    def start(self, classes: Sequence[str], rows_by_name: Mapping[str | None, list[int]]) -> Entry:
+        with self.lock:
+            return self.commit(Kind.START, Origin(), self._votes(rows_by_name, classes))
+
+    def label(
+        self,
+        rows_by_name: Mapping[str | None, list[int]],
+        origin: Origin,
+        *,
+        seen: int | None = None,
+        marks: Mapping[str, Any] | None = None,
+    ) -> Entry:
+        """Give rows classes by name; None clears. ``seen`` is the revision that the page showed."""
+        with self.lock:
+            details = self._votes(rows_by_name) | dict(marks or {})
+            stale = [
+                row
+                for class_id, rows in (details["labels"] if seen is not None else ())
+                for row in rows
+                if self._is_newer(row, class_id, origin, seen or 0)
+            ]
+            return self.commit(Kind.LABEL, origin, details | ({"stale": stale} if stale else {}))
+
+    def add_class(self, name: str, origin: Origin) -> Entry:
+        with self.lock:
+            name = clean_name(name)
+            if name in self.labels.classes.by_name:
+                raise InputError(f"There is a class named {name!r} already.")
+            return self.commit(Kind.ADD_CLASS, origin, {"new": self._new_classes([name])})
+
+    def rename_class(self, class_id: int, name: str, origin: Origin) -> Entry:
+        """Renaming to the name of another class merges the two."""
+        with self.lock:
+            subject, name = self._living(class_id), clean_name(name)
+            twin = self.labels.classes.by_name.get(name, subject.id)
+            if twin != subject.id:
+                return self.commit(Kind.MERGE_CLASS, origin, {"class": subject.id, "into": twin})
+            return self.commit(Kind.RENAME_CLASS, origin, {"class": subject.id, "name": name})
+
+    def delete_class(self, class_id: int, origin: Origin) -> Entry:
+        with self.lock:
+            return self.commit(Kind.DELETE_CLASS, origin, {"class": self._living(class_id).id})
+
+    def undo(self, origin: Origin) -> Entry | None:
+        """Take back the author's last action and return it, if there is one."""
+        with self.lock:
+            if target := self.ledger.next_undo(origin):
+                self.commit(Kind.UNDO, origin, {}, target.id)
+            return target
+
+    def redo(self, origin: Origin) -> Entry | None:
+        with self.lock:
+            if target := self.ledger.next_redo(origin):
+                self.commit(Kind.REDO, origin, {}, target.id)
+            return target
+
+    def commit(
+        self, kind: Kind, origin: Origin, details: dict[str, Any], target: int | None = None
+    ) -> Entry:
+        with self.lock:
+            if self._log is None:
+                raise ProjectError("The project is closed.")
+            if origin.author:
+                clean_name(origin.author, "An author's name")
+            entry = self._log.append(Entry(kind, origin, details, target))
+            self.ledger.apply(entry)
+            return entry
+
+    def close(self) -> None:
+        with self.lock:
+            if self._log is not None:
+                self._log.close()
+            self._log = None
+
+    def _votes(
+        self, rows_by_name: Mapping[str | None, list[int]], first: Iterable[str] = ()
+    ) -> dict[str, Any]:
+        names = {name: clean_name(name) for name in [*first, *rows_by_name] if name is not None}
+        new = self._new_classes(names.values())
+        ids = self.labels.classes.by_name | {name: class_id for class_id, name, _ in new}
+        labels = [
+            [UNLABELED if name is None else ids[names[name]], rows]
+            for name, rows in rows_by_name.items()
+        ]
+        return {"labels": labels, "new": new} if new else {"labels": labels}
+
+    def _new_classes(self, names: Iterable[str]) -> list[tuple[int, str, int]]:
+        classes = self.labels.classes
+        fresh = [name for name in dict.fromkeys(names) if name not in classes.by_name]
+        if (total := len(classes.living) + len(fresh)) > MOST_CLASSES:
+            raise InputError(f"That makes {total:,} classes, and the limit is {MOST_CLASSES:,}.")
+        taken = {living.colour for living in classes.living.values()} if fresh else set()
+        free_colours = (colour for colour in count() if colour not in taken)
+        return list(zip(count(classes.next_id), fresh, free_colours))
+
+    def _is_newer(self, row: int, class_id: int, origin: Origin, seen: int) -> bool:
+        """Whether another page gave the row another class after this one last looked."""
+        vote = self.ledger.deciding_vote(row)
+        return (
+            vote is not None
+            and vote.entry.id > seen
+            and vote.entry.origin.client != origin.client
+            and self.labels.of_row[row] not in (class_id, UNLABELED)
+        )
+
+    def _living(self, class_id: int) -> LabelClass:
+        living = self.labels.classes.living
+        if class_id not in living:
+            raise InputError("That class no longer exists.")
+        return living[class_id]
+
+
+def clean_name(name: str, what: str = "A class name") -> str:
+    """Without outer spaces, or an error if it cannot be a name."""
+    name = name.strip()
+    if not name:
+        raise InputError(f"{what} cannot be empty.")
+    if len(name) > LONGEST_NAME:
+        raise InputError(
+            f"{what} has at most {LONGEST_NAME} characters; {name[:30]!r}... has {len(name):,}."
+        )
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise InputError(f"{what} cannot hold a line break or a control character: {name!r}.")
+    return name

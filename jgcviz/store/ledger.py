@@ -1,0 +1,146 @@
+"""The state that the log's entries add up to: classes, labels and what can be undone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.store.classes import Classes
+from jgcviz.store.log import Entry, Kind, Origin
+
+_CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS}
+_UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, *_CLASS_CHANGES}
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    """One entry's class for one row. A vote from a page that was out of date does not count."""
+
+    entry: Entry
+    class_id: int
+    counts: bool
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The labels at one revision. Never changed, so any thread may hold one."""
+
+    revision: int
+    of_row: Array  # a class id or UNLABELED
+    classes: Classes
+    last_row: int | None  # the row that was labeled last
+
+
+class Ledger:
+    """A row's label is its latest vote that has not been undone."""
+
+    def __init__(self, rows: int, entries: Iterable[Entry]) -> None:
+        self.entries: dict[int, Entry] = {}
+        self.undone: set[int] = set()
+        self.last_seq: dict[str, int] = {}
+        self.model: dict[str, Any] = {}
+        self._votes: defaultdict[int, list[Vote]] = defaultdict(list)
+        self._voted = np.full(rows, UNLABELED, np.int32)
+        self._uses: Counter[int] = Counter()
+        self._class_entries: list[Entry] = []
+        self._done: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._redoable: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._revoted: set[int] = set()
+        for entry in entries:
+            self._record(entry)
+        self.labels = self._publish(self._replay_classes())
+
+    def apply(self, entry: Entry) -> None:
+        self._record(entry)
+        plain = entry.kind is Kind.LABEL and "new" not in entry.details
+        self.labels = self._publish(self.labels.classes if plain else self._replay_classes())
+
+    def next_undo(self, origin: Origin) -> Entry | None:
+        return _latest(self._done.get(origin.author, []), origin)
+
+    def next_redo(self, origin: Origin) -> Entry | None:
+        return _latest(self._redoable.get(origin.author, []), origin)
+
+    def deciding_vote(self, row: int) -> Vote | None:
+        return next((vote for vote in self._standing_votes(row) if vote.counts), None)
+
+    def disagreements(self) -> dict[int, list[Vote]]:
+        """Rows on which people's latest votes differ, until somebody votes after seeing that."""
+        resolve = self.labels.classes.resolve
+        found = {}
+        for row in sorted(self._revoted):
+            votes = list(self._standing_votes(row))[:2]
+            classes = {resolve(vote.class_id) for vote in votes} - {UNLABELED}
+            if len(classes) < 2 or votes[0].entry.details.get("reviewed"):
+                continue
+            if not votes[0].counts or votes[0].entry.origin.author != votes[1].entry.origin.author:
+                found[row] = votes
+        return found
+
+    def _standing_votes(self, row: int) -> Iterator[Vote]:
+        return (v for v in reversed(self._votes.get(row, ())) if v.entry.id not in self.undone)
+
+    def _record(self, entry: Entry) -> None:
+        self.entries[entry.id] = entry
+        origin = entry.origin
+        if origin.client is not None and origin.seq is not None:
+            self.last_seq[origin.client] = origin.seq
+        if "new" in entry.details or entry.kind in _CLASS_CHANGES:
+            self._class_entries.append(entry)
+        if entry.kind is Kind.MODEL:
+            self.model = entry.details
+        elif entry.target is not None:
+            self._set_standing(self.entries[entry.target], stands=entry.kind is Kind.REDO)
+        else:
+            self._cast_votes(entry)
+        if entry.kind in _UNDOABLE:
+            self._done[origin.author].append(entry)
+            self._redoable[origin.author].clear()
+
+    def _cast_votes(self, entry: Entry) -> None:
+        stale = set(entry.details.get("stale", ()))
+        for class_id, rows in entry.details.get("labels", ()):
+            self._uses[class_id] += 1
+            fresh, overruled = Vote(entry, class_id, True), Vote(entry, class_id, False)
+            for row in rows:
+                if row in self._votes:
+                    self._revoted.add(row)
+                self._votes[row].append(overruled if row in stale else fresh)
+            self._voted[[row for row in rows if row not in stale]] = class_id
+
+    def _set_standing(self, entry: Entry, *, stands: bool) -> None:
+        stacks = self._redoable[entry.origin.author], self._done[entry.origin.author]
+        source, destination = stacks if stands else stacks[::-1]
+        source[:] = [other for other in source if other is not entry]
+        destination.append(entry)
+        (self.undone.discard if stands else self.undone.add)(entry.id)
+        for class_id, rows in entry.details.get("labels", ()):
+            self._uses[class_id] += 1 if stands else -1
+            for row in rows:
+                vote = self.deciding_vote(row)
+                self._voted[row] = UNLABELED if vote is None else vote.class_id
+
+    def _replay_classes(self) -> Classes:
+        entries = [(entry, entry.id not in self.undone) for entry in self._class_entries]
+        merged_into = {entry.details.get("into") for entry, stands in entries if stands}
+        return Classes(entries, set(+self._uses) | (merged_into - {None}))  # type: ignore[operator]
+
+    def _publish(self, classes: Classes) -> Labels:
+        resolved = np.array([*map(classes.resolve, range(classes.next_id)), UNLABELED], np.int32)
+        standing = (e for e in reversed(self.entries.values()) if e.id not in self.undone)
+        last = next((e for e in standing if e.kind is Kind.LABEL), None)
+        return Labels(
+            revision=next(reversed(self.entries), 0),
+            of_row=resolved[self._voted],
+            classes=classes,
+            last_row=last.details["labels"][0][1][0] if last else None,
+        )
+
+
+def _latest(stack: list[Entry], origin: Origin) -> Entry | None:
+    """The author's latest entry; one from the same tab comes first."""
+    own = (entry for entry in reversed(stack) if entry.origin.client == origin.client)
+    return (next(own, None) if origin.client else None) or (stack[-1] if stack else None)

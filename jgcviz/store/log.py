@@ -1,0 +1,142 @@
+"""The append-only log of actions, in SQLite. One entry is one transaction."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from jgcviz.errors import ProjectError, SaveError
+
+MIGRATIONS: tuple[str, ...] = (
+    """
+    CREATE TABLE entries (
+        id INTEGER PRIMARY KEY,
+        time TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        author TEXT NOT NULL,
+        client TEXT,
+        seq INTEGER,
+        target INTEGER REFERENCES entries (id),
+        details TEXT NOT NULL,
+        UNIQUE (client, seq)
+    );
+    CREATE TRIGGER no_update BEFORE UPDATE ON entries
+        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+    CREATE TRIGGER no_delete BEFORE DELETE ON entries
+        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+    """,
+)
+"""Script ``i`` takes a project from format ``i`` to format ``i + 1``. Never edit a released one."""
+
+
+class Kind(StrEnum):
+    START = "start"  # the classes and labels that came with the data; cannot be undone
+    LABEL = "label"
+    ADD_CLASS = "add_class"
+    RENAME_CLASS = "rename_class"
+    MERGE_CLASS = "merge_class"
+    DELETE_CLASS = "delete_class"
+    UNDO = "undo"
+    REDO = "redo"
+    MODEL = "model"
+    AUDIT = "audit"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Who acts. A page numbers its actions, so that a repeated delivery can be recognised."""
+
+    author: str = ""
+    client: str | None = None
+    seq: int | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: Kind
+    origin: Origin
+    details: dict[str, Any] = field(default_factory=dict)
+    target: int | None = None  # the entry that is undone or redone
+    id: int = 0  # given by the log
+
+
+class Log:
+    """Not thread-safe: its owner holds a lock."""
+
+    def __init__(self, path: Path, *, create: bool = False, writable: bool = True) -> None:
+        self._path = path
+        mode = "rwc" if create else "rw" if writable else "ro"
+        try:
+            self._database = sqlite3.connect(
+                f"{path.resolve().as_uri()}?mode={mode}",
+                uri=True,
+                timeout=10,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+        except sqlite3.Error as error:
+            raise self._unreadable(error) from error
+        try:
+            self._upgrade(writable)
+        except BaseException:
+            self._database.close()
+            raise
+
+    def entries(self) -> Iterator[Entry]:
+        query = "SELECT id, kind, author, client, seq, target, details FROM entries ORDER BY id"
+        try:
+            for number, kind, author, client, seq, target, text in self._database.execute(
+                query
+            ).fetchall():
+                yield Entry(
+                    Kind(kind), Origin(author, client, seq), json.loads(text), target, number
+                )
+        except (sqlite3.Error, ValueError) as error:
+            raise self._unreadable(error) from error
+
+    def append(self, entry: Entry) -> Entry:
+        """Returns once the entry is on the disk."""
+        origin = entry.origin
+        row = (
+            datetime.now(UTC).isoformat(timespec="milliseconds"),
+            *(entry.kind.value, origin.author, origin.client, origin.seq, entry.target),
+            json.dumps(entry.details, separators=(",", ":")),
+        )
+        try:
+            cursor = self._database.execute(
+                "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row
+            )
+        except sqlite3.Error as error:
+            raise SaveError(f"Not saved: {error}.") from error
+        return replace(entry, id=cursor.lastrowid or 0)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _upgrade(self, writable: bool) -> None:
+        try:
+            version = self._database.execute("PRAGMA user_version").fetchone()[0]
+            if version > len(MIGRATIONS):
+                raise ProjectError(
+                    f"{self._path.parent} has project format {version}, and this jgcviz reads "
+                    f"formats up to {len(MIGRATIONS)}. Upgrade jgcviz to open it."
+                )
+            if not writable:
+                return
+            # A rollback journal keeps the whole log in one file, which can be copied or moved
+            # at any time. Write-ahead mode would not, and it fails on network drives.
+            self._database.execute("PRAGMA journal_mode = TRUNCATE")
+            self._database.execute("PRAGMA synchronous = FULL")
+            for number, script in enumerate(MIGRATIONS[version:], version + 1):
+                self._database.executescript(
+                    f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;"
+                )
+        except sqlite3.Error as error:
+            raise self._unreadable(error) from error
+
+    def _unreadable(self, error: Exception) -> ProjectError:
+        return ProjectError(f"The label log {self._path} cannot be read: {error}.")
