@@ -1,0 +1,91 @@
+"""Join any mix of parts into one checked data set."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from jgcviz.datasets.cells import listed
+from jgcviz.datasets.gaps import with_gaps_marked
+from jgcviz.datasets.joining import Placed, join
+from jgcviz.datasets.labels import settle_labels
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.part import Part
+from jgcviz.errors import InputError
+from jgcviz.schema import Dataset, View
+
+
+def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list[Path]]:
+    """The data set, and the files of labels that were read for it."""
+    _require_samples(parts, options)
+    notes = [note for part in parts for note in part.notes]
+    ids, placed = join(parts, notes)
+    views, readings = _views(placed, notes)
+    settled = settle_labels(ids, placed, options, notes)
+    pictures = (one.pictures(one.part.pictures) for one in placed if one.part.pictures)
+    texts = (one.cells(one.part.texts) for one in placed if one.part.texts)
+    dataset = Dataset(
+        ids,
+        views,
+        labels=settled.classes.get("labels"),
+        truth=settled.classes.get("truth"),
+        pictures=next(pictures, None),
+        texts=next(texts, None),
+        details=_details(placed, settled.columns.values()),
+        notes=notes,
+        reading={"parts": readings, "label_columns": settled.columns},
+    )
+    if blank := [ids[row] for row in np.flatnonzero(~dataset.presence().any(axis=1))]:
+        notes.append(f"No view describes {listed(blank)}, so predictions there mean nothing.")
+    return dataset, settled.files
+
+
+def _require_samples(parts: Sequence[Part], options: ReadOptions) -> None:
+    for part in parts:
+        if part.count == 0:
+            raise InputError(f"{part.title} has no samples.")
+    titles = ", ".join(part.title for part in parts)
+    wanted = options.id_column
+    if wanted is not None and all(part.reading.get("id_column") != wanted for part in parts):
+        raise InputError(f"id_column: there is no column named {wanted!r} in {titles}.")
+    if not any(part.views for part in parts):
+        raise InputError(f"There are no features in {titles}: no column or matrix of numbers.")
+
+
+def _views(
+    placed: Sequence[Placed], notes: list[str]
+) -> tuple[list[View], list[dict[str, object]]]:
+    """The views under names that all differ, and what to remember of each part."""
+    views: dict[str, View] = {}
+    readings: list[dict[str, object]] = []
+    for one in placed:
+        names = []
+        for view in one.part.views:
+            name = _free_name(view.name, views)
+            views[name] = with_gaps_marked(replace(one.view(view), name=name), notes)
+            names.append(name)
+        readings.append(one.part.reading | {"source": one.part.title, "views": names})
+    return list(views.values()), readings
+
+
+def _details(placed: Sequence[Placed], used: Collection[str]) -> dict[str, list[str]]:
+    """Every column that is neither a feature nor in use as labels or truth. Copies are merged."""
+    details: dict[str, list[str]] = {}
+    for one in placed:
+        for name, own in (one.part.label_columns | one.part.details).items():
+            if name in used:
+                continue
+            cells = one.cells(own)
+            pairs = list(zip(details.get(name, cells), cells, strict=True))
+            if any(old and new and old != new for old, new in pairs):
+                details[_free_name(name, details)] = cells
+            else:
+                details[name] = [old or new for old, new in pairs]
+    return details
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    numbered = (f"{name} ({number})" for number in count(2))
+    return name if name not in taken else next(free for free in numbered if free not in taken)

@@ -1,0 +1,53 @@
+"""Single cells as text, and the apostrophe that keeps a spreadsheet from running them."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, Final
+
+import numpy as np
+import pandas as pd
+
+NUMBER: Final = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+NO_NUMBER: Final = ("", "na", "n/a", "#n/a", "nan", "null", "none", "?")
+"""How a gap is spelled among numbers, in lower case. Among words these are words."""
+
+# Text that already has such an apostrophe gets another, so that removing one is always right.
+_FORMULA = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
+
+
+def cell_text(value: Any) -> str:
+    """Text stays as it is, a gap is "", and a whole number has no decimal point."""
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "backslashreplace")
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def cell_texts(values: Iterable[Any]) -> list[str]:
+    return [cell_text(value) for value in values]
+
+
+def protected(text: str) -> str:
+    """With a leading apostrophe if a spreadsheet would take the text for a formula."""
+    return f"'{text}" if _is_formula(text) else text
+
+
+def unprotected(text: str) -> str:
+    """The inverse of `protected`."""
+    return text[1:] if text.startswith("'") and _is_formula(text[1:]) else text
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    """The first few names, quoted, for a message."""
+    names = list(names)
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(repr, names[:most])) + rest
+
+
+def _is_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and not NUMBER.fullmatch(text)

@@ -1,0 +1,106 @@
+"""Labels that come apart from the sources: a file, a mapping, a Series or one value a sample."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from jgcviz.datasets import roles
+from jgcviz.datasets.cells import NUMBER, cell_text, cell_texts, listed
+from jgcviz.datasets.joining import Placed, check_ids, place
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.part import Part
+from jgcviz.datasets.registry import read_table
+from jgcviz.datasets.table import Table, table_of_frame
+from jgcviz.datasets.table_roles import (
+    find_id_column,
+    find_label_columns,
+    is_export,
+    part_of_export,
+    table_ids,
+)
+from jgcviz.errors import InputError
+
+
+def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list[str]) -> Placed:
+    """The option ``role``, "labels" or "truth", as a part with one label column."""
+    given = getattr(options, role)
+    if isinstance(given, str | PathLike):
+        table = read_table(Path(given), ReadOptions(id_column=options.id_column))
+        part = _of_table(table, options, role)
+    elif isinstance(given, pd.DataFrame):
+        part = _of_table(table_of_frame(f"the {role} frame", given), options, role)
+    elif isinstance(given, Mapping | pd.Series):
+        part = _of_mapping(role, given, ids)
+    else:
+        part = _of_values(role, given)
+    counts_rows = part.ids == [str(row) for row in range(part.count)]
+    if part.ids_from_index and counts_rows and set(ids) != set(part.ids or ()):
+        part = Part(part.title, part.count, label_columns=part.label_columns)
+    if part.ids is None and part.count != len(ids):
+        raise InputError(
+            f"There are {len(ids):,} samples but {part.count:,} values in {part.title}. "
+            "Give one value a sample, or ids with the classes."
+        )
+    check_ids(part.title, part.ids or [])
+    notes += part.notes
+    return place(part, ids, notes)
+
+
+def _of_table(table: Table, options: ReadOptions, role: str) -> Part:
+    if is_export(table):
+        return part_of_export(table)
+    id_column = find_id_column(table, options)
+    others = [name for name in table.names if name != id_column]
+    found = find_label_columns(table, others, ReadOptions())
+    found.sort(key=lambda name: roles.names_truth(name) != (role == "truth"))
+    if not found and len(table.names) > 2:
+        raise InputError(
+            f"It is not clear which column of {table.title} holds the classes: "
+            f"{listed(others)}. Name it 'label'."
+        )
+    if not others:
+        raise InputError(f"{table.title} has no column of classes.")
+    column = found[0] if found else others[-1]
+    if id_column is None and len(others) == 2:
+        id_column = others[others[0] == column]
+    ids, from_index = table_ids(table, id_column)
+    labels = {column: table.texts(column)}
+    return Part(
+        table.title, len(table.frame), ids, from_index, label_columns=labels, notes=table.notes
+    )
+
+
+def _of_mapping(role: str, given: Any, ids: Sequence[str]) -> Part:
+    keys = cell_texts(given.keys())
+    is_series = isinstance(given, pd.Series)
+    if not is_series and (unknown := sorted(set(keys) - set(ids))):
+        raise InputError(f"{role} names an id that no sample has: {listed(unknown)}.")
+    cells = _cells(role, given.tolist() if is_series else given.values())
+    return Part(f"the given {role}", len(keys), keys, is_series, label_columns={role: cells})
+
+
+def _of_values(role: str, given: Any) -> Part:
+    values = np.asarray(given, object)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.ndim != 1:
+        raise InputError(
+            f"{role} must be a column name, a path, a mapping from id to class or one value a "
+            f"sample, not {type(given).__name__} of shape {values.shape}."
+        )
+    return Part(f"the given {role}", len(values), label_columns={role: _cells(role, values)})
+
+
+def _cells(role: str, values: Iterable[Any]) -> list[str]:
+    cells = []
+    for value in values:
+        if not pd.api.types.is_scalar(value):
+            raise InputError(f"A class in {role} must be text or a number, not {value!r}.")
+        cells.append(cell_text(value))
+    if all(NUMBER.fullmatch(cell) for cell in set(cells) - {""}):
+        return cells
+    return ["" if cell == "-1" else cell for cell in cells]

@@ -1,0 +1,132 @@
+"""Settle which column gives the labels and which the ground truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from jgcviz.datasets.cells import listed
+from jgcviz.datasets.class_names import case_notes, class_names, without_decimals
+from jgcviz.datasets.given_labels import place_given
+from jgcviz.datasets.joining import Placed
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.roles import names_truth
+from jgcviz.errors import InputError
+
+_ROLES = {"truth": "the ground truth, hidden from the model", "labels": "the labels to start from"}
+
+
+@dataclass
+class Settled:
+    classes: dict[str, list[str | None]] = field(default_factory=dict)  # "labels" and "truth"
+    columns: dict[str, str] = field(default_factory=dict)  # the sources' column for each of those
+    files: list[Path] = field(default_factory=list)
+
+
+def settle_labels(
+    ids: Sequence[str], placed: Sequence[Placed], options: ReadOptions, notes: list[str]
+) -> Settled:
+    settled = Settled()
+    known = [name for one in placed for name in (*one.part.label_columns, *one.part.details)]
+    settled.columns = _guessed_columns(ids, placed, options)
+    for role, meaning in _ROLES.items():
+        given, reason = getattr(options, role), ""
+        if given is None and role not in settled.columns:
+            continue
+        if given is None:
+            reason = f" Name it as {'labels' if role == 'truth' else 'truth'} to change that."
+        elif isinstance(given, str) and given in known:
+            settled.columns[role] = given
+        elif isinstance(given, str) and not _exists(given):
+            choices = f" The columns that are not features: {listed(known, 10)}." if known else ""
+            raise InputError(f"{role}: there is no column or file named {given!r}.{choices}")
+        if (name := settled.columns.get(role)) is not None:
+            title, holders = f"The column {name!r}", _holders(placed, name)
+        else:
+            holders = [place_given(role, ids, options, notes)]
+            (name,) = holders[0].part.label_columns
+            title = f"The column {name!r} of {holders[0].part.title}"
+            if isinstance(given, str | PathLike):
+                settled.files.append(Path(given))
+        truth = set(settled.classes.get("truth", ()))
+        classes = _classes(ids, holders, name, title, notes, not truth or "-1" in truth)
+        settled.classes[role] = classes
+        filled = sum(cell is not None for cell in classes)
+        notes.append(f"{title} gives {meaning}: {filled:,} of {len(ids):,} samples.{reason}")
+    notes += case_notes(name for column in settled.classes.values() for name in column if name)
+    return settled
+
+
+def _guessed_columns(
+    ids: Sequence[str], placed: Sequence[Placed], options: ReadOptions
+) -> dict[str, str]:
+    """A partly filled label column is labels and a full one is truth, where the user is silent."""
+    if options.labels is not None and options.truth is not None:
+        return {}
+    names = [name for one in placed for name in one.part.label_columns]
+    names = names or [one.part.label_guess for one in placed if one.part.label_guess][:1]
+    guessed: dict[str, str] = {}
+    for name in sorted(dict.fromkeys(names), key=lambda name: not names_truth(name)):
+        if name in options.label_columns:
+            continue
+        holders = _holders(placed, name)
+        if any(one.part.exact_labels for one in holders):
+            role = "labels"
+        else:
+            classes = _classes(ids, holders, name, name, [], True)
+            if not any(classes):
+                continue
+            role = "truth" if names_truth(name) or _is_full(classes, holders) else "labels"
+        if getattr(options, role) is None:
+            guessed.setdefault(role, name)
+    return guessed
+
+
+def _is_full(classes: Sequence[str | None], holders: Sequence[Placed]) -> bool:
+    """A view's file is not expected to label the samples that it lacks."""
+    return all(
+        name is not None or all(one.part.views and one.rows[row] < 0 for one in holders)
+        for row, name in enumerate(classes)
+    )
+
+
+def _holders(placed: Sequence[Placed], name: str) -> list[Placed]:
+    holders = [one for one in placed if name in one.part.label_columns or name in one.part.details]
+    return [one for one in holders if one.part.exact_labels] or holders
+
+
+def _classes(
+    ids: Sequence[str],
+    holders: Sequence[Placed],
+    name: str,
+    title: str,
+    notes: list[str],
+    signs_are_classes: bool,
+) -> list[str | None]:
+    cells = _merged(ids, holders, name)
+    if holders[0].part.exact_labels:
+        return [cell or None for cell in cells]
+    return class_names(cells, title, notes, signs_are_classes=signs_are_classes)
+
+
+def _merged(ids: Sequence[str], holders: Sequence[Placed], name: str) -> list[str]:
+    """The copies of a column fill each other's gaps, and must agree where both are filled."""
+    merged, origins = [""] * len(ids), [""] * len(ids)
+    for one in holders:
+        cells = one.cells((one.part.details | one.part.label_columns)[name])
+        for row, cell in enumerate(map(str.strip, cells)):
+            if not merged[row]:
+                merged[row], origins[row] = cell, one.part.title
+            elif cell and without_decimals(cell) != without_decimals(merged[row]):
+                raise InputError(
+                    f"The column {name!r} gives the sample {ids[row]!r} the class "
+                    f"{merged[row]!r} in {origins[row]} but {cell!r} in {one.part.title}."
+                )
+    return merged
+
+
+def _exists(name: str) -> bool:
+    try:
+        return bool(name) and Path(name).exists()
+    except OSError:  # too long for a path, or in a folder that cannot be entered
+        return False

@@ -1,0 +1,41 @@
+"""What a reader takes and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.progress import Progress
+from jgcviz.schema import Pictures, View
+
+
+@dataclass(frozen=True)
+class Source:
+    value: Any  # a Path, or an object in memory
+    title: str  # what messages call it
+    view_name: str  # for its view, if it has only one and no better name
+
+
+@dataclass(frozen=True)
+class Part:
+    """One source's samples, in its own order. Cells are text as written, and "" is empty.
+
+    Checking ids, finding absent samples and cleaning class names are left to the assembly.
+    """
+
+    title: str
+    count: int
+    ids: list[str] | None = None
+    ids_from_index: bool = False  # a table's row index, which may only count the rows
+    views: list[View] = field(default_factory=list)
+    label_columns: dict[str, list[str]] = field(default_factory=dict)  # the likeliest first
+    exact_labels: bool = False  # from an export, whose names must not be cleaned
+    details: dict[str, list[str]] = field(default_factory=dict)
+    label_guess: str | None = None  # the detail to take if no source has a label column
+    pictures: Pictures | None = None
+    texts: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    reading: dict[str, Any] = field(default_factory=dict)  # JSON: how to read more such samples
+
+
+Reader: TypeAlias = Callable[[Source, ReadOptions, Progress], Part]

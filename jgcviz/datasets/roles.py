@@ -1,0 +1,54 @@
+"""What the name and the cells of a column or variable say about its role."""
+
+import re
+from collections.abc import Sequence
+
+from jgcviz.datasets.cells import NUMBER
+
+_ID = re.compile(r"(sample_?)?ids?")
+_PERHAPS_ID = re.compile(r".+_ids?|u?uid|sample|name|file|file_?name|index|key|barcode")
+_TRUTH = re.compile(r"(ground_?)?truth|gt|gnd|true_?(label|class)s?|y_true")
+_LABEL = re.compile(r"(.+_)?(labels?|class|classes)(_?(id|name))?")
+_PERHAPS_LABEL = re.compile(r"y|targets?|category")
+
+
+def names_ids(name: str) -> bool:
+    return bool(_ID.fullmatch(_plain(name)))
+
+
+def may_name_ids(name: str) -> bool:
+    """Whether the column holds the ids, provided that its cells all differ."""
+    return bool(_PERHAPS_ID.fullmatch(_plain(name))) and not names_labels(name)
+
+
+def names_truth(name: str) -> bool:
+    return bool(_TRUTH.fullmatch(_plain(name)))
+
+
+def names_labels(name: str) -> bool:
+    return names_truth(name) or bool(_LABEL.fullmatch(_plain(name)))
+
+
+def may_name_labels(name: str) -> bool:
+    """Whether the column holds classes, provided that its cells are not measurements."""
+    return bool(_PERHAPS_LABEL.fullmatch(_plain(name)))
+
+
+def all_differ(cells: Sequence[str]) -> bool:
+    return all(cells) and len(set(cells)) == len(cells)
+
+
+def has_fractions(cells: Sequence[str]) -> bool:
+    return any(NUMBER.fullmatch(cell.strip()) and not float(cell).is_integer() for cell in cells)
+
+
+def look_like_classes(cells: Sequence[str]) -> bool:
+    """Several values, each used twice on average, and no measurement among them."""
+    filled = [cell for cell in cells if cell.strip()]
+    distinct = list(set(filled))
+    return 2 <= len(distinct) <= len(filled) / 2 and not has_fractions(distinct)
+
+
+def _plain(name: str) -> str:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name.strip())
+    return re.sub(r"[\s.-]+", "_", words).casefold()
