@@ -1,5 +1,6 @@
 """The model at its three speeds: labels as committed, F updated at once, S re-learned behind."""
 
+import itertools
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -43,9 +44,10 @@ class LiveModel:
         self.worker = Worker("Learning the graph", self._relearn)
         self._dataset = replace(dataset, truth=None, details={})
         self._data_key, self._current, self._cache = data_key, current, cache
-        self._lock = threading.RLock()
+        self._lock, self._starting = threading.RLock(), threading.Lock()
         self._state: tuple[Fit, Engine] | None = None
         self._snapshot: Snapshot | None = None
+        self._numbers = itertools.count(1)
         self._wanted = False
 
     def labels_changed(self) -> None:
@@ -53,15 +55,16 @@ class LiveModel:
             self.worker.request(_PAUSE)
 
     def choose(self, choice: ModelChoice) -> None:
-        self.choice = choice
-        self._wanted = True
-        self.worker.request(cancel=True)
+        with self._starting:
+            self.choice, self._wanted = choice, True
+            self.worker.request(cancel=True)
 
     def start(self) -> None:
         """Nothing is computed until somebody asks."""
-        if not self._wanted:
-            self._wanted = True
-            self.worker.request()
+        with self._starting:  # or a second caller could find the worker idle, and not wait
+            if not self._wanted:
+                self._wanted = True
+                self.worker.request()
 
     def snapshot(self) -> Snapshot | None:
         """F for the newest labels, or None while there is no model."""
@@ -81,7 +84,7 @@ class LiveModel:
 
     def first_snapshot(self) -> Snapshot | None:
         """As `snapshot`, but waits for the chosen model. None only if that has failed."""
-        self.start()
+        self.snapshot()  # first, as an update that fails drops the model and asks for a new one
         if not self._is_ready():
             self.worker.wait(self._is_ready)
         return self.snapshot()
@@ -118,10 +121,10 @@ class LiveModel:
         return state is not None and state[0].choice == self.choice
 
     def _relearn(self, progress: Progress) -> None:
-        choice, last = self.choice, self._state and self._state[0]
-        ground = ground_for(
-            self._dataset, self._data_key, choice, last and last.ground, self._cache, progress
-        )
+        state = self._state
+        choice, last = self.choice, state[0] if state else None
+        previous = last.ground if last else None
+        ground = ground_for(self._dataset, self._data_key, choice, previous, self._cache, progress)
         given = self._current().of_row[ground.rows]
         settings = choice.settings
         if last and last.choice == choice:
@@ -155,8 +158,7 @@ class LiveModel:
         final: bool,
     ) -> None:
         """Catch a new model up with the labels given meanwhile, and only then let it take over."""
-        number = self._state[0].number + 1 if self._state else 1
-        fit = Fit(number, choice, ground, learned, given, final)
+        fit = Fit(next(self._numbers), choice, ground, learned, given, final)
         engine = Engine(learned.system, given, learned.soft_labels)
         snapshot = _follow(fit, engine, self._current())
         if final:

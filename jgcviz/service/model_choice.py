@@ -40,6 +40,8 @@ class ModelChoice:
         if name not in MODELS:
             raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
         off = given.pop("views_off", ())
+        if not isinstance(off, str | list | tuple | set):
+            raise InputError(f"views_off must be a view's name or a list of names, not {off!r}.")
         for parameter in given.keys() - MODELS[name].parameters:
             known = ", ".join(MODELS[name].parameters)
             raise InputError(f"The model {name} has no parameter {parameter!r}. It has {known}.")

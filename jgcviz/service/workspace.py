@@ -19,11 +19,16 @@ class Workspace:
     def __init__(self, path: Path, *, writable: bool = True) -> None:
         self.folder = ProjectFolder(path, writable=writable)
         self.dataset, self.book = self.folder.dataset, self.folder.book
+        try:
+            choice = ModelChoice.parse(self.book.ledger.model)
+        except BaseException:
+            self.folder.close()  # or its lock would outlive the error
+            raise
         self.cache = Cache()
         self.model = LiveModel(
             self.dataset,
             self.folder.fingerprint,
-            ModelChoice.parse(self.book.ledger.model),
+            choice,
             lambda: self.book.labels,
             self.cache,
         )
@@ -64,8 +69,9 @@ class Workspace:
 
     @cached_property
     def _truth_codes(self) -> Array:
-        places: dict[str | None, int] = {name: at for at, name in enumerate(self.starting_classes)}
-        return np.array([places.get(name, UNLABELED) for name in self.dataset.truth or ()])
+        places = {name: at for at, name in enumerate(self.starting_classes)}
+        names = ((name or "").strip() for name in self.dataset.truth or ())
+        return np.array([places.get(name, UNLABELED) for name in names])
 
     def close(self) -> None:
         if not self._closed:

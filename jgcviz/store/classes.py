@@ -22,15 +22,17 @@ class Classes:
         self.living: dict[int, LabelClass] = {}
         self.by_name: dict[str, int] = {}
         self._merged: dict[int, int] = {}
+        self._twins: dict[int, list[int]] = {}
         self.next_id = 0
         for entry, stands in entries:
             for new in (LabelClass(*fields) for fields in entry.details.get("new", ())):
                 self.next_id = max(self.next_id, new.id + 1)
                 # Undoing a class's creation must not take other people's labels with it.
                 if stands or new.id in used:
-                    self._admit(new)
+                    self.living[new.id] = new
             if stands:
                 self._change(entry)
+        self._join_twins()
 
     def resolve(self, class_id: int) -> int:
         """The living class that an id now means, or ``UNLABELED``."""
@@ -38,24 +40,30 @@ class Classes:
             class_id = self._merged[class_id]
         return class_id if class_id in self.living else UNLABELED
 
-    def _admit(self, new: LabelClass) -> None:
-        twin = self.by_name.setdefault(new.name, new.id)
-        if twin == new.id:
-            self.living[new.id] = new
-        else:
-            self._merged[new.id] = twin
-            self.living.pop(new.id, None)
+    def twins(self, class_id: int) -> list[int]:
+        """The classes that count as this one only because they have its name."""
+        return self._twins.get(class_id, [])
 
     def _change(self, entry: Entry) -> None:
-        subject = self.resolve(entry.details.get("class", UNLABELED))
-        if subject == UNLABELED:
-            return
         into = self.resolve(entry.details.get("into", UNLABELED))
-        if entry.kind is Kind.RENAME_CLASS:
-            del self.by_name[self.living[subject].name]
-            self._admit(replace(self.living[subject], name=entry.details["name"]))
-        elif entry.kind is Kind.DELETE_CLASS:
-            del self.by_name[self.living.pop(subject).name]
-        elif entry.kind is Kind.MERGE_CLASS and into not in (UNLABELED, subject):
-            del self.by_name[self.living.pop(subject).name]
-            self._merged[subject] = into
+        named = entry.details.get("class", UNLABELED), *entry.details.get("twins", ())
+        for subject in {self.resolve(class_id) for class_id in named} - {UNLABELED}:
+            if entry.kind is Kind.RENAME_CLASS:
+                self.living[subject] = replace(self.living[subject], name=entry.details["name"])
+            elif entry.kind is Kind.DELETE_CLASS:
+                del self.living[subject]
+            elif entry.kind is Kind.MERGE_CLASS and into not in (UNLABELED, subject):
+                del self.living[subject]
+                self._merged[subject] = into
+
+    def _join_twins(self) -> None:
+        """Undoing out of turn can leave two classes with one name.
+
+        They are joined last, or a change that was meant for one would strike the other as well.
+        """
+        for living in list(self.living.values()):
+            first = self.by_name.setdefault(living.name, living.id)
+            if first != living.id:
+                del self.living[living.id]
+                self._merged[living.id] = first
+                self._twins.setdefault(first, []).append(living.id)

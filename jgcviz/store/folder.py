@@ -18,6 +18,7 @@ from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Kind, Log, Origin
 
 _LOG = "labels.sqlite"
+_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile)
 
 
 class ProjectFolder:
@@ -36,7 +37,7 @@ class ProjectFolder:
                 self.dataset = read_dataset(path, description)
                 self.uid: str = description["uid"]
                 self.fingerprint: str = description["fingerprint"]
-            except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile) as error:
+            except _DAMAGE as error:
                 raise ProjectError(f"The data in {path} is damaged: {error}") from error
             self.book = stack.enter_context(closing(LabelBook(log, len(self.dataset))))
             self._opened = stack.pop_all()

@@ -4,11 +4,11 @@ import threading
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
+from numbers import Integral
 from typing import Any, Final
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.errors import InputError, ProjectError
-from jgcviz.store.classes import LabelClass
 from jgcviz.store.ledger import Labels, Ledger
 from jgcviz.store.log import Entry, Kind, Log, Origin
 
@@ -49,6 +49,8 @@ class LabelBook:
         """Give rows classes by name; None clears. ``seen`` is the revision that the page showed."""
         with self.lock:
             details = self._votes(rows_by_name) | dict(marks or {})
+            if not details["labels"]:
+                raise InputError("There is no sample to label.")
             stale = [
                 row
                 for class_id, rows in (details["labels"] if seen is not None else ())
@@ -67,15 +69,15 @@ class LabelBook:
     def rename_class(self, class_id: int, name: str, origin: Origin) -> Entry:
         """Renaming to the name of another class merges the two."""
         with self.lock:
-            subject, name = self._living(class_id), clean_name(name)
-            twin = self.labels.classes.by_name.get(name, subject.id)
-            if twin != subject.id:
-                return self.commit(Kind.MERGE_CLASS, origin, {"class": subject.id, "into": twin})
-            return self.commit(Kind.RENAME_CLASS, origin, {"class": subject.id, "name": name})
+            subject, name = self._subject(class_id), clean_name(name)
+            into = self.labels.classes.by_name.get(name, class_id)
+            if into != class_id:
+                return self.commit(Kind.MERGE_CLASS, origin, subject | {"into": into})
+            return self.commit(Kind.RENAME_CLASS, origin, subject | {"name": name})
 
     def delete_class(self, class_id: int, origin: Origin) -> Entry:
         with self.lock:
-            return self.commit(Kind.DELETE_CLASS, origin, {"class": self._living(class_id).id})
+            return self.commit(Kind.DELETE_CLASS, origin, self._subject(class_id))
 
     def undo(self, origin: Origin) -> Entry | None:
         """Take back the author's last action and return it, if there is one."""
@@ -115,8 +117,9 @@ class LabelBook:
         new = self._new_classes(names.values())
         ids = self.labels.classes.by_name | {name: class_id for class_id, name, _ in new}
         labels = [
-            [UNLABELED if name is None else ids[names[name]], rows]
+            [UNLABELED if name is None else ids[names[name]], self._checked(rows)]
             for name, rows in rows_by_name.items()
+            if len(rows)
         ]
         return {"labels": labels, "new": new} if new else {"labels": labels}
 
@@ -139,11 +142,21 @@ class LabelBook:
             and self.labels.of_row[row] not in (class_id, UNLABELED)
         )
 
-    def _living(self, class_id: int) -> LabelClass:
-        living = self.labels.classes.living
-        if class_id not in living:
+    def _subject(self, class_id: int) -> dict[str, Any]:
+        """The details that say which class a change is for."""
+        classes = self.labels.classes
+        if class_id not in classes.living:
             raise InputError("That class no longer exists.")
-        return living[class_id]
+        twins = classes.twins(class_id)
+        return {"class": classes.living[class_id].id} | ({"twins": twins} if twins else {})
+
+    def _checked(self, rows: Iterable[int]) -> list[int]:
+        """An entry that names a row outside the data could never be replayed."""
+        rows, size = list(rows), len(self.labels.of_row)
+        for row in rows:
+            if isinstance(row, bool) or not isinstance(row, Integral) or not 0 <= row < size:
+                raise InputError(f"There is no row {row!r} among the {size:,} samples.")
+        return [int(row) for row in rows]
 
 
 def clean_name(name: str, what: str = "A class name") -> str:

@@ -87,7 +87,7 @@ class Ledger:
         self.entries[entry.id] = entry
         origin = entry.origin
         if origin.client is not None and origin.seq is not None:
-            self.last_seq[origin.client] = origin.seq
+            self.last_seq[origin.client] = max(origin.seq, self.last_seq.get(origin.client, 0))
         if "new" in entry.details or entry.kind in _CLASS_CHANGES:
             self._class_entries.append(entry)
         if entry.kind is Kind.MODEL:
@@ -125,8 +125,8 @@ class Ledger:
 
     def _replay_classes(self) -> Classes:
         entries = [(entry, entry.id not in self.undone) for entry in self._class_entries]
-        merged_into = {entry.details.get("into") for entry, stands in entries if stands}
-        return Classes(entries, set(+self._uses) | (merged_into - {None}))  # type: ignore[operator]
+        merged_into = {e.details["into"] for e, stands in entries if stands and "into" in e.details}
+        return Classes(entries, set(+self._uses) | merged_into)
 
     def _publish(self, classes: Classes) -> Labels:
         resolved = np.array([*map(classes.resolve, range(classes.next_id)), UNLABELED], np.int32)

@@ -69,7 +69,8 @@ class Log:
 
     def __init__(self, path: Path, *, create: bool = False, writable: bool = True) -> None:
         self._path = path
-        mode = "rwc" if create else "rw" if writable else "ro"
+        # Not "ro" for a reader, which must be able to roll back what a crash left half written.
+        mode = "rwc" if create else "rw"
         try:
             self._database = sqlite3.connect(
                 f"{path.resolve().as_uri()}?mode={mode}",
@@ -81,7 +82,7 @@ class Log:
         except sqlite3.Error as error:
             raise self._unreadable(error) from error
         try:
-            self._upgrade(writable)
+            self._upgrade(create, writable)
         except BaseException:
             self._database.close()
             raise
@@ -117,7 +118,7 @@ class Log:
     def close(self) -> None:
         self._database.close()
 
-    def _upgrade(self, writable: bool) -> None:
+    def _upgrade(self, create: bool, writable: bool) -> None:
         try:
             version = self._database.execute("PRAGMA user_version").fetchone()[0]
             if version > len(MIGRATIONS):
@@ -125,7 +126,10 @@ class Log:
                     f"{self._path.parent} has project format {version}, and this jgcviz reads "
                     f"formats up to {len(MIGRATIONS)}. Upgrade jgcviz to open it."
                 )
+            if version == 0 and not create:  # SQLite takes an emptied file for a new database
+                raise ProjectError(f"The label log {self._path} is empty. Restore it from a copy.")
             if not writable:
+                self._database.execute("PRAGMA query_only = ON")
                 return
             # A rollback journal keeps the whole log in one file, which can be copied or moved
             # at any time. Write-ahead mode would not, and it fails on network drives.
