@@ -1,0 +1,42 @@
+# make run    serve the demo; options go in ARGS, as in: make run ARGS="fashion --port 8060"
+# make test   run the tests; ARGS goes to pytest
+# make lint   check style, types and the direction of imports
+
+VENV := .venv
+BIN := $(VENV)/bin
+RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+
+# On macOS, python3 is often an old one with a newer one installed beside it.
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python; do \
+	if $$name $(RECENT) 2>/dev/null; then echo $$name; exit; fi; done; echo python3)
+
+.PHONY: run test lint
+
+run: $(VENV)/runtime.stamp
+	$(BIN)/jgcviz demo $(ARGS)
+
+test: $(VENV)/dev.stamp
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# pip is the last thing that venv makes, so a half-made environment is made again.
+$(BIN)/pip:
+	@"$(PYTHON)" $(RECENT) 2>/dev/null || { \
+		echo "jgcviz needs Python 3.11 or later, but $(PYTHON) is $$("$(PYTHON)" -V 2>&1 \
+			| grep '^Python' || echo 'not installed')."; \
+		echo "Install a newer one, or name it: make run PYTHON=/path/to/python3.13"; \
+		exit 1; } >&2
+	"$(PYTHON)" -m venv $(VENV)
+
+$(VENV)/runtime.stamp: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/dev.stamp: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/runtime.stamp
