@@ -84,7 +84,7 @@ class Preparation:
         for number, pattern in enumerate(patterns):
             rows = np.flatnonzero(pattern_of.ravel() == number)
             shared = np.flatnonzero(pattern)
-            for view in np.flatnonzero(~pattern) if len(shared) else ():
+            for view in np.flatnonzero(~pattern).tolist() if len(shared) else ():
                 has = self.donors_have
                 able = np.flatnonzero(has[:, view] & has[:, shared].any(axis=1))
                 known = np.hstack([lenders[other][able] for other in shared])

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, dense
+from jgcviz.features.pca import principal_components
 
 Scaling: TypeAlias = Literal["counts", "standardised", "plain"]
 
@@ -85,7 +86,7 @@ def fit_reduction(
     scaled = scaler.scaled(values)
     if min(scaled.shape) == 0 or scaled.shape[0] < 2:
         return scaler
-    mean, axes, variances, total = _principal_components(scaled, most_components)
+    mean, axes, variances, total = principal_components(scaled, most_components)
     if total <= 0:
         return scaler
     enough = int(np.searchsorted(np.cumsum(variances), variance * total)) + 1
@@ -162,23 +163,3 @@ def _sparse_scales(values: Matrix, scaling: Scaling) -> tuple[Array, Array, Arra
     if np.abs(multiples - np.round(multiples)).max() > 0.01:  # weighted already
         return columns, fill, np.full(len(columns), 1 / cells.max()), 0.0
     return columns, fill, 1 + np.log((1 + rows) / (1 + occurrences[columns])), float(cells.min())
-
-
-def _principal_components(scaled: Matrix, most: int | None) -> tuple[Array, Array, Array, float]:
-    """The mean, the axes, their variances and the total variance."""
-    from sklearn.decomposition import PCA  # slow to import, and a warm start never needs it
-
-    rows, columns = scaled.shape
-    count = min(rows, columns, most or columns)
-    if sparse.issparse(scaled) and count < min(rows, columns) // 3:
-        solver = "arpack"
-    else:
-        scaled = dense(scaled)
-        if not np.ptp(scaled, axis=0).any():
-            return scaled[0], np.zeros((columns, 0)), np.zeros(0), 0.0
-        tall = columns <= min(rows, 1200)
-        solver = "covariance_eigh" if tall else "randomized" if count < rows // 3 else "full"
-    pca = PCA(count, svd_solver=solver, iterated_power=3, random_state=0).fit(scaled)
-    variances = pca.explained_variance_.astype(np.float64) * (rows - 1) / rows
-    total = float(variances[0] / pca.explained_variance_ratio_[0])
-    return np.asarray(pca.mean_, np.float32).ravel(), pca.components_.T, variances, total

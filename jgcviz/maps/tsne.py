@@ -33,7 +33,9 @@ def optimise(
     """Yield a layout after each run. Input that would crash openTSNE yields nothing."""
     if len(points) < _FEWEST or not (_varies(points) and _varies(start)):
         return
-    from openTSNE import TSNEEmbedding  # slow to import, and a cached map never needs it
+
+    # Imported late: it takes over a second, and a map from the cache does without it.
+    from openTSNE import TSNEEmbedding
     from openTSNE.affinity import PerplexityBasedNN
     from openTSNE.nearest_neighbors import PrecomputedNeighbors
 

@@ -17,7 +17,7 @@ _MOST_WITNESSES = 4000
 def by_priority(weights: Array, count: int) -> Array:
     """A draw by weight, best first. The luck is fixed, so the draw changes little with a label."""
     keys = weights * _luck(len(weights))
-    count = min(count, np.count_nonzero(keys))
+    count = min(count, int(np.count_nonzero(keys)))
     if count == 0:
         return np.zeros(0, int)
     top = np.argpartition(-keys, count - 1)[:count]

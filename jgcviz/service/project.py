@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset
 from jgcviz.service.model_choice import ModelChoice, ModelSpec
@@ -16,9 +19,6 @@ from jgcviz.service.results import prediction_table
 from jgcviz.service.workspace import Workspace
 from jgcviz.store.folder import create_folder, require_vacant
 from jgcviz.store.log import Origin
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Project:
@@ -53,9 +53,6 @@ class Project:
         **options
             How to read the sources; the commands' options, with underscores.
         """
-        from jgcviz.datasets.options import ReadOptions
-        from jgcviz.datasets.reading import read_dataset  # loads pandas
-
         choice = ModelChoice.parse(model)
         require_vacant(Path(folder))
         dataset = read_dataset(sources, ReadOptions.of(labels=labels, truth=truth, **options))
@@ -127,7 +124,7 @@ class Project:
         """Wait until the graph has been re-learned for the current labels."""
         self.workspace.model.settled(timeout)
 
-    def predictions(self) -> "pd.DataFrame":
+    def predictions(self) -> pd.DataFrame:
         """One row a sample: ``id``, ``label``, ``source``, ``confidence`` and ``margin``."""
         return prediction_table(self.workspace, self.workspace.model.first_snapshot())
 

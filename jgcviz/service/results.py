@@ -1,21 +1,17 @@
 """The table of labels that `Project.predictions` returns and the exports write."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+import pandas as pd
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.workspace import Workspace
 from jgcviz.store.classes import Classes
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _SOURCES = np.array(["none", "model", "human"], object)
 
 
-def prediction_table(workspace: Workspace, snapshot: Snapshot | None) -> "pd.DataFrame":
+def prediction_table(workspace: Workspace, snapshot: Snapshot | None) -> pd.DataFrame:
     """Without a model it still holds every human label."""
     labels = snapshot.labels if snapshot else workspace.book.labels
     count = len(workspace.dataset)
@@ -32,9 +28,7 @@ def prediction_table(workspace: Workspace, snapshot: Snapshot | None) -> "pd.Dat
 
 def label_table(
     ids: Array, given: Array, predicted: Array, confidence: Array, margin: Array, classes: Classes
-) -> "pd.DataFrame":
-    import pandas as pd  # slow to import, and the page needs it only to export
-
+) -> pd.DataFrame:
     human = given != UNLABELED
     assigned = np.where(human, given, predicted)
     names = np.full(classes.next_id + 1, None, object)

@@ -70,7 +70,7 @@ class Worker:
                 self._job(self._report)
             except Cancelled:
                 pass
-            except Exception as error:  # shown in the page; labeling must go on
+            except Exception as error:  # noqa: BLE001 - shown in the page; labeling must go on
                 _log.debug("%s failed", self._name, exc_info=True)
                 expected = isinstance(error, JgcvizError)
                 failure = str(error) if expected else f"{type(error).__name__}: {error}"

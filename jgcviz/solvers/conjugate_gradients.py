@@ -31,11 +31,9 @@ def conjugate_gradients(apply: Callable[[Array], Array], right: Array, goal: Arr
         previous, size = size, column_dots(residual, residual)
         direction *= np.divide(size, previous, out=np.zeros_like(size), where=unfinished)
         direction += residual
-    from sklearn.exceptions import ConvergenceWarning
-
     warnings.warn(
         f"The linear solve stopped after {_MOST_STEPS} steps; the graph is barely connected.",
-        ConvergenceWarning,
+        RuntimeWarning,
         stacklevel=2,
     )
     return solution

@@ -18,6 +18,11 @@ class Engine:
     Not thread-safe, except that `inverse` may be used from any thread.
     """
 
+    labels: Array
+    classes: Array
+    inverse: Inverse  # of A as it was at the last fresh solve
+    _by_class: Array  # F, transposed
+
     def __init__(self, system: System, labels: Array, soft_labels: Array | None = None) -> None:
         """``soft_labels``, if known, has a column for each of ``classes_of(labels)``."""
         self.system = system

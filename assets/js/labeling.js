@@ -1,0 +1,113 @@
+// What the keys and buttons do. Commands run strictly in order, and wait rather than get lost.
+
+import { ask, toast } from "./dialogs.js";
+import { counted, element, number } from "./dom.js";
+import { send } from "./outbox.js";
+import { isWaitingForQueue, moveOn, skip } from "./queue.js";
+import { classes, emit, on, select, shownLabel, state } from "./state.js";
+
+const commands = [];
+const done = []; // this tab's actions, so that undo can show their samples again at once
+const undone = [];
+let asking = false;
+
+export function startLabeling() {
+  on("queue selection frame", () => queueMicrotask(runCommands));
+  on("acknowledged", ({ action, result }) => {
+    if (result.refused) {
+      if (done.includes(action)) done.splice(done.indexOf(action), 1);
+      toast(result.refused);
+    } else if (result.stale) {
+      toast(`${counted(result.stale, "sample")} got another class elsewhere meanwhile, which was kept.`);
+    }
+  });
+}
+
+export const labelAs = (one) => withSelection(() => label(one));
+export const clearLabels = () => withSelection(() => label({ id: null, name: null }));
+export const skipSelection = () => withSelection(skip);
+
+export const labelByKey = (place) =>
+  withSelection(() => {
+    const one = classes()[place];
+    if (one) return label(one);
+    toast(`No class has the key ${(place + 1) % 10} yet. Press N to add one.`);
+  });
+
+export const acceptPredictions = () =>
+  withSelection(() => {
+    const rowsByClass = new Map();
+    for (const row of state.selection) {
+      const { one, human } = shownLabel(row);
+      if (!one || (human && state.selection.length > 1)) continue;
+      if (!rowsByClass.has(one)) rowsByClass.set(one, []);
+      rowsByClass.get(one).push(row);
+    }
+    if (!rowsByClass.size) return toast("There is no prediction to accept.");
+    commit(Array.from(rowsByClass, ([one, rows]) => ({ class: one.id, name: one.name, rows })));
+  }, () => state.points || state.status.solver.failure || state.status.mapper.failure);
+
+export const undo = () => enqueue(() => turnBack("undo", done, undone));
+export const redo = () => enqueue(() => turnBack("redo", undone, done));
+
+export function act(details) {
+  done.push(send(details));
+  undone.length = 0;
+}
+
+function enqueue(run, isReady = () => true) {
+  commands.push({ run, isReady });
+  runCommands();
+}
+
+function withSelection(run, isReady = () => true) {
+  enqueue(
+    () => (state.selection.length ? run() : toast("Select a sample first.")),
+    () => state.labels && !isWaitingForQueue() && isReady(),
+  );
+}
+
+function runCommands() {
+  while (commands.length && !asking && commands[0].isReady()) commands.shift().run();
+}
+
+async function label(one) {
+  let rows = state.selection;
+  const overwritten = new Set(
+    rows.filter((row) => shownLabel(row).human && shownLabel(row).one.name !== one.name),
+  );
+  if (rows.length > 1 && overwritten.size) {
+    asking = true;
+    const choice = await askToOverwrite(overwritten.size, rows.length, one);
+    asking = false;
+    queueMicrotask(runCommands);
+    if (!choice) return;
+    if (choice === "keep") rows = rows.filter((row) => !overwritten.has(row));
+  }
+  commit([{ class: one.id, name: one.name, rows }]);
+  if (rows.length > 1) toast(`${one.name === null ? "Cleared" : "Labeled"} ${counted(rows.length, "sample")}. Z undoes it.`);
+}
+
+function askToOverwrite(count, total, one) {
+  const clearing = one.name === null;
+  const text = `${number(count)} of these ${number(total)} samples ${count === 1 ? "has" : "have"} a human label${clearing ? "" : ` other than “${one.name}”`}.`;
+  const choices = [{ text: clearing ? "Clear" : "Overwrite", value: "overwrite", kind: "danger" }];
+  if (count < total && !clearing) choices.unshift({ text: `Label only the other ${number(total - count)}`, value: "keep" });
+  return ask(`${clearing ? "Clear" : "Overwrite"} human labels?`, element("p", {}, text), choices);
+}
+
+function commit(groups) {
+  act({ kind: "label", groups, seen: state.labels.revision });
+  moveOn();
+}
+
+function turnBack(kind, from, to) {
+  const action = from.pop();
+  send({ kind });
+  if (!action) return;
+  to.push(action);
+  action.undone = kind === "undo";
+  if (action.groups && action.undone) select(action.groups.flatMap((group) => group.rows));
+  else if (action.groups) moveOn();
+  emit("outbox");
+}

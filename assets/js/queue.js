@@ -1,0 +1,80 @@
+// The samples to ask about next. The page holds enough of them to move on without waiting.
+
+import { call, oneAtATime } from "./api.js";
+import { byId, element, pause, refill } from "./dom.js";
+import { tab } from "./identity.js";
+import { remember, tile } from "./previews.js";
+import { emit, on, select, shownLabel, state, unseenLabels } from "./state.js";
+
+const SHOWN = 10;
+const MOST_HELD = 500;
+const skipped = new Set();
+let offers = [];
+let wanting = true; // select the next offer as soon as there is one
+let exhausted = false;
+
+export const isWaitingForQueue = () => wanting && !exhausted;
+export const skippedCount = () => skipped.size;
+
+export function startQueue() {
+  on("fit revision", refresh);
+  on("selection", () => {
+    if (state.selection.length) wanting = false;
+    draw();
+  });
+}
+
+export function moveOn() {
+  const [next] = upcoming();
+  wanting = !next;
+  if (next) return take(next);
+  exhausted = false;
+  select([]);
+  refresh();
+}
+
+export function skip() {
+  for (const row of state.selection.slice(0, MOST_HELD)) skipped.add(row);
+  moveOn();
+  if (offers.length < 2 * SHOWN) refresh();
+}
+
+export function restoreSkipped() {
+  skipped.clear();
+  moveOn();
+}
+
+function take(offer) {
+  offers = offers.filter((other) => other !== offer);
+  select([offer.row], offer.why);
+}
+
+function upcoming() {
+  const [given, selected] = [unseenLabels(), new Set(state.selection)];
+  const isOpen = ({ row }) => !given.has(row) && !skipped.has(row) && !selected.has(row) && !shownLabel(row).human;
+  return offers.filter(isOpen);
+}
+
+const refresh = oneAtATime(async () => {
+  await pause(wanting ? 0 : 60); // the colours go first
+  const holding = [...state.selection, ...unseenLabels().keys()].slice(0, MOST_HELD);
+  const reply = await call("queue", { client: tab.client, holding, skipped: [...skipped] }).catch(() => ({}));
+  if (!reply.offers) return void setTimeout(refresh, 300);
+  offers = reply.offers;
+  remember(offers);
+  const [next] = upcoming();
+  exhausted = !offers.length;
+  if (wanting && next) take(next);
+  else if (wanting && !exhausted) setTimeout(refresh, 50);
+  draw();
+  emit("queue");
+});
+
+function draw() {
+  const next = upcoming().slice(0, SHOWN);
+  refill(byId("queue"), [next, exhausted], () =>
+    next.length
+      ? element(".tiles", {}, next.map((offer) => tile(offer.row, { title: offer.why, onclick: () => take(offer) })))
+      : element("p.hint", {}, exhausted ? "Nothing is waiting." : "Choosing samples…"),
+  );
+}

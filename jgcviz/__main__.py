@@ -1,0 +1,3 @@
+from jgcviz.cli import main
+
+main(prog_name="jgcviz")

@@ -1,0 +1,32 @@
+"""The command line: one module a command. Each loads the heavy libraries only when it runs."""
+
+from typing import Any
+
+import click
+
+from jgcviz.cli.demo import demo
+from jgcviz.cli.export import export
+from jgcviz.cli.serve import serve
+from jgcviz.errors import JgcvizError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except JgcvizError as error:
+            message = str(error)
+        except click.UsageError as error:
+            message = error.format_message()
+        click.echo(f"Error: {message}", err=True)
+        raise click.exceptions.Exit(2)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[demo, serve, export],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="jgcviz")
+def main() -> None:
+    """Label a data set with as few human labels as possible."""

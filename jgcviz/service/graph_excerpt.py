@@ -1,0 +1,88 @@
+"""The part of the initial, final and ideal graphs that the heatmaps show."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array, Sparse, sample_rows
+from jgcviz.evaluation.excerpt import neighbourhoods
+from jgcviz.evaluation.graph_measures import ideal_graph
+from jgcviz.service.snapshot import Snapshot
+from jgcviz.service.workspace import Workspace
+
+SIZE = 100
+_GROUP = 20
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The classes that graphs are judged by: the truth, or else the current labels."""
+
+    classes: Array  # a class id for each node
+    is_truth: bool
+    names: dict[int, str]
+
+    @classmethod
+    def of(cls, workspace: Workspace, snapshot: Snapshot) -> "Reference":
+        names = {one.id: one.name for one in snapshot.labels.classes.living.values()}
+        truth = workspace.truth(snapshot.labels)
+        if truth is None:
+            return cls(snapshot.assigned, False, names)
+        return cls(truth[snapshot.ground.rows], True, names)
+
+    def name(self, class_id: int) -> str:
+        return self.names.get(class_id, "no class" if class_id == UNLABELED else "deleted class")
+
+    def ordered(self, nodes: Array) -> Array:
+        """By class, in the order of the keys; nodes with no class come last."""
+        place = {class_id: at for at, class_id in enumerate(self.names)}
+        keys = [
+            place.get(c, len(place) + (c if c >= 0 else 10**9))
+            for c in self.classes[nodes].tolist()
+        ]
+        return np.asarray(nodes[np.argsort(keys, kind="stable")])
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    nodes: Array
+    ids: list[str]
+    reference: Reference
+    last_label: int | None  # a place in `nodes`
+
+    @classmethod
+    def of(cls, workspace: Workspace, snapshot: Snapshot, nodes: Array | None = None) -> "Excerpt":
+        """Of the given nodes, or of neighbourhoods around the last label and the borders."""
+        reference = Reference.of(workspace, snapshot)
+        if nodes is None:
+            learned = snapshot.fit.learned
+            graphs = learned.initial_affinity, learned.affinity
+            nodes = neighbourhoods(graphs, _seeds(snapshot), _GROUP, SIZE)
+        nodes = reference.ordered(nodes)
+        rows = snapshot.ground.rows[nodes].tolist()
+        last = snapshot.labels.last_row
+        ids = [workspace.dataset.ids[row] for row in rows]
+        return cls(nodes, ids, reference, rows.index(last) if last in rows else None)
+
+    @property
+    def classes(self) -> Array:
+        return np.asarray(self.reference.classes[self.nodes])
+
+    def cut(self, graph: Sparse) -> Array:
+        return np.asarray(graph[self.nodes][:, self.nodes].toarray(), np.float32)
+
+    def ideal(self) -> Array:
+        return ideal_graph(self.classes)
+
+
+def _seeds(snapshot: Snapshot) -> Iterator[int]:
+    """The last label, a border sample for each pair of rival classes, and then any sample."""
+    last = snapshot.labels.last_row
+    if last is not None and snapshot.ground.node_of[last] >= 0:
+        yield int(snapshot.ground.node_of[last])
+    borders = snapshot.borders(0.05)[:200]
+    pairs = np.sort(snapshot.rivals(borders), axis=1)
+    if len(borders):
+        yield from borders[np.sort(np.unique(pairs, axis=0, return_index=True)[1])].tolist()
+    yield from np.random.default_rng(0).permutation(sample_rows(len(snapshot.given), 400)).tolist()

@@ -1,0 +1,21 @@
+"""A sample's picture as an image file."""
+
+from io import BytesIO
+
+from PIL import Image
+
+from jgcviz.schema import Pictures
+
+_SIGNATURES = {b"\x89PNG": "image/png", b"RIFF": "image/webp"}
+
+
+def thumbnail(pictures: Pictures | None, row: int) -> tuple[bytes, str] | None:
+    """The file's bytes and media type, if the sample has a picture."""
+    if pictures is None:
+        return None
+    if pictures.offsets is None:
+        buffer = BytesIO()
+        Image.fromarray(pictures.data[row]).save(buffer, "PNG", compress_level=1)
+        return buffer.getvalue(), "image/png"
+    content = pictures.data[pictures.offsets[row] : pictures.offsets[row + 1]].tobytes()
+    return (content, _SIGNATURES.get(content[:4], "image/jpeg")) if content else None

@@ -1,0 +1,1 @@
+"""Plain Flask routes for what must be quick, or must never be lost."""

@@ -1,0 +1,38 @@
+"""Checked values from a request's JSON."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from flask import request
+
+from jgcviz.errors import InputError
+
+T = TypeVar("T")
+
+
+def body() -> Mapping[str, Any]:
+    content = request.get_json()
+    if not isinstance(content, dict):
+        raise InputError("The request must be a JSON object.")
+    return content
+
+
+def field(content: Mapping[str, Any], name: str, kind: type[T]) -> T:
+    value = optional(content, name, kind)
+    if value is None:
+        raise InputError(f"The request lacks {name}.")
+    return value
+
+
+def optional(content: Mapping[str, Any], name: str, kind: type[T]) -> T | None:
+    value = content.get(name)
+    if value is not None and type(value) is not kind:
+        raise InputError(f"{name} must be of type {kind.__name__}.")
+    return value
+
+
+def rows(content: Mapping[str, Any], name: str, count: int) -> list[int]:
+    values = optional(content, name, list) or []
+    if not all(type(row) is int and 0 <= row < count for row in values):
+        raise InputError(f"{name} must be row numbers below {count}.")
+    return list(dict.fromkeys(values))

@@ -1,0 +1,42 @@
+"""Run the app under waitress."""
+
+import logging
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import waitress
+from flask import Flask
+from threadpoolctl import threadpool_limits
+
+from jgcviz.errors import JgcvizError
+
+USUAL_PORT = 8050
+
+
+def favour_key_presses() -> None:
+    """Keep background work from holding the interpreter, or every core, for long."""
+    sys.setswitchinterval(0.001)
+    threadpool_limits(1)
+
+
+def serve(app: Flask, host: str, port: int | None, ready: Callable[[int], None]) -> None:
+    """Serve until interrupted. With no port, take the usual one or the next that is free."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a burst of pictures is normal
+    server = _bind(app, host, port)
+    try:
+        listening = getattr(server, "effective_listen", None)
+        ready(int(listening[0][1] if listening else server.effective_port))
+        server.run()
+    finally:
+        server.close()
+
+
+def _bind(app: Flask, host: str, port: int | None) -> Any:
+    ports = range(USUAL_PORT, USUAL_PORT + 20) if port is None else [port]
+    for candidate in ports:
+        try:
+            return waitress.create_server(app, host=host, port=candidate, threads=12, ident=None)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or str(error)
+    raise JgcvizError(f"Cannot listen on {host}, port {ports[0]}: {cause}. Try --port or --host.")

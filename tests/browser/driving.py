@@ -1,0 +1,169 @@
+"""Start the real command, and act on its page as a user does. The benchmarks use it too."""
+
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+expect.set_options(timeout=30_000)
+
+
+def find_browser():
+    names = [os.environ.get("JGCVIZ_BROWSER", ""), *BROWSERS, MAC_CHROME]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+    return playwright.chromium.launch(executable_path=find_browser(), args=flags)
+
+
+class Server:
+    """`jgcviz ARGUMENTS` on a free loopback port, which it keeps through restarts."""
+
+    def __init__(self, *arguments, cwd=None, env=None, program=("-m", "jgcviz")):
+        self.command = [sys.executable, *program, *map(str, arguments), "--no-browser"]
+        self.cwd, self.env, self.port = cwd, os.environ | (env or {}), 0
+        self.start()
+
+    def start(self):
+        handle, name = tempfile.mkstemp(suffix=".log")
+        self.log = Path(name)
+        command = [*self.command, "--port", str(self.port)]
+        self.process = subprocess.Popen(
+            command, stdout=handle, stderr=handle, cwd=self.cwd, env=self.env
+        )
+        os.close(handle)
+        deadline = time.monotonic() + 300
+        while not (found := re.search(r"(http://127\.0\.0\.1:(\d+)/\S*) ", self.log.read_text())):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server did not start:\n{self.stop(kill=True)}")
+            time.sleep(0.02)
+        self.url, self.port = found[1], int(found[2])
+
+    def stop(self, kill=False):
+        """Returns what the server printed."""
+        (self.process.kill if kill else self.process.terminate)()
+        self.process.wait(60)
+        output = self.log.read_text() if self.log.exists() else ""
+        self.log.unlink(missing_ok=True)
+        return output
+
+
+class User:
+    def __init__(self, page, url):
+        self.page = page
+        self.errors = []
+        self.requests = []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
+        page.on("request", lambda request: self.requests.append(request.url))
+        self.expected_errors = []
+        page.goto(url)
+
+    def expects(self, error):
+        return any(expected in error for expected in self.expected_errors)
+
+    def sees_first_sample(self):
+        expect(self.page.locator("#sample")).to_have_attribute("data-rows", re.compile(r"^\d+$"))
+        expect(self.page.locator("#map")).to_have_attribute("data-positions", re.compile("."))
+        return self
+
+    def waits_until_settled(self):
+        """Until the outbox is empty, no worker is busy, and the map shows the newest frame."""
+        self.page.wait_for_function(
+            """({state}) => {
+                const {status, labels, points, unseen} = state;
+                const map = document.getElementById("map");
+                return points && !unseen.length && !status.solver.busy && !status.mapper.busy
+                    && map.dataset.positions === points.stamp
+                    && map.dataset.revision === String(labels.revision);
+            }""",
+            arg=self.page.evaluate_handle("import('/assets/js/state.js')"),
+            timeout=120_000,
+        )
+        return self
+
+    def sees_saved(self, labeled):
+        expect(self.page.locator("#save-state")).to_have_text(f"{labeled:,} labeled · saved")
+
+    def presses(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def selection(self):
+        return self.page.evaluate("import('/assets/js/state.js').then((m) => m.state.selection)")
+
+    def points(self, trace_name="samples"):
+        """Row to pixel position and colour, as drawn. WebGL points have no elements to find."""
+        points = self.page.evaluate(
+            """(name) => {
+                const plot = document.getElementById("map"), box = plot.getBoundingClientRect();
+                const [left, right] = plot.layout.xaxis.range;
+                const [low, high] = plot.layout.yaxis.range;
+                return plot.data.filter((trace) => trace.name === name).flatMap((trace) =>
+                    Array.from(trace.customdata, (row, at) => [row, {
+                        x: box.left + (trace.x[at] - left) / (right - left) * box.width,
+                        y: box.top + (high - trace.y[at]) / (high - low) * box.height,
+                        colour: trace.marker.color,
+                    }]));
+            }""",
+            trace_name,
+        )
+        return dict(points)
+
+    def clicks_point(self, row):
+        point = self.points()[row]
+        self.page.mouse.click(point["x"], point["y"])
+
+    def lassoes(self, left, top, right, bottom):
+        mouse = self.page.mouse
+        mouse.move(left, top)
+        mouse.down()
+        for corner in (right, top), (right, bottom), (left, bottom), (left, top + 1):
+            mouse.move(*corner, steps=3)
+        mouse.up()
+        expect(self.page.locator("#sample h2")).to_have_text(re.compile(r"^[\d,]+ samples$"))
+
+    def lassoes_everything(self):
+        box = self.page.locator("#map").bounding_box()
+        left, top = box["x"] + 3, box["y"] + 3
+        self.lassoes(left, top, left + box["width"] - 6, top + box["height"] - 6)
+
+    def plotted(self, graph):
+        """The data of a Plotly figure, as text, once it has any."""
+        script = """(id) => {
+            const data = document.querySelector(`#${id} .js-plotly-plot`)?.data;
+            return data?.length && JSON.stringify(data);
+        }"""
+        return self.page.wait_for_function(script, arg=graph).json_value()
+
+    def sees_change(self, graph, before):
+        script = """([id, before]) =>
+            JSON.stringify(document.querySelector(`#${id} .js-plotly-plot`).data) !== before"""
+        self.page.wait_for_function(script, arg=[graph, before])
+
+    def adds_class(self, name):
+        self.page.locator("#new-class").fill(name)
+        self.presses("Enter")
+
+    def downloads(self, click):
+        with self.page.expect_download() as download:
+            click()
+        return download.value.path()
+
+    def exports(self):
+        """The human labels in a fresh export, by id."""
+        path = self.downloads(self.page.get_by_role("button", name="Export", exact=True).click)
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file))
+        return {row["id"]: row["label"] for row in rows if row["source"] == "human"}

@@ -1,0 +1,130 @@
+import numpy as np
+from playwright.sync_api import expect
+from samples import blobs
+
+from jgcviz import Project
+
+
+def test_the_live_loop_on_the_demo(serve, visit):
+    server = serve("demo")
+    user = visit(server).sees_first_sample().waits_until_settled()
+    user.expected_errors.append("ERR_CONNECTION")
+    before, heatmap, starting = user.points(), user.plotted("heatmap-final"), user.exports()
+    assert user.page.evaluate("document.documentElement.scrollHeight") == 900
+
+    borders = user.points("borders")
+    user.clicks_point(next(iter(borders)))
+    [row] = user.selection()
+    assert row in borders
+    key = "2" if before[row]["colour"] == "#332288" else "1"
+    user.presses(key)
+    user.sees_saved(11)
+    user.sees_change("heatmap-final", heatmap)
+    after = user.waits_until_settled().points()
+    moves = [np.hypot(*(after[r][side] - before[r][side] for side in "xy")) for r in before]
+    assert sum(after[r]["colour"] != before[r]["colour"] for r in before) > 1
+    assert max(moves) > 20
+    assert np.median(moves) < 60  # the rest holds still
+
+    spot = after[0]
+    user.lassoes(spot["x"] - 25, spot["y"] - 25, spot["x"] + 25, spot["y"] + 25)
+    lassoed = {str(row) for row in user.selection()} | set(starting) | {str(row)}
+    user.presses("Enter")
+    user.sees_saved(len(lassoed))
+    user.presses("z")
+    user.sees_saved(11)
+
+    server.stop()
+    server.start()
+    user.page.reload()
+    assert user.sees_first_sample().exports() == starting | {str(row): key}
+
+
+def test_thirty_quick_keys_give_thirty_labels_in_order(serve, visit, small_project):
+    server = serve("serve", small_project)
+    user = visit(server).sees_first_sample()
+    keys = np.random.default_rng(0).integers(1, 4, 80)
+    user.page.keyboard.type("".join(map(str, keys[:30])), delay=30)
+    user.page.keyboard.type("".join(map(str, keys[30:])))  # a burst longer than the held queue
+    user.sees_saved(83)
+    server.stop()
+    with Project.open(small_project) as project:
+        entries = [e for e in project.workspace.book.ledger.entries.values() if e.kind == "label"]
+    assert [entry.details["labels"][0][0] + 1 for entry in entries] == list(keys)
+
+
+def test_selecting(serve, visit, small_project):
+    user = visit(serve("serve", small_project)).sees_first_sample().waits_until_settled()
+    page = user.page
+
+    user.clicks_point(100)
+    [row] = user.selection()
+    user.presses("1")
+    user.sees_saved(4)
+    user.presses("z", "s")
+    user.sees_saved(3)
+    user.waits_until_settled().clicks_point(row)
+    assert user.selection() == [row]
+
+    user.clicks_point(5)
+    page.get_by_role("button", name="at this spot").click()
+    assert set(user.selection()) >= set(range(1, 21))
+
+    user.lassoes_everything()
+    stray = page.locator("#sample .droppable .tile").first
+    dropped = stray.get_attribute("data-row")
+    stray.click()
+    positions = page.locator("#map").get_attribute("data-positions")
+    page.get_by_role("button", name="Features").click()
+    expect(page.locator("#map")).not_to_have_attribute("data-positions", positions)
+    user.presses("2")
+    page.get_by_role("button", name="Label only the other").click()
+    expected = {str(row): "c1" for row in range(180) if str(row) != dropped}
+    user.sees_saved(len(expected | dict.fromkeys(["0", "60", "120"])))
+    assert user.exports() == expected | {"0": "c0", "60": "c1", "120": "c2"}
+
+
+def test_zoom_stays_while_the_map_follows(serve, visit, small_project):
+    user = visit(serve("serve", small_project)).sees_first_sample().waits_until_settled()
+    view = "JSON.stringify(document.getElementById('map').layout.xaxis.range)"
+    whole = user.page.evaluate(view)
+    user.page.mouse.move(700, 300)
+    user.page.mouse.wheel(0, -300)
+    user.page.wait_for_function(f"(whole) => {view} !== whole", arg=whole)
+    zoomed = user.page.evaluate(view)
+    user.presses("1")
+    user.sees_saved(4)
+    assert user.waits_until_settled().page.evaluate(view) == zoomed
+
+
+def test_classes_from_nothing(serve, visit, tmp_path):
+    Project.create(tmp_path / "bare", blobs()[0]).close()
+    user = visit(serve("serve", tmp_path / "bare")).sees_first_sample()
+    page, names = user.page, user.page.locator("#class-list .name")
+    expect(page.locator("#title-ideal")).to_have_text("Ideal S, from the current labels")
+
+    page.locator("#new-class").press_sequentially("class 2")
+    user.presses("Enter")
+    expect(names).to_have_text(["class 2"])
+    user.sees_saved(0)
+    page.dispatch_event("body", "keydown", {"key": "&", "code": "Digit1"})  # AZERTY
+    user.sees_saved(1)
+    user.presses("n")
+    page.keyboard.type("<b>x</b>\n")
+    user.sees_saved(2)
+    expect(page.locator("#map .annotation-text")).to_contain_text(["<b>x</b>"])
+
+    page.get_by_role("button", name="Edit class 2").click()
+    page.get_by_label("Name").fill("<b>x</b>")
+    user.presses("Enter")
+    expect(names).to_have_text(["<b>x</b>"])
+    assert list(user.exports().values()) == ["<b>x</b>"] * 2
+    user.presses("z")
+    expect(names).to_have_text(["class 2", "<b>x</b>"])
+    page.get_by_role("button", name="Edit class 2").click()
+    page.get_by_role("button", name="Delete").click()
+    user.sees_saved(1)
+    user.presses("Control+z")
+    user.sees_saved(2)
+    user.presses("?")
+    expect(page.get_by_role("dialog")).to_contain_text("Accept the prediction")
