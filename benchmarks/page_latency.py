@@ -55,7 +55,7 @@ def time_keys(user, truth):
 
 
 def time_peer(demo):
-    features = scale(np.hstack([view.values for view in demo.views]))
+    features = scale(np.hstack([view.values for view in demo.views]).astype(float))
     labels = np.array([int(label or -1) for label in demo.labels])
     began = time.perf_counter()
     model = LabelSpreading(kernel="knn", n_neighbors=10, alpha=0.9, max_iter=200)

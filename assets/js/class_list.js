@@ -12,7 +12,7 @@ let input;
 
 export function startClassList() {
   input = element("input", { id: "new-class", ariaLabel: "New class", maxLength: 200, oninput: draw, autocomplete: "off" });
-  input.onkeydown = (event) => event.key === "Escape" && input.blur();
+  input.addEventListener("keydown", (event) => event.key === "Escape" && input.blur());
   fill(byId("class-adder"), element("form", { onsubmit: add }, input));
   on("frame outbox", draw);
 }

@@ -9,7 +9,6 @@ import { emit, on, select, shownLabel, state, unseenLabels } from "./state.js";
 const SHOWN = 10;
 const MOST_HELD = 500;
 const skipped = new Set();
-let offers = [];
 let wanting = true; // select the next offer as soon as there is one
 let exhausted = false;
 
@@ -36,7 +35,7 @@ export function moveOn() {
 export function skip() {
   for (const row of state.selection.slice(0, MOST_HELD)) skipped.add(row);
   moveOn();
-  if (offers.length < 2 * SHOWN) refresh();
+  if (state.offers.length < 2 * SHOWN) refresh();
 }
 
 export function restoreSkipped() {
@@ -45,14 +44,14 @@ export function restoreSkipped() {
 }
 
 function take(offer) {
-  offers = offers.filter((other) => other !== offer);
+  state.offers = state.offers.filter((other) => other !== offer);
   select([offer.row], offer.why);
 }
 
 function upcoming() {
   const [given, selected] = [unseenLabels(), new Set(state.selection)];
   const isOpen = ({ row }) => !given.has(row) && !skipped.has(row) && !selected.has(row) && !shownLabel(row).human;
-  return offers.filter(isOpen);
+  return state.offers.filter(isOpen);
 }
 
 const refresh = oneAtATime(async () => {
@@ -60,10 +59,10 @@ const refresh = oneAtATime(async () => {
   const holding = [...state.selection, ...unseenLabels().keys()].slice(0, MOST_HELD);
   const reply = await call("queue", { client: tab.client, holding, skipped: [...skipped] }).catch(() => ({}));
   if (!reply.offers) return void setTimeout(refresh, 300);
-  offers = reply.offers;
-  remember(offers);
+  state.offers = reply.offers;
+  remember(state.offers);
   const [next] = upcoming();
-  exhausted = !offers.length;
+  exhausted = !state.offers.length;
   if (wanting && next) take(next);
   else if (wanting && !exhausted) setTimeout(refresh, 50);
   draw();

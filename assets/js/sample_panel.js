@@ -4,7 +4,7 @@ import { call, oneAtATime } from "./api.js";
 import { pickClass } from "./class_picker.js";
 import { byId, counted, element, fill, number, refill } from "./dom.js";
 import { acceptPredictions, labelAs, skipSelection } from "./labeling.js";
-import { rowsAtSameSpot } from "./map.js";
+import { rowsAtSameSpot } from "./map_view.js";
 import { caption, colourOf, keyOf, likeness, swatch, tile } from "./previews.js";
 import { isWaitingForQueue, restoreSkipped, skippedCount } from "./queue.js";
 import { classById, classes, on, pointOf, select, shownLabel, state } from "./state.js";
@@ -13,6 +13,7 @@ const MOST_SCORES = 10;
 const PAGE = 60;
 const parts = {};
 let card = null;
+let gridRows = [];
 let gridSize = PAGE;
 
 export function startSamplePanel() {
@@ -73,8 +74,10 @@ function drawSample(row, known) {
 function drawGrid(selected) {
   refill(parts.heading, ["grid", selected.length], () => [element("h2", {}, counted(selected.length, "sample")), element("span.hint", {}, "Click a stray to drop it")]);
   refill(parts.preview, [selected.length, selected.slice(0, 1000), gridSize], () => {
-    const drop = (row) => select(selected.filter((other) => other !== row));
-    const tiles = straysFirst(selected).slice(0, gridSize).map((row) => tile(row, { onclick: () => drop(row), title: "Drop from the selection" }, shownLabel(row).one));
+    // Sorted once: tiles must not change places while strays are being dropped.
+    if (selected !== gridRows) gridRows = straysFirst(selected);
+    const drop = (row) => select((gridRows = gridRows.filter((other) => other !== row)));
+    const tiles = gridRows.slice(0, gridSize).map((row) => tile(row, { onclick: () => drop(row), title: "Drop from the selection" }, shownLabel(row).one));
     const showMore = () => {
       gridSize += 2 * PAGE;
       draw();

@@ -11,6 +11,7 @@ export const state = {
   points: null, // typed arrays, one entry a point of the map
   unseen: [], // own actions that no frame reflects yet
   selection: [], // rows; never positions, which move
+  offers: [], // the queue
   why: null, // why the queue offered the selection
   space: "labels",
   borderShare: 0.05,

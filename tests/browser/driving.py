@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+SERVER_AWAY = ["net::ERR_", "the server did not respond"]
 expect.set_options(timeout=30_000)
 
 
@@ -23,7 +24,7 @@ def find_browser():
 
 
 def launch(playwright):
-    flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+    flags = ["--disable-background-networking"]
     return playwright.chromium.launch(executable_path=find_browser(), args=flags)
 
 
@@ -103,36 +104,45 @@ class User:
     def selection(self):
         return self.page.evaluate("import('/assets/js/state.js').then((m) => m.state.selection)")
 
-    def points(self, trace_name="samples"):
-        """Row to pixel position and colour, as drawn. WebGL points have no elements to find."""
+    def points(self):
+        """Each drawn row's pixel, class and marks. A canvas has no elements to find."""
         points = self.page.evaluate(
-            """(name) => {
-                const plot = document.getElementById("map"), box = plot.getBoundingClientRect();
-                const [left, right] = plot.layout.xaxis.range;
-                const [low, high] = plot.layout.yaxis.range;
-                return plot.data.filter((trace) => trace.name === name).flatMap((trace) =>
-                    Array.from(trace.customdata, (row, at) => [row, {
-                        x: box.left + (trace.x[at] - left) / (right - left) * box.width,
-                        y: box.top + (high - trace.y[at]) / (high - low) * box.height,
-                        colour: trace.marker.color,
-                    }]));
-            }""",
-            trace_name,
+            """async () => {
+                const {state, shownLabel, BORDER} = await import("/assets/js/state.js");
+                const {view} = await import("/assets/js/map_view.js");
+                const box = document.getElementById("map").getBoundingClientRect();
+                return view.drawn.map((point) => [state.points.rows[point], {
+                    x: box.left + view.x[point],
+                    y: box.top + view.y[point],
+                    class: shownLabel(state.points.rows[point]).one?.name,
+                    border: Boolean(state.points.marks[point] & BORDER),
+                }]);
+            }"""
         )
         return dict(points)
+
+    def colour_at(self, point):
+        """The colour that the map really has at a point."""
+        script = """({x, y}) => {
+            const canvas = document.querySelector("#map canvas");
+            const {left, top} = canvas.getBoundingClientRect();
+            return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
+        }"""
+        return "#{:02X}{:02X}{:02X}".format(*self.page.evaluate(script, point))
 
     def clicks_point(self, row):
         point = self.points()[row]
         self.page.mouse.click(point["x"], point["y"])
 
     def lassoes(self, left, top, right, bottom):
-        mouse = self.page.mouse
+        mouse, panel = self.page.mouse, self.page.locator("#sample")
+        before = panel.get_attribute("data-rows")
         mouse.move(left, top)
         mouse.down()
         for corner in (right, top), (right, bottom), (left, bottom), (left, top + 1):
             mouse.move(*corner, steps=3)
         mouse.up()
-        expect(self.page.locator("#sample h2")).to_have_text(re.compile(r"^[\d,]+ samples$"))
+        expect(panel).not_to_have_attribute("data-rows", before)
 
     def lassoes_everything(self):
         box = self.page.locator("#map").bounding_box()

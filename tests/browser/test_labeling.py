@@ -2,27 +2,29 @@ import numpy as np
 from playwright.sync_api import expect
 from samples import blobs
 
+from browser.driving import SERVER_AWAY
 from jgcviz import Project
+from jgcviz.web.figures.theme import PALETTE
 
 
 def test_the_live_loop_on_the_demo(serve, visit):
     server = serve("demo")
     user = visit(server).sees_first_sample().waits_until_settled()
-    user.expected_errors.append("ERR_CONNECTION")
+    user.expected_errors += SERVER_AWAY
     before, heatmap, starting = user.points(), user.plotted("heatmap-final"), user.exports()
     assert user.page.evaluate("document.documentElement.scrollHeight") == 900
 
-    borders = user.points("borders")
-    user.clicks_point(next(iter(borders)))
+    user.clicks_point(next(row for row, point in before.items() if point["border"]))
     [row] = user.selection()
-    assert row in borders
-    key = "2" if before[row]["colour"] == "#332288" else "1"
+    assert before[row]["border"]
+    key = "2" if before[row]["class"] == "1" else "1"
     user.presses(key)
     user.sees_saved(11)
     user.sees_change("heatmap-final", heatmap)
     after = user.waits_until_settled().points()
     moves = [np.hypot(*(after[r][side] - before[r][side] for side in "xy")) for r in before]
-    assert sum(after[r]["colour"] != before[r]["colour"] for r in before) > 1
+    assert sum(after[r]["class"] != before[r]["class"] for r in before) > 1
+    assert user.colour_at(after[row]) == PALETTE[int(key) - 1]
     assert max(moves) > 20
     assert np.median(moves) < 60  # the rest holds still
 
@@ -86,15 +88,21 @@ def test_selecting(serve, visit, small_project):
 
 def test_zoom_stays_while_the_map_follows(serve, visit, small_project):
     user = visit(serve("serve", small_project)).sees_first_sample().waits_until_settled()
-    view = "JSON.stringify(document.getElementById('map').layout.xaxis.range)"
-    whole = user.page.evaluate(view)
-    user.page.mouse.move(700, 300)
-    user.page.mouse.wheel(0, -300)
-    user.page.wait_for_function(f"(whole) => {view} !== whole", arg=whole)
-    zoomed = user.page.evaluate(view)
+    point = user.points()[60]
+    user.page.mouse.move(point["x"], point["y"])
+    expect(user.page.locator(".tooltip")).to_contain_text("c1")
+    for _ in range(3):
+        user.page.mouse.wheel(0, -300)
+    selected = user.selection()
+    with user.page.expect_request("**/actions"):
+        user.adds_class("other")
+    assert user.waits_until_settled().selection() == selected
     user.presses("1")
     user.sees_saved(4)
-    assert user.waits_until_settled().page.evaluate(view) == zoomed
+    assert len(user.waits_until_settled().points()) < 90
+    user.page.get_by_role("button", name="Fit").click()
+    user.page.evaluate("new Promise(requestAnimationFrame)")
+    assert len(user.points()) == 180
 
 
 def test_classes_from_nothing(serve, visit, tmp_path):
@@ -112,7 +120,7 @@ def test_classes_from_nothing(serve, visit, tmp_path):
     user.presses("n")
     page.keyboard.type("<b>x</b>\n")
     user.sees_saved(2)
-    expect(page.locator("#map .annotation-text")).to_contain_text(["<b>x</b>"])
+    expect(names).to_have_text(["class 2", "<b>x</b>"])
 
     page.get_by_role("button", name="Edit class 2").click()
     page.get_by_label("Name").fill("<b>x</b>")

@@ -1,0 +1,56 @@
+import itertools
+import json
+
+import pytest
+from samples import blobs, first_of_each, named
+
+from jgcviz import Project
+from jgcviz.web.app import create_app
+
+
+class Tab:
+    """What the page's scripts send, without a browser."""
+
+    def __init__(self, app, project, client, author=""):
+        self.http, self.client, self.author = app.server.test_client(), client, author
+        self.api = f"/api/{project.workspace.folder.uid}"
+        self.numbers = itertools.count(1)
+
+    def action(self, kind, **details):
+        origin = {"client": self.client, "author": self.author, "seq": next(self.numbers)}
+        return {"kind": kind, **origin, **details}
+
+    def label(self, row, name, **details):
+        return self.action("label", groups=[{"name": name, "rows": [row]}], **details)
+
+    def post(self, path, **body):
+        return self.http.post(f"{self.api}/{path}", json=body).json
+
+    def send(self, *actions):
+        return self.post("actions", actions=actions)
+
+    def queue(self, **body):
+        return [offer["row"] for offer in self.post("queue", client=self.client, **body)["offers"]]
+
+    def frame(self, **query):
+        content = self.http.get(f"{self.api}/frame", query_string=query).data
+        return json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])
+
+
+@pytest.fixture
+def project(tmp_path):
+    views, truth = blobs(per_class=60)
+    labels, truth = named(first_of_each(truth)), [f"c{value}" for value in truth]
+    with Project.create(tmp_path / "work", views, labels=labels, truth=truth) as opened:
+        opened.wait()
+        yield opened
+
+
+@pytest.fixture
+def app(project):
+    return create_app(project)
+
+
+@pytest.fixture
+def open_tab(app, project):
+    return lambda client="tab", author="": Tab(app, project, client, author)

@@ -1,0 +1,75 @@
+import pytest
+
+from jgcviz.web.ids import Id
+
+
+def human(project):
+    table = project.predictions()
+    return dict(table.loc[table.source == "human", ["id", "label"]].itertuples(index=False))
+
+
+def test_a_repeated_delivery_is_applied_once(project, open_tab):
+    tab = open_tab()
+    actions = tab.label(1, "c1"), tab.label(2, "c2"), tab.action("undo")
+    first, again = tab.send(*actions), tab.send(*actions)
+    assert len(first["results"]) == len(again["results"]) == 3
+    assert human(project) == {"0": "c0", "1": "c1", "60": "c1", "120": "c2"}
+
+
+@pytest.mark.parametrize(
+    ("details", "cause"),
+    [
+        ({"kind": "label", "groups": [{"name": "c0", "rows": [180]}]}, "below 180"),
+        ({"kind": "label", "groups": [{"name": " ", "rows": [1]}]}, "cannot be empty"),
+        ({"kind": "add_class", "name": "c0"}, "already"),
+        ({"kind": "delete_class", "class": 9}, "no longer exists"),
+        ({"kind": "redo"}, "nothing to redo"),
+        ({"kind": "dance"}, "no action"),
+    ],
+)
+def test_a_refused_action_does_not_block_the_next(project, open_tab, details, cause):
+    tab = open_tab()
+    refused, applied = tab.send(tab.action(**details), tab.label(5, "c0"))["results"]
+    assert cause in refused["refused"]
+    assert "refused" not in applied
+    assert human(project)["5"] == "c0"
+
+
+def test_an_old_tab_never_overwrites_a_newer_label(project, open_tab):
+    old, new = open_tab("old"), open_tab("new")
+    seen = old.frame()["labels"]["revision"]
+    new.send(new.label(5, "c1", seen=seen))
+    assert old.send(old.label(5, "c2", seen=seen))["results"][0]["stale"] == 1
+    assert human(project)["5"] == "c1"
+    old.send(old.label(5, "c2", seen=old.frame()["labels"]["revision"]))
+    assert human(project)["5"] == "c2"
+
+
+def test_a_label_follows_its_class_through_a_rename_and_outlives_a_deletion(project, open_tab):
+    tab = open_tab()
+    tab.send(
+        tab.action("rename_class", name="cat", **{"class": 0}),
+        tab.action("delete_class", **{"class": 1}),
+        tab.action("label", groups=[{"class": 0, "name": "c0", "rows": [1]}]),
+        tab.action("label", groups=[{"class": 1, "name": "c1", "rows": [61]}]),
+    )
+    assert human(project) == {"0": "cat", "1": "cat", "61": "c1", "120": "c2"}
+    assert tab.frame()["labels"]["accuracy"] > 0.8
+
+
+def test_two_tabs_are_not_offered_the_same_sample(open_tab):
+    first, second = open_tab("first").queue(), open_tab("second").queue(skipped=[7])
+    assert first
+    assert second
+    assert not {*first, 7} & set(second)
+
+
+def test_a_page_of_another_project_is_refused(project, open_tab):
+    tab = open_tab()
+    tab.api = "/api/other"
+    assert "another project" in tab.send(tab.label(5, "c0"))["error"]
+    assert "5" not in human(project)
+
+
+def test_every_id_is_in_the_layout(app):
+    assert set(Id) <= set(app.layout())
