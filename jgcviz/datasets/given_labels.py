@@ -14,8 +14,8 @@ from jgcviz.datasets.joining import Placed, check_ids, place
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part
 from jgcviz.datasets.registry import read_table
-from jgcviz.datasets.table import Table, table_of_frame
-from jgcviz.datasets.table_roles import (
+from jgcviz.datasets.tables.table import Table, table_of_frame
+from jgcviz.datasets.tables.table_roles import (
     find_id_column,
     find_label_columns,
     is_export,

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from jgcviz.datasets.matrices.variables import view_of_matrix
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part, Source
-from jgcviz.datasets.table import table_of_frame
-from jgcviz.datasets.table_roles import part_of_table
-from jgcviz.datasets.variables import view_of_matrix
+from jgcviz.datasets.tables.table import table_of_frame
+from jgcviz.datasets.tables.table_roles import part_of_table
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress
 from jgcviz.schema import View

@@ -1,10 +1,23 @@
-"""How to read the sources. Quick to import, so that the commands can name the options."""
+"""How to read the sources."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, Self
 
 from jgcviz.errors import InputError
+from jgcviz.schema import Dataset
+
+_TEXTS = ("id_column", "text_column", "image_column", "previews", "sheet", "image_shape")
+_LISTS = ("views", "ignore", "descriptors", "encoders")
+_CHOICES: dict[str, tuple[object, ...]] = {
+    "header": (True, False),
+    "decimal": (".", ","),
+    "samples_in": ("rows", "columns"),
+    "image_order": ("C", "F"),
+}
 
 
 @dataclass(frozen=True)
@@ -18,21 +31,74 @@ class ReadOptions:
     labels: Any = None
     truth: Any = None
     id_column: str | None = None
+    views: tuple[str, ...] = ()  # each "NAME=PATTERN,PATTERN", or one name or pattern
+    ignore: tuple[str, ...] = ()  # patterns of columns and variables that are no features
+    text_column: str | None = None
+    image_column: str | None = None
+    previews: str | None = None  # a folder of pictures, named by id
+    header: bool | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    samples_in: str | None = None
+    image_shape: str | None = None  # "HEIGHTxWIDTH" or "HEIGHTxWIDTHx3"
+    image_order: str | None = None
+    descriptors: tuple[str, ...] = ()
+    encoders: tuple[str, ...] = ()
+    # The last two are the program's, not the user's.
+    like: Dataset | None = None  # read new samples as this data set's were
+    confined_to: Path | None = None  # for uploads: no path may lead out of this folder
 
     def __post_init__(self) -> None:
-        if not isinstance(self.id_column, str | None):
-            raise InputError(f"id_column must be a column's name, not {self.id_column!r}.")
+        for name in _TEXTS:
+            if not isinstance(value := getattr(self, name), str | None):
+                raise InputError(f"{name} must be text, not {value!r}.")
+        for name, allowed in _CHOICES.items():
+            if (value := getattr(self, name)) is not None and value not in allowed:
+                choices = " or ".join(map(repr, allowed))
+                raise InputError(f"{name} must be {choices}, not {value!r}.")
 
     @classmethod
     def of(cls, **keywords: Any) -> Self:
-        known = [option.name for option in fields(cls)]
+        known = [option.name for option in fields(cls)][:-2]
         for keyword in keywords:
             if keyword not in known:
                 choices = ", ".join(get_close_matches(keyword, known, 1) or known)
                 raise InputError(f"There is no option {keyword!r}. Try {choices}.")
-        return cls(**keywords)
+        return cls(**{name: _normalised(name, value) for name, value in keywords.items()})
+
+    def remembered(self) -> dict[str, Any]:
+        """As JSON, the options that new samples of the same kind need too."""
+        names = {*_TEXTS, *_LISTS, *_CHOICES} - {"previews", "sheet", "header", "decimal"}
+        return {name: value for name in sorted(names) if (value := getattr(self, name))}
+
+    def allowed(self, path: Path) -> Path:
+        """A path that an option or a file names, unless it leads out of the uploads."""
+        if self.confined_to is None:
+            return path
+        inside = Path(os.path.realpath(self.confined_to / path))
+        if not inside.is_relative_to(os.path.realpath(self.confined_to)):
+            raise InputError(f"{path.name!r} is not among the uploaded files.")
+        return inside
 
     @property
     def label_columns(self) -> list[str]:
         """The names that hold classes if a source has them, and so are never features."""
         return [given for given in (self.labels, self.truth) if isinstance(given, str)]
+
+
+def _normalised(name: str, value: Any) -> Any:
+    """Take the forms that are natural in Python as well as the commands' text."""
+    if name == "views" and isinstance(value, Mapping):
+        return tuple(
+            f"{view}={columns if isinstance(columns, str) else ','.join(columns)}"
+            for view, columns in value.items()
+        )
+    if name in _LISTS:
+        several = isinstance(value, list | tuple)
+        items = [str(item) for item in (value if several else [value]) if item is not None]
+        if name in ("ignore", "descriptors"):
+            items = [part.strip() for item in items for part in item.split(",")]
+        return tuple(filter(None, items))
+    if name == "image_shape" and isinstance(value, list | tuple):
+        return "x".join(map(str, value))
+    return os.fspath(value) if name in _TEXTS and isinstance(value, os.PathLike) else value

@@ -1,27 +1,17 @@
-"""Pick the reader for a source. A new format is one line in one of the two tables."""
+"""Pick the reader for a source."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Final
 
-from jgcviz.datasets.csv_file import read_csv
+from jgcviz.datasets.matrices.formats import READERS
 from jgcviz.datasets.memory import read_memory
-from jgcviz.datasets.npz_file import read_npz
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.datasets.part import Part, Reader, Source
-from jgcviz.datasets.table import Table
-from jgcviz.datasets.table_roles import part_of_table
+from jgcviz.datasets.part import Part, Source
+from jgcviz.datasets.tables.formats import TABLE_READERS
+from jgcviz.datasets.tables.table import Table
+from jgcviz.datasets.tables.table_roles import part_of_table
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress
-
-TABLE_READERS: Final[dict[str, Callable[[Path, ReadOptions], Table]]] = {
-    ".csv": read_csv,
-}
-"""By the end of the file's name. These formats also serve as files of labels."""
-
-READERS: Final[dict[str, Reader]] = {
-    ".npz": read_npz,
-}
 
 
 def read_part(source: Source, options: ReadOptions, progress: Progress) -> Part:

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse
+from jgcviz.datasets.matrices.variables import part_of_variables, view_of_matrix
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part, Source
-from jgcviz.datasets.variables import part_of_variables, view_of_matrix
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress
 

@@ -10,7 +10,7 @@ from jgcviz.datasets import roles
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part
-from jgcviz.datasets.table import Table
+from jgcviz.datasets.tables.table import Table
 from jgcviz.schema import View
 
 _SOURCES: Final = {"human", "model", "none"}

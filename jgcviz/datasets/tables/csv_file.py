@@ -9,7 +9,7 @@ from pyarrow import csv as arrow_csv
 
 from jgcviz.datasets.cells import NUMBER, unprotected
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.datasets.table import Table
+from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
 
 _BLOCK_BYTES = 1 << 24  # a row has to fit in one block

@@ -1,0 +1,1 @@
+"""Images: folders, zip files and stacks."""

@@ -1,0 +1,1 @@
+"""Named arrays: NumPy, MATLAB and single-cell files."""

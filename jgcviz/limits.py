@@ -1,0 +1,30 @@
+"""Limits on what is taken in. Each lies well above what users bring; see docs/limits.md."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from jgcviz.errors import InputError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+
+    def check(self, count: int, subject: str) -> None:
+        """Call before allocating, with the size that the file declares."""
+        if count > self.most:
+            raise InputError(
+                f"{subject} has {count:,} {self.unit}, and the limit is {self.most:,} {self.unit}."
+            )
+
+
+UPLOAD: Final = Limit(8 * 2**30, "bytes")  # of one file
+UNPACKED: Final = Limit(16 * 2**30, "bytes unpacked")  # of an archive, or of one array
+PIXELS: Final = Limit(120_000_000, "pixels")  # of one image
+SAMPLES: Final = Limit(10_000_000, "samples")
+FEATURES: Final = Limit(5_000_000, "features")  # of one view
+VIEWS: Final = Limit(100, "views")
+CLASSES: Final = Limit(5000, "classes")
+NAME: Final = Limit(200, "characters")  # of a class or an author
+REQUEST: Final = Limit(32 * 2**20, "bytes")  # of any request but an upload
