@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from jgcviz.datasets.matrices.variables import view_of_matrix
+from jgcviz.datasets.matrices.variables import part_of_array
+from jgcviz.datasets.matrices.views import view_of_matrix
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part, Source
 from jgcviz.datasets.tables.table import table_of_frame
@@ -20,8 +21,7 @@ def read_memory(source: Source, options: ReadOptions, progress: Progress) -> Par
         return _read_frame(source, values, options)
     if not sparse.issparse(values):
         values = _as_array(source)
-    view = view_of_matrix(source.view_name, values, source.title)
-    return Part(source.title, view.values.shape[0], views=[view])
+    return part_of_array(source, values, options, progress)
 
 
 def _read_frame(source: Source, frame: pd.DataFrame, options: ReadOptions) -> Part:

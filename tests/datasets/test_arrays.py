@@ -14,7 +14,7 @@ def test_an_archive_is_read_by_its_structure(read, tmp_path, name):
     data = read(tmp_path / "a.npz")
     assert [(view.name, view.features) for view in data.views] == [("left", 3), ("right", 2)]
     assert (data.ids, data.truth) == (list("0123"), list("0101"))
-    assert "'seed', of shape (), is skipped" in " ".join(data.notes)
+    assert "not arrays of real numbers: 'seed'" in " ".join(data.notes)
 
 
 @pytest.mark.parametrize(
@@ -61,3 +61,38 @@ def test_a_saved_sparse_matrix_stays_sparse(read, tmp_path):
     (view,) = read(tmp_path / "words.npz").views
     assert (view.name, view.values.format) == ("words", "csr")
     assert_array_equal(view.values.toarray(), VALUES)
+
+
+def test_single_arrays_are_mapped_and_may_be_labels(read, tmp_path):
+    np.save(tmp_path / "shape.npy", VALUES)
+    np.save(tmp_path / "labels.npy", [0, 1, 0, 1])
+    data = read([tmp_path / "shape.npy", tmp_path / "labels.npy"])
+    (view,) = data.views
+    assert_array_equal(view.values, VALUES)
+    assert not view.values.flags.writeable
+    assert data.truth == list("0101")
+
+
+def test_bad_single_arrays_are_refused(read, tmp_path):
+    np.save(tmp_path / "objects.npy", VALUES.astype(object))
+    with pytest.raises(InputError, match="Python objects"):
+        read(tmp_path / "objects.npy")
+    np.save(path := tmp_path / "cut.npy", VALUES)
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(InputError, match=r"cut\.npy is not a readable"):
+        read(path)
+
+
+def test_an_archive_may_hold_the_parts_of_a_sparse_matrix(read, tmp_path):
+    matrix = sparse.csr_array(VALUES)
+    parts = {f"words_{key}": getattr(matrix, key) for key in ("data", "indices", "indptr", "shape")}
+    np.savez(tmp_path / "a.npz", y=[0, 1, 0, 1], **parts)
+    (view,) = read(tmp_path / "a.npz").views
+    assert view.name == "words"
+    assert_array_equal(view.values.toarray(), VALUES)
+
+
+def test_one_hot_rows_beside_the_views_are_labels_under_any_name(read, tmp_path):
+    np.savez(tmp_path / "a.npz", A=VALUES, L=np.eye(2)[[0, 1, 0, 1]])
+    data = read(tmp_path / "a.npz")
+    assert ([view.name for view in data.views], data.truth) == (["A"], list("0101"))

@@ -1,136 +1,261 @@
 """Sort named arrays, as an archive holds them, into ids, labels, views and details."""
 
-from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from jgcviz.arrays import Matrix, dense
+from jgcviz.arrays import Array, Matrix, dense
 from jgcviz.datasets import roles
 from jgcviz.datasets.cells import cell_texts, listed
+from jgcviz.datasets.matrices import names, presence
+from jgcviz.datasets.matrices.columns import one_hot_classes, part_of_columns
+from jgcviz.datasets.matrices.orientation import Orientation, is_matrix, is_vector, samples_first
+from jgcviz.datasets.matrices.splits import joined_splits
+from jgcviz.datasets.matrices.views import side_by_side, views_of_arrays
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.datasets.part import Part
+from jgcviz.datasets.part import Part, Source
 from jgcviz.errors import InputError
-from jgcviz.schema import View
+from jgcviz.progress import Progress
 
 
-def part_of_variables(title: str, variables: Mapping[str, Matrix], options: ReadOptions) -> Part:
-    count = _sample_count(title, variables, options)
-    views, columns, notes = [], {}, []
-    for name, values in variables.items():
-        if _is_vector(values) and count in values.shape and not _is_feature(name, values, options):
-            columns[name] = cell_texts(dense(values).ravel())
-        elif values.ndim < 2 or values.dtype.kind not in "biuf" or count not in values.shape[:2]:
-            _require_dispensable(title, name, values, count, options)
-            notes.append(f"{title}: {name!r}, of shape {values.shape}, is skipped.")
-        else:
-            if values.shape[0] != count:
-                notes.append(f"{title}: {name!r} has its samples in columns, and is transposed.")
-            rows = values if values.shape[0] == count else _transposed(values)
-            if _names_labels(name, options) and (classes := _one_hot_classes(rows)):
-                columns[name] = classes
-                notes.append(f"{title}: {name!r} has a column a class; they are numbered from 0.")
-            else:
-                views.append(view_of_matrix(name, rows, f"{title}: {name!r}"))
-    id_column = _id_column(columns, options)
-    ids = None if id_column is None else columns.pop(id_column)
-    if id_column is not None:
-        notes.append(f"{title}: the ids are {id_column!r}.")
-    labels = {name: columns.pop(name) for name in list(columns) if _names_labels(name, options)}
-    if columns:
-        notes.append(f"{title}: shown but not used as features: {listed(columns, 20)}.")
-    guesses = [name for name, cells in columns.items() if roles.look_like_classes(cells)]
-    return Part(
-        title,
-        count,
-        ids,
-        views=views,
-        label_columns=labels,
-        details=columns,
-        label_guess=next((name for name in guesses if variables[name].dtype != bool), None),
-        notes=notes,
-        reading={"id_column": id_column},
+@dataclass
+class _Sorted:
+    """A file's variables by role, with the samples first."""
+
+    title: str
+    count: int
+    notes: list[str]
+    matrices: dict[str, Matrix] = field(default_factory=dict)
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    present: dict[str, Array] = field(default_factory=dict)
+    samples_last: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+
+def part_of_array(source: Source, values: Matrix, options: ReadOptions, progress: Progress) -> Part:
+    """A source that is one matrix or one stack of images."""
+    name, axis = source.view_name, 0
+    earlier = _earlier_reading(options, [name])
+    if values.ndim >= 2 and min(values.shape):
+        orientation = _orientation(options, earlier, column_major=False)
+        if is_matrix(values) or earlier or options.samples_in:
+            count = orientation.count({name: values})
+            axis = orientation.axes({name: values}, count)[name]
+    rows = samples_first(values, axis)
+    views, pictures, notes = views_of_arrays(source.title, {name: rows}, {}, options, progress)
+    if axis or source.title != name:
+        notes.insert(0, _orientation_note(source.title, {name: rows}, [name] if axis else []))
+    reading = {"shapes": {name: list(rows.shape[1:])}, "samples_last": bool(axis)}
+    count = rows.shape[0]
+    return Part(source.title, count, views=views, pictures=pictures, notes=notes, reading=reading)
+
+
+def part_of_variables(
+    title: str,
+    variables: Mapping[str, Matrix],
+    options: ReadOptions,
+    progress: Progress,
+    *,
+    column_major: bool = False,
+) -> Part:
+    notes: list[str] = []
+    earlier = _earlier_reading(options, list(variables))
+    orientation = _orientation(options, earlier, column_major=column_major)
+    usable = _usable(title, variables, orientation, notes)
+    chosen = names.chosen_views(list(usable), options)
+    wanted = {name for members in chosen.values() for name in members}
+    found = _sort(title, usable, wanted, orientation, notes)
+    mask_names = presence.find_masks(found.matrices, wanted | {*orientation.known})
+    masks = {name: found.matrices.pop(name) for name in mask_names}
+    found.present |= presence.by_masks(title, masks, found.matrices, notes)
+    found.present |= presence.by_zeros(
+        title, found.matrices, found.present, earlier.get("zero_is_absent"), notes
+    )
+    shapes = {name: list(values.shape[1:]) for name, values in found.matrices.items()}
+    arrays, present = _chosen_arrays(found, chosen)
+    if arrays:
+        notes.append(_orientation_note(title, found.matrices, found.samples_last))
+    used = wanted or found.matrices
+    if skipped := [*found.skipped, *(name for name in found.matrices if name not in used)]:
+        notes.append(f"{title}: skipped: {listed(skipped, 20)}. --view chooses the views.")
+    views, pictures, remarks = views_of_arrays(title, arrays, present, options, progress)
+    part = part_of_columns(title, found.count, found.columns, options, notes + remarks)
+    reading = {
+        "shapes": shapes,
+        "samples_last": bool(found.samples_last),
+        "zero_is_absent": list(found.present),
+        "variables": list(variables),
+        "matched": names.matched_patterns([*variables, *usable], options),
+    }
+    return replace(part, views=views, pictures=pictures, reading=part.reading | reading)
+
+
+def _earlier_reading(options: ReadOptions, variables: list[str]) -> dict[str, Any]:
+    """How the project read the source that is most like this one."""
+    parts = options.like.reading.get("parts", []) if options.like else []
+    return max(
+        (part for part in parts if "shapes" in part),
+        key=lambda part: len({*part["shapes"], *part.get("variables", ())} & {*variables}),
+        default={},
     )
 
 
-def view_of_matrix(name: str, values: Matrix, title: str) -> View:
-    """The first axis counts the samples, and the others are flattened into features."""
-    if values.dtype.kind not in "biuf":
-        raise InputError(f"{title} must hold real numbers, not {values.dtype}.")
-    if values.ndim == 0 or 0 in values.shape:
-        raise InputError(f"{title} has the shape {values.shape}; it needs samples and features.")
-    values = values.reshape(values.shape[0], -1)
-    if sparse.issparse(values):
-        values = sparse.csr_array(values, copy=True)
-        values.sum_duplicates()
-    if values.dtype.kind == "b" or values.dtype == np.float16:
-        values = values.astype(np.float32)
-    return View(name, values.astype(values.dtype.newbyteorder("="), copy=False))
+def _orientation(
+    options: ReadOptions, earlier: Mapping[str, Any], *, column_major: bool
+) -> Orientation:
+    shapes, last = earlier.get("shapes", {}), earlier.get("samples_last", False)
+    return Orientation(options, column_major, shapes, last)
 
 
-def _sample_count(title: str, variables: Mapping[str, Matrix], options: ReadOptions) -> int:
-    """The length that most arrays share. Ids and labels, then rows, settle a tie."""
-    shared: Counter[int] = Counter()
-    telling: Counter[int] = Counter()
-    rows: Counter[int] = Counter()
+def _usable(
+    title: str, variables: Mapping[str, Matrix], orientation: Orientation, notes: list[str]
+) -> dict[str, Matrix]:
+    options = orientation.options
+    usable, empty = {}, []
     for name, values in variables.items():
-        if values.ndim and min(values.shape):
-            shared.update({max(values.shape)} if _is_vector(values) else set(values.shape[:2]))
-            rows[values.shape[0]] += values.ndim > 1
-            if _is_vector(values) and (_names_labels(name, options) or roles.names_ids(name)):
-                telling[max(values.shape)] += 1
-    if not shared:
+        if names.is_ignored(name, options) and name not in options.label_columns:
+            continue
+        known = tuple(orientation.known.get(name, ()))
+        if known and values.shape == known:  # a single new sample, saved without its axis
+            usable[name] = values.reshape(1, *known)
+        elif values.ndim and min(values.shape) and (is_vector(values) or is_matrix(values)):
+            usable[name] = values
+        else:
+            empty.append(name)
+    if not usable:
         raise InputError(f"{title} holds no array with samples in it.")
-    # Matrices of one width and unequal heights are a mistake far more often than transposed.
-    plausible = [size for size in shared if rows[size] or telling[size]] or list(shared)
-    return max(plausible, key=lambda size: (shared[size], telling[size], rows[size], size))
+    if empty:
+        notes.append(f"{title}: skipped, as not arrays of real numbers: {listed(empty, 20)}.")
+    joined = joined_splits(title, usable, orientation, notes)
+    return {
+        name: values
+        for name, values in joined.items()
+        if name in options.label_columns or not names.is_ignored(name, options)
+    }
+
+
+def _sort(
+    title: str,
+    variables: dict[str, Matrix],
+    wanted: set[str],
+    orientation: Orientation,
+    notes: list[str],
+) -> _Sorted:
+    options = orientation.options
+    telling = {n: v for n, v in variables.items() if not wanted or n in wanted or is_vector(v)}
+    found = _Sorted(title, orientation.count(telling), notes)
+    variables = _with_views_unpacked(found, variables)
+    axes = orientation.axes(variables, found.count)
+    has_labels = any(names.names_labels(name, options) for name in axes)
+    for name, values in variables.items():
+        if name not in axes:
+            if name in telling:
+                _require_dispensable(found, name, variables, name in wanted, options)
+            found.skipped.append(name)
+            continue
+        rows = samples_first(values, axes[name])
+        is_view = name in wanted or name in orientation.known
+        is_label = not is_view and names.names_labels(name, options)
+        may_be_label = not (is_view or has_labels) and _stands_beside_views(name, variables)
+        if rows.shape[1:] in ((), (1,)) and not (is_view or _is_feature(name, variables, options)):
+            found.columns[name] = cell_texts(dense(rows).ravel())
+        elif (is_label or may_be_label) and (classes := one_hot_classes(rows)):
+            found.columns[name] = classes
+            notes.append(f"{title}: {name!r} has a column a class; they are numbered from 0.")
+        elif is_label and _would_leak(name, rows):
+            notes.append(f"{title}: {name!r} is skipped, as it is not one class a sample.")
+        else:
+            found.matrices[name] = rows
+            found.samples_last += [name] if axes[name] else []
+    return found
+
+
+def _with_views_unpacked(found: _Sorted, variables: dict[str, Matrix]) -> dict[str, Matrix]:
+    """Spread out views that come with lists of their samples, and split arrays of views."""
+    unpacked = dict(variables)
+    for lists in presence.index_lists(variables):
+        matrices = [name for name, values in variables.items() if is_matrix(values)]
+        for name, pair in presence.spread_out(variables, matrices, lists, found.count).items():
+            unpacked[name], found.present[name] = pair
+        cell = names.family(lists[0])
+        found.notes.append(f"{found.title}: {cell!r} holds positions of samples, not features.")
+        unpacked = {name: values for name, values in unpacked.items() if name not in lists}
+    for name, values in variables.items():
+        if values.ndim == 3 and values.shape[1] == found.count not in values.shape[::2]:
+            blocks = np.moveaxis(unpacked.pop(name), 0 if len(values) < values.shape[2] else 2, 0)
+            unpacked |= {f"{name}{{{number}}}": block for number, block in enumerate(blocks, 1)}
+    return unpacked
+
+
+def _is_feature(name: str, variables: Mapping[str, Matrix], options: ReadOptions) -> bool:
+    """Whether a matrix with one column holds measurements."""
+    values = variables[name]
+    if values.ndim == 1 or values.dtype.kind not in "biuf" or name == options.id_column:
+        return False
+    if names.names_labels(name, options) or roles.names_ids(names.leaf(name)):
+        return False
+    return _is_among_matrices(name, variables) or roles.has_fractions(
+        cell_texts(dense(values).ravel())
+    )
+
+
+def _is_among_matrices(name: str, variables: Mapping[str, Matrix]) -> bool:
+    cell = (values for n, values in variables.items() if names.family(n) == names.family(name))
+    return sum(map(is_matrix, cell)) > is_matrix(variables[name])
+
+
+def _stands_beside_views(name: str, variables: Mapping[str, Matrix]) -> bool:
+    others = [names.series(n) for n, values in variables.items() if n != name and is_matrix(values)]
+    return bool(others) and names.series(name) not in others
+
+
+def _would_leak(name: str, rows: Matrix) -> bool:
+    """Several classes a sample, or their scores. Y beside X may be just a second view."""
+    if names.leaf(name).casefold() != "y":
+        return True
+    return bool(rows.ndim == 2 and not sparse.issparse(rows) and np.isin(rows, (-1, 0, 1)).all())
 
 
 def _require_dispensable(
-    title: str, name: str, values: Matrix, count: int, options: ReadOptions
+    found: _Sorted, name: str, variables: Mapping[str, Matrix], wanted: bool, options: ReadOptions
 ) -> None:
-    """A view or a named column of the wrong length is a mistake, not something to skip."""
-    is_matrix = values.ndim >= 2 and not _is_vector(values) and values.dtype.kind in "biuf"
-    asked_for = name in (*options.label_columns, options.id_column)
-    if is_matrix or asked_for or roles.names_ids(name) or name.casefold() == "y":
+    """A view or labels of the wrong length are a mistake. Centres or class names are not."""
+    values = variables[name]
+    if is_vector(values):
+        repeats = len(np.unique(dense(values))) < max(values.shape)
+        matters = repeats and names.names_labels(name, options)
+    else:
+        nearly = any(found.count / 2 <= size <= found.count * 2 for size in values.shape)
+        matters = nearly or _is_among_matrices(name, variables)
+    if matters or wanted or name in (*options.label_columns, options.id_column):
         raise InputError(
-            f"{title}: {name!r} has the shape {values.shape}, "
-            f"but the other arrays have {count:,} samples."
+            f"{found.title}: {name!r} has the shape {values.shape}, but the other arrays have "
+            f"{found.count:,} samples. Leave it out with --ignore, or try --samples-in."
         )
 
 
-def _is_vector(values: Matrix) -> bool:
-    return bool(values.ndim == 1 or (values.ndim == 2 and 1 in values.shape))
+def _chosen_arrays(
+    found: _Sorted, chosen: Mapping[str, list[str]]
+) -> tuple[dict[str, Matrix], dict[str, Array]]:
+    arrays, present = {}, {}
+    for view, members in (chosen or {name: [name] for name in found.matrices}).items():
+        if members := [name for name in members if name in found.matrices]:
+            arrays[view] = side_by_side([found.matrices[name] for name in members])
+            if all(name in found.present for name in members):
+                present[view] = np.any([found.present[name] for name in members], axis=0)
+    return arrays, present
 
 
-def _is_feature(name: str, values: Matrix, options: ReadOptions) -> bool:
-    """Whether a matrix with one column holds measurements."""
-    if values.ndim == 1 or values.dtype.kind not in "biuf":
-        return False
-    if _names_labels(name, options) or roles.names_ids(name) or name == options.id_column:
-        return False
-    return not roles.look_like_classes(cell_texts(dense(values).ravel()))
-
-
-def _names_labels(name: str, options: ReadOptions) -> bool:
-    return name in options.label_columns or roles.names_labels(name) or roles.may_name_labels(name)
-
-
-def _transposed(values: Matrix) -> Matrix:
-    return values.T if values.ndim == 2 else np.swapaxes(values, 0, 1)
-
-
-def _one_hot_classes(values: Matrix) -> list[str] | None:
-    rows = dense(values)
-    if rows.ndim != 2 or not np.isin(rows, (0, 1)).all() or rows.sum(axis=1).max() > 1:
-        return None
-    return [str(row.argmax()) if row.any() else "" for row in rows]
-
-
-def _id_column(columns: Mapping[str, list[str]], options: ReadOptions) -> str | None:
-    if options.id_column in columns:
-        return options.id_column
-    names = [name for name in columns if name not in options.label_columns]
-    likely = [n for n in names if roles.may_name_ids(n) and roles.all_differ(columns[n])]
-    return next(iter([*filter(roles.names_ids, names), *likely]), None)
+def _orientation_note(title: str, matrices: Mapping[str, Matrix], last: list[str]) -> str:
+    last = [name for name in last if name in matrices]
+    has_stack = any(values.ndim > 2 for values in matrices.values())
+    rows, columns = ("along the first axis", "along the last axis")
+    if not has_stack:
+        rows, columns = "in rows", "in columns"
+    where = columns if last else rows
+    if 0 < len(last) < len(matrices):
+        where = f"{columns} in {listed(last)}, and otherwise {rows}"
+    return f"{title}: the samples are {where}. --samples-in overrides that."
