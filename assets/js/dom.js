@@ -15,7 +15,7 @@ export function element(tag, properties = {}, ...children) {
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat().filter((child) => child != null && child !== false));
+  node.replaceChildren(...children.flat(3).filter((child) => child != null && child !== false));
   return node;
 }
 

@@ -33,7 +33,7 @@ async function poll() {
     map: state.points?.stamp ?? "",
     stamp,
   });
-  if (!document.hidden) query.set("space", state.space);
+  if (!document.hidden && state.page === "label") query.set("space", state.space);
   let buffer;
   try {
     buffer = await (await request(urlOf(`frame?${query}`))).arrayBuffer();

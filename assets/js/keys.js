@@ -5,6 +5,7 @@ import { ask, isDialogOpen } from "./dialogs.js";
 import { byId, element } from "./dom.js";
 import { acceptPredictions, clearLabels, labelByKey, redo, skipSelection, undo } from "./labeling.js";
 import { moveOn } from "./queue.js";
+import { state } from "./state.js";
 
 const BINDINGS = [
   { keys: ["enter", "a"], shown: ["Enter", "A"], does: "Accept the prediction", run: acceptPredictions },
@@ -32,7 +33,7 @@ export function startKeys() {
 }
 
 function isForPage({ target, key, altKey }) {
-  if (altKey || isDialogOpen() || byId("page-label").hidden) return false;
+  if (altKey || isDialogOpen() || state.page !== "label") return false;
   if (target.closest("input, textarea, select, [contenteditable], [role=listbox]")) return false;
   return !(target.closest("button, a, summary") && (key === "Enter" || key === " "));
 }

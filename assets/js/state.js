@@ -13,6 +13,7 @@ export const state = {
   selection: [], // rows; never positions, which move
   offers: [], // the queue
   why: null, // why the queue offered the selection
+  page: "",
   space: "labels",
   borderShare: 0.05,
   unsaved: null, // why the outbox cannot be delivered

@@ -1,10 +1,8 @@
 // The header's state and buttons, the alerts, and the progress card.
 
-import { urlOf } from "./api.js";
-import { toast } from "./dialogs.js";
 import { byId, counted, element, number, progressBar, refill } from "./dom.js";
 import { redo, undo } from "./labeling.js";
-import { delivered, unsent } from "./outbox.js";
+import { unsent } from "./outbox.js";
 import { on, state } from "./state.js";
 
 const QUIET = 400; // milliseconds without a key before the heatmaps may take the browser's time
@@ -12,16 +10,10 @@ const QUIET = 400; // milliseconds without a key before the heatmaps may take th
 export function startStatus() {
   byId("undo").onclick = undo;
   byId("redo").onclick = redo;
-  byId("export").onclick = () => download("export");
   on("status outbox saved", drawHeader);
   on("status saved", drawAlerts);
   on("frame", drawProgress);
   announceFits();
-}
-
-export async function download(path) {
-  if (!(await delivered())) toast(`The export lacks ${counted(unsent(), "unsaved action")}.`);
-  element("a", { href: urlOf(path), download: "" }).click();
 }
 
 function announceFits() {

@@ -6,6 +6,9 @@ import click
 
 from jgcviz.cli.demo import demo
 from jgcviz.cli.export import export
+from jgcviz.cli.inspect import inspect
+from jgcviz.cli.predict import predict
+from jgcviz.cli.propagate import propagate
 from jgcviz.cli.serve import serve
 from jgcviz.errors import JgcvizError
 
@@ -24,7 +27,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, serve, export],
+    commands=[demo, serve, inspect, propagate, export, predict],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="jgcviz")

@@ -14,4 +14,4 @@ def demo(name: str, folder: Path | None, **serving: Any) -> None:
     """Serve a bundled set: digits (the default) or fashion."""
     from jgcviz.service.opening import open_demo
 
-    host_project(open_demo(name, folder), **serving)
+    host_project(open_demo(name, folder), folder, **serving)

@@ -4,16 +4,26 @@ from pathlib import Path
 import click
 
 from jgcviz.cli import options
+from jgcviz.cli.progress_bar import settle
+from jgcviz.errors import ProjectError
 
 
 @click.command()
 @click.argument("project", type=options.PATH)
-@click.option("-o", "--output", required=True, type=options.PATH, help="The file to write.")
-def export(project: Path, output: Path) -> None:
-    """Write a project's labels, also while it is being served."""
-    from jgcviz.datasets.export import write_table
-    from jgcviz.service.results import prediction_table
+@options.output
+def export(project: Path, output: Path, probabilities: bool) -> None:
+    """Write a project's labels (.csv, .tsv, .parquet, .xlsx) or its model (.npz, .mat).
+
+    Works while the project is being served.
+    """
+    from jgcviz.service.exporting import export_to_file, format_of
     from jgcviz.service.workspace import Workspace
 
+    format_of(output)
     with closing(Workspace(project, writable=False)) as workspace:
-        write_table(prediction_table(workspace, workspace.model.settled()), output)
+        try:
+            snapshot = settle(workspace)
+        except ProjectError as error:
+            click.echo(f"Warning: {error} Only they are exported.", err=True)
+            snapshot = None
+        export_to_file(workspace, snapshot, output, probabilities)

@@ -19,30 +19,57 @@ def together(*options: Decorator) -> Decorator:
     return decorate
 
 
+def _option(names: str, value: str, help: str, **more: Any) -> Decorator:
+    return click.option(*names.split(), metavar=value, help=help, **more)
+
+
+def _list(names: str, value: str, help: str) -> Decorator:
+    return _option(names, value, f"{help} Repeatable.", multiple=True)
+
+
+def _choice(name: str, choices: list[str], help: str) -> Decorator:
+    return click.option(name, type=click.Choice(choices), help=help)
+
+
+sources = click.argument("sources", nargs=-1, required=True, type=PATH, metavar="SOURCE...")
+
 serving = together(
-    click.option(
-        "--project", "folder", type=PATH, metavar="FOLDER", help="Where the work is kept."
-    ),
-    click.option(
-        "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
-    ),
-    click.option(
-        "--port",
-        type=click.IntRange(0, 65535),
-        metavar="PORT",
-        help="By default 8050, or the next free one.",
-    ),
-    click.option(
-        "--allow-host",
-        multiple=True,
-        metavar="NAME",
-        help="Also answer to this host name. Repeatable.",
-    ),
+    _option("--project folder", "FOLDER", "Where the work is kept.", type=PATH),
+    _option("--host", "ADDRESS", "Where to listen; 127.0.0.1 by default.", default="127.0.0.1"),
+    _option("--port", "PORT", "8050, or the next free one.", type=click.IntRange(0, 65535)),
+    _list("--allow-host", "NAME", "Also answer to this host name."),
     click.option("--no-browser", is_flag=True, help="Do not open the page."),
 )
 
-reading = together(
-    click.option("--labels", metavar="COLUMN|FILE", help="Labels to start from."),
-    click.option("--truth", metavar="COLUMN|FILE", help="Ground truth, hidden from the model."),
-    click.option("--id-column", metavar="COLUMN", help="The column of sample ids."),
+layout = together(
+    _option("--id-column", "COLUMN", "The column of sample ids."),
+    _list("--view views", "NAME=PATTERN,...", "Make a view of these columns or variables."),
+    _list("--ignore", "PATTERN", "Columns or variables that are no features."),
+    _option("--text-column", "COLUMN", "The column of text."),
+    _option("--image-column", "COLUMN", "The column of image paths."),
+    click.option("--header/--no-header", default=None, help="Whether a table names its columns."),
+    _choice("--decimal", [".", ","], "The decimal mark."),
+    _option("--sheet", "NAME", "The sheet of a workbook."),
+    _choice("--samples-in", ["rows", "columns"], "The orientation of arrays."),
+    _option("--image-shape", "HxW[x3]", "Read flattened images of this shape."),
+    _choice("--image-order", ["C", "F"], "Flattened row by row (C) or column by column (F)."),
+    _list("--encoder encoders", "MODEL", "Add a view from a Hugging Face model or folder."),
 )
+
+reading = together(
+    _option("--labels", "COLUMN|FILE", "Labels to start from."),
+    _option("--truth", "COLUMN|FILE", "Ground truth, hidden from the model."),
+    layout,
+    _list("--descriptors", "NAME,...", "The descriptors of images."),
+    _option("--previews", "FOLDER", "Pictures to show, named by id."),
+)
+
+output = together(
+    _option("-o --output", "FILE", "Its ending picks the format.", type=PATH, required=True),
+    click.option("--probabilities", is_flag=True, help="Add a column for each class."),
+)
+
+
+def require_other_file(output: Path, sources: tuple[Path, ...]) -> None:
+    if output.resolve() in map(Path.resolve, sources):
+        raise click.UsageError(f"{output} is one of the sources. Write to another file.")

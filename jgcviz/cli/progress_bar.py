@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
 from jgcviz.progress import Progress
+
+if TYPE_CHECKING:
+    from jgcviz.service.snapshot import Snapshot
+    from jgcviz.service.workspace import Workspace
 
 
 @contextmanager
@@ -19,3 +24,13 @@ def progress_bar() -> Iterator[Progress]:
             bar.update(share - bar.n)
 
         yield report
+
+
+def settle(workspace: "Workspace") -> "Snapshot":
+    """Wait for the model, showing how far it is."""
+    worker = workspace.model.worker
+    workspace.model.start()
+    with progress_bar() as progress:
+        while not worker.wait(timeout=0.2):
+            progress(worker.status.step, worker.status.share)
+    return workspace.model.settled()

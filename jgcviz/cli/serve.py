@@ -21,19 +21,22 @@ def serve(
     no_browser: bool,
     **reading: Any,
 ) -> None:
-    """Serve a project: create it from the sources, or resume it."""
+    """Serve a project: create it from the sources, or resume it. With none, ask for data."""
     from jgcviz.datasets.options import ReadOptions
     from jgcviz.service.opening import open_sources
     from jgcviz.service.project import Project
-    from jgcviz.store.folder import is_project
+    from jgcviz.store.folder import is_project, require_vacant
 
+    project = None
     if len(sources) == 1 and is_project(sources[0]):
-        project = Project.open(sources[0])
-    elif sources:
+        folder, sources = sources[0], ()
+    if sources:
         with progress_bar() as progress:
             project = open_sources(sources, ReadOptions.of(**reading), folder, progress)
-    elif folder:
+    elif any(value not in (None, ()) for value in reading.values()):
+        raise click.UsageError("Options for reading need sources to read.")
+    elif folder and is_project(folder):
         project = Project.open(folder)
-    else:
-        raise click.UsageError("Give the files to label, or a project folder.")
-    host_project(project, host, port, allow_host, no_browser)
+    elif folder:
+        require_vacant(folder)
+    host_project(project, folder, host, port, allow_host, no_browser)

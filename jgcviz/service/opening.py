@@ -1,7 +1,9 @@
 """Create a project from a demo or from files, or resume the one that they made before."""
 
+import os
 import re
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Final
 
@@ -10,9 +12,10 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import describe_sources, read_dataset
 from jgcviz.errors import ProjectError
 from jgcviz.progress import Progress, silent
+from jgcviz.schema import Dataset
 from jgcviz.service.model_choice import ModelChoice
 from jgcviz.service.project import Project
-from jgcviz.store.folder import is_project, require_vacant
+from jgcviz.store.folder import ProjectFolder, is_project, require_vacant
 
 PROJECTS: Final = Path("jgcviz-projects")
 
@@ -41,14 +44,36 @@ def open_sources(
     folder = folder or PROJECTS / folder_name(sources[0].resolve().stem)
     if not is_project(folder):
         require_vacant(folder)
-        return Project.from_dataset(folder, read_dataset(sources, options, progress), ModelChoice())
-    now = describe_sources(sources)
-    project = Project.open(folder)
-    known = {source["sha256"] for source in project.workspace.dataset.sources}
-    if changed := [source["name"] for source in now if source["sha256"] not in known]:
-        project.close()
+        dataset = read_dataset(sources, options, progress)
+        dataset.reading["label_columns"] = _label_columns(options)
+        return Project.from_dataset(folder, dataset, ModelChoice())
+    with closing(ProjectFolder(folder, writable=False)) as stored:
+        difference = _difference(stored.dataset, sources, options)
+    if difference:
         raise ProjectError(
-            f"{folder} was made from other data: {', '.join(changed)} is new or has changed.\n"
-            f"Resume it with `jgcviz serve {folder}`, or give the new data another --project."
+            f"{folder} was made from other data: {difference}.\n"
+            f"Resume it as it is with `jgcviz serve {folder}`, or choose another --project."
         )
-    return project
+    return Project.open(folder)
+
+
+def _difference(stored: Dataset, sources: Sequence[Path], options: ReadOptions) -> str | None:
+    """Labels belong to rows, so a project resumes only on the very data that it was made from."""
+    files = [Path(name) for name in options.label_columns if os.path.isfile(name)]  # noqa: PTH113
+    now = describe_sources([*sources, *files])
+    known = {one["sha256"] for one in [*stored.sources, *stored.reading.get("label_files", ())]}
+    if changed := [one["name"] for one in now if one["sha256"] not in known]:
+        return f"{', '.join(changed)} is new or has changed"
+    hashes = {one["sha256"] for one in now}
+    if dropped := [one["name"] for one in stored.sources if one["sha256"] not in hashes]:
+        return f"it also has {', '.join(dropped)}"
+    before = stored.reading.get("options", {}) | stored.reading.get("label_columns", {})
+    for name, value in (options.remembered() | _label_columns(options)).items():
+        if before.get(name) != (list(value) if isinstance(value, tuple) else value):
+            return f"it was read with another setting of {name.replace('_', ' ')}"
+    return None
+
+
+def _label_columns(options: ReadOptions) -> dict[str, str]:
+    given = {"labels": options.labels, "truth": options.truth}
+    return {role: Path(name).name for role, name in given.items() if isinstance(name, str)}

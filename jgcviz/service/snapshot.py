@@ -44,6 +44,11 @@ class Snapshot:
     def soft_labels(self) -> Array:
         return np.asarray(self.scores.values + self.offset)
 
+    @property
+    def row_scores(self) -> Scores:
+        """The scores of every row."""
+        return self.scores
+
     @cached_property
     def human(self) -> Array:
         return np.asarray(self.given != UNLABELED)

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from jgcviz.service.cache import Cache
 from jgcviz.service.live_model import LiveModel
 from jgcviz.service.map_keeper import MapKeeper
 from jgcviz.service.model_choice import ModelChoice
+from jgcviz.service.snapshot import Snapshot
+from jgcviz.service.summary import summarise
 from jgcviz.store.folder import ProjectFolder
 from jgcviz.store.ledger import Labels
 from jgcviz.store.log import Kind
@@ -60,6 +63,22 @@ class Workspace:
             for name, first in self.starting_classes.items()
         ]
         return np.array([*now, UNLABELED])[self._truth_codes]
+
+    def accuracy(self, snapshot: Snapshot) -> float | None:
+        """On the unlabeled samples that have ground truth."""
+        truth = self.truth(snapshot.labels)
+        if truth is None or not snapshot.human.any():
+            return None
+        truth = truth[snapshot.ground.rows]
+        judged = ~snapshot.human & (truth != UNLABELED)
+        return float((snapshot.scores.predicted == truth)[judged].mean()) if judged.any() else None
+
+    def summary(self) -> dict[str, Any]:
+        labels = self.book.labels
+        return summarise(self.dataset) | {
+            "classes": [one.name for one in labels.classes.living.values()],
+            "labeled": int((labels.of_row != UNLABELED).sum()),
+        }
 
     @cached_property
     def starting_classes(self) -> dict[str, int]:

@@ -17,7 +17,7 @@ from jgcviz.solvers.learning import learn
 from jgcviz.solvers.scores import Scores
 from jgcviz.solvers.settings import Settings
 from jgcviz.solvers.system import classes_of
-from jgcviz.solvers.unseen import attach
+from jgcviz.solvers.unseen import Attacher
 
 
 class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -48,6 +48,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.soft_labels_ = self._finish(
             learned, learned.soft_labels[:, np.argsort(classes_of(labels))], labels
         )
+        self._attacher = Attacher.of(self._geometry, learned.metric)
         self._offset = learned.offset(self.soft_labels_)
         self._scores = Scores(
             self.soft_labels_ - self._offset,
@@ -82,8 +83,8 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _unseen_scores(self, points: Array) -> tuple[Array, Array]:
         """Scores for prepared samples, and whether a label reaches each."""
-        weights = attach(self._geometry.points, points, self._settings.n_neighbors)
-        return weights @ self._scores.values, weights @ self._scores.reached > 0
+        scores = self._scores.through(self._attacher.weights([points]))
+        return scores.values, scores.reached
 
     def _checked_scores(self, X: Any) -> tuple[Array, Array]:
         check_is_fitted(self)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import UNLABELED, Array, Sparse
 
 _SHARPNESS = 4.0  # a typical margin gives the runner-up odds of exp(-4)
 
@@ -17,6 +17,16 @@ class Scores:
     values: Array
     classes: Array
     reached: Array
+    scale: float | None = None  # the typical margin, where it comes from other samples
+
+    def for_others(self, values: Array, reached: Array) -> "Scores":
+        """Scores of unseen samples, whose confidence must not depend on their batch."""
+        return Scores(values, self.classes, reached, self.typical_margin)
+
+    def through(self, weights: Sparse, described: Array | bool = True) -> "Scores":
+        """The scores of samples that are attached to these by a row of weights each."""
+        values = weights @ (self.values * self.reached[:, None])
+        return self.for_others(values, (weights @ self.reached > 0) & described)
 
     @cached_property
     def _top_two(self) -> tuple[Array, Array]:
@@ -48,6 +58,8 @@ class Scores:
 
     @cached_property
     def typical_margin(self) -> float:
+        if self.scale is not None:
+            return self.scale
         spread_out = self.margin[:: max(1, len(self.margin) // 4000)]
         apart = spread_out[spread_out > 0]
         return float(np.median(apart)) if apart.size else 1.0

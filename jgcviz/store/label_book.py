@@ -5,15 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from numbers import Integral
-from typing import Any, Final
+from typing import Any
 
+from jgcviz import limits
 from jgcviz.arrays import UNLABELED
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.store.ledger import Labels, Ledger
 from jgcviz.store.log import Entry, Kind, Log, Origin
-
-MOST_CLASSES: Final = 5000
-LONGEST_NAME: Final = 200
 
 
 class LabelBook:
@@ -126,8 +124,7 @@ class LabelBook:
     def _new_classes(self, names: Iterable[str]) -> list[tuple[int, str, int]]:
         classes = self.labels.classes
         fresh = [name for name in dict.fromkeys(names) if name not in classes.by_name]
-        if (total := len(classes.living) + len(fresh)) > MOST_CLASSES:
-            raise InputError(f"That makes {total:,} classes, and the limit is {MOST_CLASSES:,}.")
+        limits.CLASSES.check(len(classes.living) + len(fresh), "With these, the project")
         taken = {living.colour for living in classes.living.values()} if fresh else set()
         free_colours = (colour for colour in count() if colour not in taken)
         return list(zip(count(classes.next_id), fresh, free_colours))
@@ -164,10 +161,7 @@ def clean_name(name: str, what: str = "A class name") -> str:
     name = name.strip()
     if not name:
         raise InputError(f"{what} cannot be empty.")
-    if len(name) > LONGEST_NAME:
-        raise InputError(
-            f"{what} has at most {LONGEST_NAME} characters; {name[:30]!r}... has {len(name):,}."
-        )
+    limits.NAME.check(len(name), f"{what} that starts {name[:30]!r}")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise InputError(f"{what} cannot hold a line break or a control character: {name!r}.")
     return name

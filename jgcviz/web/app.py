@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dash import Dash
 from flask import Blueprint, Flask, Response
 
+from jgcviz import limits
 from jgcviz.bundled import bundled_folder
 from jgcviz.errors import JgcvizError
 from jgcviz.service.project import Project
 from jgcviz.web import shell
 from jgcviz.web.label_page import heatmaps
-from jgcviz.web.routes import actions, exports, frames, samples
+from jgcviz.web.routes import actions, data, exports, frames, samples
 from jgcviz.web.stage import OtherProjectError, Stage
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
@@ -24,12 +25,13 @@ _INDEX = """<!DOCTYPE html>
 </html>"""
 
 
-def create_app(project: Project, *, allowed_hosts: Sequence[str] = ()) -> Dash:
-    """The Dash app for an open project. Its ``server`` is the WSGI application."""
+def create_app(project: Project | Stage | None, *, allowed_hosts: Sequence[str] = ()) -> Dash:
+    """The Dash app, whose ``server`` is the WSGI entry. With no project, it asks for data."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules care
-    stage = Stage(project)
+    stage = project if isinstance(project, Stage) else Stage(project)
     server = Flask(__name__, static_folder=None)
     server.config["TRUSTED_HOSTS"] = [*LOOPBACK_NAMES, *allowed_hosts]
+    server.config["MAX_CONTENT_LENGTH"] = limits.REQUEST.most
     _add_routes(server, stage)
     app = Dash(
         __name__,
@@ -39,6 +41,7 @@ def create_app(project: Project, *, allowed_hosts: Sequence[str] = ()) -> Dash:
         index_string=_INDEX,
         assets_folder=str(bundled_folder("assets")),
         assets_path_ignore=["js"],  # modules, which main.js imports
+        suppress_callback_exceptions=True,  # with no project, only the Data page exists
         add_log_handler=False,
         enable_mcp=False,
         shared_storage=None,
@@ -53,6 +56,10 @@ def _add_routes(server: Flask, stage: Stage) -> None:
     for routes in actions, exports, frames, samples:
         routes.register(api, stage)
     server.register_blueprint(api)
+    intake = Blueprint("data", __name__, url_prefix="/data")
+    data.register_catalogue(intake, stage)
+    data.register_uploads(intake, stage)
+    server.register_blueprint(intake)
 
     @server.get("/healthz")
     def health() -> Response:

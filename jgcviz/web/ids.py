@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Id(StrEnum):
     PROJECT = "project"
+    PAGE = "page"  # the name of the page that is shown
     FIT = "fit"  # set by the page whenever a newly learned graph takes over
     HEATMAP_INITIAL = "heatmap-initial"
     HEATMAP_FINAL = "heatmap-final"

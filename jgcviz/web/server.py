@@ -9,6 +9,7 @@ import waitress
 from flask import Flask
 from threadpoolctl import threadpool_limits
 
+from jgcviz import limits
 from jgcviz.errors import JgcvizError
 
 USUAL_PORT = 8050
@@ -36,7 +37,14 @@ def _bind(app: Flask, host: str, port: int | None) -> Any:
     ports = range(USUAL_PORT, USUAL_PORT + 20) if port is None else [port]
     for candidate in ports:
         try:
-            return waitress.create_server(app, host=host, port=candidate, threads=12, ident=None)
+            return waitress.create_server(
+                app,
+                host=host,
+                port=candidate,
+                threads=12,
+                ident=None,
+                max_request_body_size=limits.UPLOAD.most + 1,
+            )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or str(error)
     raise JgcvizError(f"Cannot listen on {host}, port {ports[0]}: {cause}. Try --port or --host.")

@@ -5,6 +5,8 @@ from typing import Any
 
 from dash import dcc, html
 
+from jgcviz.service.workspace import Workspace
+from jgcviz.web import data_page
 from jgcviz.web.figures.theme import NO_CLASS_COLOUR, PALETTE
 from jgcviz.web.ids import Id
 from jgcviz.web.label_page import layout as label_page
@@ -13,43 +15,56 @@ from jgcviz.web.widgets import button
 
 
 def layout(stage: Stage) -> html.Div:
-    assert stage.scene
-    workspace = stage.scene.workspace
-    dataset = workspace.dataset
-    facts = {
-        "uid": workspace.folder.uid,
-        "samples": len(dataset),
-        "pictures": dataset.pictures is not None,
-        "texts": bool(dataset.texts),
-        "palette": PALETTE,
-        "noClassColour": NO_CLASS_COLOUR,
-    }
-    attributes: dict[str, Any] = {"data-facts": json.dumps(facts)}
+    """Every page stays mounted, so that switching loses neither a zoom nor a selection."""
+    workspace = stage.scene.workspace if stage.scene else None
+    pages: dict[str, Any] = {"label": label_page.layout()} if workspace else {}
+    pages["data"] = data_page.layout()
+    facts: dict[str, Any] = {"data-facts": json.dumps(_facts(workspace) if workspace else None)}
     return html.Div(
         [
-            _header(workspace.name),
+            _header(workspace, list(pages)),
             html.Div(id="alerts", role="alert"),
-            html.Main(label_page.layout(), id="page-label", className="page"),
-            dcc.Store(id=Id.PROJECT, data=workspace.folder.uid),
+            *(html.Main(page, id=f"page-{name}", className="page") for name, page in pages.items()),
+            dcc.Store(id=Id.PROJECT, data=workspace.folder.uid if workspace else None),
+            dcc.Store(id=Id.PAGE),
             dcc.Store(id=Id.FIT),
         ],
         id="shell",
-        **attributes,
+        **facts,
     )
 
 
-def _header(name: str) -> html.Header:
+def _facts(workspace: Workspace) -> dict[str, Any]:
+    return {
+        "uid": workspace.folder.uid,
+        "name": workspace.name,
+        "samples": len(workspace.dataset),
+        "pictures": workspace.dataset.pictures is not None,
+        "texts": bool(workspace.dataset.texts),
+        "palette": PALETTE,
+        "noClassColour": NO_CLASS_COLOUR,
+    }
+
+
+def _header(workspace: Workspace | None, pages: list[str]) -> html.Header:
+    brand = [html.Img(src="/assets/logo.svg", alt=""), html.H1("jgcviz")]
+    if workspace is None:
+        return html.Header(brand)
+    export = [
+        button("Export", id="export", className="primary", title="Download the labels as CSV"),
+        button("▾", id="export-as", className="primary", title="Other formats"),
+    ]
     return html.Header(
         [
-            html.Img(src="/assets/logo.svg", alt=""),
-            html.H1("jgcviz"),
-            html.Span(name, className="project-name"),
+            *brand,
+            html.Span(workspace.name, className="project-name"),
+            html.Nav([html.A(name.title(), href=f"#{name}") for name in pages]),
             html.Span(className="grow"),
             html.Div(id="activity"),
             html.Span(id="save-state", role="status"),
             button("Undo", id="undo", title="Undo (Z)"),
             button("Redo", id="redo", title="Redo (Y)"),
             button("Keys", id="show-keys", title="List the keys (?)"),
-            button("Export", id="export", className="primary", title="Download the labels as CSV"),
+            html.Div(export, className="joined"),
         ]
     )

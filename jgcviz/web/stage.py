@@ -1,11 +1,19 @@
 """The project that the server is showing."""
 
 import secrets
+import threading
+from collections.abc import Callable
+from pathlib import Path
 
 from jgcviz.errors import ProjectError
 from jgcviz.service.desk import Desk
+from jgcviz.service.intake import Intake
+from jgcviz.service.opening import PROJECTS, folder_name
 from jgcviz.service.project import Project
 from jgcviz.service.workspace import Workspace
+from jgcviz.store.folder import is_project
+
+_MOST_INTAKES = 4
 
 
 class OtherProjectError(ProjectError):
@@ -27,8 +35,13 @@ class Scene:
 
 
 class Stage:
-    def __init__(self, project: Project | None) -> None:
+    def __init__(self, project: Project | None, first_folder: Path | None = None) -> None:
+        """``first_folder`` is where the user wants the project that the page will create."""
         self.scene = Scene(project) if project else None
+        self.intakes: dict[str, Intake] = {}
+        self._first_folder = first_folder
+        self._shown = [project.workspace.folder.path] if project else []
+        self._lock = threading.Lock()
 
     def scene_for(self, uid: str | None) -> Scene:
         """Rows mean nothing in another project, so every request names the one that it means."""
@@ -37,6 +50,41 @@ class Stage:
             raise OtherProjectError("The server has another project open now. Reload the page.")
         return scene
 
+    def projects(self) -> dict[str, Path]:
+        """All that the page may open, by name. It never sees or sends a path."""
+        stored = sorted(PROJECTS.iterdir()) if PROJECTS.is_dir() else []
+        found: dict[str, Path] = {}
+        for path in dict.fromkeys(map(Path.resolve, [*stored, *self._shown])):
+            if is_project(path) and not path.name.startswith(".draft"):
+                found[f"{path.name} ({len(found)})" if path.name in found else path.name] = path
+        return found
+
+    def folder_for(self, name: str) -> Path:
+        wished = self._first_folder
+        return wished if wished and not is_project(wished) else PROJECTS / folder_name(name)
+
+    def is_showing(self, folder: Path) -> bool:
+        return bool(self.scene and self.scene.workspace.folder.path.resolve() == folder.resolve())
+
+    def show(self, folder: Path, opener: Callable[[Path], Project]) -> None:
+        """The old project closes only once the new one has opened."""
+        with self._lock:
+            if self.is_showing(folder):
+                return
+            earlier, self.scene = self.scene, Scene(opener(folder))
+            self._shown.append(folder)
+            if earlier:
+                earlier.close()
+
+    def new_intake(self) -> str:
+        with self._lock:
+            for abandoned in list(self.intakes)[: 1 - _MOST_INTAKES]:
+                self.intakes.pop(abandoned).close()
+            self.intakes[key := secrets.token_hex(8)] = Intake()
+            return key
+
     def close(self) -> None:
+        while self.intakes:
+            self.intakes.popitem()[1].close()
         if self.scene:
             self.scene.close()

@@ -162,6 +162,17 @@ class User:
             JSON.stringify(document.querySelector(`#${id} .js-plotly-plot`).data) !== before"""
         self.page.wait_for_function(script, arg=[graph, before])
 
+    def drops(self, path):
+        transfer = self.page.evaluate_handle(
+            """([name, bytes]) => {
+                const transfer = new DataTransfer();
+                transfer.items.add(new File([new Uint8Array(bytes)], name));
+                return transfer;
+            }""",
+            [path.name, list(path.read_bytes())],
+        )
+        self.page.get_by_text("Drop files").dispatch_event("drop", {"dataTransfer": transfer})
+
     def adds_class(self, name):
         self.page.locator("#new-class").fill(name)
         self.presses("Enter")

@@ -2,17 +2,23 @@
 
 from io import BytesIO
 
-from flask import Blueprint, Response, send_file
+from flask import Blueprint, Response, request, send_file
 
-from jgcviz.datasets.export import write_table
+from jgcviz.errors import InputError
+from jgcviz.service.exporting import FORMATS, TABLE_FORMATS, export_to_stream
+from jgcviz.service.opening import folder_name
 from jgcviz.web.stage import Stage
 
 
 def register(api: Blueprint, stage: Stage) -> None:
     @api.get("/export")
     def export(uid: str) -> Response:
-        scene, content = stage.scene_for(uid), BytesIO()
-        write_table(scene.project.predictions(), content, "csv")
+        workspace, content = stage.scene_for(uid).workspace, BytesIO()
+        format = request.args.get("format", "csv")
+        if format not in FORMATS:
+            raise InputError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
+        snapshot = workspace.model.first_snapshot()
+        export_to_stream(workspace, snapshot, content, format, "probabilities" in request.args)
         content.seek(0)
-        name = f"{scene.workspace.name}-labels.csv"
-        return send_file(content, as_attachment=True, download_name=name)
+        name = f"{folder_name(workspace.name)}-{'labels' if format in TABLE_FORMATS else 'model'}"
+        return send_file(content, as_attachment=True, download_name=f"{name}.{format}")

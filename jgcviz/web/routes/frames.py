@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from flask import Blueprint, Response, request
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import Array
 from jgcviz.service.map_keeper import Map, Space
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.workspace import Workspace
@@ -86,21 +86,12 @@ def _tally(workspace: Workspace, labels: Labels, snapshot: Snapshot | None) -> d
         "revision": labels.revision,
         "labeled": len(labels.of_row) - human[0],
         "unreached": assigned[0] if snapshot else None,
-        "accuracy": _accuracy(workspace, snapshot) if snapshot else None,
+        "accuracy": workspace.accuracy(snapshot) if snapshot else None,
         "classes": [
             asdict(one) | {"human": human[one.id + 1], "assigned": assigned[one.id + 1]}
             for one in labels.classes.living.values()
         ],
     }
-
-
-def _accuracy(workspace: Workspace, snapshot: Snapshot) -> float | None:
-    truth = workspace.truth(snapshot.labels)
-    if truth is None or not snapshot.human.any():
-        return None
-    truth = truth[snapshot.ground.rows]
-    judged = ~snapshot.human & (truth != UNLABELED)
-    return float((snapshot.scores.predicted == truth)[judged].mean()) if judged.any() else None
 
 
 def _positions(shown: Map) -> list[Array]:

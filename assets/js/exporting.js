@@ -1,0 +1,48 @@
+// The Export button and its choice of formats.
+
+import { request, urlOf } from "./api.js";
+import { ask, toast } from "./dialogs.js";
+import { byId, counted, element } from "./dom.js";
+import { delivered, unsent } from "./outbox.js";
+import { state } from "./state.js";
+
+const FORMATS = {
+  csv: "Labels as CSV",
+  xlsx: "Labels as an Excel workbook",
+  parquet: "Labels as Parquet",
+  npz: "F, Q, b and S for NumPy",
+  mat: "F, Q, b and S for MATLAB",
+};
+
+export function startExporting() {
+  byId("export").onclick = () => download({ format: "csv" });
+  byId("export-as").onclick = chooseFormat;
+}
+
+export function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+async function download(query) {
+  const complete = await delivered();
+  byId("export").disabled = true;
+  try {
+    const response = await request(urlOf(`export?${new URLSearchParams(query)}`), undefined, 600000);
+    const what = FORMATS[query.format].startsWith("Labels") ? "labels" : "model";
+    save(await response.blob(), `${state.facts.name}-${what}.${query.format}`);
+    if (!complete) toast(`The export lacks ${counted(unsent(), "unsaved action")}.`);
+  } catch (error) {
+    toast(`The export failed. ${error.message}`);
+  }
+  byId("export").disabled = false;
+}
+
+async function chooseFormat() {
+  const format = element("select", {}, Object.entries(FORMATS).map(([value, text]) => element("option", { value }, text)));
+  const probabilities = element("input", { type: "checkbox" });
+  const body = [element("label", {}, "Format", format), element("label.check", {}, probabilities, "Add a column for each class")];
+  if (!(await ask("Export", body, [{ text: "Download", value: "download" }]))) return;
+  download({ format: format.value, ...(probabilities.checked && { probabilities: 1 }) });
+}

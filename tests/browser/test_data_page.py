@@ -1,0 +1,57 @@
+import io
+import zipfile
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+from playwright.sync_api import expect
+
+
+def test_from_a_zip_of_images_to_an_export(serve, visit, tmp_path):
+    rng = np.random.default_rng(0)
+    with zipfile.ZipFile(tmp_path / "stripes.zip", "w") as archive:
+        for number in range(30):
+            pixels = rng.integers(0, 60, (24, 24), np.uint8)
+            (pixels if number % 2 else pixels.T)[8:16] += 180
+            Image.fromarray(pixels).save(content := io.BytesIO(), "PNG")
+            archive.writestr(f"{number}.png", content.getvalue())
+    user = visit(serve("serve"))
+    user.drops(tmp_path / "stripes.zip")
+    expect(user.page.locator(".totals")).to_contain_text("30samples")
+    user.page.get_by_role("button", name="Start labeling").click()
+
+    user.sees_first_sample().adds_class("upright")
+    user.adds_class("flat")
+    heading = user.page.locator("#sample h2")
+    for labeled in range(1, 5):
+        expect(heading).to_contain_text(".png")
+        number = int(heading.inner_text().removeprefix("Sample ").removesuffix(".png"))
+        user.presses("2" if number % 2 else "1")
+        user.sees_saved(labeled)
+    user.page.get_by_title("Other formats").click()
+    user.page.get_by_label("Format").select_option("parquet")
+    table = pd.read_parquet(user.downloads(user.page.get_by_role("button", name="Download").click))
+    expected = {f"{number}.png": "flat" if number % 2 else "upright" for number in range(30)}
+    assert dict(zip(table.id, table.label, strict=True)) == expected
+    assert (table.source == "human").sum() == 4
+
+
+def test_a_bad_file_is_explained_and_a_guess_can_be_overridden(serve, visit, tmp_path):
+    rows = [f"{row},{row % 7},{'oops' if row == 5 else row % 3}" for row in range(100, 0, -5)]
+    (tmp_path / "plants.csv").write_text("\n".join(["height,width,age", *rows]))
+    user = visit(serve("serve"))
+    user.drops(tmp_path / "plants.csv")
+    expect(user.page.locator(".failure")).to_contain_text("plants.csv, row 21, column 'age'")
+    expect(user.page.get_by_role("button", name="Start labeling")).to_be_disabled()
+    assert not (tmp_path / "jgcviz-projects").exists()
+    user.page.get_by_label("Not features").fill("age")
+    user.presses("Tab")
+    user.page.get_by_role("button", name="Start labeling").click()
+    user.sees_first_sample().page.get_by_role("link", name="Data").click()
+    expect(user.page.locator("#data-summary")).to_contain_text("How “plants” was read")
+
+    user.page.locator("#demo-list").get_by_role("button", name="digits").click()
+    user.sees_saved(10)
+    user.page.get_by_role("link", name="Data").click()
+    user.page.locator("#project-list").get_by_role("button", name="plants").click()
+    user.sees_saved(0)

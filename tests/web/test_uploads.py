@@ -1,0 +1,43 @@
+import pytest
+
+from jgcviz.web.app import create_app
+from jgcviz.web.stage import Stage
+
+TABLE = "id,x,y,picture\n" + "".join(f"s{row},{row},{row % 3},PATH\n" for row in range(12))
+
+
+@pytest.fixture
+def upload(tmp_path, monkeypatch):
+    """Sends one file, reads it with the options, and returns the server's last answer."""
+    monkeypatch.chdir(tmp_path)
+    stage = Stage(None)
+    http = create_app(stage).server.test_client()
+
+    def send(name, content, **options):
+        key = http.post("/data/uploads", json={}).json["key"]
+        url = f"/data/uploads/{key}"
+        stored = http.put(url, query_string={"name": name}, data=content).json
+        refused = stored or http.post(f"{url}/read", json=options).json
+        stage.intakes[key].worker.wait()
+        return refused or http.get(url).json
+
+    yield send
+    stage.close()
+
+
+def test_an_upload_is_summarised(upload):
+    assert upload("table.csv", TABLE)["summary"]["samples"] == 12
+
+
+@pytest.mark.parametrize("name", ["../up.csv", "/root.csv", "a/../../b.csv", "..\\up.csv", ""])
+def test_a_file_name_cannot_leave_the_upload_folder(upload, name):
+    assert "cannot be the name" in upload(name, TABLE)["error"]
+
+
+@pytest.mark.parametrize("option", ["labels", "truth", "previews", "encoders", "confined_to"])
+def test_an_option_cannot_name_a_path_on_the_server(upload, tmp_path, option):
+    (tmp_path / "private.csv").write_text("id,label\ns1,secret\n")
+    for path in tmp_path / "private.csv", "private.csv":
+        answer = upload("table.csv", TABLE, **{option: str(path)})
+        assert answer.get("error") or answer["failure"]
+        assert "secret" not in str(answer)
