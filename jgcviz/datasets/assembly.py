@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from jgcviz import limits
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.gaps import with_gaps_marked
 from jgcviz.datasets.joining import Placed, join
@@ -21,7 +22,9 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
     """The data set, and the files of labels that were read for it."""
     _require_samples(parts, options)
     notes = [note for part in parts for note in part.notes]
+    _check_limits(parts)
     ids, placed = join(parts, notes)
+    limits.SAMPLES.check(len(ids), "The data")
     views, readings = _views(placed, notes)
     settled = settle_labels(ids, placed, options, notes)
     pictures = (one.pictures(one.part.pictures) for one in placed if one.part.pictures)
@@ -35,7 +38,11 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
         texts=next(texts, None),
         details=_details(placed, settled.columns.values()),
         notes=notes,
-        reading={"parts": readings, "label_columns": settled.columns},
+        reading={
+            "parts": readings,
+            "label_columns": settled.columns,
+            "options": options.remembered(),
+        },
     )
     if blank := [ids[row] for row in np.flatnonzero(~dataset.presence().any(axis=1))]:
         notes.append(f"No view describes {listed(blank)}, so predictions there mean nothing.")
@@ -52,6 +59,14 @@ def _require_samples(parts: Sequence[Part], options: ReadOptions) -> None:
         raise InputError(f"id_column: there is no column named {wanted!r} in {titles}.")
     if not any(part.views for part in parts):
         raise InputError(f"There are no features in {titles}: no column or matrix of numbers.")
+
+
+def _check_limits(parts: Sequence[Part]) -> None:
+    limits.VIEWS.check(sum(len(part.views) for part in parts), "The data")
+    for part in parts:
+        limits.SAMPLES.check(part.count, part.title)
+        for view in part.views:
+            limits.FEATURES.check(view.features, f"{part.title}: the view {view.name!r}")
 
 
 def _views(

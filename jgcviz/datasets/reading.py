@@ -2,17 +2,23 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from numbers import Number
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from jgcviz.datasets.assembly import assemble
+from jgcviz.datasets.images.listing import folder_files, is_image
+from jgcviz.datasets.images.previews import read_previews
+from jgcviz.datasets.images.sets import LooseImages
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part, Source
 from jgcviz.datasets.registry import bare_name, read_part, unreadable
 from jgcviz.errors import InputError
+from jgcviz.features import descriptors, encoders
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset
 
@@ -22,15 +28,21 @@ def read_dataset(sources: Any, options: ReadOptions, progress: Progress = silent
 
     ``Dataset.sources`` describes the files among them. Files of labels are under ``reading``.
     """
-    listed = _listed(sources)
+    given = _listed(sources)
+    listed = given if isinstance(sources, Mapping) else _with_images_gathered(given)
     parts = []
     for done, source in enumerate(listed):
         progress(f"Reading {source.title}", done / len(listed))
-        part = read_part(source, options, _within(progress, done, len(listed)))
-        parts.append(_renamed(part, source.view_name) if isinstance(sources, Mapping) else part)
+        parts.append(read_part(source, options, _within(progress, done, len(listed))))
+    _require_options_used(parts, options)
+    if isinstance(sources, Mapping):
+        parts = [_renamed(part, one.view_name) for part, one in zip(parts, listed, strict=True)]
     progress("Joining the sources", 1.0)
     dataset, label_files = assemble(parts, options)
-    files = [source.value for source in listed if isinstance(source.value, Path)]
+    if options.previews is not None:
+        pictures, notes = read_previews(Path(options.previews), dataset.ids, options, progress)
+        dataset = replace(dataset, pictures=pictures, notes=dataset.notes + notes)
+    files = [source.value for source in given if isinstance(source.value, Path)]
     return replace(
         dataset,
         sources=describe_sources(files),
@@ -39,16 +51,64 @@ def read_dataset(sources: Any, options: ReadOptions, progress: Progress = silent
 
 
 def describe_sources(paths: Iterable[str | PathLike[str]]) -> list[dict[str, str]]:
-    """Each file's name, without its folders, and the SHA-256 of its bytes."""
-    return [{"name": path.name, "sha256": _sha256(path)} for path in map(Path, paths)]
+    """Each file's name, without its folders, and the SHA-256 of its bytes.
+
+    A folder's hash covers its images and their paths, so other files in it may come and go.
+    """
+    return [{"name": _title(path), "sha256": _sha256(path)} for path in map(Path, paths)]
 
 
 def _sha256(path: Path) -> str:
     try:
+        if path.is_dir():
+            found = folder_files(path).items()
+            lines = [f"{_image_hash(file)} {name}\n" for name, file in found if is_image(name)]
+            return hashlib.sha256("".join(lines).encode()).hexdigest()
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def _image_hash(path: Path) -> str:
+    """An unreadable image is skipped with a note, so it must not fail the folder's hash."""
+    with suppress(InputError):
+        return _sha256(path) if path.is_file() else ""
+    return ""
+
+
+def _title(path: Path) -> str:
+    return path.name or path.resolve().name or str(path)
+
+
+def _with_images_gathered(sources: list[Source]) -> list[Source]:
+    """Image files are the samples of one source, which stands where the first of them stood."""
+    loose = [isinstance(one.value, Path) and _is_image_file(one.value) for one in sources]
+    if not any(loose):
+        return sources
+    paths = tuple(source.value for source in compress(sources, loose))
+    title = paths[0].name + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
+    gathered = [source for source, is_loose in zip(sources, loose, strict=True) if not is_loose]
+    gathered.insert(loose.index(True), Source(LooseImages(paths), title, "images"))
+    return gathered
+
+
+def _is_image_file(path: Path) -> bool:
+    return is_image(path.name) and path.is_file()
+
+
+def _require_options_used(parts: list[Part], options: ReadOptions) -> None:
+    names = {view.name.rpartition("/")[2] for part in parts for view in part.views}
+    titles = ", ".join(part.title for part in parts)
+    for name in map(encoders.view_name, options.encoders):
+        if not any(name in view for view in names):
+            raise InputError(f"--encoder: {titles} has no images or text that {name} can read.")
+    if options.image_shape and not any(part.pictures for part in parts):
+        raise InputError(f"--image-shape: nothing in {titles} has {options.image_shape} values.")
+    if options.descriptors and not options.encoders and names.isdisjoint(descriptors.NAMES):
+        raise InputError(
+            f"--descriptors: {titles} has no images. Rows of pixels need --image-shape."
+        )
 
 
 def _listed(sources: Any) -> list[Source]:
@@ -74,7 +134,7 @@ def _source(value: Any, name: str, *, named: bool) -> Source:
     if not isinstance(value, str | PathLike):
         return Source(value, name, name)
     path = Path(value)
-    return Source(path, path.name or str(path), name if named else bare_name(path))
+    return Source(path, _title(path), name if named else bare_name(path))
 
 
 def _renamed(part: Part, name: str) -> Part:
