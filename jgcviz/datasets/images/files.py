@@ -41,7 +41,7 @@ def describe_files(
     paths: Sequence[Path | None], options: ReadOptions, progress: Progress = silent, *, views: bool
 ) -> tuple[list[View], Pictures, list[str]]:
     """Views, thumbnails and notes. A sample without a readable file keeps its row."""
-    files = [path and on_disk(path, path.name, options) for path in paths]
+    files = [on_disk(path, path.name, options) if path else None for path in paths]
     found = describe(files, "Image files", options, progress, views=views)
     if views and not any(found.thumbnails):
         raise InputError(f"No image can be read: {failures_text(found.failures) or 'none named'}.")

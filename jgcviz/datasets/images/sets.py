@@ -9,8 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
-import numpy as np
-
 from jgcviz import limits
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.images import listing
@@ -81,8 +79,8 @@ def _part(
         raise InputError(f"{title} holds no images{rest if others else ''}.")
     limits.SAMPLES.check(len(files), title)
     found = describe(files, title, options, progress, views=True)
-    kept = np.flatnonzero([bool(thumbnail) for thumbnail in found.thumbnails])
-    if len(kept) == 0:
+    kept = [row for row, thumbnail in enumerate(found.thumbnails) if thumbnail]
+    if not kept:
         raise InputError(f"{title}: no image can be read: {failures_text(found.failures)}.")
     views, notes = found.views, found.notes
     if found.failures:
