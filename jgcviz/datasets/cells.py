@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 NUMBER: Final = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-NO_NUMBER: Final = ("", "na", "n/a", "#n/a", "nan", "null", "none", "?")
+_SHEET_ERRORS: Final = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+NO_NUMBER: Final = ("", "na", "n/a", "<na>", "nan", "null", "none", "?", *_SHEET_ERRORS)
 """How a gap is spelled among numbers, in lower case. Among words these are words."""
 
 # Text that already has such an apostrophe gets another, so that removing one is always right.

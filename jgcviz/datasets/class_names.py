@@ -1,6 +1,7 @@
 """Turn the cells of a label column into class names."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -14,7 +15,8 @@ def class_names(
     cells: Sequence[str], title: str, notes: list[str], *, signs_are_classes: bool = True
 ) -> list[str | None]:
     """None is unlabeled. ``signs_are_classes`` lets a column of only -1 and 1 be two classes."""
-    written = {cell.strip() for cell in cells} - {""}
+    tidy = {cell: unicodedata.normalize("NFC", cell).strip("\0").strip() for cell in set(cells)}
+    written = set(tidy.values()) - {""}
     numbers = set(filter(NUMBER.fullmatch, written))
     words = written - numbers
     names: dict[str, str | None]
@@ -34,7 +36,7 @@ def class_names(
         }
         if "-1" in written:
             notes.append(f"{title}: -1 is a class, as the other classes are not all numbers.")
-    return [names.get(cell.strip()) for cell in cells]
+    return [names.get(tidy[cell]) for cell in cells]
 
 
 def without_decimals(name: str) -> str:

@@ -1,30 +1,54 @@
 """Write tables of results."""
 
 import os
+import tempfile
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import IO, Final
+from typing import IO, Any, Final, TypeAlias
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from jgcviz.datasets.cells import protected
 from jgcviz.errors import InputError
 
+Target: TypeAlias = str | PathLike[str] | IO[bytes]
 
-def write_table(
-    frame: pd.DataFrame, target: str | PathLike[str] | IO[bytes], format: str = "csv"
-) -> None:
+XLSX_ROWS: Final = 1_048_575  # below the header
+_XLSX_CHARACTERS: Final = 32_767
+_CSV_ROWS: Final = 50_000  # turned into text at a time
+
+
+def write_table(frame: pd.DataFrame, target: Target, format: str | None = None) -> None:
     """Write to a binary stream, which stays open, or to a path, wholly or not at all."""
-    if format not in WRITERS:
-        raise InputError(f"There is no export format {format!r}. Use {', '.join(WRITERS)}.")
+    write_tables([frame], target, format)
+
+
+def write_tables(frames: Iterable[pd.DataFrame], target: Target, format: str | None = None) -> None:
+    """Write frames with the same columns as one table, holding only one at a time."""
+    write = WRITERS[export_format(target, format)]
     if isinstance(target, str | PathLike):
         with whole_file(Path(target)) as file:
-            WRITERS[format](frame, file)
+            write(_alike(frames), file)
     else:
-        WRITERS[format](frame, target)
+        write(_alike(frames), target)
+
+
+def export_format(target: Target, format: str | None = None) -> str:
+    """The format given, or the one that a path's ending names. With no ending it is CSV."""
+    if format is None:
+        ending = Path(target).suffix if isinstance(target, str | PathLike) else ""
+        format = ending[1:].lower() or "csv"
+    if format not in WRITERS:
+        raise InputError(f"There is no export format {format!r}. Use {', '.join(WRITERS)}.")
+    return format
 
 
 @contextmanager
@@ -51,18 +75,95 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
             draft.unlink()
 
 
-def _write_csv(frame: pd.DataFrame, stream: IO[bytes]) -> None:
+def _alike(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    columns = None
+    for frame in frames:
+        if columns is not None and list(frame.columns) != columns:
+            raise ValueError(f"The columns change from {columns} to {list(frame.columns)}.")
+        columns = list(frame.columns)
+        yield frame
+    if columns is None:
+        raise InputError("There is nothing to export.")
+
+
+def _holds_numbers(column: pd.Series) -> bool:
+    """A batch in which nothing is labeled may hold its labels as NaN."""
+    return column.name != "label" and bool(pd.api.types.is_numeric_dtype(column))
+
+
+def _write_text(separator: str, frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
     """UTF-8. Text that a spreadsheet would run gets an apostrophe, which reading removes."""
-    safe = frame.rename(columns=_protected_cell)
-    for name in safe.columns:
-        if not pd.api.types.is_numeric_dtype(safe[name]):
-            safe[name] = safe[name].map(_protected_cell)
-    # With this line end, a cell that holds either of its characters is quoted.
-    stream.write(safe.to_csv(index=False, lineterminator="\r\n").encode())
+    header = True
+    for frame in frames:
+        for start in range(0, max(1, len(frame)), _CSV_ROWS):
+            safe = frame.iloc[start : start + _CSV_ROWS].rename(columns=_protected_cell)
+            texts = [name for name in safe.columns if not _holds_numbers(safe[name])]
+            safe = safe.assign(**{name: safe[name].map(_protected_cell) for name in texts})
+            # With this line end, a cell that holds either of its characters is quoted.
+            text = safe.to_csv(sep=separator, header=header, index=False, lineterminator="\r\n")
+            stream.write(text.encode())
+            header = False
 
 
 def _protected_cell(cell: object) -> object:
     return protected(cell) if isinstance(cell, str) else cell
 
 
-WRITERS: Final[dict[str, Callable[[pd.DataFrame, IO[bytes]], None]]] = {"csv": _write_csv}
+def _write_parquet(frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
+    tables = map(_arrow_table, frames)
+    first = next(tables)
+    with pq.ParquetWriter(stream, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table.cast(first.schema))
+
+
+def _arrow_table(frame: pd.DataFrame) -> pa.Table:
+    columns = {name: pa.array(frame[name], from_pandas=True) for name in frame.columns}
+    texts = (name for name in frame.columns if not _holds_numbers(frame[name]))
+    return pa.table(columns | {name: columns[name].cast(pa.string()) for name in texts})
+
+
+def _write_xlsx(frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
+    import xlsxwriter
+
+    held: list[pd.DataFrame] = []  # so that a refusal comes before the slow writing
+    for frame in frames:
+        held.append(frame)
+        if sum(map(len, held)) > XLSX_ROWS:
+            raise InputError(
+                f"An xlsx sheet holds at most {XLSX_ROWS:,} rows, and the table has more. "
+                "Export it as CSV or Parquet."
+            )
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        with xlsxwriter.Workbook(stream, settings) as book:
+            sheet = book.add_worksheet("labels")
+            sheet.freeze_panes(1, 0)
+            as_text = book.add_format({"num_format": "@"})  # stays text when it is edited, too
+            rows = (row for frame in held for row in frame.itertuples(index=False, name=None))
+            for row, cells in enumerate(chain([held[0].columns], rows)):
+                for column, cell in enumerate(cells):
+                    _write_cell(sheet, row, column, cell, as_text)
+
+
+def _write_cell(sheet: Any, row: int, column: int, cell: Any, as_text: Any) -> None:
+    if not isinstance(cell, str):
+        if not pd.isna(cell) and np.isfinite(cell):
+            sheet.write_number(row, column, cell)
+    elif len(cell) > _XLSX_CHARACTERS:
+        raise InputError(
+            f"Row {row + 1:,} has a text of {len(cell):,} characters, and an xlsx cell holds "
+            f"{_XLSX_CHARACTERS:,}. Export the table as CSV or Parquet."
+        )
+    elif cell.startswith("<r>") and cell.endswith("</r>"):  # XlsxWriter would take it for markup
+        sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:], as_text)
+    else:
+        sheet.write_string(row, column, cell, as_text)
+
+
+WRITERS: Final[dict[str, Callable[[Iterator[pd.DataFrame], IO[bytes]], None]]] = {
+    "csv": partial(_write_text, ","),
+    "tsv": partial(_write_text, "\t"),
+    "parquet": _write_parquet,
+    "xlsx": _write_xlsx,
+}

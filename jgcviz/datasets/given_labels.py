@@ -29,8 +29,7 @@ def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list
     """The option ``role``, "labels" or "truth", as a part with one label column."""
     given = getattr(options, role)
     if isinstance(given, str | PathLike):
-        table = read_table(Path(given), ReadOptions(id_column=options.id_column))
-        part = _of_table(table, options, role)
+        part = _of_file(options.allowed(Path(given)), ids, options, role)
     elif isinstance(given, pd.DataFrame):
         part = _of_table(table_of_frame(f"the {role} frame", given), options, role)
     elif isinstance(given, Mapping | pd.Series):
@@ -48,6 +47,19 @@ def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list
     check_ids(part.title, part.ids or [])
     notes += part.notes
     return place(part, ids, notes)
+
+
+def _of_file(path: Path, ids: Sequence[str], options: ReadOptions, role: str) -> Part:
+    """The samples settle what the file alone cannot: whether its first row is a header."""
+    table = read_table(path, ReadOptions(id_column=options.id_column))
+    if not any(roles.names_labels(name) or roles.names_ids(name) for name in table.names):
+        if len(table.names) == 1:
+            is_wrong = len(table.frame) == len(ids) + (-1 if table.has_header else 1)
+        else:
+            is_wrong = table.has_header and len(table.names) == 2 and table.names[0] in ids
+        if is_wrong:
+            table = read_table(path, ReadOptions(header=not table.has_header))
+    return _of_table(table, options, role)
 
 
 def _of_table(table: Table, options: ReadOptions, role: str) -> Part:

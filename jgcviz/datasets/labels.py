@@ -34,10 +34,10 @@ def settle_labels(
         if given is None and role not in settled.columns:
             continue
         if given is None:
-            reason = f" Name it as {'labels' if role == 'truth' else 'truth'} to change that."
+            reason = f" Name it with --{'labels' if role == 'truth' else 'truth'} to change that."
         elif isinstance(given, str) and given in known:
             settled.columns[role] = given
-        elif isinstance(given, str) and not _exists(given):
+        elif isinstance(given, str) and not _exists(given, options):
             choices = f" The columns that are not features: {listed(known, 10)}." if known else ""
             raise InputError(f"{role}: there is no column or file named {given!r}.{choices}")
         if (name := settled.columns.get(role)) is not None:
@@ -47,7 +47,7 @@ def settle_labels(
             (name,) = holders[0].part.label_columns
             title = f"The column {name!r} of {holders[0].part.title}"
             if isinstance(given, str | PathLike):
-                settled.files.append(Path(given))
+                settled.files.append(options.allowed(Path(given)))
         truth = set(settled.classes.get("truth", ()))
         classes = _classes(ids, holders, name, title, notes, not truth or "-1" in truth)
         settled.classes[role] = classes
@@ -125,8 +125,8 @@ def _merged(ids: Sequence[str], holders: Sequence[Placed], name: str) -> list[st
     return merged
 
 
-def _exists(name: str) -> bool:
+def _exists(name: str, options: ReadOptions) -> bool:
     try:
-        return bool(name) and Path(name).exists()
+        return bool(name) and options.allowed(Path(name)).exists()
     except OSError:  # too long for a path, or in a folder that cannot be entered
         return False

@@ -10,6 +10,7 @@ _PERHAPS_ID = re.compile(r".+_ids?|u?uid|sample|name|file|file_?name|index|key|b
 _TRUTH = re.compile(r"(ground_?)?truth|gt|gnd|true_?(label|class)s?|y_true")
 _LABEL = re.compile(r"(.+_)?(labels?|class|classes)(_?(id|name))?")
 _PERHAPS_LABEL = re.compile(r"y|targets?|category")
+_TEXT = re.compile(r"(.+_)?(text|sentence|review|tweet|message|abstract|document|content|body)")
 
 
 def names_ids(name: str) -> bool:
@@ -34,12 +35,17 @@ def may_name_labels(name: str) -> bool:
     return bool(_PERHAPS_LABEL.fullmatch(_plain(name)))
 
 
+def names_text(name: str) -> bool:
+    return bool(_TEXT.fullmatch(_plain(name)))
+
+
 def all_differ(cells: Sequence[str]) -> bool:
     return all(cells) and len(set(cells)) == len(cells)
 
 
 def has_fractions(cells: Sequence[str]) -> bool:
-    return any(NUMBER.fullmatch(cell.strip()) and not float(cell).is_integer() for cell in cells)
+    numbers = (cell.strip().replace(",", ".") for cell in set(cells))
+    return any(NUMBER.fullmatch(cell) and not float(cell).is_integer() for cell in numbers)
 
 
 def look_like_classes(cells: Sequence[str]) -> bool:

@@ -1,13 +1,16 @@
 import io
 
+import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jgcviz.datasets import export
 from jgcviz.datasets.cells import protected, unprotected
-from jgcviz.datasets.export import write_table
+from jgcviz.datasets.export import write_table, write_tables
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
 
 
@@ -42,7 +45,7 @@ def test_an_export_restores_the_human_labels_only(read, tmp_path, names):
 
 
 def test_a_failed_export_leaves_the_old_file(tmp_path, monkeypatch):
-    def fill_the_disk(frame, stream):
+    def fill_the_disk(frames, stream):
         stream.write(b"half")
         raise OSError(28, "No space left")
 
@@ -62,3 +65,58 @@ def test_an_edited_export_promotes_no_prediction(read):
 def test_data_with_a_source_column_keeps_its_features(read):
     frame = pd.DataFrame({"id": ["a", "b"], "label": "x", "source": "model", "f": [1, 2]})
     assert read(frame).views[0].columns == ("f",)
+
+
+FORMATS = ["csv", "tsv", "parquet", "xlsx"]
+PIECES = [*"=+-@'\",;|\t\r\n 01.aφé😀\x1b", "NA", "_x000D_", "<r>", "</r>", "label", "total", "# "]
+AWKWARD = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join).filter(str.strip)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@settings(derandomize=True, deadline=None, max_examples=40, database=None)
+@given(
+    st.dictionaries(
+        AWKWARD, st.tuples(AWKWARD.map(str.strip), st.booleans()), min_size=1, max_size=5
+    )
+)
+def test_any_export_restores_the_human_labels(tmp_path_factory, format, rows):
+    ids, names = list(rows), [name for name, _ in rows.values()]
+    sources = ["human" if human else "model" for _, human in rows.values()]
+    frame = predictions(ids, names, sources).assign(**{f"probability:{names[0]}": 0.5})
+    path = tmp_path_factory.mktemp("export") / f"out.{format}"
+    write_table(frame, path)
+    data = read_dataset(pd.DataFrame({"id": ids, "f": 1.5}), ReadOptions(labels=path))
+    assert (data.labels or [None] * len(ids)) == [
+        n if human else None for n, human in rows.values()
+    ]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_batches_make_one_table_even_if_the_first_has_no_label(read, tmp_path, format):
+    batches = [predictions(["a"], [float("nan")], ["none"]), predictions(["b"], ["x"], ["human"])]
+    write_tables(iter(batches), path := tmp_path / f"out.{format}")
+    assert read(pd.DataFrame({"id": ["b", "a"], "f": [1, 2]}), labels=path).labels == ["x", None]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_interrupted_stream_leaves_no_file(tmp_path, format):
+    def batches():
+        yield predictions(["a"], ["x"], ["human"])
+        raise InputError("a bad batch")
+
+    with pytest.raises(InputError, match="a bad batch"):
+        write_tables(batches(), tmp_path / f"out.{format}")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_xlsx_keeps_text_as_text_and_refuses_too_many_rows(tmp_path):
+    write_table(predictions(["007"], ["=1+1"], ["human"]), path := tmp_path / "out.xlsx")
+    cells = [(cell.value, cell.data_type) for cell in openpyxl.load_workbook(path).active[2]]
+    assert cells[:4] == [("007", "s"), ("=1+1", "s"), ("human", "s"), (0.5, "n")]
+    with pytest.raises(InputError, match="xlsx sheet holds at most 1,048,575 rows"):
+        write_table(pd.DataFrame({"margin": range(2**20)}), path)
+
+
+def test_an_unknown_ending_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no export format 'xls'"):
+        write_table(pd.DataFrame(), tmp_path / "out.xls")

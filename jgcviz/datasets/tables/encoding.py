@@ -1,0 +1,63 @@
+"""Categories and dates as numbers."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Final
+
+import numpy as np
+import pandas as pd
+
+from jgcviz.arrays import Array
+from jgcviz.datasets.cells import NO_NUMBER
+from jgcviz.datasets.tables.table import Table
+from jgcviz.errors import InputError
+
+MOST_CATEGORIES: Final = 200
+_DATE: Final = re.compile(
+    r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -]\w{3,9}[ -]\d{4})([ T]\d.*)?"
+)
+_SPELLINGS: Final = ("%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%d/%m/%Y", "%m/%d/%Y")
+
+
+def categories_of(cells: Sequence[str]) -> list[str]:
+    return sorted({_category(cell) for cell in set(cells)} - {""})
+
+
+def one_hot(cells: Sequence[str], categories: Sequence[str]) -> Array:
+    """A column a category. An empty cell is a gap, and an unknown category is none of them."""
+    codes, written = pd.factorize(np.array(cells, object))
+    tidy = np.array([_category(cell) for cell in written], object)
+    rows = (tidy[:, None] == np.array(categories, object)).astype(np.float32)
+    rows[tidy == ""] = np.nan
+    return np.asarray(rows[codes])
+
+
+def look_like_dates(cells: Sequence[str]) -> bool:
+    filled = [cell.strip() for cell in cells[:1000] if cell.strip()]
+    return 2 * sum(bool(_DATE.fullmatch(cell)) for cell in filled) > len(filled)
+
+
+def days(table: Table, name: str) -> Array:
+    """Days since 1970. Dates that read both day first and month first are refused."""
+    cells = pd.Series(table.texts(name), dtype=object).str.strip()
+    gaps = cells.str.lower().isin(NO_NUMBER)
+    best = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
+    for spelling in _SPELLINGS if (best.isna() & ~gaps).any() else ():
+        dates = pd.to_datetime(cells, format=spelling, errors="coerce", utc=True)
+        if dates.count() > best.count():
+            best = dates
+        elif dates.count() == (~gaps).sum() and (differs := (dates != best) & ~gaps).any():
+            row = int(differs.argmax())
+            raise InputError(
+                f"{table.place(row, name)}: {cells[row]!r} may have the day or the month first. "
+                "Write the dates as 2024-01-31."
+            )
+    if (unread := best.isna() & ~gaps).any():
+        row = int(unread.argmax())
+        raise InputError(f"{table.place(row, name)}: {cells[row]!r} is no date like 2024-01-31.")
+    return np.asarray((best - pd.Timestamp(0, tz="UTC")).dt.total_seconds() / 86_400)
+
+
+def _category(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().casefold()

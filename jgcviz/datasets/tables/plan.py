@@ -1,0 +1,49 @@
+"""What becomes of a table's columns. A project keeps the plan, and reads new samples by it."""
+
+from dataclasses import dataclass, field
+
+from jgcviz.datasets.cells import listed
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.tables.table import Table
+from jgcviz.errors import InputError
+
+
+@dataclass
+class Plan:
+    groups: dict[str, list[str]] = field(default_factory=dict)  # each view's columns
+    vectors: list[str] = field(default_factory=list)
+    dates: list[str] = field(default_factory=list)
+    categories: dict[str, list[str]] = field(default_factory=dict)
+    text: str | None = None
+    text_views: bool = False  # False if the text is only shown
+    images: str | None = None
+    image_views: bool = False
+
+    @property
+    def needed(self) -> list[str]:
+        """The columns that the views are made from."""
+        names = [name for group in self.groups.values() for name in group]
+        shown = [(self.text, self.text_views), (self.images, self.image_views)]
+        return names + [name for name, has_views in shown if name and has_views]
+
+
+def earlier_plan(table: Table, view_name: str, options: ReadOptions) -> Plan | None:
+    """The plan of the table in ``options.like`` that this one resembles most."""
+    parts = options.like.reading.get("parts", []) if options.like is not None else []
+    plans = [Plan(**part["plan"]) for part in parts if "plan" in part]
+    names = set(table.names)
+    plans = [plan for plan in plans if names.intersection(plan.needed)]
+    if not plans:
+        return None
+    ranks = [(len(names & {*one.needed}), -len({*one.needed} - names)) for one in plans]
+    best = [plan for plan, rank in zip(plans, ranks, strict=True) if rank == max(ranks)]
+    plan = next((one for one in best if view_name in one.groups), best[0])
+    if lacking := [name for name in plan.needed if name not in names]:
+        views = [view for view, group in plan.groups.items() if set(group) - names]
+        purpose = f", needed for the view {listed(views)}" if views else ""
+        raise InputError(f"{table.title} lacks the column {listed(lacking)}{purpose}.")
+    if len(best) > 1 and len(plan.groups) == 1:  # the columns do not tell which view this is
+        plan.groups = {view_name: next(iter(plan.groups.values()))}
+    plan.text = plan.text if plan.text in names else None
+    plan.images = plan.images if plan.images in names else None
+    return plan

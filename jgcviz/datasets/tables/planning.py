@@ -1,0 +1,153 @@
+"""Guess which columns make which views."""
+
+from fnmatch import fnmatchcase
+from typing import Final
+
+import numpy as np
+
+from jgcviz.datasets import roles
+from jgcviz.datasets.cells import listed
+from jgcviz.datasets.images.listing import is_image
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.tables import encoding
+from jgcviz.datasets.tables.plan import Plan
+from jgcviz.datasets.tables.table import Table
+from jgcviz.datasets.tables.vectors import holds_vectors
+from jgcviz.errors import InputError
+
+_SURVEYED_ROWS: Final = 2000
+_FEWEST_WORDS: Final = 4  # on average, in a column of text
+_FEWEST_CATEGORY_COLUMNS: Final = 5  # fewer are likelier to annotate another source's samples
+
+
+def matching(names: list[str], patterns: list[str] | tuple[str, ...]) -> list[str]:
+    return [
+        name for name in names if any(name == one or fnmatchcase(name, one) for one in patterns)
+    ]
+
+
+def view_patterns(options: ReadOptions) -> list[tuple[str, list[str]]]:
+    """Each --view's name, which may be empty, and its patterns."""
+    pairs = (view.split("=", 1) if "=" in view else ("", view) for view in options.views)
+    return [(name.strip(), [one.strip() for one in rest.split(",")]) for name, rest in pairs]
+
+
+def guess_plan(table: Table, names: list[str], view_name: str, options: ReadOptions) -> Plan:
+    """``names`` are the columns that hold neither the ids nor labels."""
+    ignored = set(matching(names, options.ignore))
+    usable = [name for name in names if name not in ignored]
+    plan = Plan(
+        text=options.text_column if options.text_column in table.names else None,
+        images=options.image_column if options.image_column in table.names else None,
+    )
+    usable = [name for name in usable if name not in (plan.text, plan.images)]
+    plan.vectors = [name for name in usable if holds_vectors(table, name)]
+    if options.image_column is None:
+        shown = (name for name in table.names if name not in ignored and name != plan.text)
+        plan.images = next((name for name in shown if _holds_image_paths(table, name)), None)
+    if options.text_column is None:
+        plan.text = _likeliest_text(table, [n for n in usable if n not in plan.vectors], plan)
+    asked = _asked_groups(usable, plan, options)
+    if asked:
+        wanted = any(plan.text in group for group in asked.values())
+        plan.text_views = wanted or (plan.text is not None and plan.text == options.text_column)
+        groups = {view: [n for n in group if n != plan.text] for view, group in asked.items()}
+        plan.groups = {view: group for view, group in groups.items() if group}
+        _plan_encodings(table, plan)
+    else:
+        plan.text_views = plan.text is not None
+        _plan_default_groups(table, [name for name in usable if name != plan.text], view_name, plan)
+    plan.text_views = plan.text_views and plan.text not in ignored
+    is_asked = bool(options.descriptors) and not options.image_shape
+    is_alone = not plan.groups and not plan.text_views
+    plan.image_views = plan.images not in {None, *ignored} and (is_alone or is_asked)
+    return plan
+
+
+def _asked_groups(names: list[str], plan: Plan, options: ReadOptions) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for view, patterns in view_patterns(options):
+        found = matching(names, patterns)
+        if not view:
+            groups |= {name: [name] for name in found if name in plan.vectors}
+            found = [name for name in found if name not in plan.vectors]
+        if found:
+            view = view or ",".join(patterns).strip("*?_ ") or "features"
+            groups[view] = list(dict.fromkeys(groups.get(view, []) + found))
+    return groups
+
+
+def _plan_default_groups(table: Table, names: list[str], view_name: str, plan: Plan) -> None:
+    """Numbers make one view. Categories might give the classes away, so they must be asked for."""
+    scalars = [name for name in names if name not in plan.vectors and not _identifies(table, name)]
+    features = [name for name in scalars if _holds_numbers(table, name)]
+    if not (features or plan.vectors or plan.text or plan.images):
+        found = [name for name in scalars if _holds_categories(table.texts(name))]
+        if len(found) >= _FEWEST_CATEGORY_COLUMNS:
+            features = found
+            plan.categories = {name: encoding.categories_of(table.texts(name)) for name in found}
+    if features:
+        plan.groups[f"{view_name} columns" if view_name in plan.vectors else view_name] = features
+    plan.groups |= {name: [name] for name in plan.vectors}
+
+
+def _plan_encodings(table: Table, plan: Plan) -> None:
+    for name in dict.fromkeys(name for group in plan.groups.values() for name in group):
+        if name in plan.vectors or table.numbers(name) is not None:
+            continue
+        if encoding.look_like_dates(cells := table.texts(name)):
+            plan.dates.append(name)
+        elif len(categories := encoding.categories_of(cells)) <= encoding.MOST_CATEGORIES:
+            plan.categories[name] = categories
+        else:
+            raise InputError(
+                f"--view: the column {name!r} of {table.title} has {len(categories):,} different "
+                f"values, such as {listed(categories[:2])}, and categories may have "
+                f"{encoding.MOST_CATEGORIES}. Name it with --text-column or --ignore."
+            )
+
+
+def _identifies(table: Table, name: str) -> bool:
+    is_named_so = roles.names_ids(name) or roles.may_name_ids(name)
+    return is_named_so and not roles.has_fractions(table.texts(name, _SURVEYED_ROWS))
+
+
+def _holds_numbers(table: Table, name: str) -> bool:
+    numbers = table.numbers(name)
+    return numbers is not None and not np.isnan(numbers).all()
+
+
+def _holds_categories(cells: list[str]) -> bool:
+    few = roles.look_like_classes(cells) and len(set(cells)) <= encoding.MOST_CATEGORIES
+    return few and not encoding.look_like_dates(cells)
+
+
+def _top(table: Table, name: str) -> list[str]:
+    is_written = table.frame[name].dtype.kind in "OU"
+    return table.texts(name, _SURVEYED_ROWS) if is_written else []
+
+
+def _holds_image_paths(table: Table, name: str) -> bool:
+    """Names of images are only ids unless some of the files are there."""
+    if table.frame[name].dtype.kind not in "OU":
+        return False
+    cells = [cell.strip() for cell in table.texts(name, 100) if cell.strip()]
+    paths = [cell for cell in cells if is_image(cell.replace("\\", "/").rpartition("/")[2])]
+    return 2 * len(paths) > len(cells) and any(map(table.has_file, paths))
+
+
+def _likeliest_text(table: Table, names: list[str], plan: Plan) -> str | None:
+    """A column that is named as text, or else the longest of those that hold sentences."""
+    ranks = {}
+    for name in names:
+        cells = _top(table, name)
+        filled = [cell for cell in cells if cell.strip()]
+        if name == plan.images or 2 * len(filled) <= len(cells):
+            continue
+        words = sum(len(cell.split()) for cell in filled) / len(filled)
+        is_named = roles.names_text(name) and any(map(str.isalpha, "".join(filled)))
+        is_prose = words >= _FEWEST_WORDS and 2 * len(set(filled)) > len(filled)
+        if (is_named or is_prose) and not encoding.look_like_dates(filled):
+            ranks[name] = (is_prose, is_named, words)
+    found = sorted(ranks, key=ranks.__getitem__, reverse=True)
+    return next((name for name in found if table.numbers(name) is None), None)

@@ -1,0 +1,98 @@
+"""Make the views and the previews that a plan asks for."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from jgcviz.arrays import Array
+from jgcviz.datasets.cells import listed
+from jgcviz.datasets.images import files, stacks
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.tables import encoding
+from jgcviz.datasets.tables.plan import Plan
+from jgcviz.datasets.tables.table import Table
+from jgcviz.datasets.tables.vectors import vectors
+from jgcviz.features import encoders
+from jgcviz.features.text import count_texts
+from jgcviz.progress import Progress
+from jgcviz.schema import Pictures, View
+
+
+@dataclass
+class Made:
+    views: list[View] = field(default_factory=list)
+    pictures: Pictures | None = None
+    texts: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, views: list[View], pictures: Pictures, notes: list[str]) -> None:
+        self.views += views
+        self.pictures = self.pictures or pictures
+        self.notes += notes
+
+
+def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progress) -> Made:
+    made = Made(notes=_notes(table.title, plan, options))
+    for name, group in plan.groups.items():
+        view = _view(table, name, group, plan)
+        if (stack := stacks.unflatten(view.values, options)) is None:
+            made.views.append(view)
+        else:
+            made.add(*stacks.describe_stack(stack, name, options, progress))
+    if plan.text is not None:
+        made.texts = table.texts(plan.text)
+        made.views += _text_views(made.texts, options, progress) if plan.text_views else []
+    if plan.images is not None:
+        cells = (cell.strip() for cell in table.texts(plan.images))
+        paths: list[Path | None] = [table.path_of(cell) if cell else None for cell in cells]
+        made.add(*files.describe_files(paths, options, progress, views=plan.image_views))
+    return made
+
+
+def _view(table: Table, name: str, group: list[str], plan: Plan) -> View:
+    if len(group) == 1 and group[0] in plan.vectors:
+        return View(name, vectors(table, group[0]))
+    blocks, columns = zip(*(_block(table, column, plan) for column in group), strict=True)
+    return View(name, np.column_stack(blocks), None, tuple(one for of in columns for one in of))
+
+
+def _block(table: Table, name: str, plan: Plan) -> tuple[Array, list[str]]:
+    """One column's features, and their names."""
+    if name in plan.vectors:
+        values = vectors(table, name)
+        return values, [f"{name}[{at}]" for at in range(values.shape[1])]
+    if name in plan.categories:
+        categories = plan.categories[name]
+        names = [f"{name}={category}" for category in categories]
+        return encoding.one_hot(table.texts(name), categories), names
+    if name in plan.dates:
+        return encoding.days(table, name), [name]
+    return table.required_numbers(name), [name]
+
+
+def _text_views(texts: list[str], options: ReadOptions, progress: Progress) -> list[View]:
+    written = np.array([bool(text.strip()) for text in texts], bool)
+    present = None if written.all() else written
+    views = [View(name, counts, present) for name, counts in count_texts(texts, progress).items()]
+    for model in dict.fromkeys(options.encoders):
+        located = str(options.allowed(Path(model))) if Path(model).exists() else model
+        if encoders.reads_text(located):
+            values = encoders.encode_texts(located, texts, progress)
+            views.append(View(encoders.view_name(located), values, present))
+    return views
+
+
+def _notes(title: str, plan: Plan, options: ReadOptions) -> list[str]:
+    notes = []
+    if plan.categories:
+        notes.append(f"encoded as one feature a category: {listed(plan.categories, 20)} (--ignore)")
+    if plan.dates:
+        notes.append(f"dates, counted in days: {listed(plan.dates, 20)}")
+    if plan.text is not None and options.text_column is None:
+        use = "is shown and gives views" if plan.text_views else "is shown"
+        notes.append(f"the text in {plan.text!r} {use} (--text-column, --ignore)")
+    if plan.images is not None and options.image_column is None:
+        use = "are shown and give the views" if plan.image_views else "are shown"
+        notes.append(f"the images that {plan.images!r} names {use} (--image-column, --ignore)")
+    return [f"{title}: {note}." for note in notes]
