@@ -134,3 +134,8 @@ def test_a_project_resumes_only_on_the_data_that_made_it(tables, tmp_path):
     assert "ignore" in run("serve", *sources, "--ignore", "shape1").stderr
     pd.read_csv("colour.csv", dtype=str)[::-1].to_csv("colour.csv", index=False)
     assert "colour.csv is new or has changed" in run("serve", *sources).stderr
+
+
+@pytest.mark.parametrize("flag", ["--view", "--ignore", "--text-column", "--sheet"])
+def test_an_option_that_names_nothing_is_refused(tables, flag):
+    assert "'absent'" in run("inspect", "shape.csv", flag, "absent").stderr

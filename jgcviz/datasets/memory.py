@@ -29,7 +29,7 @@ def _read_frame(source: Source, frame: pd.DataFrame, options: ReadOptions) -> Pa
     kinds = list(frame.dtypes)
     all_sparse = all(isinstance(kind, pd.SparseDtype) and kind.fill_value == 0 for kind in kinds)
     if not kinds or not all_sparse or set(options.label_columns) & set(table.names):
-        return part_of_table(table, source.view_name, options)
+        return part_of_table(table, source.view_name, options, progress)
     values = view_of_matrix(source.view_name, frame.sparse.to_coo(), source.title).values
     view = View(source.view_name, values, None, tuple(table.names))
     return Part(source.title, len(frame), table.index, ids_from_index=True, views=[view])

@@ -81,6 +81,12 @@ class ReadOptions:
         return inside
 
     @property
+    def view_patterns(self) -> list[tuple[str, list[str]]]:
+        """Each view's name, which may be empty, and its patterns."""
+        split = [view.partition("=")[::2] if "=" in view else ("", view) for view in self.views]
+        return [(name.strip(), [p.strip() for p in rest.split(",")]) for name, rest in split]
+
+    @property
     def label_columns(self) -> list[str]:
         """The names that hold classes if a source has them, and so are never features."""
         return [given for given in (self.labels, self.truth) if isinstance(given, str)]

@@ -97,9 +97,23 @@ def _is_image_file(path: Path) -> bool:
     return is_image(path.name) and path.is_file()
 
 
+def _require_names_found(parts: list[Part], options: ReadOptions, titles: str) -> None:
+    matched = {pattern for part in parts for pattern in part.reading.get("matched", ())}
+    in_views = [pattern for _, patterns in options.view_patterns for pattern in patterns]
+    for flag, patterns in ("--view", in_views), ("--ignore", options.ignore):
+        for pattern in sorted(set(patterns) - matched):
+            raise InputError(f"{flag}: nothing in {titles} is named {pattern!r}.")
+    for name in "text_column", "image_column", "sheet":
+        wanted = getattr(options, name)
+        if wanted and not any(part.reading.get(name) for part in parts):
+            raise InputError(f"--{name.replace('_', '-')}: {titles} has no {wanted!r}.")
+
+
 def _require_options_used(parts: list[Part], options: ReadOptions) -> None:
     names = {view.name.rpartition("/")[2] for part in parts for view in part.views}
     titles = ", ".join(part.title for part in parts)
+    if options.like is None:  # new samples may lack what the project ignored
+        _require_names_found(parts, options, titles)
     for name in map(encoders.view_name, options.encoders):
         if not any(name in view for view in names):
             raise InputError(f"--encoder: {titles} has no images or text that {name} can read.")

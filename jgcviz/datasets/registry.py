@@ -32,7 +32,7 @@ def read_part(source: Source, options: ReadOptions, progress: Progress) -> Part:
         raise unreadable(path, error) from error
     if not _ending(path, TABLE_READERS):
         raise _unknown_format(path, [*TABLE_READERS, *READERS, "images"])
-    return part_of_table(read_table(path, options), source.view_name, options)
+    return part_of_table(read_table(path, options), source.view_name, options, progress)
 
 
 def read_table(path: Path, options: ReadOptions) -> Table:

@@ -48,7 +48,7 @@ def chosen_views(
     """The variables of each view that the options ask for. Empty if they ask for none of these."""
     chosen: dict[str, list[str]] = {}
     fits = matches if nested else fnmatchcase
-    for view, patterns in map(_view_patterns, options.views):
+    for view, patterns in options.view_patterns:
         found = [name for pattern in patterns for name in names if fits(name, pattern)]
         found = [name for name in dict.fromkeys(found) if not is_ignored(name, options)]
         if found:
@@ -58,10 +58,5 @@ def chosen_views(
 
 def matched_patterns(names: list[str], options: ReadOptions) -> list[str]:
     """The patterns of --view and --ignore that name something here."""
-    patterns = [pattern for view in options.views for pattern in _view_patterns(view)[1]]
+    patterns = [pattern for _, some in options.view_patterns for pattern in some]
     return [p for p in (*patterns, *options.ignore) if any(matches(name, p) for name in names)]
-
-
-def _view_patterns(option: str) -> tuple[str, list[str]]:
-    name, _, patterns = option.partition("=") if "=" in option else ("", "", option)
-    return name.strip(), [pattern.strip() for pattern in patterns.split(",")]

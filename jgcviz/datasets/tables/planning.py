@@ -26,12 +26,6 @@ def matching(names: list[str], patterns: list[str] | tuple[str, ...]) -> list[st
     ]
 
 
-def view_patterns(options: ReadOptions) -> list[tuple[str, list[str]]]:
-    """Each --view's name, which may be empty, and its patterns."""
-    pairs = (view.split("=", 1) if "=" in view else ("", view) for view in options.views)
-    return [(name.strip(), [one.strip() for one in rest.split(",")]) for name, rest in pairs]
-
-
 def guess_plan(table: Table, names: list[str], view_name: str, options: ReadOptions) -> Plan:
     """``names`` are the columns that hold neither the ids nor labels."""
     ignored = set(matching(names, options.ignore))
@@ -66,7 +60,7 @@ def guess_plan(table: Table, names: list[str], view_name: str, options: ReadOpti
 
 def _asked_groups(names: list[str], plan: Plan, options: ReadOptions) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
-    for view, patterns in view_patterns(options):
+    for view, patterns in options.view_patterns:
         found = matching(names, patterns)
         if not view:
             groups |= {name: [name] for name in found if name in plan.vectors}

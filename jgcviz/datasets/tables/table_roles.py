@@ -11,7 +11,7 @@ from jgcviz.datasets.part import Part
 from jgcviz.datasets.tables.encoding import look_like_dates
 from jgcviz.datasets.tables.numbers import looks_numeric
 from jgcviz.datasets.tables.plan import Plan, earlier_plan
-from jgcviz.datasets.tables.planning import guess_plan, matching, view_patterns
+from jgcviz.datasets.tables.planning import guess_plan, matching
 from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.table_views import make_views
 from jgcviz.errors import InputError
@@ -69,7 +69,7 @@ def part_of_table(
 
 def _asked_for(table: Table, options: ReadOptions) -> set[str]:
     """The columns that the options name in full as features, whatever their names suggest."""
-    named = {pattern for _, patterns in view_patterns(options) for pattern in patterns}
+    named = {pattern for _, patterns in options.view_patterns for pattern in patterns}
     return {name for name in table.names if name in named or name == options.text_column}
 
 
@@ -110,7 +110,7 @@ def _notes(title: str, id_column: str | None, indexes: list[str], unused: list[s
 def _reading(
     table: Table, id_column: str | None, plan: Plan, options: ReadOptions
 ) -> dict[str, Any]:
-    patterns = [*(one for _, some in view_patterns(options) for one in some), *options.ignore]
+    patterns = [*(one for _, some in options.view_patterns for one in some), *options.ignore]
     return {
         "id_column": id_column,
         "text_column": plan.text,
