@@ -10,8 +10,11 @@ from jgcviz.cli.hosting import host_project
 @click.command()
 @click.argument("name", default="digits")
 @options.serving
-def demo(name: str, folder: Path | None, **serving: Any) -> None:
+@options.model
+def demo(name: str, folder: Path | None, model: Any, **serving: Any) -> None:
     """Serve a bundled set: digits (the default) or fashion."""
+    from jgcviz.service.model_choice import ModelChoice
     from jgcviz.service.opening import open_demo
 
-    host_project(open_demo(name, folder), folder, **serving)
+    choice = ModelChoice.parse(model) if model else None
+    host_project(open_demo(name, folder, choice), folder, **serving)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -73,3 +74,28 @@ output = together(
 def require_other_file(output: Path, sources: tuple[Path, ...]) -> None:
     if output.resolve() in map(Path.resolve, sources):
         raise click.UsageError(f"{output} is one of the sources. Write to another file.")
+
+
+def _model_spec(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
+    """``NAME,key=value,...`` as the dict that a project takes."""
+    if text is None:
+        return None
+    spec: dict[str, Any] = {}
+    for part in map(str.strip, text.split(",")):
+        key, _, value = part.partition("=") if "=" in part else ("name", "", part)
+        if key == "views_off":
+            spec.setdefault(key, []).append(value)
+            continue
+        try:
+            spec[key] = json.loads(value.lower().replace("none", "null"))
+        except ValueError:
+            spec[key] = value
+    return spec
+
+
+model = _option(
+    "--model",
+    "NAME[,KEY=VALUE...]",
+    "default, jgcmfme, fme, relish, lgc or gfhf, and its parameters.",
+    callback=_model_spec,
+)

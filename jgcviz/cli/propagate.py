@@ -12,8 +12,11 @@ from jgcviz.errors import InputError
 @click.command()
 @options.sources
 @options.output
+@options.model
 @options.reading
-def propagate(sources: tuple[Path, ...], output: Path, probabilities: bool, **reading: Any) -> None:
+def propagate(
+    sources: tuple[Path, ...], output: Path, probabilities: bool, model: Any, **reading: Any
+) -> None:
     """Label everything from the given labels, with no browser."""
     from jgcviz.datasets.options import ReadOptions
     from jgcviz.datasets.reading import read_dataset
@@ -23,7 +26,7 @@ def propagate(sources: tuple[Path, ...], output: Path, probabilities: bool, **re
 
     format_of(output)
     options.require_other_file(output, sources)
-    choice = ModelChoice()
+    choice = ModelChoice.parse(model)
     with progress_bar() as progress:
         dataset = read_dataset(sources, ReadOptions.of(**reading), progress)
     if not any(dataset.labels or ()):

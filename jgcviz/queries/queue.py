@@ -19,6 +19,14 @@ class Reason(StrEnum):
     UNREACHED = "unreached"
     FAR = "far"
     BORDER = "border"
+    RANDOM = "random"
+
+
+class Strategy(StrEnum):
+    INFLUENCE = "influence"
+    MARGIN = "margin"
+    ENTROPY = "entropy"
+    RANDOM = "random"
 
 
 @dataclass(frozen=True)
@@ -40,10 +48,12 @@ class Situation:
     neighbours: Array
     margin: Array
     doubt: Array
+    entropy: Callable[[], Array]
     coverage: Coverage
     pool: Array  # candidates whose columns are at hand
     columns: Callable[[Array, Array], Array]
     label_weight: float
+    explores: bool = True  # False while the user keeps to one pair of classes
 
 
 def candidate_pool(doubt: Array, askable: Array, count: int) -> Array:
@@ -51,7 +61,9 @@ def candidate_pool(doubt: Array, askable: Array, count: int) -> Array:
     return by_priority(doubt * askable, count)
 
 
-def build_queue(situation: Situation, count: int) -> list[Suggestion]:
+def build_queue(
+    situation: Situation, count: int, strategy: Strategy = Strategy.INFLUENCE
+) -> list[Suggestion]:
     """Up to ``count`` varied suggestions, best first. Copies of one sample are offered once."""
     original = situation.original
     answered = np.zeros(len(original), bool)
@@ -59,8 +71,8 @@ def build_queue(situation: Situation, count: int) -> list[Suggestion]:
     remaining = situation.askable & ~answered[original]
     eligible = remaining.copy()
     queue: list[Suggestion] = []
-    varied = _suggestions(situation, eligible)
-    for suggestion in chain(varied, _by_margin(situation, remaining)):
+    varied = _suggestions(situation, eligible, strategy)
+    for suggestion in chain(varied, _in_order(situation, situation.margin, remaining)):
         if len(queue) >= count:
             break
         queue.append(suggestion)
@@ -70,7 +82,11 @@ def build_queue(situation: Situation, count: int) -> list[Suggestion]:
     return queue
 
 
-def _suggestions(situation: Situation, eligible: Array) -> Iterator[Suggestion]:
+def _suggestions(situation: Situation, eligible: Array, strategy: Strategy) -> Iterator[Suggestion]:
+    if strategy is Strategy.RANDOM:
+        order = np.random.default_rng(0).permutation(len(eligible))
+        yield from (Suggestion(int(node), Reason.RANDOM) for node in order if eligible[node])
+        return
     given = int(situation.labeled.sum())
     far = (
         Suggestion(node, Reason.FAR)
@@ -81,17 +97,21 @@ def _suggestions(situation: Situation, eligible: Array) -> Iterator[Suggestion]:
     if situation.class_count < 2:
         yield from far
         return
+    if strategy is not Strategy.INFLUENCE:
+        keys = situation.margin if strategy is Strategy.MARGIN else -situation.entropy()
+        yield from _in_order(situation, keys, eligible)
+        return
     borders = influential(
         situation.pool, situation.doubt, situation.columns, situation.label_weight, eligible
     )
     for turn in range(given + 1, given + len(eligible) + 1):
-        if turn % _EXPLORE_EVERY == 0 and (suggestion := next(far, None)):
+        if situation.explores and turn % _EXPLORE_EVERY == 0 and (suggestion := next(far, None)):
             yield suggestion
         elif (node := next(borders, None)) is not None:
             yield Suggestion(node, Reason.BORDER)
         else:
             break
-    yield from _by_margin(situation, eligible)
+    yield from _in_order(situation, situation.margin, eligible)
 
 
 def _unreached(situation: Situation, eligible: Array) -> Iterator[Suggestion]:
@@ -103,9 +123,9 @@ def _unreached(situation: Situation, eligible: Array) -> Iterator[Suggestion]:
             yield Suggestion(situation.coverage.most_central(members), Reason.UNREACHED)
 
 
-def _by_margin(situation: Situation, eligible: Array) -> Iterator[Suggestion]:
+def _in_order(situation: Situation, keys: Array, eligible: Array) -> Iterator[Suggestion]:
     free = np.flatnonzero(eligible)
-    for node in free[np.argsort(situation.margin[free], kind="stable")]:
+    for node in free[np.argsort(keys[free], kind="stable")]:
         if eligible[node]:
             known = situation.reached[node] and situation.class_count > 1
             yield Suggestion(int(node), Reason.BORDER if known else Reason.FAR)

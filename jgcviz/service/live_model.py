@@ -11,7 +11,7 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.errors import ProjectError
 from jgcviz.graph.laplacian import reached
 from jgcviz.progress import Progress
-from jgcviz.queries.queue import Situation, Suggestion, build_queue, candidate_pool
+from jgcviz.queries.queue import Situation, Strategy, Suggestion, build_queue, candidate_pool
 from jgcviz.schema import Dataset
 from jgcviz.service.cache import Cache
 from jgcviz.service.ground import Ground, ground_for
@@ -102,13 +102,20 @@ class LiveModel:
         cause = self.worker.status.failure or "the project is closed"
         return ProjectError(f"The model could not be learned ({cause}). Your labels are safe.")
 
-    def queue(self, count: int, barred: Array) -> tuple[Snapshot | None, list[Suggestion]]:
-        """Suggestions for the newest labels, leaving out the ``barred`` rows."""
+    def queue(
+        self,
+        count: int,
+        barred: Array,
+        strategy: Strategy = Strategy.INFLUENCE,
+        pair: tuple[int, int] | None = None,
+    ) -> tuple[Snapshot | None, list[Suggestion]]:
+        """Suggestions without the ``barred`` rows; with ``pair``, only between those classes."""
         with self._lock:
             snapshot = self.snapshot()
             if snapshot is None or self._state is None:
                 return None, []
-            return snapshot, build_queue(_situation(snapshot, self._state[1], barred), count)
+            situation = _situation(snapshot, self._state[1], barred, pair)
+            return snapshot, build_queue(situation, count, strategy)
 
     def close(self) -> None:
         self.worker.close()
@@ -185,9 +192,11 @@ def _pool(snapshot: Snapshot, askable: Array, count: int) -> Array:
     return candidate_pool(snapshot.scores.doubt, askable & snapshot.scores.reached, count)
 
 
-def _situation(snapshot: Snapshot, engine: Engine, barred: Array) -> Situation:
+def _situation(
+    snapshot: Snapshot, engine: Engine, barred: Array, pair: tuple[int, int] | None
+) -> Situation:
     ground, scores = snapshot.ground, snapshot.scores
-    askable = ~snapshot.human
+    askable = ~snapshot.human & (snapshot.between(*pair) if pair else True)
     nodes = ground.node_of[barred]
     askable[nodes[nodes >= 0]] = False
     wanted = _pool(snapshot, askable, 8 * _POOL)
@@ -202,6 +211,8 @@ def _situation(snapshot: Snapshot, engine: Engine, barred: Array) -> Situation:
         neighbours=ground.geometry.candidates[0].indices,
         margin=scores.margin,
         doubt=scores.doubt,
+        entropy=scores.entropy,
+        explores=pair is None,
         coverage=ground.coverage,
         pool=at_hand[:_POOL] if len(at_hand) >= _POOL // 8 else wanted[: _POOL // 4],
         columns=engine.columns,

@@ -18,10 +18,28 @@ class Model:
     parameters: tuple[str, ...]  # those that mean something to it
 
 
-_JGC = ("n_neighbors", "lam", "mu", "alpha", "label_weight", "max_iter")
+_FME = ("n_neighbors", "lam", "mu", "alpha", "label_weight")
+_ANY = ("preprocess", "weigh_views", "centre")
+_JGC = (*_FME, "beta", "max_iter", "feedback", "learn_metric", *_ANY)
+_FIXED = Settings(preprocess="kind", centre=True)
 MODELS: Final = {
-    "default": Model("JGC-MFME, extended", DEFAULT, (*_JGC, "feedback", "centre", "preprocess")),
+    "default": Model("JGC-MFME, extended", DEFAULT, _JGC),
+    "jgcmfme": Model("JGC-MFME, as published", Settings(), _JGC),
+    "fme": Model("FME", replace(_FIXED, method="fme"), (*_FME, "sigma", *_ANY)),
+    "relish": Model(
+        "ReLISH",
+        replace(_FIXED, method="relish", beta=0.01),
+        ("n_neighbors", "alpha", "beta", "sigma", *_ANY),
+    ),
+    "lgc": Model(
+        "LGC", replace(_FIXED, method="lgc", alpha=0.99), ("n_neighbors", "alpha", "sigma", *_ANY)
+    ),
+    # Large enough to hold the labels, and small enough for a removal to stay exact.
+    "gfhf": Model(
+        "GFHF", replace(_FIXED, method="gfhf", label_weight=1e4), ("n_neighbors", "sigma", *_ANY)
+    ),
 }
+_ALIASES: Final = {"jgc-mfme": "jgcmfme", "paper": "jgcmfme"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +55,7 @@ class ModelChoice:
             raise InputError(f"A model is a name or a dict, not a {type(spec).__name__}.")
         given = {"name": spec} if isinstance(spec, str) else dict(spec or {})
         name = str(given.pop("name", "default")).lower()
+        name = _ALIASES.get(name, name)
         if name not in MODELS:
             raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
         off = given.pop("views_off", ())

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Final
 
@@ -16,6 +16,7 @@ from jgcviz.schema import Dataset
 from jgcviz.service.model_choice import ModelChoice
 from jgcviz.service.project import Project
 from jgcviz.store.folder import ProjectFolder, is_project, require_vacant
+from jgcviz.store.log import Origin
 
 PROJECTS: Final = Path("jgcviz-projects")
 
@@ -25,28 +26,39 @@ def folder_name(wish: str) -> str:
     return re.sub(r"[^\w.-]+", "-", wish).strip(".-")[:80] or "project"
 
 
-def open_demo(name: str, folder: Path | None = None) -> Project:
-    folder = folder or PROJECTS / folder_name(name)
-    if not is_project(folder):
-        return Project.from_dataset(folder, read_demo(name), ModelChoice())
-    project = Project.open(folder)
-    if project.workspace.dataset.reading.get("demo") != name:
-        project.close()
-        raise ProjectError(
-            f"{folder} holds other data than the {name} demo. Use another --project."
-        )
+def resume(folder: Path, choice: ModelChoice | None) -> Project:
+    """Open a project, and switch its model if one is chosen."""
+    with ExitStack() as stack:
+        project = stack.enter_context(Project.open(folder))
+        if choice:
+            project.workspace.choose(choice, Origin())
+        stack.pop_all()
     return project
 
 
+def open_demo(name: str, folder: Path | None = None, choice: ModelChoice | None = None) -> Project:
+    folder = folder or PROJECTS / folder_name(name)
+    if not is_project(folder):
+        return Project.from_dataset(folder, read_demo(name), choice or ModelChoice())
+    with closing(ProjectFolder(folder, writable=False)) as stored:
+        if stored.dataset.reading.get("demo") != name:
+            raise ProjectError(f"{folder} does not hold the {name} demo. Use another --project.")
+    return resume(folder, choice)
+
+
 def open_sources(
-    sources: Sequence[Path], options: ReadOptions, folder: Path | None, progress: Progress = silent
+    sources: Sequence[Path],
+    options: ReadOptions,
+    folder: Path | None,
+    choice: ModelChoice | None = None,
+    progress: Progress = silent,
 ) -> Project:
     folder = folder or PROJECTS / folder_name(sources[0].resolve().stem)
     if not is_project(folder):
         require_vacant(folder)
         dataset = read_dataset(sources, options, progress)
         dataset.reading["label_columns"] = _label_columns(options)
-        return Project.from_dataset(folder, dataset, ModelChoice())
+        return Project.from_dataset(folder, dataset, choice or ModelChoice())
     with closing(ProjectFolder(folder, writable=False)) as stored:
         difference = _difference(stored.dataset, sources, options)
     if difference:
@@ -54,7 +66,7 @@ def open_sources(
             f"{folder} was made from other data: {difference}.\n"
             f"Resume it as it is with `jgcviz serve {folder}`, or choose another --project."
         )
-    return Project.open(folder)
+    return resume(folder, choice)
 
 
 def _difference(stored: Dataset, sources: Sequence[Path], options: ReadOptions) -> str | None:

@@ -13,6 +13,7 @@ import pandas as pd
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
+from jgcviz.queries.queue import Strategy
 from jgcviz.schema import Dataset
 from jgcviz.service.model_choice import ModelChoice, ModelSpec
 from jgcviz.service.results import prediction_table
@@ -80,13 +81,24 @@ class Project:
         """The class names, in the order of their keys."""
         return [living.name for living in self.workspace.book.labels.classes.living.values()]
 
-    def suggest(self, count: int = 1) -> list[str]:
+    @property
+    def model(self) -> dict[str, Any]:
+        """The model's name and changed parameters. Set it to whatever `create` takes."""
+        return self.workspace.model.choice.spec()
+
+    @model.setter
+    def model(self, model: ModelSpec) -> None:
+        self.workspace.choose(ModelChoice.parse(model), Origin())
+
+    def suggest(self, count: int = 1, *, strategy: str = "influence") -> list[str]:
         """The ids of the best unlabeled samples to ask about, best first."""
         if not isinstance(count, Integral) or count < 0:
             raise InputError(f"count must be a whole number of at least 0, not {count!r}.")
+        if strategy not in list(Strategy):
+            raise InputError(f"There is no strategy {strategy!r}. Use {', '.join(Strategy)}.")
         model = self.workspace.model
         model.first_snapshot()
-        snapshot, queue = model.queue(count, np.zeros(0, int))
+        snapshot, queue = model.queue(count, np.zeros(0, int), Strategy(strategy))
         if snapshot is None:
             raise model.failure()
         ids = self.workspace.dataset.ids

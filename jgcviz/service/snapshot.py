@@ -8,6 +8,7 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.service.ground import Ground
 from jgcviz.service.model_choice import ModelChoice
+from jgcviz.solvers.disputes import Dispute, disputed_labels
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.linear_term import Projection
 from jgcviz.solvers.scores import Scores
@@ -71,6 +72,16 @@ class Snapshot:
         margins = self.scores.margin[nodes]
         narrowest = np.argpartition(margins, count - 1)[:count] if count else nodes[:0]
         return np.asarray(nodes[narrowest[np.argsort(margins[narrowest], kind="stable")]])
+
+    def between(self, one: int, other: int) -> Array:
+        """Whether each node's two best classes are these."""
+        best, second = self.scores.predicted, self.scores.runner_up
+        return np.asarray((best == one) & (second == other) | (best == other) & (second == one))
+
+    @cached_property
+    def disputes(self) -> list[Dispute]:
+        """The human labels that the other labels speak against, the clearest case first."""
+        return disputed_labels(self.ground.geometry, self.fit.learned, self.given)
 
     def rivals(self, nodes: Array) -> Array:
         """The two classes with the highest scores, shape (len(nodes), 2); fewer if fewer exist."""

@@ -15,7 +15,7 @@ from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.summary import summarise
 from jgcviz.store.folder import ProjectFolder
 from jgcviz.store.ledger import Labels
-from jgcviz.store.log import Kind
+from jgcviz.store.log import Kind, Origin
 
 
 class Workspace:
@@ -63,6 +63,14 @@ class Workspace:
             for name, first in self.starting_classes.items()
         ]
         return np.array([*now, UNLABELED])[self._truth_codes]
+
+    def choose(self, choice: ModelChoice, origin: Origin) -> None:
+        """Switch the model, and keep the choice with the project."""
+        choice.views_used(self.dataset)
+        with self.book.lock:
+            if choice != self.model.choice:
+                self.book.commit(Kind.MODEL, origin, choice.spec())
+                self.model.choose(choice)
 
     def accuracy(self, snapshot: Snapshot) -> float | None:
         """On the unlabeled samples that have ground truth."""

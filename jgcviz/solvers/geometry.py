@@ -8,12 +8,14 @@ import numpy as np
 
 from jgcviz.arrays import Array, Matrix
 from jgcviz.features.preparation import Preparation, fit_preparation
-from jgcviz.graph.laplacian import components
+from jgcviz.graph.gaussian import gaussian_graph, typical_width
+from jgcviz.graph.laplacian import components, degrees
 from jgcviz.graph.neighbours import Neighbours, nearest
 from jgcviz.progress import Progress, silent
 from jgcviz.solvers.settings import Settings
 
 _LEAST_CANDIDATES = 30
+_WEAK_DEGREE = 0.55  # of the median
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,13 @@ class Geometry:
         """Each node's component in the graph that the features alone give."""
         near = [table.first(self.n_neighbors) for table in self.candidates]
         return components(sum(table.to_sparse(np.ones(table.indices.shape)) for table in near))
+
+    @cached_property
+    def weak(self) -> Array:
+        """Whether each node's Gaussian degree is so low that ReLISH's term distrusts it."""
+        near = self.candidates[0].first(self.n_neighbors)
+        degree = degrees(gaussian_graph(near, typical_width(near)))
+        return np.asarray(degree < _WEAK_DEGREE * np.median(degree))
 
     @cached_property
     def original(self) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import entr
 
 from jgcviz.arrays import UNLABELED, Array, Sparse
 
@@ -27,6 +28,15 @@ class Scores:
         """The scores of samples that are attached to these by a row of weights each."""
         values = weights @ (self.values * self.reached[:, None])
         return self.for_others(values, (weights @ self.reached > 0) & described)
+
+    @cached_property
+    def runner_up(self) -> Array:
+        """The class with the second highest score; unlabeled where there is none."""
+        if len(self.classes) < 2:
+            return np.full(len(self.values), UNLABELED)
+        others = self.values.copy()
+        others[np.arange(len(others)), self._top_two[0]] = -np.inf
+        return np.where(self.reached, self.classes.take(others.argmax(axis=1)), UNLABELED)
 
     @cached_property
     def _top_two(self) -> tuple[Array, Array]:
@@ -73,6 +83,9 @@ class Scores:
     def confidence(self) -> Array:
         """From 0 at a tie to 1. It ranks predictions, and is no probability."""
         return np.asarray(np.tanh(self.margin / self.typical_margin))
+
+    def entropy(self) -> Array:
+        return np.asarray(entr(self.shares()).sum(axis=1))
 
     def shares(self, values: Array | None = None) -> Array:
         """Scores (these, unless given) as positive rows that sum to one."""

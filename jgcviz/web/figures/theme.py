@@ -11,7 +11,7 @@ PALETTE: Final = (
     *("#332288", "#E8601C", "#44AA99", "#CC6677", "#88CCEE"),
     *("#117733", "#DDCC77", "#882255", "#999933", "#AA4499"),
 )
-NO_CLASS_COLOUR: Final = "#C4C8D0"
+NO_CLASS_COLOUR: Final = "#A9AFBC"
 INK: Final = "#1C2230"
 MUTED: Final = "#626B7F"
 RULE: Final = "#E3E6EC"
