@@ -18,13 +18,15 @@ from jgcviz.schema import View
 def read_memory(source: Source, options: ReadOptions, progress: Progress) -> Part:
     values = source.value.to_frame() if isinstance(source.value, pd.Series) else source.value
     if isinstance(values, pd.DataFrame):
-        return _read_frame(source, values, options)
+        return _read_frame(source, values, options, progress)
     if not sparse.issparse(values):
         values = _as_array(source)
     return part_of_array(source, values, options, progress)
 
 
-def _read_frame(source: Source, frame: pd.DataFrame, options: ReadOptions) -> Part:
+def _read_frame(
+    source: Source, frame: pd.DataFrame, options: ReadOptions, progress: Progress
+) -> Part:
     table = table_of_frame(source.title, frame)
     kinds = list(frame.dtypes)
     all_sparse = all(isinstance(kind, pd.SparseDtype) and kind.fill_value == 0 for kind in kinds)
