@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from jgcviz.service.project import Project
     from jgcviz.solvers.classics import FME, GFHF, LGC
     from jgcviz.solvers.jgcmfme import JGCMFME
+    from jgcviz.solvers.relish import ReLISH
 
-__all__ = ["FME", "GFHF", "JGCMFME", "LGC", "JgcvizError", "Project"]
+__all__ = ["FME", "GFHF", "JGCMFME", "LGC", "JgcvizError", "Project", "ReLISH"]
 
 # Loaded on first use: scikit-learn alone takes a second to import.
 _HOMES = {
@@ -19,6 +20,7 @@ _HOMES = {
     "LGC": "solvers.classics",
     "JgcvizError": "errors",
     "Project": "service.project",
+    "ReLISH": "solvers.relish",
 }
 
 
