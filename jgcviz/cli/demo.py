@@ -12,7 +12,7 @@ from jgcviz.cli.hosting import host_project
 @options.serving
 @options.model
 def demo(name: str, folder: Path | None, model: Any, **serving: Any) -> None:
-    """Serve a bundled set: digits (the default) or fashion."""
+    """Serve a bundled set: digits (the default), fashion or bridge."""
     from jgcviz.service.model_choice import ModelChoice
     from jgcviz.service.opening import open_demo
 

@@ -5,18 +5,23 @@ from typing import Final
 import numpy as np
 
 from jgcviz.bundled import bundled_folder
+from jgcviz.datasets import bridge
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, Pictures, View
 
 DEMOS: Final = {
     "digits": "2,000 handwritten digits in six views (UCI Multiple Features, R. Duin, CC BY 4.0)",
     "fashion": "3,000 garments as pixels and HOG (Fashion-MNIST, Zalando SE, MIT licence)",
+    "bridge": "A label leaks between two arches; set beta to 0.01 in the Model panel to hold it",
 }
+DEMO_MODELS: Final = {"bridge": bridge.MODEL}  # the others start with the default
 
 
 def read_demo(name: str) -> Dataset:
     if name not in DEMOS:
         raise InputError(f"There is no demo {name!r}. Choose from {', '.join(DEMOS)}.")
+    if name == "bridge":
+        return bridge.bridge_demo()
     with np.load(bundled_folder("data") / f"{name}.npz") as archive:
         arrays = dict(archive)
     truth, labels = arrays.pop("truth").tolist(), arrays.pop("labels").tolist()

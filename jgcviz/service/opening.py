@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Final
 
-from jgcviz.datasets.demos import read_demo
+from jgcviz.datasets.demos import DEMO_MODELS, read_demo
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import describe_sources, read_dataset
 from jgcviz.errors import ProjectError
@@ -39,7 +39,8 @@ def resume(folder: Path, choice: ModelChoice | None) -> Project:
 def open_demo(name: str, folder: Path | None = None, choice: ModelChoice | None = None) -> Project:
     folder = folder or PROJECTS / folder_name(name)
     if not is_project(folder):
-        return Project.from_dataset(folder, read_demo(name), choice or ModelChoice())
+        choice = choice or ModelChoice.parse(DEMO_MODELS.get(name))
+        return Project.from_dataset(folder, read_demo(name), choice)
     with closing(ProjectFolder(folder, writable=False)) as stored:
         if stored.dataset.reading.get("demo") != name:
             raise ProjectError(f"{folder} does not hold the {name} demo. Use another --project.")
