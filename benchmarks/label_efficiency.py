@@ -1,0 +1,163 @@
+"""The error that is left after a few labels: jgcviz's default against the best peer in hindsight.
+
+python -m benchmarks.label_efficiency --data FOLDER
+"""
+
+import argparse
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from scipy.stats import gmean
+
+from benchmarks.labeling_protocol import HELD_OUT, SETS, load_set, mean_error
+from benchmarks.processes import Job, Unfinished, run_jobs
+from benchmarks.report import print_table
+from jgcviz import Project
+
+# A title, the model and the queue's strategy. The others are compared with the first.
+VARIANTS = [
+    ("the default", {}, "influence"),
+    ("one preparation", {"preprocess": "kind"}, "influence"),
+    ("no learned metric", {"learn_metric": False}, "influence"),
+    ("no view weights", {"weigh_views": False}, "influence"),
+    ("no label feedback", {"feedback": 0, "max_iter": 1}, "influence"),
+    ("no centring", {"centre": False}, "influence"),
+    ("margin queue", {}, "margin"),
+]
+
+
+class ProjectLearner:
+    """Waits after every batch: while the graph is being re-learned, timing sways the queue."""
+
+    def __init__(self, project, strategy):
+        self._project, self._strategy, self._ids = project, strategy, project.ids
+        self._row_of = {sample: row for row, sample in enumerate(self._ids)}
+
+    def teach(self, rows, classes):
+        self._project.label({self._ids[r]: str(c) for r, c in zip(rows, classes, strict=True)})
+        self._project.wait()
+
+    def ask(self, count):
+        asked = self._project.suggest(count, strategy=self._strategy)
+        return np.array([self._row_of[sample] for sample in asked], int)
+
+    def predict(self):
+        labels = self._project.predictions()["label"]
+        return np.array([int(label) if isinstance(label, str) else -1 for label in labels])
+
+
+def project_error(data, name, seeds, model, strategy, wait_every):
+    labeled_set, errors = load_set(data, name), []
+    for seed in seeds:
+        with (
+            TemporaryDirectory() as folder,
+            Project.create(Path(folder) / name, labeled_set.source, model=model) as project,
+        ):
+            learner = ProjectLearner(project, strategy)
+            errors.append(mean_error(learner, labeled_set.truth, seed, wait_every))
+    return float(np.mean(errors))
+
+
+def peer_error(data, name, seeds, peer, preparation):
+    from benchmarks import peers  # optional
+
+    return peers.peer_error(load_set(data, name), seeds, peer, preparation)
+
+
+def peer_keys():
+    try:
+        from benchmarks.peers import PEERS, PREPARATIONS
+    except ModuleNotFoundError as error:
+        advice = 'Run pip install ".[benchmarks]", or pass --no-peers.'
+        raise SystemExit(f"The peers need {error.name}. {advice}") from error
+    return [(peer, preparation) for peer in PEERS for preparation in PREPARATIONS]
+
+
+def plan(options, variants, peers):
+    jobs, seeds = {}, range(options.seeds)
+    for name in options.sets:
+        common = (options.data, name, seeds)
+        for title, model, strategy in variants:
+            jobs[name, title] = Job(project_error, (*common, model, strategy, options.wait_every))
+        for peer in peers:
+            jobs[name, *peer] = Job(peer_error, (*common, *peer), options.time_limit * len(seeds))
+    return jobs
+
+
+def print_comparison(errors, sets, peers):
+    rows, ratios = [], []
+    for name in sets:
+        finished = [peer for peer in peers if not np.isnan(errors[name, *peer])]
+        best = min(finished, key=lambda peer: errors[name, *peer], default=None)
+        ours, theirs = errors[name, VARIANTS[0][0]], errors[name, *best] if best else np.nan
+        ratios.append(_ratio(ours, theirs))
+        rows.append([name, _cell(ours), ", ".join(best or "-"), _cell(theirs), _cell(ratios[-1])])
+    rows.append(["geometric mean", "", "", "", _cell(gmean(ratios))])
+    print_table(["Set", "jgcviz's error, %", "Best peer", "Its error, %", "Ratio"], rows)
+    rows = [[", ".join(peer), *(_cell(errors[name, *peer]) for name in sets)] for peer in peers]
+    print_table(["Error, %", *sets], rows)
+
+
+def print_variants(errors, sets, variants):
+    rows = []
+    for title, *_ in variants:
+        ratio = gmean([_ratio(errors[name, title], errors[name, VARIANTS[0][0]]) for name in sets])
+        rows.append([title, *(_cell(errors[name, title]) for name in sets), _cell(ratio)])
+    print_table(["Error, %", *sets, "Ratio to the default (geometric mean)"], rows)
+
+
+def _ratio(error, reference):
+    with np.errstate(divide="ignore"):
+        return 1.0 if error == reference else np.divide(error, reference)
+
+
+def _cell(number):
+    return "-" if np.isnan(number) else f"{number:.2f}"
+
+
+def parse_options(arguments):
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    add = parser.add_argument
+    add("--data", type=Path, default=Path(), help="holds label-efficiency/, formats/ and papers/")
+    add("--sets", nargs="+", choices=[*SETS, *HELD_OUT], help="only these sets")
+    add("--held-out", action="store_true", help="the other sets in place of the eight")
+    add("--seeds", type=int, default=3, help="how many starts to average over")
+    add("--jobs", type=int, default=2, help="processes, of one BLAS thread each")
+    add("--no-peers", action="store_true", help="measure jgcviz alone")
+    add("--time-limit", type=float, default=40, help="seconds a seed for a peer on a preparation")
+    add("--extensions", action="store_true", help="take each extension away in turn; no peers")
+    add("--wait-every", type=int, default=1, metavar="K", help="ask K samples between re-learnings")
+    options = parser.parse_args(arguments)
+    if min(options.seeds, options.jobs, options.wait_every, options.time_limit) <= 0:
+        parser.error("--seeds, --jobs, --wait-every and --time-limit must be above 0.")
+    if options.wait_every > 1 and not (options.extensions or options.no_peers):
+        parser.error("--wait-every changes the protocol, so it needs --extensions or --no-peers.")
+    options.sets = options.sets or list(HELD_OUT if options.held_out else SETS)
+    for where in map((SETS | HELD_OUT).get, options.sets):
+        if not callable(where) and not (options.data / where).is_file():
+            parser.error(f"There is no file {options.data / where}. Check --data.")
+    return options
+
+
+def main(arguments=None):
+    options = parse_options(arguments)
+    variants = VARIANTS if options.extensions else VARIANTS[:1]
+    peers = [] if options.extensions or options.no_peers else peer_keys()
+    with TemporaryDirectory() as cache:
+        os.environ["JGCVIZ_CACHE"] = cache  # so that nothing comes from an earlier run
+        results = run_jobs(plan(options, variants, peers), options.jobs)
+    unfinished = {key: why for key, why in results.items() if isinstance(why, Unfinished)}
+    errors = results | dict.fromkeys(unfinished, np.nan)
+    if peers:
+        print_comparison(errors, options.sets, peers)
+    else:
+        print_variants(errors, options.sets, variants)
+    for key, why in unfinished.items():
+        print(f"- {', '.join(key)}: {why.reason}")
+    return int(any(key[1:] not in peers for key in unfinished))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
