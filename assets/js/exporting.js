@@ -1,6 +1,7 @@
 // The Export button and its choice of formats.
 
 import { request, urlOf } from "./api.js";
+import { reportOf } from "./audit_panel.js";
 import { ask, toast } from "./dialogs.js";
 import { byId, counted, element } from "./dom.js";
 import { delivered, unsent } from "./outbox.js";
@@ -33,6 +34,7 @@ async function download(query) {
     const what = FORMATS[query.format].startsWith("Labels") ? "labels" : "model";
     save(await response.blob(), `${state.facts.name}-${what}.${query.format}`);
     if (!complete) toast(`The export lacks ${counted(unsent(), "unsaved action")}.`);
+    else if (response.headers.has("Jgcviz-Audit")) toast(response.headers.get("Jgcviz-Audit"));
   } catch (error) {
     toast(`The export failed. ${error.message}`);
   }
@@ -43,6 +45,7 @@ async function chooseFormat() {
   const format = element("select", {}, Object.entries(FORMATS).map(([value, text]) => element("option", { value }, text)));
   const probabilities = element("input", { type: "checkbox" });
   const body = [element("label", {}, "Format", format), element("label.check", {}, probabilities, "Add a column for each class")];
+  body.push(state.audit?.report ? reportOf(state.audit.report) : element("p.hint", {}, "An audit would tell how many of the model’s labels are right."));
   if (!(await ask("Export", body, [{ text: "Download", value: "download" }]))) return;
   download({ format: format.value, ...(probabilities.checked && { probabilities: 1 }) });
 }

@@ -33,7 +33,9 @@ async function poll() {
     map: state.points?.stamp ?? "",
     stamp,
   });
-  if (!document.hidden && state.page === "label") query.set("space", state.space);
+  if (!document.hidden && state.page === "label" && !state.auditing) query.set("space", state.space);
+  if (state.pair) query.set("pair", state.pair);
+  if (state.marksWeak) query.set("weak", 1);
   let buffer;
   try {
     buffer = await (await request(urlOf(`frame?${query}`))).arrayBuffer();

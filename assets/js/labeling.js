@@ -1,9 +1,11 @@
 // What the keys and buttons do. Commands run strictly in order, and wait rather than get lost.
 
+import { auditId, auditSize, noteStep, waitingRows } from "./audit.js";
 import { ask, toast } from "./dialogs.js";
 import { counted, element, number } from "./dom.js";
 import { send } from "./outbox.js";
 import { isWaitingForQueue, moveOn, skip } from "./queue.js";
+import { isReviewing, reviewAgain, reviewNext, reviewedClass } from "./review.js";
 import { classes, emit, on, select, shownLabel, state } from "./state.js";
 
 const commands = [];
@@ -24,8 +26,14 @@ export function startLabeling() {
 }
 
 export const labelAs = (one) => withSelection(() => label(one));
-export const clearLabels = () => withSelection(() => label({ id: null, name: null }));
-export const skipSelection = () => withSelection(skip);
+export const clearLabels = () => withSelection(() => state.auditing || label({ id: null, name: null }));
+
+export const skipSelection = () =>
+  withSelection(() => {
+    if (state.auditing) answer({ kind: "skip_in_audit" });
+    else if (isReviewing()) reviewNext();
+    else skip();
+  });
 
 export const labelByKey = (place) =>
   withSelection(() => {
@@ -36,6 +44,8 @@ export const labelByKey = (place) =>
 
 export const acceptPredictions = () =>
   withSelection(() => {
+    if (state.auditing) return toast("An audit shows no prediction. Choose the class yourself.");
+    if (reviewedClass()) return label(reviewedClass());
     const rowsByClass = new Map();
     for (const row of state.selection) {
       const { one, human } = shownLabel(row);
@@ -45,14 +55,20 @@ export const acceptPredictions = () =>
     }
     if (!rowsByClass.size) return toast("There is no prediction to accept.");
     commit(Array.from(rowsByClass, ([one, rows]) => ({ class: one.id, name: one.name, rows })));
-  }, () => state.points || state.status.solver.failure || state.status.mapper.failure);
+  }, () => state.auditing || state.points || state.status.solver.failure || state.status.mapper.failure);
 
-export const undo = () => enqueue(() => turnBack("undo", done, undone));
+export const undo = () =>
+  enqueue(() => {
+    const isAtStart = state.auditing && waitingRows().length === auditSize() && done.at(-1)?.kind !== "add_class";
+    if (isAtStart) toast("There is nothing to undo in this audit.");
+    else turnBack("undo", done, undone);
+  });
 export const redo = () => enqueue(() => turnBack("redo", undone, done));
 
 export function act(details) {
   done.push(send(details));
   undone.length = 0;
+  return done.at(-1);
 }
 
 function enqueue(run, isReady = () => true) {
@@ -97,17 +113,28 @@ function askToOverwrite(count, total, one) {
 }
 
 function commit(groups) {
-  act({ kind: "label", groups, seen: state.labels.revision });
+  const details = { kind: "label", groups, seen: state.labels.revision };
+  if (state.auditing) return answer(details);
+  if (isReviewing()) return reviewNext(act({ ...details, reviewed: true }));
+  act(details);
   moveOn();
+}
+
+function answer(details) {
+  const [row] = state.selection;
+  noteStep(row, true, act({ ...details, audit: auditId(), row }));
 }
 
 function turnBack(kind, from, to) {
   const action = from.pop();
-  send({ kind });
+  const turn = send({ kind });
   if (!action) return;
   to.push(action);
   action.undone = kind === "undo";
-  if (action.groups && action.undone) select(action.groups.flatMap((group) => group.rows));
-  else if (action.groups) moveOn();
+  const rows = state.auditing ? null : action.groups?.flatMap((group) => group.rows);
+  if (action.row !== undefined) noteStep(action.row, !action.undone, turn);
+  if (rows && !action.undone) moveOn();
+  else if (rows && action.reviewed) reviewAgain(rows);
+  else if (rows && !action.audit) select(rows); // an audit asks again, and blind
   emit("outbox");
 }

@@ -1,16 +1,23 @@
 // Starts the page's parts once Dash has drawn the layout.
 
+import { startAudit } from "./audit.js";
+import { startAuditPanel } from "./audit_panel.js";
+import { startChurnChart } from "./churn_chart.js";
 import { startClassList } from "./class_list.js";
 import { startDataPage } from "./data_page.js";
 import { byId, pause } from "./dom.js";
 import { startExporting } from "./exporting.js";
 import { startFeed } from "./feed.js";
+import { startInsights } from "./insights.js";
 import { startKeys } from "./keys.js";
 import { startLabeling } from "./labeling.js";
 import { startMap } from "./map.js";
+import { startModelPanel } from "./model_panel.js";
 import { startOutbox } from "./outbox.js";
 import { startPages } from "./pages.js";
 import { startQueue } from "./queue.js";
+import { startQueueCard } from "./queue_card.js";
+import { startReview } from "./review.js";
 import { startSamplePanel } from "./sample_panel.js";
 import { state } from "./state.js";
 import { startStatus } from "./status.js";
@@ -30,6 +37,13 @@ if (state.facts) {
   startClassList();
   startSamplePanel();
   startMap();
+  startQueueCard();
+  startReview();
+  startModelPanel();
+  startChurnChart();
+  startAudit();
+  startAuditPanel();
+  startInsights();
   startOutbox();
   startFeed();
 }

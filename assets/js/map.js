@@ -89,7 +89,9 @@ function drawLegend() {
   };
   const key = (kind, ...text) => element("span", {}, element(`i.mark.${kind}`), ...text);
   const keys = [key("human", "Human label"), key("border", "Border: the closest", share, "%"), key("sure", "Larger is surer"), key("selected", "Selected")];
-  fill(byId("map-legend"), keys);
+  const weak = Object.assign(key("weak", "Weakly connected"), { hidden: true });
+  on("view", () => (weak.hidden = !state.marksWeak));
+  fill(byId("map-legend"), keys, weak);
 }
 
 function showWaiting() {

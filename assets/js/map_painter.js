@@ -2,7 +2,7 @@
 
 import { view } from "./map_view.js";
 import { colourOf, symbolOf } from "./previews.js";
-import { BORDER, HUMAN, classes, pointOf, state, unseenLabels } from "./state.js";
+import { BORDER, FADED, HUMAN, WEAK, classes, pointOf, state, unseenLabels } from "./state.js";
 
 const INK = "#1c2230";
 const ACCENT = "#2450d8";
@@ -21,7 +21,9 @@ export function paint(pen, outline) {
   const selected = state.selection.slice(0, MOST_DRAWN).map(pointOf).filter((point) => point !== undefined);
   const inView = choosePoints(isHuman, new Set(selected));
   const scale = Math.min(1.5, Math.max(0.7, (2000 / view.drawn.length) ** 0.25));
-  const human = view.drawn.filter(isHuman);
+  const isFaded = (point) => marks[point] & FADED;
+  const vivid = state.pair ? view.drawn.filter((point) => !isFaded(point)) : view.drawn;
+  const human = vivid.filter(isHuman);
   const dot = (point, radius) => {
     const one = classAt(point);
     pen.fillStyle = colourOf(one);
@@ -41,8 +43,10 @@ export function paint(pen, outline) {
     pen.fill();
   }
   const borders = [];
+  pen.globalAlpha = 0.05;
+  for (const point of state.pair ? view.drawn.filter(isFaded) : []) dot(point, 2.4);
   pen.globalAlpha = 0.75;
-  for (const point of view.drawn) {
+  for (const point of vivid) {
     if (isHuman(point)) continue;
     if (marks[point] & BORDER) borders.push(point);
     else dot(point, 1.9 + confidence[point] / 150);
@@ -52,12 +56,13 @@ export function paint(pen, outline) {
   for (const point of borders) ring(point, 4.6 * scale);
   pen.globalAlpha = 1;
   for (const point of borders) dot(point, 2.6);
+  if (state.marksWeak) for (const point of vivid) if (marks[point] & WEAK) cross(pen, point, 3.2 * scale);
   pen.lineWidth = human.length > 100 ? 1 : 2;
   for (const point of human) {
     dot(point, human.length > 100 ? 3.5 : 5.5);
     pen.stroke();
   }
-  writeNames(pen, classAt);
+  writeNames(pen, vivid, classAt);
   Object.assign(pen, { strokeStyle: ACCENT, lineWidth: 2.5 });
   if (selected.length === 1) ring(selected[0], 12);
   if (outline) paintOutline(pen, outline);
@@ -70,6 +75,16 @@ function shape(pen, point, radius, symbol = "circle") {
   if (symbol === "circle") return pen.arc(x, y, radius, 0, 2 * Math.PI);
   for (const [across, down] of CORNERS[symbol]) pen.lineTo(x + radius * across, y + radius * down);
   pen.closePath();
+}
+
+function cross(pen, point, reach) {
+  const [x, y] = [view.x[point], view.y[point]];
+  pen.beginPath();
+  for (const side of [-reach, reach]) {
+    pen.moveTo(x - reach, y - side);
+    pen.lineTo(x + reach, y + side);
+  }
+  pen.stroke();
 }
 
 function paintOutline(pen, outline) {
@@ -107,9 +122,9 @@ function choosePoints(isHuman, selected) {
 }
 
 /** Each class's name on one of its points near its median, so colour is never the only clue. */
-function writeNames(pen, classAt) {
+function writeNames(pen, shown, classAt) {
   if (state.points.classList.length > MOST_NAMES) return;
-  const members = Map.groupBy(view.drawn, (point) => classAt(point)?.name);
+  const members = Map.groupBy(shown, (point) => classAt(point)?.name);
   members.delete(undefined);
   const font = `600 13px ${getComputedStyle(document.body).fontFamily}`;
   Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });

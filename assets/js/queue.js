@@ -11,19 +11,28 @@ const MOST_HELD = 500;
 const skipped = new Set();
 let wanting = true; // select the next offer as soon as there is one
 let exhausted = false;
+let round = 0; // grows when the offers on their way are no longer wanted
 
-export const isWaitingForQueue = () => wanting && !exhausted;
+export const isWaitingForQueue = () => wanting && !exhausted && !state.auditing;
 export const skippedCount = () => skipped.size;
 
 export function startQueue() {
   on("fit revision", refresh);
+  on("auditing", () => (state.offers = [])); // they may hold samples that the audit drew
   on("selection", () => {
     if (state.selection.length) wanting = false;
     draw();
   });
 }
 
+export function startAfresh() {
+  round += 1;
+  state.offers = [];
+  moveOn();
+}
+
 export function moveOn() {
+  if (state.auditing) return;
   const [next] = upcoming();
   wanting = !next;
   if (next) return take(next);
@@ -56,8 +65,11 @@ function upcoming() {
 
 const refresh = oneAtATime(async () => {
   await pause(wanting ? 0 : 60); // the colours go first
+  if (state.auditing) return;
+  const asked = round;
   const holding = [...state.selection, ...unseenLabels().keys()].slice(0, MOST_HELD);
-  const reply = await call("queue", { client: tab.client, holding, skipped: [...skipped] }).catch(() => ({}));
+  const reply = await call("queue", { client: tab.client, holding, skipped: [...skipped], strategy: state.strategy, pair: state.pair?.join() }).catch(() => ({}));
+  if (state.auditing || asked !== round) return;
   if (!reply.offers) return void setTimeout(refresh, 300);
   state.offers = reply.offers;
   remember(state.offers);

@@ -7,6 +7,7 @@ import { acceptPredictions, labelAs, skipSelection } from "./labeling.js";
 import { rowsAtSameSpot } from "./map_view.js";
 import { caption, colourOf, keyOf, likeness, swatch, tile } from "./previews.js";
 import { isWaitingForQueue, restoreSkipped, skippedCount } from "./queue.js";
+import { isReviewing } from "./review.js";
 import { classById, classes, on, pointOf, select, shownLabel, state } from "./state.js";
 
 const MOST_SCORES = 10;
@@ -29,15 +30,19 @@ export function startSamplePanel() {
 
 const loadCard = oneAtATime(async () => {
   if (state.selection.length !== 1) return;
-  card = await call(`samples/${state.selection[0]}`).catch(() => null);
+  const blind = state.auditing;
+  card = await call(`samples/${state.selection[0]}${blind ? "?blind" : ""}`).then((reply) => ({ ...reply, blind }), () => null);
   draw();
 });
 
 function draw() {
   const rows = state.selection;
-  const known = rows.length === 1 && card?.row === rows[0] ? card : null;
+  const known = rows.length === 1 && card?.row === rows[0] && card.blind === state.auditing ? card : null;
   byId("sample").dataset.rows = rows.length > PAGE ? rows.length : rows.join();
   parts.commands.hidden = !rows.length;
+  const accept = parts.commands.firstChild;
+  accept.disabled = state.auditing;
+  accept.firstChild.data = isReviewing() ? "Confirm" : "Accept";
   if (rows.length === 1) drawSample(rows[0], known);
   else if (rows.length) drawGrid(rows);
   else drawNothing();
@@ -49,7 +54,7 @@ function draw() {
 function drawNothing() {
   const [waiting, skipped] = [isWaitingForQueue(), skippedCount()];
   refill(parts.heading, "nothing", () => element("h2", {}, "This sample"));
-  refill(parts.preview, [waiting, skipped], () => [
+  refill(parts.preview, [waiting, skipped, state.auditing], () => state.auditing ? element("p.hint", {}, "The audit has no sample left.") : [
     element("p.hint", {}, waiting ? "Choosing the first sample…" : "Nothing is selected. Click or lasso points on the map."),
     !waiting && skipped > 0 && element("button", { onclick: restoreSkipped }, `Ask about ${counted(skipped, "skipped sample")} again`),
   ]);
@@ -63,6 +68,7 @@ function drawSample(row, known) {
     pictures && element(".picture", {}, likeness(row)),
     texts && element("p.text", {}, known?.text ?? caption(row, ({ text }) => text)),
   ]);
+  if (state.auditing) return refill(parts.verdict, "blind", () => "Which class is this?");
   const { one, human } = known ? { one: classById(known.label ?? known.predicted), human: known.label !== null } : shownLabel(row);
   const spot = rowsAtSameSpot(row);
   refill(parts.verdict, [row, one?.name, human, known?.author, spot.length], () => [

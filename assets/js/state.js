@@ -2,6 +2,8 @@
 
 export const HUMAN = 1;
 export const BORDER = 2;
+export const WEAK = 4;
+export const FADED = 8;
 export const NO_CLASS = 0xffff;
 
 export const state = {
@@ -13,6 +15,12 @@ export const state = {
   selection: [], // rows; never positions, which move
   offers: [], // the queue
   why: null, // why the queue offered the selection
+  strategy: "influence",
+  pair: null, // the two class ids that the queue and the map keep to
+  marksWeak: false,
+  insights: null, // mixed pairs, the review list and recent changes; see trust.py
+  audit: null, // the open audit, or the last one's report
+  auditing: false, // nothing may hint at a prediction while this holds
   page: "",
   space: "labels",
   borderShare: 0.05,

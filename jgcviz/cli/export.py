@@ -16,7 +16,7 @@ def export(project: Path, output: Path, probabilities: bool) -> None:
 
     Works while the project is being served.
     """
-    from jgcviz.service.exporting import export_to_file, format_of
+    from jgcviz.service.exporting import audit_statement, export_to_file, format_of
     from jgcviz.service.workspace import Workspace
 
     format_of(output)
@@ -27,3 +27,5 @@ def export(project: Path, output: Path, probabilities: bool) -> None:
             click.echo(f"Warning: {error} Only they are exported.", err=True)
             snapshot = None
         export_to_file(workspace, snapshot, output, probabilities)
+        if statement := audit_statement(workspace, snapshot):
+            click.echo(statement, err=True)

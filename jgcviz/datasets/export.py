@@ -3,7 +3,7 @@
 import os
 import tempfile
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain
@@ -20,20 +20,32 @@ from jgcviz.datasets.cells import protected
 from jgcviz.errors import InputError
 
 Target: TypeAlias = str | PathLike[str] | IO[bytes]
+Notes: TypeAlias = Mapping[str, str]  # a sheet each in xlsx, metadata in Parquet, left out of text
 
 XLSX_ROWS: Final = 1_048_575  # below the header
+_HOLD_NOTES: Final = ("parquet", "xlsx")
 _XLSX_CHARACTERS: Final = 32_767
 _CSV_ROWS: Final = 50_000  # turned into text at a time
 
 
-def write_table(frame: pd.DataFrame, target: Target, format: str | None = None) -> None:
+def write_table(
+    frame: pd.DataFrame, target: Target, format: str | None = None, notes: Notes | None = None
+) -> None:
     """Write to a binary stream, which stays open, or to a path, wholly or not at all."""
-    write_tables([frame], target, format)
+    write_tables([frame], target, format, notes)
 
 
-def write_tables(frames: Iterable[pd.DataFrame], target: Target, format: str | None = None) -> None:
+def write_tables(
+    frames: Iterable[pd.DataFrame],
+    target: Target,
+    format: str | None = None,
+    notes: Notes | None = None,
+) -> None:
     """Write frames with the same columns as one table, holding only one at a time."""
-    write = WRITERS[export_format(target, format)]
+    format = export_format(target, format)
+    write = WRITERS[format]
+    if notes and format in _HOLD_NOTES:
+        write = partial(write, notes=notes)
     if isinstance(target, str | PathLike):
         with whole_file(Path(target)) as file:
             write(_alike(frames), file)
@@ -109,12 +121,17 @@ def _protected_cell(cell: object) -> object:
     return protected(cell) if isinstance(cell, str) else cell
 
 
-def _write_parquet(frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
+def _write_parquet(
+    frames: Iterator[pd.DataFrame], stream: IO[bytes], notes: Notes | None = None
+) -> None:
     tables = map(_arrow_table, frames)
     first = next(tables)
-    with pq.ParquetWriter(stream, first.schema) as writer:
+    schema = first.schema.with_metadata(
+        {f"jgcviz.{name}": text for name, text in (notes or {}).items()}
+    )
+    with pq.ParquetWriter(stream, schema) as writer:
         for table in chain([first], tables):
-            writer.write_table(table.cast(first.schema))
+            writer.write_table(table.cast(schema))
 
 
 def _arrow_table(frame: pd.DataFrame) -> pa.Table:
@@ -123,7 +140,9 @@ def _arrow_table(frame: pd.DataFrame) -> pa.Table:
     return pa.table(columns | {name: columns[name].cast(pa.string()) for name in texts})
 
 
-def _write_xlsx(frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
+def _write_xlsx(
+    frames: Iterator[pd.DataFrame], stream: IO[bytes], notes: Notes | None = None
+) -> None:
     import xlsxwriter
 
     held: list[pd.DataFrame] = []  # so that a refusal comes before the slow writing
@@ -144,6 +163,10 @@ def _write_xlsx(frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
             for row, cells in enumerate(chain([held[0].columns], rows)):
                 for column, cell in enumerate(cells):
                     _write_cell(sheet, row, column, cell, as_text)
+            for name, text in (notes or {}).items():
+                sheet = book.add_worksheet(name)
+                sheet.set_column(0, 0, 100)
+                sheet.write_string(0, 0, text, book.add_format({"text_wrap": True}))
 
 
 def _write_cell(sheet: Any, row: int, column: int, cell: Any, as_text: Any) -> None:
@@ -161,7 +184,7 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Any, as_text: Any) -> N
         sheet.write_string(row, column, cell, as_text)
 
 
-WRITERS: Final[dict[str, Callable[[Iterator[pd.DataFrame], IO[bytes]], None]]] = {
+WRITERS: Final[dict[str, Callable[..., None]]] = {
     "csv": partial(_write_text, ","),
     "tsv": partial(_write_text, "\t"),
     "parquet": _write_parquet,

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.queries.queue import Reason, Suggestion
+from jgcviz.queries.queue import Reason, Strategy, Suggestion
+from jgcviz.service.auditing import open_audit
 from jgcviz.service.live_model import LiveModel
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.store.label_book import LabelBook
@@ -41,7 +42,12 @@ class Desk:
             lease.seen = time.monotonic()
 
     def offer(
-        self, client: str, holding: Sequence[int], skipped: Sequence[int]
+        self,
+        client: str,
+        holding: Sequence[int],
+        skipped: Sequence[int],
+        strategy: Strategy = Strategy.INFLUENCE,
+        pair: tuple[int, int] | None = None,
     ) -> list[Offer] | None:
         """The client's queue, without what it holds or skipped. None while the model starts."""
         with self._lock:
@@ -52,22 +58,25 @@ class Desk:
                 if now - lease.seen < _LEASE_SECONDS
             }
             own = self._leases.setdefault(client, _Lease(now))
-            barred = {*holding, *skipped}
+            audit = open_audit(self._book)  # whose samples must not be seen with a prediction
+            barred = {*holding, *skipped, *(audit.waiting if audit else ())}
             for lease in self._leases.values():
                 if lease is not own:
                     barred |= lease.latest | lease.earlier
-            offers = self._offers(np.fromiter(barred, int))
+            offers = self._offers(np.fromiter(barred, int), strategy, pair)
             own.earlier = own.latest
             own.latest = {*holding, *(offer.row for offer in offers or ())}
             return offers
 
-    def _offers(self, barred: Array) -> list[Offer] | None:
+    def _offers(
+        self, barred: Array, strategy: Strategy, pair: tuple[int, int] | None
+    ) -> list[Offer] | None:
         unlabeled = self._book.labels.of_row == UNLABELED
         people = len(self._leases)
         count = (
             _HELD if people == 1 else int(np.clip(unlabeled.sum() // (4 * people), 1, _HELD // 2))
         )
-        snapshot, queue = self._model.queue(count, barred)
+        snapshot, queue = self._model.queue(count, barred, strategy, pair)
         if snapshot:
             rows = snapshot.ground.rows
             return [Offer(int(rows[one.node]), _why(one, snapshot)) for one in queue]
@@ -80,6 +89,8 @@ class Desk:
 def _why(suggestion: Suggestion, snapshot: Snapshot) -> str:
     if suggestion.reason is Reason.UNREACHED:
         return "in a cluster that no label reaches"
+    if suggestion.reason is Reason.RANDOM:
+        return "picked at random"
     if suggestion.reason is Reason.FAR:
         return "far from every label" if snapshot.human.any() else "typical of many samples"
     living = snapshot.labels.classes.living

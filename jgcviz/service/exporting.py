@@ -6,6 +6,7 @@ from typing import IO, Final
 from jgcviz.datasets.export import whole_file, write_table
 from jgcviz.datasets.model_export import MATRIX_FORMATS, write_matrices
 from jgcviz.errors import InputError
+from jgcviz.service.auditing import latest_report
 from jgcviz.service.results import model_matrices, prediction_table
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.workspace import Workspace
@@ -25,6 +26,11 @@ def format_of(path: Path, formats: tuple[str, ...] = FORMATS) -> str:
     return ending
 
 
+def audit_statement(workspace: Workspace, snapshot: Snapshot | None) -> str | None:
+    report = latest_report(workspace.book, snapshot)
+    return report.statement() if report else None
+
+
 def export_to_stream(
     workspace: Workspace,
     snapshot: Snapshot | None,
@@ -34,7 +40,8 @@ def export_to_stream(
 ) -> None:
     if format not in MATRIX_FORMATS:
         table = prediction_table(workspace, snapshot, probabilities=probabilities)
-        write_table(table, stream, format)
+        audit = audit_statement(workspace, snapshot)
+        write_table(table, stream, format, {"audit": audit} if audit else None)
     elif snapshot is None:
         raise workspace.model.failure()
     else:

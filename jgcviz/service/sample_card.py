@@ -34,15 +34,18 @@ class SampleCard:
     conflicts: tuple[Neighbour, ...] = ()  # identical samples that were given other classes
 
 
+def blind_card(dataset: Dataset, row: int) -> SampleCard:
+    """The sample alone, with nothing that a person or the model has said about it."""
+    text = dataset.texts[row][:_LONGEST_TEXT] if dataset.texts else None
+    return SampleCard(row, dataset.ids[row], text, _cells(dataset, row), label=None, author=None)
+
+
 def sample_card(workspace: Workspace, row: int) -> SampleCard:
-    dataset, book = workspace.dataset, workspace.book
+    book = workspace.book
     with book.lock:
         label, vote = int(book.labels.of_row[row]), book.ledger.deciding_vote(row)
-    card = SampleCard(
-        row=row,
-        id=dataset.ids[row],
-        text=dataset.texts[row][:_LONGEST_TEXT] if dataset.texts else None,
-        cells=_cells(dataset, row),
+    card = replace(
+        blind_card(workspace.dataset, row),
         label=None if label == UNLABELED else label,
         author=vote.entry.origin.author if vote and label != UNLABELED else None,
     )

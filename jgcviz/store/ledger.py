@@ -42,13 +42,14 @@ class Ledger:
         self.undone: set[int] = set()
         self.last_seq: dict[str, int] = {}
         self.model: dict[str, Any] = {}
+        self.audit_steps: dict[int, list[Entry]] = {}  # by the id of the entry that began the audit
         self._votes: defaultdict[int, list[Vote]] = defaultdict(list)
         self._voted = np.full(rows, UNLABELED, np.int32)
         self._uses: Counter[int] = Counter()
         self._class_entries: list[Entry] = []
         self._done: defaultdict[str, list[Entry]] = defaultdict(list)
         self._redoable: defaultdict[str, list[Entry]] = defaultdict(list)
-        self._revoted: set[int] = set()
+        self._revoted: set[int] = set()  # by another person, or from a page that was out of date
         for entry in entries:
             self._record(entry)
         self.labels = self._publish(self._replay_classes())
@@ -96,7 +97,11 @@ class Ledger:
             self._set_standing(self.entries[entry.target], stands=entry.kind is Kind.REDO)
         else:
             self._cast_votes(entry)
-        if entry.kind in _UNDOABLE:
+        if "audit" in entry.details:
+            self.audit_steps[entry.details["audit"]].append(entry)
+        elif entry.kind is Kind.AUDIT:
+            self.audit_steps[entry.id] = []
+        if entry.kind in _UNDOABLE or "audit" in entry.details:
             self._done[origin.author].append(entry)
             self._redoable[origin.author].clear()
 
@@ -106,9 +111,10 @@ class Ledger:
             self._uses[class_id] += 1
             fresh, overruled = Vote(entry, class_id, True), Vote(entry, class_id, False)
             for row in rows:
-                if row in self._votes:
+                votes = self._votes[row]
+                if votes and (row in stale or votes[-1].entry.origin.author != entry.origin.author):
                     self._revoted.add(row)
-                self._votes[row].append(overruled if row in stale else fresh)
+                votes.append(overruled if row in stale else fresh)
             self._voted[[row for row in rows if row not in stale]] = class_id
 
     def _set_standing(self, entry: Entry, *, stands: bool) -> None:

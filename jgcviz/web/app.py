@@ -12,7 +12,7 @@ from jgcviz.errors import JgcvizError
 from jgcviz.service.project import Project
 from jgcviz.web import shell
 from jgcviz.web.label_page import heatmaps
-from jgcviz.web.routes import actions, data, exports, frames, samples
+from jgcviz.web.routes import actions, data, exports, frames, models, samples, trust
 from jgcviz.web.stage import OtherProjectError, Stage
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
@@ -53,7 +53,7 @@ def create_app(project: Project | Stage | None, *, allowed_hosts: Sequence[str] 
 
 def _add_routes(server: Flask, stage: Stage) -> None:
     api = Blueprint("api", __name__, url_prefix="/api/<uid>")
-    for routes in actions, exports, frames, samples:
+    for routes in actions, exports, frames, models, samples, trust:
         routes.register(api, stage)
     server.register_blueprint(api)
     intake = Blueprint("data", __name__, url_prefix="/data")

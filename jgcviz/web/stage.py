@@ -6,10 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from jgcviz.errors import ProjectError
+from jgcviz.service.churn import Churn
 from jgcviz.service.desk import Desk
 from jgcviz.service.intake import Intake
 from jgcviz.service.opening import PROJECTS, folder_name
 from jgcviz.service.project import Project
+from jgcviz.service.review import Reviewer
 from jgcviz.service.workspace import Workspace
 from jgcviz.store.folder import is_project
 
@@ -28,9 +30,12 @@ class Scene:
         self.workspace: Workspace = project.workspace
         self.nonce = secrets.token_hex(4)  # version numbers start again when the server does
         self.desk = Desk(self.workspace.model, self.workspace.book)
+        self.reviewer = Reviewer(self.workspace.model, self.workspace.book)
+        self.churn = Churn()
         self.workspace.model.start()
 
     def close(self) -> None:
+        self.reviewer.worker.close()
         self.project.close()
 
 

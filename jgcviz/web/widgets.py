@@ -6,7 +6,9 @@ from typing import Any
 from dash import html
 
 
-def button(text: str, data: Mapping[str, str] | None = None, **properties: Any) -> html.Button:
+def button(
+    text: str | list[Any], data: Mapping[str, str] | None = None, **properties: Any
+) -> html.Button:
     """``data`` becomes ``data-*`` attributes, by which the scripts recognise the button."""
     attributes: dict[str, Any] = {f"data-{name}": value for name, value in (data or {}).items()}
     return html.Button(text, type="button", **properties, **attributes)

@@ -13,11 +13,13 @@ _SPACES = {
 }
 
 
-def layout() -> list[html.Aside | html.Div]:
+def layout() -> list[html.Aside | html.Div | html.Section]:
     return [
-        html.Aside([_classes(), _progress()], className="column"),
+        html.Aside([_classes(), _progress(), _model()], className="column"),
         html.Div([_map(), heatmaps.layout()], className="column middle"),
         html.Aside([html.Section(id="sample", className="card"), _queue()], className="column"),
+        html.Section(id="audit", className="card"),
+        html.Section(id="model-editor", className="card", hidden=True),
     ]
 
 
@@ -29,7 +31,16 @@ def _classes() -> html.Section:
 
 
 def _progress() -> html.Section:
-    return html.Section([html.H2("Progress"), html.Div(id="progress")], className="card")
+    parts = [html.Div(id=name) for name in ("progress", "churn", "audit-offer")]
+    return html.Section([html.H2("Progress"), *parts], className="card telling")
+
+
+def _model() -> html.Section:
+    edit = button("Change", id="edit-model", className="link", title="Choose or tune the model")
+    return html.Section(
+        [html.Div([html.H2("Model"), edit], className="heading"), html.Div(id="model-summary")],
+        className="card model telling",
+    )
 
 
 def _map() -> html.Section:
@@ -41,6 +52,7 @@ def _map() -> html.Section:
         button("Lasso", title="Drag to select", data={"drag": "lasso"}),
         button("Pan", title="Drag to move; scroll to zoom", data={"drag": "pan"}),
     ]
+    focus = html.Div(id="pair-focus", hidden=True)
     bar = [
         html.Div(spaces, className="segments", id="map-spaces"),
         html.Span(id="map-note", className="hint grow"),
@@ -51,7 +63,7 @@ def _map() -> html.Section:
     return html.Section(
         [
             html.Div(bar, className="bar"),
-            html.Div([html.Div(id="map"), html.Div(id="map-wait")], className="plot"),
+            html.Div([html.Div(id="map"), html.Div(id="map-wait"), focus], className="plot"),
             html.Div(id="map-legend", className="bar legend"),
         ],
         className="card map",
@@ -59,4 +71,18 @@ def _map() -> html.Section:
 
 
 def _queue() -> html.Section:
-    return html.Section([html.H2("Up next"), html.Div(id="queue")], className="card")
+    tabs = [
+        button("Up next", data={"pane": "up-next"}),
+        button("Mixed pairs", data={"pane": "pairs"}),
+        button(["Review", html.Span(id="review-count")], data={"pane": "review"}),
+    ]
+    order = html.Div(id="queue-order", className="bar")
+    return html.Section(
+        [
+            html.Div(tabs, id="queue-tabs", className="segments"),
+            html.Div([html.Div(id="queue"), order], id="up-next", className="pane"),
+            html.Div(id="pairs", className="pane", hidden=True),
+            html.Div(id="review", className="pane", hidden=True),
+        ],
+        className="card telling",
+    )

@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint
 
 from jgcviz.errors import InputError, ProjectError
+from jgcviz.service.auditing import end_audit, is_asked, skip_sample
 from jgcviz.service.workspace import Workspace
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Origin
@@ -61,6 +62,11 @@ def _apply(workspace: Workspace, action: Mapping[str, Any], origin: Origin) -> d
             book.rename_class(fields.field(action, "class", int), name, origin)
         case "delete_class":
             book.delete_class(fields.field(action, "class", int), origin)
+        case "skip_in_audit":
+            row = fields.field(action, "row", int)
+            skip_sample(book, fields.field(action, "audit", int), row, origin)
+        case "end_audit":
+            end_audit(book, fields.field(action, "audit", int), origin)
         case "undo" | "redo":
             if (book.undo if kind == "undo" else book.redo)(origin) is None:
                 raise InputError(f"There is nothing to {kind}.")
@@ -78,7 +84,12 @@ def _label(workspace: Workspace, action: Mapping[str, Any], origin: Origin) -> d
             rows_by_name.setdefault(_class_name(workspace.book, group), []).extend(rows)
     if not rows_by_name:
         raise InputError("No sample is selected.")
-    marks = {"reviewed": True} if action.get("reviewed") else {}
+    marks: dict[str, Any] = {"reviewed": True} if action.get("reviewed") else {}
+    if (audit := fields.optional(action, "audit", int)) is not None:
+        first, *others = (row for rows in rows_by_name.values() for row in rows)
+        # An answer that comes too late for its audit is still a label.
+        if not others and None not in rows_by_name and is_asked(workspace.book, audit, first):
+            marks["audit"] = audit
     seen = fields.optional(action, "seen", int)
     entry = workspace.book.label(rows_by_name, origin, seen=seen, marks=marks)
     return {"stale": len(entry.details.get("stale", ()))}

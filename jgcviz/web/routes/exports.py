@@ -5,7 +5,7 @@ from io import BytesIO
 from flask import Blueprint, Response, request, send_file
 
 from jgcviz.errors import InputError
-from jgcviz.service.exporting import FORMATS, TABLE_FORMATS, export_to_stream
+from jgcviz.service.exporting import FORMATS, TABLE_FORMATS, audit_statement, export_to_stream
 from jgcviz.service.opening import folder_name
 from jgcviz.web.stage import Stage
 
@@ -21,4 +21,7 @@ def register(api: Blueprint, stage: Stage) -> None:
         export_to_stream(workspace, snapshot, content, format, "probabilities" in request.args)
         content.seek(0)
         name = f"{folder_name(workspace.name)}-{'labels' if format in TABLE_FORMATS else 'model'}"
-        return send_file(content, as_attachment=True, download_name=f"{name}.{format}")
+        response = send_file(content, as_attachment=True, download_name=f"{name}.{format}")
+        if statement := audit_statement(workspace, snapshot):
+            response.headers["Jgcviz-Audit"] = statement
+        return response

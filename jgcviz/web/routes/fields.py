@@ -1,5 +1,6 @@
 """Checked values from a request's JSON."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -29,6 +30,15 @@ def optional(content: Mapping[str, Any], name: str, kind: type[T]) -> T | None:
     if value is not None and type(value) is not kind:
         raise InputError(f"{name} must be of type {kind.__name__}.")
     return value
+
+
+def pair(text: str | None) -> tuple[int, int] | None:
+    """Two class ids, written as ``3,5``."""
+    if not text:
+        return None
+    if not (found := re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", text)):
+        raise InputError("pair must be two class ids with a comma between them.")
+    return int(found[1]), int(found[2])
 
 
 def rows(content: Mapping[str, Any], name: str, count: int) -> list[int]:

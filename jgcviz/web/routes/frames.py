@@ -5,7 +5,7 @@ The bytes are the summary's length (uint32), the summary, then for a new map eac
 """
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,31 @@ from jgcviz.web.routes import fields
 from jgcviz.web.stage import Stage
 
 NO_CLASS = 0xFFFF
-HUMAN, BORDER = 1, 2
+HUMAN, BORDER, WEAK, FADED = 1, 2, 4, 8
+
+
+@dataclass(frozen=True)
+class _Marking:
+    """What a page wants marked on its map."""
+
+    border_share: float
+    weak: bool
+    pair: tuple[int, int] | None
+
+    @classmethod
+    def asked(cls) -> "_Marking":
+        share = float(np.nan_to_num(np.clip(request.args.get("border", 0.05, float), 0, 1)))
+        return cls(share, "weak" in request.args, fields.pair(request.args.get("pair")))
+
+    def marks(self, snapshot: Snapshot) -> Array:
+        marks = snapshot.human * np.uint8(HUMAN)
+        marks[snapshot.borders(self.border_share)] |= BORDER
+        if self.weak:
+            marks[snapshot.ground.geometry.weak] |= WEAK
+        if self.pair:
+            given = np.isin(snapshot.given, self.pair)
+            marks[~np.where(snapshot.human, given, snapshot.between(*self.pair))] |= FADED
+        return np.asarray(marks)
 
 
 def register(api: Blueprint, stage: Stage) -> None:
@@ -35,10 +59,12 @@ def register(api: Blueprint, stage: Stage) -> None:
         labels = snapshot.labels if snapshot else workspace.book.labels
         space = asked.get("space", type=Space)
         shown = workspace.maps.current(space, snapshot) if snapshot and space else None
-        share = float(np.nan_to_num(np.clip(asked.get("border", 0.05, float), 0, 1)))
+        marking = _Marking.asked()
+        if snapshot:
+            scene.churn.see(snapshot)
         fit = f"{scene.nonce}.{snapshot.fit.number if snapshot else 0}"
         map_stamp = f"{scene.nonce}.{shown.number}" if shown else ""
-        stamp = f"{labels.revision}/{fit}/{map_stamp}/{share}"
+        stamp = f"{labels.revision}/{fit}/{map_stamp}/{astuple(marking)}"
         summary = _status(workspace, origin) | {"stamp": stamp}
         arrays: list[Array] = []
         if asked.get("stamp") != stamp:
@@ -51,7 +77,7 @@ def register(api: Blueprint, stage: Stage) -> None:
                     "moved": moved,
                     "shown": shown.shown,
                 }
-                arrays = (_positions(shown) if moved else []) + _colours(shown, snapshot, share)
+                arrays = (_positions(shown) if moved else []) + _colours(shown, snapshot, marking)
         return Response(_pack(summary, arrays), mimetype="application/octet-stream")
 
     @api.post("/redraw")
@@ -98,12 +124,11 @@ def _positions(shown: Map) -> list[Array]:
     return [shown.rows.astype("<u4"), shown.positions.T.astype("<f4")]
 
 
-def _colours(shown: Map, snapshot: Snapshot, border_share: float) -> list[Array]:
+def _colours(shown: Map, snapshot: Snapshot, marking: _Marking) -> list[Array]:
     classes = snapshot.labels.classes
     place = np.full(classes.next_id + 1, NO_CLASS, "<u2")
     place[list(classes.living)] = np.arange(len(classes.living))
-    marks = snapshot.human * np.uint8(HUMAN)
-    marks[snapshot.borders(border_share)] |= BORDER
+    marks = marking.marks(snapshot)
     confidence = (snapshot.scores.confidence * 255).astype(np.uint8)
     nodes = snapshot.ground.node_of[shown.rows]
     return [place[snapshot.assigned[nodes]], confidence[nodes], marks[nodes]]

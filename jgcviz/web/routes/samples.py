@@ -3,10 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from flask import Blueprint, Response, abort
+from flask import Blueprint, Response, abort, request
 
+from jgcviz.errors import InputError
+from jgcviz.queries.queue import Strategy
 from jgcviz.schema import Dataset
-from jgcviz.service.sample_card import sample_card
+from jgcviz.service.sample_card import blind_card, sample_card
 from jgcviz.service.thumbnails import thumbnail
 from jgcviz.web.routes import fields
 from jgcviz.web.stage import Stage
@@ -24,6 +26,8 @@ def register(api: Blueprint, stage: Stage) -> None:
             fields.field(asked, "client", str),
             fields.rows(asked, "holding", len(dataset)),
             fields.rows(asked, "skipped", len(dataset)),
+            _strategy(fields.optional(asked, "strategy", str) or Strategy.INFLUENCE),
+            fields.pair(fields.optional(asked, "pair", str)),
         )
         if offers is None:
             return {"offers": None}
@@ -39,6 +43,8 @@ def register(api: Blueprint, stage: Stage) -> None:
         workspace = stage.scene_for(uid).workspace
         if row >= len(workspace.dataset):
             abort(404)
+        if "blind" in request.args:
+            return asdict(blind_card(workspace.dataset, row))
         return asdict(sample_card(workspace, row))
 
     @api.get("/pictures/<int:row>")
@@ -49,6 +55,12 @@ def register(api: Blueprint, stage: Stage) -> None:
         content, media_type = thumbnail(dataset.pictures, row) or _BLANK
         headers = {"Cache-Control": "private, max-age=86400, immutable"}
         return Response(content, mimetype=media_type, headers=headers)
+
+
+def _strategy(name: str) -> Strategy:
+    if name not in list(Strategy):
+        raise InputError(f"There is no strategy {name!r}. Choose from {', '.join(Strategy)}.")
+    return Strategy(name)
 
 
 def _caption(dataset: Dataset, row: int) -> dict[str, Any]:

@@ -1,0 +1,62 @@
+"""Audits as the log holds them: a start, and the answers and skips that name it."""
+
+import base64
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.store.ledger import Ledger
+from jgcviz.store.log import Entry, Kind
+
+
+@dataclass(frozen=True)
+class Audit:
+    start: Entry
+    number: int  # 1 for a project's first audit
+    answers: dict[int, int]  # a drawn row's class id, or UNLABELED for a skip
+    ended_early: bool
+
+    @property
+    def rows(self) -> list[int]:
+        """In the order in which they are asked."""
+        return list(self.start.details["rows"])
+
+    @property
+    def waiting(self) -> list[int]:
+        return [] if self.ended_early else [row for row in self.rows if row not in self.answers]
+
+    def frozen(self) -> Array:
+        """Each row's predicted class id at the start; unlabeled where the model gave none."""
+        packed = base64.b64decode(self.start.details["frozen"])
+        return np.frombuffer(zlib.decompress(packed), "<i4")
+
+
+def start_details(predicted: Array, rows: Array) -> dict[str, Any]:
+    packed = zlib.compress(predicted.astype("<i4").tobytes())
+    return {"rows": rows.tolist(), "frozen": base64.b64encode(packed).decode()}
+
+
+def audits(ledger: Ledger) -> list[Audit]:
+    """Oldest first. Hold the book's lock."""
+    return [
+        _replay(ledger, ledger.entries[start], number)
+        for number, start in enumerate(ledger.audit_steps, 1)
+    ]
+
+
+def _replay(ledger: Ledger, start: Entry, number: int) -> Audit:
+    answers: dict[int, int] = {}
+    for step in ledger.audit_steps[start.id]:
+        if step.id in ledger.undone:
+            continue
+        if step.kind is Kind.LABEL:
+            [[class_id, [row]]] = step.details["labels"]
+            answers.setdefault(row, class_id)
+        elif "skip" in step.details:
+            answers.setdefault(step.details["skip"], UNLABELED)
+        else:
+            return Audit(start, number, answers, ended_early=True)
+    return Audit(start, number, answers, ended_early=False)
