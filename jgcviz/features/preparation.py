@@ -8,44 +8,18 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, dense, sample_rows, unit_rows
-from jgcviz.features.reduction import Reduction, Scaling, fit_reduction, scaling_by_kind
+from jgcviz.features.reduction import Reduction, Scaling, fit_reduction, is_skewed, scalings_by_kind
+from jgcviz.features.spaces import Space, tempered_space, whitened_space
 from jgcviz.features.view_weights import agreement_weights
 from jgcviz.graph.neighbours import nearest
 from jgcviz.progress import Progress, silent
 
 Recipe: TypeAlias = Literal["pca", "kind", "ensemble"] | None
-"""None: as given. ``pca``: the paper's. ``kind``: by kind. ``ensemble``: that and two more."""
+"""None: as given. ``pca``: the paper's. ``kind``: by kind. ``ensemble``: also standardised."""
 
 _FIT_ROWS = 8000
 _MOST_COMPONENTS = 160
 _DONORS = 5
-
-
-@dataclass(frozen=True)
-class Space:
-    """Which reduction each view contributes, how it is scaled, and how rows are normalised."""
-
-    name: str
-    reductions: tuple[int, ...]
-    scales: tuple[Array, ...]
-    sphericity: float = 0.0  # 1 scales rows to unit length, 0 leaves them
-
-    def blocks(self, reduced: Sequence[Array]) -> list[Array]:
-        return [reduced[at] * scale for at, scale in zip(self.reductions, self.scales, strict=True)]
-
-    def points(self, reduced: Sequence[Array]) -> Array:
-        points = np.hstack(self.blocks(reduced)).astype(np.float32, copy=False)
-        if points.shape[1] == 0:
-            return np.zeros((len(points), 1), np.float32)
-        if self.sphericity:
-            points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12) ** (
-                self.sphericity
-            )
-        return points
-
-    @property
-    def widths(self) -> list[int]:
-        return [len(scale) for scale in self.scales]
 
 
 @dataclass(frozen=True)
@@ -117,6 +91,8 @@ def fit_preparation(
         progress("Preparing views", view / len(views))
         having = np.flatnonzero(present[:, view])
         sample = values[having[sample_rows(len(having), _FIT_ROWS)]]
+        if sparse.issparse(sample) and sample.nnz > 0.4 * sample.shape[0] * sample.shape[1]:
+            sample = sample.toarray()
         for scaling in _scalings(sample, recipe):
             fitted[view, scaling] = _reduce(sample, scaling, recipe)
     view_of, reductions = tuple(view for view, _ in fitted), tuple(fitted.values())
@@ -126,57 +102,40 @@ def fit_preparation(
         for view, reduction in zip(view_of, reductions, strict=True)
     ]
     if weigh_views and len(views) > 1:
-        unweighted = _spaces(recipe, view_of, reductions, weights)[0]
+        unweighted = _spaces(recipe, view_of, reductions, reduced, weights)[0]
         weights = agreement_weights(unweighted.blocks(reduced), present[rows])
-    spaces = _spaces(recipe, view_of, reductions, weights)
+    spaces = _spaces(recipe, view_of, reductions, reduced, weights)
     return Preparation(view_of, reductions, spaces, weights, tuple(reduced), present[rows])
 
 
 def _scalings(sample: Matrix, recipe: Recipe) -> list[Scaling]:
     if recipe == "pca":
         return ["plain"]
-    kind = scaling_by_kind(sample)
-    if recipe == "ensemble" and kind == "plain" and not sparse.issparse(sample):
-        return [kind, "standardised"]
-    return [kind]
+    return scalings_by_kind(sample)[: 2 if recipe == "ensemble" else 1]
 
 
 def _reduce(sample: Matrix, scaling: Scaling, recipe: Recipe) -> Reduction:
     if recipe == "pca":
-        return fit_reduction(sample, scaling, 0.9, 1000 if sparse.issparse(sample) else None)
+        most = 1000 if sparse.issparse(sample) else None
+        return fit_reduction(sample, scaling, 0.9, most, rooted=False)
     # A narrow view has no noise floor to cut off, and its last component may be the telling one.
-    return fit_reduction(sample, scaling, 0.95 if sample.shape[1] > 16 else 1, _MOST_COMPONENTS)
+    variance = 0.95 if sample.shape[1] > 16 else 1
+    return fit_reduction(sample, scaling, variance, _MOST_COMPONENTS, rooted=is_skewed(sample))
 
 
 def _spaces(
-    recipe: Recipe, view_of: Sequence[int], reductions: Sequence[Reduction], weights: Array
+    recipe: Recipe,
+    view_of: Sequence[int],
+    reductions: Sequence[Reduction],
+    reduced: Sequence[Array],
+    weights: Array,
 ) -> tuple[Space, ...]:
-    def space(name: str, chosen: Sequence[int], power: float, sizes: Array) -> Space:
-        """Divide components by their spread to a power; give each view the variance in `sizes`."""
-        scales, variances = [], []
-        for at, size in zip(chosen, sizes / sizes.sum(), strict=True):
-            spread = reductions[at].spread
-            kept = spread ** (1 - power)
-            scales.append(np.sqrt(size / max((kept**2).sum(), 1e-30)) / spread**power)
-            variances.append((spread * scales[-1]) ** 2)
-        return Space(name, tuple(chosen), tuple(scales), _sphericity(np.concatenate(variances)))
-
     first = [view_of.index(view) for view in range(len(weights))]
     if recipe == "pca":
-        scales = [np.sqrt(weights[view]) / reductions[at].spread for view, at in enumerate(first)]
-        return (Space("whitened", tuple(first), tuple(scales)),)
-    by_kind = space("by kind", first, 0.5, weights)
+        return (whitened_space(first, reduced, weights),)
+    by_kind = tempered_space(first, reduced, weights)
     if recipe == "kind":
         return (by_kind,)
     last = [at + view_of.count(view) - 1 for view, at in enumerate(first)]
     widths = np.array([max(1, len(reductions[at].columns)) for at in last])
-    balanced = space("balanced", last, 0, weights)
-    if len(weights) == 1:
-        return by_kind, balanced
-    return by_kind, balanced, space("standardised", last, 0, weights * widths)
-
-
-def _sphericity(variances: Array) -> float:
-    """Direction says more than length in many dimensions; in a few, length is the data."""
-    dimensions = variances.sum() ** 2 / max((variances**2).sum(), 1e-30)
-    return float(np.clip((dimensions - 4) / 6, 0, 1))
+    return by_kind, tempered_space(last, reduced, weights * np.sqrt(widths))

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from jgcviz.arrays import Array, Matrix, dense
+from jgcviz.arrays import Array, Matrix, dense, sample_rows
 from jgcviz.features.pca import principal_components
 
 Scaling: TypeAlias = Literal["counts", "standardised", "plain"]
@@ -20,6 +20,7 @@ class Reduction:
     """A fitted map from a view's columns to its principal components."""
 
     columns: Array  # those that vary
+    rooted: bool
     fill: Array  # for empty cells
     scale: Array
     count_unit: float  # the value of one occurrence; 0 unless the view holds counts
@@ -41,10 +42,11 @@ class Reduction:
         return reduced
 
     def scaled(self, values: Matrix) -> Matrix:
-        if sparse.issparse(values) or self.unit_length:
+        if self.unit_length or (sparse.issparse(values) and not self.fill.any()):
             return self._scaled_sparse(sparse.csr_array(values)[:, self.columns])
         # The shift comes before the cast, so a large offset such as a timestamp keeps its digits.
-        shifted = np.asarray(values).take(self.columns, axis=1) - self.fill
+        chosen = dense(values).take(self.columns, axis=1)
+        shifted = (_root(chosen) if self.rooted else chosen) - self.fill
         shifted *= self.scale
         scaled = shifted.astype(np.float32)
         scaled[~np.isfinite(scaled)] = 0
@@ -59,30 +61,37 @@ class Reduction:
         if self.unit_length:
             lengths = np.sqrt(values.power(2).sum(axis=1))
             values.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(values.indptr))
-        if self.fill.any():
-            return (values.toarray() - self.fill * self.scale).astype(np.float32)
         return values.astype(np.float32)
 
 
-def scaling_by_kind(values: Matrix) -> Scaling:
-    """Tell counts, mixed units and one shared unit apart, whatever the view's overall scale."""
+def scalings_by_kind(values: Matrix) -> list[Scaling]:
+    """The scaling that suits the view, then any other that could. Overall scale plays no part."""
     if _is_sparse_and_positive(values):
-        return "counts"
-    if sparse.issparse(values) and values.shape[0] * values.shape[1] > 10 * _CHUNK_CELLS:
-        return "plain"
-    cells = dense(values)
-    ranges = np.fmax.reduce(cells, axis=0).astype(float) - np.fmin.reduce(cells, axis=0)
-    ranges = ranges[np.isfinite(ranges) & (ranges > 0)]
-    if len(ranges) and ranges.max() > 4 * np.quantile(ranges, 0.25):
-        return "standardised"
-    return "plain"
+        return ["counts"]
+    if sparse.issparse(values):
+        return ["plain"]
+    cells = _glance(values, rooted=is_skewed(values))
+    if cells.size == 0 or _holds_components(cells):
+        return ["plain"]
+    ranges = np.ptp(cells, axis=0)
+    if ranges.max() > 4 * np.quantile(ranges, 0.25):
+        return ["standardised"]
+    return ["plain", "standardised"]
+
+
+def is_skewed(values: Matrix) -> bool:
+    """Whether the view holds amounts with long tails, as histograms do. Roots suit those."""
+    if sparse.issparse(values) or not np.fmin.reduce(values, axis=None, initial=0) >= 0:
+        return False
+    cells = _glance(values, rooted=False)
+    return bool(cells.size and np.median(((cells / cells.std(axis=0)) ** 3).mean(axis=0)) > 0.5)
 
 
 def fit_reduction(
-    values: Matrix, scaling: Scaling, variance: float, most_components: int | None
+    values: Matrix, scaling: Scaling, variance: float, most_components: int | None, *, rooted: bool
 ) -> Reduction:
     """Keep the components that hold ``variance`` of the scaled view, up to a number."""
-    scaler = _fit_scaler(values, scaling)
+    scaler = _fit_scaler(values, scaling, rooted and scaling != "counts")
     scaled = scaler.scaled(values)
     if min(scaled.shape) == 0 or scaled.shape[0] < 2:
         return scaler
@@ -100,6 +109,30 @@ def fit_reduction(
     )
 
 
+def _root(values: Array) -> Array:
+    return np.asarray(np.copysign(np.sqrt(np.abs(values.astype(np.float64))), values))
+
+
+def _glance(values: Array, *, rooted: bool) -> Array:
+    """Some rows of the columns that vary, centred, with the gaps filled."""
+    cells = values[sample_rows(len(values), 2000)]
+    cells = _root(cells) if rooted else cells.astype(np.float64)
+    columns, fill, _ = _dense_scales(cells, "plain")
+    return np.asarray(np.nan_to_num(cells[:, columns] - fill, posinf=0, neginf=0))
+
+
+def _holds_components(centred: Array) -> bool:
+    """Uncorrelated columns whose spread falls: scores, whose scale says how much each matters."""
+    spread = centred.std(axis=0)
+    if (
+        len(spread) < 10
+        or (spread[: len(spread) // 2] > spread[len(spread) - len(spread) // 2 :]).mean() < 0.95
+    ):
+        return False
+    leading = (centred / spread)[:, :30]
+    return bool(np.median(np.abs(leading.T @ leading)) < 0.1 * len(centred))
+
+
 def _is_sparse_and_positive(values: Matrix) -> bool:
     rows, columns = values.shape
     filled = values.count_nonzero() if sparse.issparse(values) else np.count_nonzero(values)
@@ -113,14 +146,15 @@ def _is_sparse_and_positive(values: Matrix) -> bool:
     return bool(filled <= _SPARSE_BELOW * rows * columns or 0.25 < ones < 1)
 
 
-def _fit_scaler(values: Matrix, scaling: Scaling) -> Reduction:
+def _fit_scaler(values: Matrix, scaling: Scaling, rooted: bool) -> Reduction:
     count_unit = 0.0
     if scaling == "counts" or sparse.issparse(values):
         columns, fill, scale, count_unit = _sparse_scales(sparse.csr_array(values), scaling)
     else:
-        columns, fill, scale = _dense_scales(np.asarray(values), scaling)
+        columns, fill, scale = _dense_scales(_root(values) if rooted else values, scaling)
     return Reduction(
         columns=columns,
+        rooted=rooted,
         fill=fill,
         scale=scale,
         count_unit=count_unit,

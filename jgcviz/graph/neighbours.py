@@ -52,6 +52,20 @@ def rerank(points: Array, pool: Array, count: int, queries: Array | None = None)
     )
 
 
+def without_hubs(neighbours: Neighbours, discount: float) -> Neighbours:
+    """Bring samples in sparse spots closer, so that a few hubs are not everybody's neighbours."""
+    if not discount or neighbours.indices.size == 0:
+        return neighbours
+    room = neighbours.distances[:, :10].mean(axis=1)
+    shift = discount * (room[:, None] - room[neighbours.indices])
+    distances = neighbours.distances + shift
+    order = np.argsort(distances, axis=1, kind="stable")
+    return Neighbours(
+        np.take_along_axis(neighbours.indices, order, axis=1),
+        np.take_along_axis(distances, order, axis=1),
+    )
+
+
 def pair_distances(points: Array, indices: Array, queries: Array | None = None) -> Array:
     """Squared distances from query ``i`` to ``points[indices[i]]``; exactly 0 for copies."""
     asked = points if queries is None else queries

@@ -20,7 +20,7 @@ class Model:
 
 _FME = ("n_neighbors", "lam", "mu", "alpha", "label_weight")
 _ANY = ("preprocess", "weigh_views", "centre")
-_JGC = (*_FME, "beta", "max_iter", "feedback", "learn_metric", *_ANY)
+_JGC = (*_FME, "beta", "max_iter", "feedback", "hub_discount", "learn_metric", *_ANY)
 _FIXED = Settings(preprocess="kind", centre=True)
 MODELS: Final = {
     "default": Model("JGC-MFME, extended", DEFAULT, _JGC),

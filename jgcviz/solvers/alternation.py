@@ -8,14 +8,14 @@ import numpy as np
 from jgcviz.arrays import Array, Sparse, unit_rows
 from jgcviz.graph.adaptive import AdaptiveGraph
 from jgcviz.graph.laplacian import laplacian, reached, symmetric
-from jgcviz.graph.neighbours import nearest, pair_distances
+from jgcviz.graph.neighbours import Neighbours, nearest, pair_distances, without_hubs
 from jgcviz.progress import Progress, silent
+from jgcviz.solvers.centring import centring_weights
 from jgcviz.solvers.fixed_graphs import local_smoothness
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.metric import Metric, learn_metric
-from jgcviz.solvers.scores import centring_weights
 from jgcviz.solvers.settings import Settings
 from jgcviz.solvers.system import Inverse, System, classes_of, one_hot
 
@@ -66,46 +66,64 @@ def alternate(
     for done in range(rounds):
         progress("Learning the graph", (done + 1) / (rounds + 1))
         if metric and done == 0:
-            parts = _with_metric(parts, metric, geometry)
+            parts = _with_metric(parts, metric, geometry, settings)
         else:
-            parts = _graph_step(parts, soft_labels, within_reach, settings)
+            compared = (
+                _directions(soft_labels, within_reach, graphs[0])
+                if settings.feedback
+                else soft_labels
+            )
+            parts = _graph_step(parts, compared, settings)
         affinity, system, soft_labels = label_step(parts, soft_labels)
         graphs.append(affinity)
         objective.append(_graph_cost(parts) + system.energy(soft_labels, targets))
         if abs(objective[-2] - objective[-1]) < settings.tol * abs(objective[-2]):
             break
-    centring = centring_weights(soft_labels, within_reach) if settings.centre else None
+    centring = centring_weights(soft_labels, within_reach, graphs[0]) if settings.centre else None
     return Learned(
         system, soft_labels, tuple(graphs), tuple(objective), centring, linear_term, metric
     )
 
 
+def _adaptive(candidates: Neighbours, geometry: Geometry, settings: Settings) -> AdaptiveGraph:
+    # Hubs arise in many dimensions. In few, a crowded spot is simply the heart of a cluster.
+    discount = settings.hub_discount * geometry.preparation.sphericity
+    return AdaptiveGraph.keeping(settings.n_neighbors, without_hubs(candidates, discount))
+
+
 def _feature_parts(geometry: Geometry, settings: Settings) -> list[_Part]:
-    graphs = [AdaptiveGraph.keeping(settings.n_neighbors, table) for table in geometry.candidates]
+    graphs = [_adaptive(table, geometry, settings) for table in geometry.candidates]
     return [_Part(graph, 1 / len(graphs), graph.weights()) for graph in graphs]
 
 
-def _with_metric(parts: Sequence[_Part], metric: Metric, geometry: Geometry) -> list[_Part]:
+def _with_metric(
+    parts: Sequence[_Part], metric: Metric, geometry: Geometry, settings: Settings
+) -> list[_Part]:
     width = geometry.candidates[0].indices.shape[1]
     candidates = nearest(metric.transform(geometry.points), width)
-    graph = AdaptiveGraph.keeping(geometry.n_neighbors, candidates)
+    graph = _adaptive(candidates, geometry, settings)
     others = [_Part(part.graph, part.share * (1 - metric.share), part.weights) for part in parts]
     return [*others, _Part(graph, metric.share, graph.weights())]
 
 
-def _graph_step(
-    parts: Sequence[_Part], soft_labels: Array, within_reach: Array, settings: Settings
-) -> list[_Part]:
-    if settings.feedback:
-        offset = centring_weights(soft_labels, within_reach) @ soft_labels
-        soft_labels = unit_rows(soft_labels - offset) * within_reach[:, None]
+def _directions(soft_labels: Array, within_reach: Array, graph: Sparse) -> Array:
+    """Which classes each node leans to, however near or far the labels are."""
+    scores = soft_labels - centring_weights(soft_labels, within_reach, graph) @ soft_labels
+    return np.asarray(
+        unit_rows(scores - scores.mean(axis=1, keepdims=True)) * within_reach[:, None]
+    )
+
+
+def _graph_step(parts: Sequence[_Part], soft_labels: Array, settings: Settings) -> list[_Part]:
     stepped = []
     for part in parts:
         candidates = part.graph.candidates
         scale = settings.lam
         if settings.feedback:
             # As published, the label term is dwarfed by feature distances and moves almost nothing.
-            scale = settings.feedback * float(np.median(candidates.distances[:, : part.graph.k]))
+            scale = settings.feedback * abs(
+                float(np.median(candidates.distances[:, : part.graph.k]))
+            )
         weights = part.graph.weights(scale * pair_distances(soft_labels, candidates.indices))
         stepped.append(_Part(part.graph, part.share, weights))
     return stepped

@@ -6,10 +6,10 @@ from scipy import sparse
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.gaussian import gaussian_graph, typical_width
 from jgcviz.graph.laplacian import degrees, laplacian, normalised, reached
+from jgcviz.solvers.centring import centring_weights
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.linear_term import LinearTerm
-from jgcviz.solvers.scores import centring_weights
 from jgcviz.solvers.settings import Settings
 from jgcviz.solvers.system import Inverse, System, classes_of, one_hot
 
@@ -25,7 +25,7 @@ def solve_on_fixed_graph(
     soft_labels = Inverse(system, labels).soft_labels(targets)
     centring = None
     if settings.centre:
-        centring = centring_weights(soft_labels, reached(geometry.component, labels))
+        centring = centring_weights(soft_labels, reached(geometry.component, labels), weights)
     objective = (system.energy(soft_labels, targets),)
     return Learned(system, soft_labels, (weights,), objective, centring, linear_term)
 

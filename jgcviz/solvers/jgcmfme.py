@@ -25,13 +25,16 @@ class JGCMFME(ProjectingClassifier):
         The diagonal of U at labeled samples.
     preprocess : {"pca", "kind", "ensemble", None}
         "pca" whitens each view's leading 90% of variance, as published. "kind" prepares each
-        view by its kind, and "ensemble" averages that graph with two more. None changes nothing.
+        view by its kind, and "ensemble" averages that graph with a standardised one.
+        None changes nothing.
     max_iter, tol : int, float
         Stop after so many rounds, or when the objective changes by less than this share.
     centre : bool
         Subtract each class's typical score before choosing the class.
     feedback : float
         Above 0, scale the label distance to this multiple of the median neighbour distance.
+    hub_discount : float
+        How far to discount neighbours that are close to everything; 0.4 in a `Project`.
     learn_metric : bool
         Add a graph in a metric learned from the labels.
     weigh_views : bool
@@ -68,6 +71,7 @@ class JGCMFME(ProjectingClassifier):
         tol: float = 1e-4,
         centre: bool = False,
         feedback: float = 0.0,
+        hub_discount: float = 0.0,
         learn_metric: bool = False,
         weigh_views: bool = False,
         beta: float = 0.0,
@@ -82,6 +86,7 @@ class JGCMFME(ProjectingClassifier):
         self.tol = tol
         self.centre = centre
         self.feedback = feedback
+        self.hub_discount = hub_discount
         self.learn_metric = learn_metric
         self.weigh_views = weigh_views
         self.beta = beta

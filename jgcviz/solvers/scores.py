@@ -93,8 +93,3 @@ class Scores:
         logits *= _SHARPNESS / self.typical_margin
         odds = np.exp(logits - logits.max(axis=1, keepdims=True, initial=-np.inf))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
-
-
-def centring_weights(soft_labels: Array, reached: Array) -> Array:
-    """Weights on the nodes; subtracting ``weights @ F`` centres the scores."""
-    return np.asarray(reached / max(1, reached.sum()), soft_labels.dtype)

@@ -31,13 +31,14 @@ class Settings:
     tol: float = 1e-4
     centre: bool = False
     feedback: float = 0.0
+    hub_discount: float = 0.0
     learn_metric: bool = False
     weigh_views: bool = False
 
     def __post_init__(self) -> None:
         for name in ("lam", "label_weight", "alpha"):
             _require_number(name, getattr(self, name), positive=True)
-        for name in ("mu", "beta", "tol", "feedback"):
+        for name in ("mu", "beta", "tol", "feedback", "hub_discount"):
             _require_number(name, getattr(self, name), positive=False)
         if self.sigma is not None:
             _require_number("sigma", self.sigma, positive=True)
@@ -82,6 +83,7 @@ DEFAULT: Final = replace(
     max_iter=3,
     centre=True,
     feedback=1.0,
+    hub_discount=0.4,
     learn_metric=True,
     weigh_views=True,
 )

@@ -1,0 +1,87 @@
+"""Join reduced views into a space: an array in which Euclidean distance means dissimilarity."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from jgcviz.arrays import Array
+
+_MOST_DIMENSIONS = 30  # tempering stops here, as more would mostly lift noise
+
+
+@dataclass(frozen=True)
+class Block:
+    """How one reduction enters a space."""
+
+    reduction: int
+    scale: Array
+    sphericity: float = 0.0
+    size: float = 1.0
+
+    def points(self, reduced: Sequence[Array]) -> Array:
+        return _rounded(reduced[self.reduction] * self.scale, self.sphericity) * self.size
+
+
+@dataclass(frozen=True)
+class Space:
+    parts: tuple[Block, ...]  # one a view
+    sphericity: float = 0.0  # 1 scales rows to unit length, 0 leaves them
+
+    def blocks(self, reduced: Sequence[Array]) -> list[Array]:
+        return [part.points(reduced) for part in self.parts]
+
+    def points(self, reduced: Sequence[Array]) -> Array:
+        points = np.hstack(self.blocks(reduced), dtype=np.float32)
+        if points.shape[1] == 0:
+            return np.zeros((len(points), 1), np.float32)
+        return _rounded(points, self.sphericity)
+
+    @property
+    def widths(self) -> list[int]:
+        return [len(part.scale) for part in self.parts]
+
+
+def whitened_space(chosen: Sequence[int], reduced: Sequence[Array], weights: Array) -> Space:
+    """The paper's: every component has unit variance."""
+    pairs = zip(chosen, weights.tolist(), strict=True)
+    return Space(tuple(Block(at, 1 / _spread(reduced[at]), size=w**0.5) for at, w in pairs))
+
+
+def tempered_space(chosen: Sequence[int], reduced: Sequence[Array], weights: Array) -> Space:
+    """Each view's leading components are toned down, and its total variance is its weight."""
+    parts = []
+    for at, share in zip(chosen, (weights / weights.sum()).tolist(), strict=True):
+        spread = _spread(reduced[at])
+        powers = [
+            p / 20 for p in range(11) if _dimensions(spread ** (1 - p / 20)) <= _MOST_DIMENSIONS
+        ]
+        scale = spread ** -max(powers, default=0.0)
+        block = Block(at, scale, _sphericity(spread * scale))
+        variance = float((_spread(block.points(reduced)) ** 2).sum())
+        parts.append(replace(block, size=(share / max(variance, 1e-30)) ** 0.5))
+    flat = Space(tuple(parts))
+    return replace(flat, sphericity=_sphericity(_spread(flat.points(reduced))))
+
+
+def _spread(points: Array) -> Array:
+    """Each column's root mean square, leaving out the zero rows of samples that lack the view."""
+    rows = max(1, int(points.any(axis=1).sum()))
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", points, points) / rows) + np.float32(1e-15))
+
+
+def _dimensions(spread: Array) -> float:
+    """The participation ratio: how many directions really carry variance."""
+    variances = spread.astype(np.float64) ** 2
+    return float(variances.sum() ** 2 / max((variances**2).sum(), 1e-300))
+
+
+def _sphericity(spread: Array) -> float:
+    """Direction says more than length in many dimensions; in a few, length is the data."""
+    return float(np.clip((_dimensions(spread) - 4) / 6, 0, 1))
+
+
+def _rounded(points: Array, sphericity: float) -> Array:
+    if sphericity:
+        points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12) ** sphericity
+    return points
