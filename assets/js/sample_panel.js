@@ -54,7 +54,7 @@ function draw() {
 function drawNothing() {
   const [waiting, skipped] = [isWaitingForQueue(), skippedCount()];
   refill(parts.heading, "nothing", () => element("h2", {}, "This sample"));
-  refill(parts.preview, [waiting, skipped, state.auditing], () => state.auditing ? element("p.hint", {}, "The audit has no sample left.") : [
+  refill(parts.preview, [waiting, skipped], () => [
     element("p.hint", {}, waiting ? "Choosing the first sample…" : "Nothing is selected. Click or lasso points on the map."),
     !waiting && skipped > 0 && element("button", { onclick: restoreSkipped }, `Ask about ${counted(skipped, "skipped sample")} again`),
   ]);
