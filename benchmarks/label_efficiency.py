@@ -20,6 +20,7 @@ from jgcviz import Project
 VARIANTS = [
     ("the default", {}, "influence"),
     ("one preparation", {"preprocess": "kind"}, "influence"),
+    ("no hub discount", {"hub_discount": 0}, "influence"),
     ("no learned metric", {"learn_metric": False}, "influence"),
     ("no view weights", {"weigh_views": False}, "influence"),
     ("no label feedback", {"feedback": 0, "max_iter": 1}, "influence"),

@@ -182,7 +182,7 @@ def _follow(fit: Fit, engine: Engine, labels: Labels) -> Snapshot:
     engine.update(given)
     offset = fit.learned.offset(engine.soft_labels)
     within_reach = reached(fit.ground.geometry.component, given)
-    scores = Scores(engine.soft_labels - offset, engine.classes, within_reach)
+    scores = Scores(engine.soft_labels - offset, engine.classes, within_reach, fit.learned.support)
     return Snapshot(labels, fit, given, scores, offset)
 
 

@@ -32,4 +32,4 @@ def centring_weights(soft_labels: Array, reached: Array, graph: Sparse) -> Array
         cut = edges.data[crossing].sum() / edges.data.sum()
         return float(cut - _BALANCE_WORTH * entropy + _HANDICAPS[degree])
 
-    return weights * min(_HANDICAPS, key=cost)
+    return np.asarray(weights * min(_HANDICAPS, key=cost))

@@ -1,10 +1,13 @@
 """What learning leaves behind: a graph, its linear system and the soft labels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse
+from jgcviz.graph.laplacian import degrees
 from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.metric import Metric
 from jgcviz.solvers.system import System
@@ -29,6 +32,22 @@ class Learned:
     @property
     def affinity(self) -> Sparse:
         return self.graphs[-1]
+
+    @cached_property
+    def support(self) -> Array:
+        """How often one or two steps on the initial graph lead a node to its own class.
+
+        The final graph has cut the edges that disagree, so margins alone overlook many errors.
+        """
+        size, class_count = self.soft_labels.shape
+        if class_count == 0:
+            return np.zeros(size, np.float32)
+        graph, nodes = self.initial_affinity, np.arange(size)
+        best = (self.soft_labels - self.offset(self.soft_labels)).argmax(axis=1)
+        members = sparse.csr_array((np.ones(size, np.float32), (nodes, best)))
+        step = sparse.diags_array(1 / np.maximum(degrees(graph), 1e-30)) @ graph
+        once = step @ members
+        return degrees((once + step @ once).multiply(members)).astype(np.float32) / 2
 
     def offset(self, soft_labels: Array) -> Array:
         """What is subtracted from each class's soft labels to give its scores."""

@@ -18,16 +18,18 @@ class Scores:
     values: Array
     classes: Array
     reached: Array
+    support: Array | float = 1.0  # see `Learned.support`
     scale: float | None = None  # the typical margin, where it comes from other samples
 
-    def for_others(self, values: Array, reached: Array) -> "Scores":
+    def for_others(self, values: Array, reached: Array, support: Array | float = 1.0) -> "Scores":
         """Scores of unseen samples, whose confidence must not depend on their batch."""
-        return Scores(values, self.classes, reached, self.typical_margin)
+        return Scores(values, self.classes, reached, support, self.typical_margin)
 
     def through(self, weights: Sparse, described: Array | bool = True) -> "Scores":
         """The scores of samples that are attached to these by a row of weights each."""
         values = weights @ (self.values * self.reached[:, None])
-        return self.for_others(values, (weights @ self.reached > 0) & described)
+        support = weights @ np.broadcast_to(self.support, self.reached.shape)
+        return self.for_others(values, (weights @ self.reached > 0) & described, support)
 
     @cached_property
     def runner_up(self) -> Array:
@@ -81,8 +83,8 @@ class Scores:
 
     @property
     def confidence(self) -> Array:
-        """From 0 at a tie to 1. It ranks predictions, and is no probability."""
-        return np.asarray(np.tanh(self.margin / self.typical_margin))
+        """The margin times the support, from 0 to 1. It ranks, and is no probability."""
+        return np.asarray(np.tanh(self.margin / self.typical_margin) * np.minimum(self.support, 1))
 
     def entropy(self) -> Array:
         return np.asarray(entr(self.shares()).sum(axis=1))
