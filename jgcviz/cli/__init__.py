@@ -10,6 +10,7 @@ from jgcviz.cli.inspect import inspect
 from jgcviz.cli.predict import predict
 from jgcviz.cli.propagate import propagate
 from jgcviz.cli.serve import serve
+from jgcviz.cli.study import study
 from jgcviz.errors import JgcvizError
 
 
@@ -27,7 +28,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, serve, inspect, propagate, export, predict],
+    commands=[demo, serve, inspect, propagate, export, predict, study],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="jgcviz")

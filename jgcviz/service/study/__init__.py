@@ -1,0 +1,1 @@
+"""Simulate labeling against the truth, or replay the labels that people gave."""

@@ -1,0 +1,1 @@
+"""The page that shows classes separating as labels are added."""
