@@ -1,14 +1,14 @@
 """Turn views into spaces: arrays in which Euclidean distance means dissimilarity."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, dense, sample_rows, unit_rows
-from jgcviz.features.reduction import Reduction, Scaling, fit_reduction, is_skewed, scalings_by_kind
+from jgcviz.features.reduction import Reduction, fit_reduction, is_skewed, scalings_by_kind
 from jgcviz.features.spaces import Space, tempered_space, whitened_space
 from jgcviz.features.view_weights import agreement_weights
 from jgcviz.graph.neighbours import nearest
@@ -19,6 +19,7 @@ Recipe: TypeAlias = Literal["pca", "kind", "ensemble"] | None
 
 _FIT_ROWS = 8000
 _MOST_COMPONENTS = 160
+_TOPICS = 40  # the components of counts in the second space, which looks at broad themes
 _DONORS = 5
 
 
@@ -45,7 +46,8 @@ class Preparation:
             reduction.transform(views[view])
             for view, reduction in zip(self.view_of, self.reductions, strict=True)
         ]
-        if present is not None and not present.all():
+        present = _having(views, present, self.view_of, self.reductions)
+        if not present.all():
             self._borrow_missing_views(reduced, present)
         return [space.points(reduced) for space in self.spaces]
 
@@ -86,16 +88,14 @@ def fit_preparation(
     weights = np.ones(len(views))
     if recipe is None:
         return Preparation((), (), (), weights, (), present[:0])
-    fitted: dict[tuple[int, Scaling], Reduction] = {}
+    fitted: list[tuple[int, Reduction]] = []
     for view, values in enumerate(views):
         progress("Preparing views", view / len(views))
         having = np.flatnonzero(present[:, view])
         sample = values[having[sample_rows(len(having), _FIT_ROWS)]]
-        if sparse.issparse(sample) and sample.nnz > 0.4 * sample.shape[0] * sample.shape[1]:
-            sample = sample.toarray()
-        for scaling in _scalings(sample, recipe):
-            fitted[view, scaling] = _reduce(sample, scaling, recipe)
-    view_of, reductions = tuple(view for view, _ in fitted), tuple(fitted.values())
+        fitted += [(view, reduction) for reduction in _reductions(sample, recipe)]
+    view_of, reductions = tuple(view for view, _ in fitted), tuple(one for _, one in fitted)
+    present = _having(views, present, view_of, reductions)
     rows = sample_rows(count, _FIT_ROWS)
     reduced = [
         reduction.transform(views[view][rows]) * present[rows, view, None]
@@ -108,19 +108,34 @@ def fit_preparation(
     return Preparation(view_of, reductions, spaces, weights, tuple(reduced), present[rows])
 
 
-def _scalings(sample: Matrix, recipe: Recipe) -> list[Scaling]:
-    if recipe == "pca":
-        return ["plain"]
-    return scalings_by_kind(sample)[: 2 if recipe == "ensemble" else 1]
+def _having(
+    views: Sequence[Matrix],
+    present: Array | None,
+    view_of: Sequence[int],
+    reductions: Sequence[Reduction],
+) -> Array:
+    """An empty row of counts says nothing, and would make all such samples look alike."""
+    having = np.ones((views[0].shape[0], len(views)), bool) if present is None else present.copy()
+    counted = {view for view, one in zip(view_of, reductions, strict=True) if one.unit_length}
+    for view in counted:
+        having[:, view] &= np.asarray((views[view] != 0).sum(axis=1)).ravel() > 0
+    return having
 
 
-def _reduce(sample: Matrix, scaling: Scaling, recipe: Recipe) -> Reduction:
+def _reductions(sample: Matrix, recipe: Recipe) -> list[Reduction]:
+    """The view's reduction for the first space, and for the second if that differs."""
+    if sparse.issparse(sample) and sample.nnz > 0.4 * sample.shape[0] * sample.shape[1]:
+        sample = sample.toarray()
     if recipe == "pca":
         most = 1000 if sparse.issparse(sample) else None
-        return fit_reduction(sample, scaling, 0.9, most, rooted=False)
+        return [fit_reduction(sample, "plain", 0.9, most, rooted=False)]
     # A narrow view has no noise floor to cut off, and its last component may be the telling one.
-    variance = 0.95 if sample.shape[1] > 16 else 1
-    return fit_reduction(sample, scaling, variance, _MOST_COMPONENTS, rooted=is_skewed(sample))
+    variance, rooted = 0.95 if sample.shape[1] > 16 else 1, is_skewed(sample)
+    scalings = scalings_by_kind(sample)[: 2 if recipe == "ensemble" else 1]
+    found = [fit_reduction(sample, s, variance, _MOST_COMPONENTS, rooted=rooted) for s in scalings]
+    if recipe == "ensemble" and scalings == ["counts"]:
+        found.append(replace(found[0], axes=found[0].axes[:, :_TOPICS]))
+    return found
 
 
 def _spaces(

@@ -27,8 +27,6 @@ class Reduction:
     unit_length: bool
     mean: Array
     axes: Array  # (columns, components)
-    spread: Array  # each component's standard deviation
-    total_variance: float
 
     def transform(self, values: Matrix) -> Array:
         reduced = np.empty((values.shape[0], self.axes.shape[1]), np.float32)
@@ -104,8 +102,6 @@ def fit_reduction(
         scaler,
         mean=mean,
         axes=np.ascontiguousarray(axes[:, :kept], np.float32),
-        spread=np.sqrt(variances[:kept]).astype(np.float32),
-        total_variance=total,
     )
 
 
@@ -161,8 +157,6 @@ def _fit_scaler(values: Matrix, scaling: Scaling, rooted: bool) -> Reduction:
         unit_length=scaling == "counts",
         mean=np.zeros(len(columns), np.float32),
         axes=np.zeros((len(columns), 0), np.float32),
-        spread=np.zeros(0, np.float32),
-        total_variance=0.0,
     )
 
 

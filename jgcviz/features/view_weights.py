@@ -18,10 +18,10 @@ def agreement_weights(blocks: Sequence[Array], present: Array) -> Array:
     A view is judged on a graph that it had no part in, or narrow noise would vouch for itself.
     """
     agreement = np.array([_agreement(view, blocks, present) for view in range(len(blocks))])
-    if agreement.max() < _NO_AGREEMENT:
+    if agreement.max() < 2 * _NO_AGREEMENT:
         return np.ones(len(blocks))  # unrelated views give no reason to prefer one
-    relative = np.maximum(agreement, 0) / agreement.max()
-    weights = np.maximum(np.minimum(1, 2 * relative) * np.sqrt(relative), 1e-3)
+    beyond_chance = np.clip(agreement / (3 * _NO_AGREEMENT), 0, 1)
+    weights = np.maximum(agreement / agreement.max() * beyond_chance**2, 1e-3)
     return np.asarray(weights / weights.mean())
 
 

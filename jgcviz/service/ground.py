@@ -1,6 +1,6 @@
 """What a model stands on: the rows that are the graph's nodes, and their geometry."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -22,7 +22,7 @@ class Ground:
     rows: Array  # the row of each node
     row_count: int
     linear_term: LinearTerm
-    alpha: float
+    linear_key: tuple[float, int | None]
 
     @cached_property
     def node_of(self) -> Array:
@@ -50,16 +50,17 @@ def ground_for(
     key = fingerprint(
         data_key, used, settings.preprocess, settings.weigh_views, settings.n_neighbors
     )
-    if previous and previous.key == key:
-        if previous.alpha == settings.alpha:
-            return previous
-        linear_term = LinearTerm.of(previous.geometry.points, settings.alpha)
-        return replace(previous, linear_term=linear_term, alpha=settings.alpha)
+    linear_key = settings.alpha, settings.linear_rank
 
     def prepare() -> Geometry:
         views = [dataset.views[view].values for view in used]
         return Geometry.of(views, settings, dataset.presence()[:, used], progress)
 
-    geometry = cache.fetch(prepare, "geometry", key)
-    linear_term = LinearTerm.of(geometry.points, settings.alpha)
-    return Ground(key, geometry, np.arange(len(dataset)), len(dataset), linear_term, settings.alpha)
+    if previous and previous.key == key:
+        if previous.linear_key == linear_key:
+            return previous
+        geometry = previous.geometry
+    else:
+        geometry = cache.fetch(prepare, "geometry", key)
+    linear_term = LinearTerm.of(geometry.points, *linear_key)
+    return Ground(key, geometry, np.arange(len(dataset)), len(dataset), linear_term, linear_key)

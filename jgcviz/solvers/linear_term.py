@@ -23,12 +23,12 @@ class LinearTerm:
     """``H - Xc G Xc' = I - basis basis'``, where ``G = alpha (alpha Xc'Xc + I)^-1``."""
 
     basis: Array  # (n, rank + 1); the last column is constant
-    root: Array  # (d, rank), with G = root root'
-    mean: Array
+    root: Array  # (d, d), with G = root root'
+    points: Array
 
     @classmethod
     def of(cls, points: Array, alpha: float, most_rank: int | None = None) -> "LinearTerm":
-        """With ``most_rank``, only that many principal components of the points take part."""
+        """With ``most_rank``, only so many principal components shape F; Q still has them all."""
         mean = points.mean(axis=0)
         centred = points - mean
         if centred.shape[1] > len(centred):
@@ -37,10 +37,11 @@ class LinearTerm:
         else:
             energy, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
             energy, axes = np.maximum(energy[::-1], 0), axes[:, ::-1]
-        root = (axes * np.sqrt(alpha / (alpha * energy + 1)))[:, :most_rank].astype(points.dtype)
+        root = (axes * np.sqrt(alpha / (alpha * energy + 1))).astype(points.dtype)
         constant = np.full((len(points), 1), len(points) ** -0.5, points.dtype)
-        return cls(np.hstack([centred @ root, constant]), root, mean)
+        return cls(np.hstack([centred @ root[:, :most_rank], constant]), root, points)
 
     def projection(self, soft_labels: Array) -> Projection:
-        coef = self.root @ (self.basis[:, :-1].T @ soft_labels)
-        return Projection(coef, soft_labels.mean(axis=0) - self.mean @ coef)
+        typical = soft_labels.mean(axis=0)
+        coef = self.root @ (self.root.T @ (self.points.T @ (soft_labels - typical)))
+        return Projection(coef, typical - self.points.mean(axis=0) @ coef)

@@ -34,6 +34,7 @@ class Settings:
     hub_discount: float = 0.0
     learn_metric: bool = False
     weigh_views: bool = False
+    linear_rank: int | None = None  # bounds the cost of the linear term
 
     def __post_init__(self) -> None:
         for name in ("lam", "label_weight", "alpha"):
@@ -81,9 +82,11 @@ DEFAULT: Final = replace(
     Settings(),
     preprocess="ensemble",
     max_iter=3,
+    tol=0.0,  # the scaled feedback is not in the objective, so that cannot say when to stop
     centre=True,
     feedback=1.0,
     hub_discount=0.4,
     learn_metric=True,
     weigh_views=True,
+    linear_rank=64,
 )

@@ -58,7 +58,7 @@ def test_a_view_of_noise_gets_the_lowest_weight_and_costs_nothing(settle, width)
     clean, _ = settle(views, first_of_each(truth))
     predicted, snapshot = settle(noisy, first_of_each(truth))
     weights = snapshot.ground.geometry.preparation.view_weights
-    assert weights[2] < 0.2 * weights[:2].min()
+    assert weights[2] < 0.1 * weights[:2].min()
     assert (predicted == truth).mean() >= (clean == truth).mean() - 0.005
 
 
