@@ -33,7 +33,7 @@ async function poll() {
     map: state.points?.stamp ?? "",
     stamp,
   });
-  if (!document.hidden && state.page === "label" && !state.auditing) query.set("space", state.space);
+  if (!document.hidden && ["label", "graph"].includes(state.page) && !state.auditing) query.set("space", state.space);
   if (state.pair) query.set("pair", state.pair);
   if (state.marksWeak) query.set("weak", 1);
   let buffer;

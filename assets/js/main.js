@@ -6,9 +6,11 @@ import { startChurnChart } from "./churn_chart.js";
 import { startClassList } from "./class_list.js";
 import { startDataPage } from "./data_page.js";
 import { byId, pause } from "./dom.js";
+import { startExplanation } from "./explanation.js";
 import { startExporting } from "./exporting.js";
 import { startFeed } from "./feed.js";
 import { startInsights } from "./insights.js";
+import { startGraphPage } from "./graph_page.js";
 import { startKeys } from "./keys.js";
 import { startLabeling } from "./labeling.js";
 import { startMap } from "./map.js";
@@ -19,12 +21,14 @@ import { startQueue } from "./queue.js";
 import { startQueueCard } from "./queue_card.js";
 import { startReview } from "./review.js";
 import { startSamplePanel } from "./sample_panel.js";
+import { startSaving } from "./saving.js";
 import { state } from "./state.js";
 import { startStatus } from "./status.js";
 
 while (!byId("shell")) await pause(10);
 state.facts = JSON.parse(byId("shell").dataset.facts);
 startDataPage();
+startSaving();
 startPages();
 if (state.facts) {
   document.body.classList.toggle("has-pictures", state.facts.pictures);
@@ -37,6 +41,8 @@ if (state.facts) {
   startClassList();
   startSamplePanel();
   startMap();
+  startExplanation();
+  startGraphPage();
   startQueueCard();
   startReview();
   startModelPanel();

@@ -19,7 +19,7 @@ export function startMap() {
   wireToolbar();
   drawLegend();
   on("status", showWaiting);
-  on("frame outbox selection", redraw);
+  on("frame outbox selection explanation", redraw);
   new ResizeObserver(redraw).observe(byId("map"));
 }
 

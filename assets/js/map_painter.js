@@ -1,5 +1,6 @@
 // Paints the map on a 2D canvas. A Plotly redraw of 2,000 points takes ten times as long.
 
+import { paintEdges } from "./explanation.js";
 import { view } from "./map_view.js";
 import { colourOf, symbolOf } from "./previews.js";
 import { BORDER, FADED, HUMAN, WEAK, classes, pointOf, state, unseenLabels } from "./state.js";
@@ -62,6 +63,7 @@ export function paint(pen, outline) {
     dot(point, human.length > 100 ? 3.5 : 5.5);
     pen.stroke();
   }
+  paintEdges(pen, view.x, view.y);
   writeNames(pen, vivid, classAt);
   Object.assign(pen, { strokeStyle: ACCENT, lineWidth: 2.5 });
   if (selected.length === 1) ring(selected[0], 12);

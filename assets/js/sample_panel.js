@@ -3,6 +3,7 @@
 import { call, oneAtATime } from "./api.js";
 import { pickClass } from "./class_picker.js";
 import { byId, counted, element, fill, number, refill } from "./dom.js";
+import { explanation, explanationParts, toggleExplanation } from "./explanation.js";
 import { acceptPredictions, labelAs, skipSelection } from "./labeling.js";
 import { rowsAtSameSpot } from "./map_view.js";
 import { caption, colourOf, keyOf, likeness, swatch, tile } from "./previews.js";
@@ -23,7 +24,7 @@ export function startSamplePanel() {
   parts.commands = element(".commands", {}, keyed("Accept", "↵", acceptPredictions), keyed("Skip", "S", skipSelection), keyed("Name…", "N", pickClass));
   fill(byId("sample"), parts.heading, element(".scroll", {}, parts.preview, parts.verdict, parts.scores, parts.more), parts.commands);
   on("selection", () => (gridSize = Math.max(PAGE, Math.min(gridSize, state.selection.length))));
-  on("selection frame queue", draw);
+  on("selection frame queue explanation", draw);
   on("selection fit revision", loadCard);
   draw();
 }
@@ -48,7 +49,11 @@ function draw() {
   else drawNothing();
   const listed = rows.length ? scored(known) : [];
   refill(parts.scores, listed.map(({ one, place, share }) => [one.id, one.name, place, share]), () => listed.map(scoreButton));
-  refill(parts.more, known, () => known && [cells(known), neighbours("Identical, but labeled differently", known.conflicts), neighbours("Nearest labeled", known.nearest)]);
+  const why = explanation();
+  parts.scores.hidden = Boolean(why);
+  refill(parts.more, why ?? known, () =>
+    why ? explanationParts(why) : known && [neighbours("Identical, but labeled differently", known.conflicts), neighbours("Nearest labeled", known.nearest), cells(known)],
+  );
 }
 
 function drawNothing() {
@@ -71,9 +76,10 @@ function drawSample(row, known) {
   if (state.auditing) return refill(parts.verdict, "blind", () => "Which class is this?");
   const { one, human } = known ? { one: classById(known.label ?? known.predicted), human: known.label !== null } : shownLabel(row);
   const spot = rowsAtSameSpot(row);
-  refill(parts.verdict, [row, one?.name, human, known?.author, spot.length], () => [
+  refill(parts.verdict, [row, one?.name, human, known?.author, spot.length, state.explaining], () => [
     one ? [human ? "Labeled" : "Predicted", swatch(one), element("b", {}, one.name), known?.author && `by ${known.author}`] : "No label reaches this sample.",
     spot.length > 1 && element("button.link", { onclick: () => select(spot), title: "Show them all" }, `${number(spot.length)} at this spot`),
+    element("button.link", { onclick: toggleExplanation }, state.explaining ? "Scores" : "Why?"),
   ].flat());
 }
 

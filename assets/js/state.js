@@ -21,6 +21,7 @@ export const state = {
   insights: null, // mixed pairs, the review list and recent changes; see trust.py
   audit: null, // the open audit, or the last one's report
   auditing: false, // nothing may hint at a prediction while this holds
+  explaining: false,
   page: "",
   space: "labels",
   borderShare: 0.05,

@@ -1,6 +1,6 @@
 """The part of the initial, final and ideal graphs that the heatmaps show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.workspace import Workspace
 
 SIZE = 100
+MOST = 200
 _GROUP = 20
 
 
@@ -30,6 +31,10 @@ class Reference:
         if truth is None:
             return cls(snapshot.assigned, False, names)
         return cls(truth[snapshot.ground.rows], True, names)
+
+    @property
+    def source(self) -> str:
+        return "the ground truth" if self.is_truth else "the current labels"
 
     def name(self, class_id: int) -> str:
         return self.names.get(class_id, "no class" if class_id == UNLABELED else "deleted class")
@@ -74,6 +79,34 @@ class Excerpt:
 
     def ideal(self) -> Array:
         return ideal_graph(self.classes)
+
+
+def first_by_class(reference: Reference) -> Array:
+    """The paper's choice in its Figure 3."""
+    return reference.ordered(np.arange(len(reference.classes)))[:SIZE]
+
+
+def of_classes(snapshot: Snapshot, reference: Reference, classes: Sequence[int]) -> Array:
+    """A linked group from each class, grown from its most doubtful samples."""
+    chosen = [np.zeros(0, int)]
+    for class_id in classes[:SIZE]:
+        members = np.flatnonzero(reference.classes == class_id)
+        inside = snapshot.fit.learned.initial_affinity[members][:, members]
+        seeds = np.argsort(snapshot.scores.margin[members], kind="stable").tolist()
+        size = max(1, SIZE // len(classes))
+        chosen.append(members[neighbourhoods([inside], seeds, size, size)])
+    return np.concatenate(chosen)
+
+
+def of_rows(snapshot: Snapshot, rows: Sequence[int]) -> Array:
+    nodes = snapshot.ground.node_of[np.array(rows, int)]
+    return np.asarray(nodes[nodes >= 0][:MOST])
+
+
+def around(snapshot: Snapshot, nodes: Array) -> Array:
+    learned = snapshot.fit.learned
+    graphs = learned.initial_affinity, learned.affinity
+    return neighbourhoods(graphs, nodes[:1].tolist(), SIZE // 2, SIZE // 2)
 
 
 def _seeds(snapshot: Snapshot) -> Iterator[int]:

@@ -11,9 +11,11 @@ from jgcviz.bundled import bundled_folder
 from jgcviz.errors import JgcvizError
 from jgcviz.service.project import Project
 from jgcviz.web import shell
+from jgcviz.web.graph_page import callbacks as graph_page
 from jgcviz.web.label_page import heatmaps
 from jgcviz.web.routes import actions, data, exports, frames, models, samples, trust
 from jgcviz.web.stage import OtherProjectError, Stage
+from jgcviz.web.study_page import callbacks as study_page
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 
@@ -47,7 +49,8 @@ def create_app(project: Project | Stage | None, *, allowed_hosts: Sequence[str] 
         shared_storage=None,
     )
     app.layout = lambda: shell.layout(stage)
-    heatmaps.register(app, stage)
+    for page in heatmaps, graph_page, study_page:
+        page.register(app, stage)
     return app
 
 

@@ -14,3 +14,15 @@ class Id(StrEnum):
     CAPTION_FINAL = "caption-final"
     CAPTION_IDEAL = "caption-ideal"
     TITLE_IDEAL = "title-ideal"
+    GRAPH_SHOW = "graph-show"
+    GRAPH_CLASSES = "graph-classes"
+    GRAPH_SAMPLE = "graph-sample"
+    GRAPH_PANELS = "graph-panels"
+    GRAPH_ROUND = "graph-round"
+    GRAPH_HEATMAPS = "graph-heatmaps"
+    GRAPH_OBJECTIVE = "graph-objective"
+    GRAPH_OBJECTIVE_NOTE = "graph-objective-note"
+    GRAPH_FIGURES = "graph-figures"
+    GRAPH_NOTE = "graph-note"
+    GRAPH_ROWS = "graph-rows"  # the row at each place along the heatmaps' sides
+    SELECTION = "selection"  # set by the page while the Graph page is shown

@@ -8,16 +8,22 @@ from dash import dcc, html
 from jgcviz.service.workspace import Workspace
 from jgcviz.web import data_page
 from jgcviz.web.figures.theme import NO_CLASS_COLOUR, PALETTE
+from jgcviz.web.graph_page import layout as graph_page
 from jgcviz.web.ids import Id
 from jgcviz.web.label_page import layout as label_page
 from jgcviz.web.stage import Stage
+from jgcviz.web.study_page import layout as study_page
 from jgcviz.web.widgets import button
 
 
 def layout(stage: Stage) -> html.Div:
     """Every page stays mounted, so that switching loses neither a zoom nor a selection."""
     workspace = stage.scene.workspace if stage.scene else None
-    pages: dict[str, Any] = {"label": label_page.layout()} if workspace else {}
+    pages: dict[str, Any] = {}
+    if workspace:
+        pages["label"] = label_page.layout()
+        pages["graph"] = graph_page.layout()
+        pages["study"] = study_page.layout(workspace)
     pages["data"] = data_page.layout()
     facts: dict[str, Any] = {"data-facts": json.dumps(_facts(workspace) if workspace else None)}
     return html.Div(

@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol, TypeVar, cast
 
 from jgcviz.errors import ProjectError
 from jgcviz.service.churn import Churn
@@ -16,6 +17,13 @@ from jgcviz.service.workspace import Workspace
 from jgcviz.store.folder import is_project
 
 _MOST_INTAKES = 4
+
+
+class _Closable(Protocol):
+    def close(self) -> None: ...
+
+
+Closing = TypeVar("Closing", bound=_Closable)
 
 
 class OtherProjectError(ProjectError):
@@ -32,9 +40,20 @@ class Scene:
         self.desk = Desk(self.workspace.model, self.workspace.book)
         self.reviewer = Reviewer(self.workspace.model, self.workspace.book)
         self.churn = Churn()
+        self._kept: dict[str, _Closable] = {}
+        self._keeping = threading.Lock()
         self.workspace.model.start()
 
+    def kept(self, key: str, make: Callable[[], Closing]) -> Closing:
+        """One object under this key for as long as the project is open."""
+        with self._keeping:
+            if key not in self._kept:
+                self._kept[key] = make()
+            return cast(Closing, self._kept[key])
+
     def close(self) -> None:
+        for kept in self._kept.values():
+            kept.close()
         self.reviewer.worker.close()
         self.project.close()
 

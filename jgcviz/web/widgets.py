@@ -12,3 +12,16 @@ def button(
     """``data`` becomes ``data-*`` attributes, by which the scripts recognise the button."""
     attributes: dict[str, Any] = {f"data-{name}": value for name, value in (data or {}).items()}
     return html.Button(text, type="button", **properties, **attributes)
+
+
+def saveable(graph_id: str, file_name: str) -> html.Div:
+    """Buttons that save a ``dcc.Graph`` as a picture; see ``saving.js``."""
+    buttons = [
+        button(
+            kind.upper(),
+            {"save": graph_id, "format": kind, "name": file_name},
+            title=f"Save as {kind.upper()}",
+        )
+        for kind in ("png", "svg")
+    ]
+    return html.Div(buttons, className="saveable")

@@ -1,5 +1,6 @@
-"""A heatmap of an excerpt of a graph, with a band of class colours along two sides."""
+"""Heatmaps of an excerpt of a graph, with a band of class colours along two sides."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,6 +13,8 @@ from jgcviz.arrays import Array
 from jgcviz.web.figures.theme import INK, RULE, as_text, figure
 
 WEIGHTS: Final = ((0, "#FFFFFF"), (0.02, "#D5DDF3"), (0.35, "#5B79D0"), (1, "#101B4D"))
+CHANGE: Final = ((0, "#B3420C"), (0.5, "#FFFFFF"), (1, "#1B3A9C"))
+_BAND = 0.035  # of a side
 IDEAL: Final = ((0, "#FFFFFF"), (1, "#5B79D0"))
 
 
@@ -19,7 +22,7 @@ IDEAL: Final = ((0, "#FFFFFF"), (1, "#5B79D0"))
 class Axis:
     """The samples along both sides of a heatmap, ordered by class."""
 
-    ids: Sequence[str]
+    ids: Sequence[str | None]  # None where a place is a whole class
     names: Sequence[str]
     colours: Sequence[str]
     marked: int | None = None
@@ -31,45 +34,98 @@ def shared_top(*graphs: Array) -> float:
     return float(np.quantile(weights, 0.95)) if len(weights) else 1.0
 
 
-def heatmap(
-    weights: Array, axis: Axis, scale: Sequence[tuple[float, str]], limits: tuple[float, float]
-) -> go.Figure:
-    size = len(weights)
-    band = 0.035 * size
+@dataclass(frozen=True)
+class Panel:
+    weights: Array
+    scale: Sequence[tuple[float, str]]
+    limits: tuple[float, float]
+    title: str = ""
+    measure: str = "weight"
+
+
+def heatmap(panel: Panel, axis: Axis) -> go.Figure:
+    """One small heatmap that fills its figure."""
+    across, down = _sides(axis)
+    return figure(
+        [_cells(panel, "", showscale=False)],
+        xaxis=across,
+        yaxis=down | {"scaleanchor": "x"},
+        shapes=_class_marks(axis),
+        dragmode=False,
+    )
+
+
+def linked_heatmaps(panels: Sequence[Panel], axis: Axis, view_key: str) -> go.Figure:
+    """A grid of heatmaps that zoom together. The zoom lasts for as long as ``view_key`` does."""
+    columns = math.ceil(math.sqrt(len(panels)))
+    rows = math.ceil(len(panels) / columns)
+    across, down = _sides(axis)
+    marks = _class_marks(axis)
+    layout: dict[str, Any] = {"shapes": [], "annotations": []}
+    traces = []
+    for place, panel in enumerate(panels):
+        row, column = divmod(place, columns)
+        left, right = column / columns, (column + 1) / columns - 0.065
+        bottom, top = 1 - (row + 1) / rows + 0.015, 1 - row / rows - 0.04
+        name = str(place + 1) if place else ""
+        x, y = f"x{name}", f"y{name}"
+        tie = ({"matches": "x"}, {"matches": "y"}) if place else ({}, {"scaleanchor": "x"})
+        layout[f"xaxis{name}"] = across | tie[0] | {"domain": [left, right], "anchor": y}
+        layout[f"yaxis{name}"] = down | tie[1] | {"domain": [bottom, top], "anchor": x}
+        layout["shapes"] += [mark | {"xref": x, "yref": y} for mark in marks]
+        above = {
+            "xref": f"{x} domain",
+            "yref": f"{y} domain",
+            "x": 0.5,
+            "y": 1,
+            "yanchor": "bottom",
+        }
+        font = {"size": 13, "color": INK, "weight": 600}
+        layout["annotations"].append(
+            above | {"text": panel.title, "font": font, "showarrow": False}
+        )
+        bar = {"x": right, "y": (bottom + top) / 2, "len": (top - bottom) / 2, "thickness": 7}
+        traces.append(
+            _cells(panel, name, colorbar=bar | {"outlinewidth": 0, "nticks": 4, "xpad": 5})
+        )
+    return figure(traces, **layout, uirevision=view_key)
+
+
+def _cells(panel: Panel, axis_name: str, **more: Any) -> go.Heatmap:
+    return go.Heatmap(
+        z=panel.weights,
+        zmin=panel.limits[0],
+        zmax=panel.limits[1],
+        colorscale=panel.scale,
+        xaxis=f"x{axis_name}",
+        yaxis=f"y{axis_name}",
+        hovertemplate=f"%{{y}}<br>to %{{x}}<br>{panel.measure} %{{z:.3f}}<extra></extra>",
+        **more,
+    )
+
+
+def _sides(axis: Axis) -> tuple[dict[str, Any], dict[str, Any]]:
     captions = [
-        f"{as_text(sample)} ({as_text(name)})"
+        as_text(name) if sample is None else f"{as_text(sample)} ({as_text(name)})"
         for sample, name in zip(axis.ids, axis.names, strict=True)
     ]
-    cells = go.Heatmap(
-        z=weights,
-        zmin=limits[0],
-        zmax=limits[1],
-        colorscale=scale,
-        showscale=False,
-        hovertemplate="%{y}<br>to %{x}<br>weight %{z:.3f}<extra></extra>",
-    )
-    # An alias turns a position into its caption, without a caption for each of the n x n cells.
     side = {
         "showticklabels": False,
         "showgrid": False,
         "zeroline": False,
         "ticks": "",
         "hoverformat": "d",
+        # An alias turns a position into its caption, without a caption for every cell.
         "labelalias": {str(place): caption for place, caption in enumerate(captions)},
         "constrain": "domain",
     }
-    span = [-0.5 - 1.4 * band, size - 0.5]
-    return figure(
-        [cells],
-        xaxis=side | {"range": span},
-        yaxis=side | {"range": span[::-1], "scaleanchor": "x"},
-        shapes=_class_marks(axis, band),
-        dragmode=False,
-    )
+    span = [-0.5 - 1.4 * _BAND * len(captions), len(captions) - 0.5]
+    return side | {"range": span}, side | {"range": span[::-1]}
 
 
-def _class_marks(axis: Axis, band: float) -> list[dict[str, Any]]:
+def _class_marks(axis: Axis) -> list[dict[str, Any]]:
     """One path for each colour: Plotly draws every shape on its own, and slowly."""
+    band = _BAND * len(axis.ids)
     outer, inner = -0.5 - 1.4 * band, -0.5 - 0.4 * band
     bands: dict[str, str] = {}
     outlines, start = "", -0.5

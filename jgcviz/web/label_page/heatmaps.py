@@ -8,7 +8,7 @@ from dash.exceptions import PreventUpdate
 from jgcviz.evaluation.graph_measures import within_class_share
 from jgcviz.service.graph_excerpt import Excerpt
 from jgcviz.service.snapshot import Snapshot
-from jgcviz.web.figures.heatmap import IDEAL, WEIGHTS, Axis, heatmap, shared_top
+from jgcviz.web.figures.heatmap import IDEAL, WEIGHTS, Axis, Panel, heatmap, shared_top
 from jgcviz.web.figures.theme import GRAPH_CONFIG, colour_of, figure
 from jgcviz.web.ids import Id
 from jgcviz.web.stage import Stage
@@ -52,18 +52,17 @@ def register(app: Dash, stage: Stage) -> None:
         initial, final = excerpt.cut(learned.initial_affinity), excerpt.cut(learned.affinity)
         axis, limits = axis_of(excerpt, snapshot), (0, shared_top(initial, final))
         reference = excerpt.reference
-        source = "the ground truth" if reference.is_truth else "the current labels"
         marked = "; ▸ last label" if axis.marked is not None else ""
         return {
-            "initial": heatmap(initial, axis, WEIGHTS, limits),
-            "final": heatmap(final, axis, WEIGHTS, limits),
-            "ideal": heatmap(excerpt.ideal(), axis, IDEAL, (0, 1)),
+            "initial": heatmap(Panel(initial, WEIGHTS, limits), axis),
+            "final": heatmap(Panel(final, WEIGHTS, limits), axis),
+            "ideal": heatmap(Panel(excerpt.ideal(), IDEAL, (0, 1)), axis),
             "initial_caption": _share(
                 within_class_share(learned.initial_affinity, reference.classes)
             ),
             "final_caption": _share(within_class_share(learned.affinity, reference.classes)),
             "ideal_caption": f"{len(axis.ids)} samples near borders{marked}",
-            "ideal_title": f"Ideal S, from {source}",
+            "ideal_title": f"Ideal S, from {reference.source}",
         }
 
 

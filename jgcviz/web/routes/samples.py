@@ -8,6 +8,7 @@ from flask import Blueprint, Response, abort, request
 from jgcviz.errors import InputError
 from jgcviz.queries.queue import Strategy
 from jgcviz.schema import Dataset
+from jgcviz.service.explanation import explain
 from jgcviz.service.sample_card import blind_card, sample_card
 from jgcviz.service.thumbnails import thumbnail
 from jgcviz.web.routes import fields
@@ -46,6 +47,14 @@ def register(api: Blueprint, stage: Stage) -> None:
         if "blind" in request.args:
             return asdict(blind_card(workspace.dataset, row))
         return asdict(sample_card(workspace, row))
+
+    @api.get("/samples/<int:row>/why")
+    def why(uid: str, row: int) -> dict[str, Any]:
+        workspace = stage.scene_for(uid).workspace
+        if row >= len(workspace.dataset):
+            abort(404)
+        explanation = explain(workspace, row)
+        return asdict(explanation) if explanation else {}
 
     @api.get("/pictures/<int:row>")
     def picture(uid: str, row: int) -> Response:

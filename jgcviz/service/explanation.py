@@ -1,0 +1,85 @@
+"""Why a sample has its label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.graph.laplacian import symmetric
+from jgcviz.service.snapshot import Snapshot
+from jgcviz.service.view_graphs import ViewGraph, view_graphs
+from jgcviz.service.workspace import Workspace
+from jgcviz.solvers.system import Inverse
+
+_MOST_EDGES = 40
+_MOST_LABELS = 5
+
+
+@dataclass(frozen=True)
+class Link:
+    row: int
+    label: int
+    share: float
+
+
+@dataclass(frozen=True)
+class ViewOpinion:
+    name: str
+    agreement: float  # the share of its own neighbours that have the sample's class
+    favours: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    row: int
+    label: int
+    neighbours: list[Link]
+    views: list[ViewOpinion]
+    labels: list[Link]  # the human labels that lift its scores most
+
+
+def explain(workspace: Workspace, row: int) -> Explanation | None:
+    snapshot = workspace.model.snapshot()
+    if snapshot is None or (node := int(snapshot.ground.node_of[row])) < 0:
+        return None
+    edges = symmetric(snapshot.fit.learned.affinity)[[node]]
+    graphs = view_graphs(workspace.dataset, snapshot, np.array([node]))
+    labeled = np.flatnonzero(snapshot.human)
+    return Explanation(
+        row=row,
+        label=int(snapshot.assigned[node]),
+        neighbours=_links(snapshot, edges.indices, edges.data, _MOST_EDGES),
+        views=[_opinion(graph, snapshot.assigned, node) for graph in graphs if graph.edges.nnz],
+        labels=_links(snapshot, labeled, label_influence(snapshot, node)[labeled], _MOST_LABELS),
+    )
+
+
+def label_influence(snapshot: Snapshot, node: int) -> Array:
+    """What each node's label adds to this node's score for that label's class.
+
+    The scores are ``(e - w)' A^-1 U Y``, with ``w`` the centring weights. A is symmetric, so one
+    solve gives every label's part.
+    """
+    learned, asked = snapshot.fit.learned, np.zeros((len(snapshot.given), 1))
+    if not snapshot.scores.reached[node]:
+        return asked[:, 0]
+    asked[node] = 1
+    if learned.centring is not None:
+        asked[:, 0] -= learned.centring
+    return Inverse(learned.system, snapshot.given).soft_labels(asked, 0 * asked)[:, 0]
+
+
+def _links(snapshot: Snapshot, nodes: Array, weights: Array, most: int) -> list[Link]:
+    total = weights[weights > 0].sum()
+    rows, classes = snapshot.ground.rows, snapshot.assigned
+    return [
+        Link(int(rows[nodes[at]]), int(classes[nodes[at]]), float(weights[at] / total))
+        for at in np.argsort(-weights, kind="stable")[:most]
+        if weights[at] > 0
+    ]
+
+
+def _opinion(graph: ViewGraph, classes: Array, node: int) -> ViewOpinion:
+    votes = np.bincount(classes[graph.edges.indices] + 1, graph.edges.data, classes[node] + 2)
+    agreement = 0.0 if classes[node] == UNLABELED else float(votes[classes[node] + 1])
+    return ViewOpinion(graph.name, agreement, int(votes.argmax()) - 1)

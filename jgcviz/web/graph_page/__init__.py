@@ -1,0 +1,1 @@
+"""The page for inspecting the learned graph."""

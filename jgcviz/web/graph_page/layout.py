@@ -1,0 +1,86 @@
+"""The Graph page's controls and frames."""
+
+from enum import StrEnum
+from typing import Any
+
+from dash import dcc, html
+
+from jgcviz.web.figures.theme import GRAPH_CONFIG, figure
+from jgcviz.web.ids import Id
+from jgcviz.web.widgets import saveable
+
+
+class Show(StrEnum):
+    BORDERS = "Borders and the last label"
+    FIRST = "The first 100, by class"
+    CLASSES = "Some classes"
+    SELECTION = "The map’s selection"  # noqa: RUF001
+    NEIGHBOURHOOD = "One sample’s neighbourhood"  # noqa: RUF001
+    SUMMARY = "Whole graph, class by class"
+
+
+class Panels(StrEnum):
+    GRAPHS = "The learned graph"
+    VIEWS = "Each view"
+
+
+def layout() -> list[Any]:
+    return [
+        html.Aside(
+            [_choices(), _rounds(), _card("Figures", html.Div(id=Id.GRAPH_FIGURES))],
+            className="column",
+        ),
+        _heatmaps(),
+        html.Aside(
+            [
+                _card("Cell", html.Div(id="graph-cell")),
+                _card("Why this label", html.Div(id="graph-why")),
+            ],
+            className="column",
+        ),
+        dcc.Store(id=Id.GRAPH_ROWS),
+        dcc.Store(id=Id.SELECTION),
+    ]
+
+
+def _card(title: str, *children: Any) -> html.Section:
+    return html.Section([html.H2(title), *children], className="card")
+
+
+def _choices() -> html.Section:
+    return _card(
+        "Show",
+        dcc.RadioItems(list(Show), Show.BORDERS, id=Id.GRAPH_SHOW),
+        dcc.Dropdown(
+            id=Id.GRAPH_CLASSES, multi=True, placeholder="Choose classes", style={"display": "none"}
+        ),
+        dcc.Input(
+            id=Id.GRAPH_SAMPLE,
+            placeholder="An id, or else the selected sample",
+            debounce=True,
+            style={"display": "none"},
+        ),
+    )
+
+
+def _rounds() -> html.Section:
+    curve = dcc.Graph(id=Id.GRAPH_OBJECTIVE, figure=figure(), config=GRAPH_CONFIG, responsive=True)
+    return _card(
+        "Objective by round",
+        html.Div(curve, className="plot objective"),
+        dcc.Slider(0, 1, 1, value=1, id=Id.GRAPH_ROUND, allow_direct_input=False),
+        html.P(id=Id.GRAPH_OBJECTIVE_NOTE, className="hint"),
+    )
+
+
+def _heatmaps() -> html.Section:
+    config = GRAPH_CONFIG | {"doubleClick": "reset"}
+    plot = dcc.Graph(id=Id.GRAPH_HEATMAPS, figure=figure(), config=config, responsive=True)
+    bar = [
+        dcc.RadioItems(list(Panels), Panels.GRAPHS, id=Id.GRAPH_PANELS, inline=True),
+        html.Span(id=Id.GRAPH_NOTE, className="hint grow"),
+        saveable(Id.GRAPH_HEATMAPS, "graphs"),
+    ]
+    return html.Section(
+        [html.Div(bar, className="bar"), html.Div(plot, className="plot")], className="card"
+    )
