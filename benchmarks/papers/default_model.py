@@ -1,0 +1,93 @@
+"""The default model through `Project`, from the raw images and with no options."""
+
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from benchmarks.papers import protocol
+from benchmarks.papers.protocol import LABELS_A_CLASS, accuracy, draw_splits, spread
+from benchmarks.report import print_table
+from jgcviz import Project
+from jgcviz.arrays import UNLABELED
+from jgcviz.datasets.matching import matched_views
+from jgcviz.datasets.reading import read_dataset
+from jgcviz.service.predictor import Predictor
+
+_CHECKED_IMAGES = 500
+
+
+class UnseenImages:
+    """`Predictor.table`, without repeating for each split the work that no label changes."""
+
+    def __init__(self, images):
+        self._images, self._spaces, self._plain_weights = images, None, None
+
+    def predict(self, workspace):
+        predictor = Predictor.of(workspace, workspace.model.settled(), "neighbours", False)
+        options = predictor.read_options({})
+        if self._spaces is None:
+            views, present = matched_views(predictor.views, read_dataset(self._images, options))
+            self._spaces = predictor.preparation.transform(views, present)
+        chosen = predictor.scores.through(self._weights(predictor.by)).predicted
+        predicted = _numbers(map(predictor.names.get, chosen.tolist()))
+        table = predictor.table(read_dataset(self._images[:_CHECKED_IMAGES], options))
+        if accuracy(predicted[:_CHECKED_IMAGES], _numbers(table["label"])) < 99.5:
+            raise RuntimeError("The shortcut for unseen images disagrees with `Predictor.table`.")
+        return predicted
+
+    def _weights(self, attacher):
+        if attacher.metric:
+            return attacher.weights(self._spaces)
+        if self._plain_weights is None:
+            self._plain_weights = attacher.weights(self._spaces)
+        return self._plain_weights
+
+
+def run_faces(name, options):
+    images, truth = protocol.load_faces(options.data, name)
+    rows = []
+    with _project_of(images) as project:
+        for count in LABELS_A_CLASS[name]:
+            found = []
+            for labels in draw_splits(truth, count, options.splits):
+                with _labeled(project, labels) as predicted:
+                    found.append(accuracy(predicted, truth, labels))
+            rows.append([count, spread(found)])
+    print_table([f"{name}, labels a class", "Default model, %"], rows)
+
+
+def run_mnist(options):
+    images, truth, unseen_images, unseen_truth = protocol.load_mnist(options.data)
+    unseen, rows = UnseenImages(unseen_images), []
+    with _project_of(images) as project:
+        for count in LABELS_A_CLASS["MNIST"]:
+            on_unlabeled, on_unseen = [], []
+            for labels in draw_splits(truth, count, options.splits):
+                with _labeled(project, labels) as predicted:
+                    on_unlabeled.append(accuracy(predicted, truth, labels))
+                    on_unseen.append(accuracy(unseen.predict(project.workspace), unseen_truth))
+            rows.append([count, spread(on_unlabeled), spread(on_unseen)])
+    print_table(["MNIST, labels a class", "Default model, unlabeled, %", "Unseen, %"], rows)
+
+
+@contextmanager
+def _project_of(images):
+    with TemporaryDirectory() as folder, Project.create(Path(folder) / "run", images) as project:
+        yield project
+
+
+@contextmanager
+def _labeled(project, labels):
+    """Give the labels, yield the settled predictions, and take the labels back."""
+    ids = project.ids
+    project.label({ids[row]: str(labels[row]) for row in np.flatnonzero(labels != UNLABELED)})
+    project.wait()
+    yield _numbers(project.predictions()["label"])
+    project.undo()
+    project.wait()  # else the next labels would first update this split's graph, in vain
+
+
+def _numbers(names):
+    return np.array([int(name) if isinstance(name, str) else UNLABELED for name in names])
