@@ -13,3 +13,8 @@ class Cancelled(Exception):  # noqa: N818 - a signal, not a failure
 
 def silent(step: str, share: float) -> None:
     """The `Progress` that nobody listens to."""
+
+
+def within(progress: Progress, step: str, done: int, total: int) -> Callable[[float], None]:
+    """Report the finished share of one of several equal parts of a step."""
+    return lambda share: progress(step, (done + share) / total)

@@ -33,7 +33,7 @@ def read_dataset(sources: Any, options: ReadOptions, progress: Progress = silent
     parts = []
     for done, source in enumerate(listed):
         progress(f"Reading {source.title}", done / len(listed))
-        parts.append(read_part(source, options, _within(progress, done, len(listed))))
+        parts.append(read_part(source, options, _of_source(progress, done, len(listed))))
     _require_options_used(parts, options)
     if isinstance(sources, Mapping):
         parts = [_renamed(part, one.view_name) for part, one in zip(parts, listed, strict=True)]
@@ -157,5 +157,5 @@ def _renamed(part: Part, name: str) -> Part:
     return replace(part, views=[replace(view, name=f"{name}/{view.name}") for view in part.views])
 
 
-def _within(progress: Progress, done: int, total: int) -> Progress:
+def _of_source(progress: Progress, done: int, total: int) -> Progress:
     return lambda step, share: progress(step, (done + share) / total)

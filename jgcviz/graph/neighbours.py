@@ -1,12 +1,18 @@
 """Nearest-neighbour tables."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, Final
 
 import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse
+from jgcviz.graph.approximate import ApproximateIndex
 
+EXACT_UP_TO: Final = 12_000  # points; see docs/speed.md
+_BATCH = 10_000
 _BLOCK_CELLS = 1_000_000  # distances held at once; keeps the work in the processor's cache
 
 
@@ -32,19 +38,53 @@ class Neighbours:
         return matrix
 
 
+class Searcher:
+    """Finds neighbours among fixed points: exactly, or approximately where they are many."""
+
+    def __init__(self, points: Array, *, exact: bool = False) -> None:
+        self.points = points
+        self._exact = exact or len(points) <= EXACT_UP_TO
+        self._index: ApproximateIndex | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Searcher, exact=self._exact), (self.points,)  # the index is built anew
+
+    def nearest(
+        self,
+        count: int,
+        queries: Array | None = None,
+        report: Callable[[float], None] | None = None,
+    ) -> Neighbours:
+        """The ``count`` nearest points to each query; with no queries, to each other point."""
+        points = self.points
+        asked = points if queries is None else queries.astype(points.dtype, copy=False)
+        count = min(count, len(points) - (queries is None))
+        pool = np.empty((len(asked), count), np.int32)
+        for start in range(0, len(asked) if count else 0, _BATCH):
+            if report:
+                report(start / len(asked))
+            found = self._pool(asked[start : start + _BATCH], count + (queries is None))
+            pool[start : start + _BATCH] = _others(found, start) if queries is None else found
+        return rerank(points, pool, count, asked)
+
+    def _pool(self, queries: Array, count: int) -> Array:
+        if self._exact:
+            return _exact_pool(self.points, queries, count)
+        self._index = self._index or ApproximateIndex(self.points)
+        return self._index.pool(queries, count)
+
+
 def nearest(points: Array, count: int, queries: Array | None = None) -> Neighbours:
-    """The ``count`` nearest points to each query; with no queries, to each other point."""
-    among_themselves = queries is None
-    asked = points if queries is None else queries.astype(points.dtype, copy=False)
-    count = min(count, len(points) - among_themselves)
-    if count == 0:
-        return Neighbours(np.zeros((len(asked), 0), np.int32), np.zeros((len(asked), 0)))
-    return rerank(points, _exact_pool(points, asked, count, among_themselves), count, asked)
+    """One search. For a few queries, an index would cost more than it saves."""
+    few = queries is not None and len(queries) * len(points) <= EXACT_UP_TO**2
+    return Searcher(points, exact=few).nearest(count, queries)
 
 
 def rerank(points: Array, pool: Array, count: int, queries: Array | None = None) -> Neighbours:
-    """The ``count`` nearest points to each query among its row of ``pool``."""
+    """The ``count`` nearest points to each query among its row of ``pool``, which may repeat."""
+    pool = np.sort(pool, axis=1)
     distances = pair_distances(points, pool, queries)
+    distances[:, 1:][pool[:, 1:] == pool[:, :-1]] = np.inf
     order = np.argsort(distances, axis=1, kind="stable")[:, :count]
     return Neighbours(
         np.take_along_axis(pool, order, axis=1).astype(np.int32),
@@ -79,7 +119,14 @@ def pair_distances(points: Array, indices: Array, queries: Array | None = None) 
     return distances
 
 
-def _exact_pool(points: Array, queries: Array, count: int, among_themselves: bool) -> Array:
+def _others(pool: Array, first_row: int) -> Array:
+    """Each row without itself or, where its copies have crowded it out, without its last entry."""
+    itself = pool == np.arange(first_row, first_row + len(pool))[:, None]
+    itself[~itself.any(axis=1), -1] = True
+    return np.asarray(pool[~itself].reshape(len(pool), -1))
+
+
+def _exact_pool(points: Array, queries: Array, count: int) -> Array:
     centre = points.mean(axis=0)  # far from the origin, the expanded square loses its digits
     centred = points - centre
     half_norms = np.einsum("ij,ij->i", centred, centred) / 2
@@ -88,8 +135,5 @@ def _exact_pool(points: Array, queries: Array, count: int, among_themselves: boo
     for start in range(0, len(queries), step):
         farness = (centre - queries[start : start + step]) @ centred.T
         farness += half_norms
-        if among_themselves:
-            rows = np.arange(len(farness))
-            farness[rows, start + rows] = np.inf
         pool[start : start + step] = np.argpartition(farness, count - 1, axis=1)[:, :count]
-    return np.sort(pool, axis=1)
+    return pool

@@ -12,8 +12,9 @@ _ANCHORS = 4
 class Placement:
     """Turns the landmarks' layout into positions for all samples, at a steady scale."""
 
-    def __init__(self, points: Array) -> None:
-        self.landmarks = sample_rows(len(points), MOST_LANDMARKS)
+    def __init__(self, points: Array, lasting: int | None = None) -> None:
+        """Landmarks come from the first ``lasting`` points, if the later ones come and go."""
+        self.landmarks = sample_rows(lasting or len(points), MOST_LANDMARKS)
         self._others = np.setdiff1d(np.arange(len(points)), self.landmarks, assume_unique=True)
         self._anchors = nearest(points[self.landmarks], _ANCHORS, points[self._others])
 

@@ -17,7 +17,7 @@ from jgcviz.service.cache import Cache
 from jgcviz.service.ground import Ground, ground_for
 from jgcviz.service.model_choice import ModelChoice
 from jgcviz.service.snapshot import Fit, Snapshot
-from jgcviz.service.worker import Worker
+from jgcviz.service.worker import Status, Worker
 from jgcviz.solvers.engine import Engine
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.learning import learn
@@ -26,7 +26,11 @@ from jgcviz.solvers.system import classes_of
 from jgcviz.store.ledger import Labels
 
 _PAUSE = 0.15  # seconds before re-learning, so that the colours go first
-_POOL = 96
+_BREATH = 0.02  # seconds before prefetching, so that the caller goes first
+_POOL = 96  # candidates whose influence is worked out
+_NEXT = 8  # suggestions whose columns are made ready
+_LARGE = 8000  # nodes; beyond, a new graph takes over before its whole pool is ready
+_CATCH_UP = 120  # steps; a fresh solve would also discard the columns at hand
 
 
 class LiveModel:
@@ -42,6 +46,9 @@ class LiveModel:
     ) -> None:
         self.choice = choice
         self.worker = Worker("Learning the graph", self._relearn)
+        self._prefetcher = Worker("Preparing the queue", self._prefetch)
+        self._placer = Worker("Placing the samples outside the graph", self._place_outsiders)
+        self._offered = np.zeros(0, int)
         self._dataset = replace(dataset, truth=None, details={})
         self._data_key, self._current, self._cache = data_key, current, cache
         self._lock, self._starting = threading.RLock(), threading.Lock()
@@ -49,6 +56,11 @@ class LiveModel:
         self._snapshot: Snapshot | None = None
         self._numbers = itertools.count(1)
         self._wanted = False
+
+    @property
+    def status(self) -> Status:
+        learning, placing = self.worker.status, self._placer.status
+        return learning if learning.busy or learning.failure else placing
 
     def labels_changed(self) -> None:
         if self._wanted:
@@ -115,10 +127,14 @@ class LiveModel:
             if snapshot is None or self._state is None:
                 return None, []
             situation = _situation(snapshot, self._state[1], barred, pair)
-            return snapshot, build_queue(situation, count, strategy)
+            queue = build_queue(situation, count, strategy)
+            self._offered = snapshot.ground.rows[[one.node for one in queue[:_NEXT]]]
+        self._prefetcher.request(_BREATH)
+        return snapshot, queue
 
     def close(self) -> None:
-        self.worker.close()
+        for worker in self.worker, self._prefetcher, self._placer:
+            worker.close()
         if self._state and self._state[0].final:
             fit = self._state[0]
             self._cache.set(fit.learned, *_key(fit.ground, fit.choice, fit.learned_from))
@@ -131,11 +147,14 @@ class LiveModel:
         state = self._state
         choice, last = self.choice, state[0] if state else None
         previous = last.ground if last else None
-        ground = ground_for(self._dataset, self._data_key, choice, previous, self._cache, progress)
+        labeled = np.flatnonzero(self._current().of_row != UNLABELED)
+        ground = ground_for(
+            self._dataset, self._data_key, choice, previous, self._cache, progress, labeled
+        )
         given = self._current().of_row[ground.rows]
         settings = choice.settings
         if last and last.choice == choice:
-            if last.final and self._is_untouched(given):
+            if last.final and last.ground is ground and self._is_untouched(given):
                 return
         elif cached := self._cache.get(*_key(ground, choice, given)):
             self._install(choice, ground, cached, given, progress, final=True)
@@ -167,19 +186,52 @@ class LiveModel:
         """Catch a new model up with the labels given meanwhile, and only then let it take over."""
         fit = Fit(next(self._numbers), choice, ground, learned, given, final)
         engine = Engine(learned.system, given, learned.soft_labels)
-        snapshot = _follow(fit, engine, self._current())
-        if final:
-            progress("Preparing the queue", 0.9)
-            engine.remember(engine.inverse, _pool(snapshot, ~snapshot.human, _POOL))
-            snapshot = _follow(fit, engine, self._current())
+        progress("Preparing the queue", 0.9 * final)
+        large = len(given) > _LARGE
+        snapshot = _follow(fit, engine, self._current(), _CATCH_UP)
+        if final or large:
+            engine.remember(
+                engine.inverse, _pool(snapshot, ~snapshot.human, _POOL // (4 if large else 1))
+            )
+        for _ in range(3):
+            if snapshot.labels is not self._current():
+                snapshot = _follow(fit, engine, self._current(), _CATCH_UP)
         with self._lock:
             self._state, self._snapshot = (fit, engine), snapshot
+        if large:
+            self._prefetcher.request()
+        if final and ground.core.is_sampled:
+            self._placer.request()
         progress("Learning the graph", float(final))
 
+    def _prefetch(self, progress: Progress) -> None:
+        """Solve the columns that the next labels will need while the user thinks."""
+        for _ in range(_POOL):
+            with self._lock:
+                if self._state is None or self._snapshot is None:
+                    return
+                engine, snapshot = self._state[1], self._snapshot
+                inverse, known = engine.inverse, engine.known_columns()
+                offered = snapshot.ground.node_of[self._offered]
+            wanted = offered[offered >= 0]
+            if len(snapshot.given) > _LARGE:
+                wanted = np.concatenate([wanted, _pool(snapshot, ~snapshot.human, _POOL)])
+            missing = wanted[~np.isin(wanted, known) & ~inverse.adrift[wanted]][:_NEXT]
+            if len(missing) == 0:
+                return
+            progress("Preparing the queue", 0)
+            columns = inverse.columns(missing)
+            with self._lock:
+                engine.remember(inverse, missing, columns)
 
-def _follow(fit: Fit, engine: Engine, labels: Labels) -> Snapshot:
+    def _place_outsiders(self, progress: Progress) -> None:
+        if state := self._state:
+            state[0].ground.core.attachments(progress)
+
+
+def _follow(fit: Fit, engine: Engine, labels: Labels, most_steps: int = 24) -> Snapshot:
     given = labels.of_row[fit.ground.rows]
-    engine.update(given)
+    engine.update(given, most_steps)
     offset = fit.learned.offset(engine.soft_labels)
     within_reach = reached(fit.ground.geometry.component, given)
     scores = Scores(engine.soft_labels - offset, engine.classes, within_reach, fit.learned.support)

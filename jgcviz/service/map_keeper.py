@@ -82,7 +82,7 @@ class MapKeeper:
         if last and last.input_key == key:
             return
         progress("Drawing the map", 0)
-        placement = Placement(points)
+        placement = Placement(points, len(snapshot.ground.core.rows))
         landmarks = points[placement.landmarks]
 
         def publish(layout: Array, input_key: str = "") -> None:

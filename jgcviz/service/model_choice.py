@@ -19,9 +19,9 @@ class Model:
 
 
 _FME = ("n_neighbors", "lam", "mu", "alpha", "label_weight")
-_ANY = ("preprocess", "weigh_views", "centre")
+_ANY = ("preprocess", "weigh_views", "centre", "graph_size")
 _JGC = (*_FME, "beta", "max_iter", "feedback", "hub_discount", "learn_metric", *_ANY)
-_FIXED = Settings(preprocess="kind", centre=True)
+_FIXED = Settings(preprocess="kind", centre=True, linear_rank=DEFAULT.linear_rank)
 MODELS: Final = {
     "default": Model("JGC-MFME, extended", DEFAULT, _JGC),
     "jgcmfme": Model("JGC-MFME, as published", Settings(), _JGC),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.service.ground import Ground
@@ -47,8 +48,16 @@ class Snapshot:
 
     @property
     def row_scores(self) -> Scores:
-        """The scores of every row."""
-        return self.scores
+        """The scores of every row. Rows outside the graph take them from their neighbours in it."""
+        core, scores = self.ground.core, self.scores
+        if not core.is_sampled:
+            return scores
+        weights = core.attachments()
+        parts = weights.data, weights.indices, weights.indptr
+        spread = scores.through(sparse.csr_array(parts, (core.row_count, len(self.given))))
+        for name in "values", "reached", "support":
+            getattr(spread, name)[self.ground.rows] = getattr(scores, name)
+        return spread
 
     @cached_property
     def human(self) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from jgcviz.arrays import Array, Sparse, unit_rows
 from jgcviz.graph.adaptive import AdaptiveGraph
 from jgcviz.graph.laplacian import laplacian, reached, symmetric
-from jgcviz.graph.neighbours import Neighbours, nearest, pair_distances, without_hubs
+from jgcviz.graph.neighbours import Neighbours, nearest, pair_distances, rerank, without_hubs
 from jgcviz.progress import Progress, silent
 from jgcviz.solvers.centring import centring_weights
 from jgcviz.solvers.fixed_graphs import local_smoothness
@@ -18,6 +18,8 @@ from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.metric import Metric, learn_metric
 from jgcviz.solvers.settings import Settings
 from jgcviz.solvers.system import Inverse, System, classes_of, one_hot
+
+_SEARCH_AGAIN_UP_TO = 5000  # nodes; beyond, the learned metric only reorders known candidates
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,11 @@ def _with_metric(
     parts: Sequence[_Part], metric: Metric, geometry: Geometry, settings: Settings
 ) -> list[_Part]:
     width = geometry.candidates[0].indices.shape[1]
-    candidates = nearest(metric.transform(geometry.points), width)
+    points = metric.transform(geometry.points)
+    if geometry.size <= _SEARCH_AGAIN_UP_TO:
+        candidates = nearest(points, width)
+    else:
+        candidates = rerank(points, np.hstack([t.indices for t in geometry.candidates]), width)
     graph = _adaptive(candidates, geometry, settings)
     others = [_Part(part.graph, part.share * (1 - metric.share), part.weights) for part in parts]
     return [*others, _Part(graph, metric.share, graph.weights())]

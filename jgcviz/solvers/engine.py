@@ -34,14 +34,14 @@ class Engine:
         """F, shape (n, C), with a column for each of `classes`."""
         return self._by_class.T
 
-    def update(self, labels: Array) -> None:
-        """Move to a new label for every node."""
+    def update(self, labels: Array, most_steps: int = _MOST_AT_ONCE) -> None:
+        """Move to a new label for every node: by steps, or by a fresh solve if they are many."""
         changed = np.flatnonzero(labels != self.labels)
         if len(changed) == 0:
             return
         self.is_fresh = False
         if (
-            len(changed) > _MOST_AT_ONCE
+            len(changed) > most_steps
             or len(self._gains) + len(changed) > _MOST_CORRECTIONS
             or self.inverse.adrift[changed].any()
             or (self.system.adrift(labels) != self.inverse.adrift).any()

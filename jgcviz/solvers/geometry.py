@@ -10,8 +10,8 @@ from jgcviz.arrays import Array, Matrix
 from jgcviz.features.preparation import Preparation, fit_preparation
 from jgcviz.graph.gaussian import gaussian_graph, typical_width
 from jgcviz.graph.laplacian import components, degrees
-from jgcviz.graph.neighbours import Neighbours, nearest
-from jgcviz.progress import Progress, silent
+from jgcviz.graph.neighbours import Neighbours, Searcher, nearest
+from jgcviz.progress import Progress, silent, within
 from jgcviz.solvers.settings import Settings
 
 _LEAST_CANDIDATES = 30
@@ -44,11 +44,23 @@ class Geometry:
         )
         spaces = preparation.transform(views, present)
         width = max(_LEAST_CANDIDATES, 3 * settings.n_neighbors)
-        candidates = []
-        for done, points in enumerate(spaces):
-            progress("Finding neighbours", done / len(spaces))
-            candidates.append(nearest(points, width))
+        candidates = [
+            Searcher(points).nearest(
+                width, report=within(progress, "Finding neighbours", done, len(spaces))
+            )
+            for done, points in enumerate(spaces)
+        ]
         return cls(preparation, tuple(spaces), tuple(candidates), settings.n_neighbors)
+
+    def extended(self, spaces: Sequence[Array]) -> "Geometry":
+        """With more nodes, which choose their neighbours among the present ones."""
+        tables = []
+        for points, added, table in zip(self.spaces, spaces, self.candidates, strict=True):
+            more = nearest(points, table.indices.shape[1], added)
+            indices = np.vstack([table.indices, more.indices])
+            tables.append(Neighbours(indices, np.vstack([table.distances, more.distances])))
+        joined = tuple(map(np.vstack, zip(self.spaces, spaces, strict=True)))
+        return Geometry(self.preparation, joined, tuple(tables), self.n_neighbors)
 
     @property
     def points(self) -> Array:

@@ -18,7 +18,9 @@ def learn(
     progress: Progress = silent,
 ) -> Learned:
     """``labels`` holds a class number or ``UNLABELED`` for each node."""
-    linear_term = linear_term or LinearTerm.of(geometry.points, settings.alpha, settings.linear_rank)
+    linear_term = linear_term or LinearTerm.of(
+        geometry.points, settings.alpha, settings.linear_rank
+    )
     if settings.method == "jgc":
         return alternate(geometry, labels, settings, linear_term, progress)
     return solve_on_fixed_graph(geometry, labels, settings, linear_term)

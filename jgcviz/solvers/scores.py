@@ -29,7 +29,9 @@ class Scores:
         """The scores of samples that are attached to these by a row of weights each."""
         values = weights @ (self.values * self.reached[:, None])
         support = weights @ np.broadcast_to(self.support, self.reached.shape)
-        return self.for_others(values, (weights @ self.reached > 0) & described, support)
+        return self.for_others(
+            values, (weights @ self.reached.astype(np.float32) > 0) & described, support
+        )
 
     @cached_property
     def runner_up(self) -> Array:

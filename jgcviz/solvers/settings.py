@@ -8,6 +8,7 @@ from typing import Any, Final
 
 import numpy as np
 
+from jgcviz import limits
 from jgcviz.errors import InputError
 from jgcviz.features.preparation import Recipe
 
@@ -34,6 +35,7 @@ class Settings:
     hub_discount: float = 0.0
     learn_metric: bool = False
     weigh_views: bool = False
+    graph_size: int = 100_000  # of a project; see `service.ground`
     linear_rank: int | None = None  # bounds the cost of the linear term
 
     def __post_init__(self) -> None:
@@ -44,6 +46,7 @@ class Settings:
         if self.sigma is not None:
             _require_number("sigma", self.sigma, positive=True)
         _require_count("n_neighbors", self.n_neighbors, 1, MOST_NEIGHBOURS)
+        _require_count("graph_size", self.graph_size, 100, limits.SAMPLES.most)
         _require_count("max_iter", self.max_iter, 0, 1000)
         for name in ("centre", "learn_metric", "weigh_views"):
             if not isinstance(getattr(self, name), bool | np.bool_):

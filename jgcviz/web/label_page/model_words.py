@@ -10,6 +10,7 @@ PREPARATIONS: Final = {
 }
 _WORDS: Final = {
     "n_neighbors": "Neighbours of a sample",
+    "graph_size": "Most samples in the graph",
     "lam": "Pull of labels on the graph",
     "mu": "Weight of the linear fit",
     "alpha": "Damping of the linear fit",

@@ -95,7 +95,7 @@ def _status(workspace: Workspace, origin: Origin) -> dict[str, Any]:
         ledger = workspace.book.ledger
         undo, redo = ledger.next_undo(origin), ledger.next_redo(origin)
     return {
-        "solver": asdict(workspace.model.worker.status),
+        "solver": asdict(workspace.model.status),
         "mapper": asdict(workspace.maps.worker.status),
         "canUndo": undo is not None,
         "canRedo": redo is not None,

@@ -1,0 +1,136 @@
+"""Time the default model on MNIST (pixels and HOG), beside GraphLearning's Laplace refit.
+
+python -m benchmarks.scale --data FOLDER [PART...]
+"""
+
+import argparse
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks import scale_steps as steps
+from benchmarks.report import print_table
+from tests.browser.driving import Server, User, launch
+
+# Milliseconds from each key until it is acknowledged and the next sample's picture is painted.
+WATCH = """async () => {
+    const {on} = await import("/assets/js/state.js");
+    window.timings = [];
+    addEventListener("keydown", async ({timeStamp}) => {
+        await new Promise((done) => on("saved", done));
+        await document.querySelector("#sample img")?.decode();
+        requestAnimationFrame(() => setTimeout(() => timings.push(performance.now() - timeStamp)));
+    }, {capture: true});
+}"""
+
+
+def alone(function, *arguments):
+    """In a fresh process, so that its memory and its imports are its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def time_page(files):
+    """Keys 400 ms apart keep the solver and the map busy all the time."""
+    truth = np.load(files / "truth.npy")
+    with sync_playwright() as playwright:
+        page = launch(playwright).new_page(viewport={"width": 1440, "height": 900})
+        server = Server("serve", files / "project")
+        try:
+            user = User(page, server.url)
+            page.locator("#map[data-positions]").wait_for(timeout=120_000)
+            user.sees_first_sample().page.evaluate(WATCH)
+            for count in range(1, 61):
+                page.wait_for_timeout(400)
+                user.presses(str(truth[user.selection()[0]]))
+                page.wait_for_function(f"timings.length >= {count}", polling=50)
+            return float(np.quantile(page.evaluate("timings"), 0.95))
+        finally:
+            server.stop()
+
+
+def measure(data, scratch, size):
+    files = scratch / str(size)
+    alone(steps.write_features, data, files, size)
+    figures = alone(steps.time_project, files) | alone(steps.time_reopening, files)
+    return figures | alone(steps.time_peer, files) | {"key": time_page(files)}
+
+
+def live(data, scratch):
+    sizes = [measure(data, scratch, size) for size in (10_000, 70_000)]
+
+    def faster(key):
+        return [f"{one[key]:.1f} ms, {one['peer'] / one[key]:.0f} times faster" for one in sizes]
+
+    def cells(template):
+        return [template.format(**one) for one in sizes]
+
+    rows = [
+        ["GraphLearning's Laplace refit", *cells("{peer:,.0f} ms"), ""],
+        ["`label` of any sample", *faster("any"), "10 and 25 times"],
+        ["`label` of a suggestion, after 1 s", *faster("suggested"), "30 and 150 times"],
+        ["That, and `predictions()`", *faster("predicted"), "5 and 25 times"],
+        ["`suggest` after a label", *cells("{suggest:.0f} ms"), "50 and 200 ms"],
+        ["Key to saved and next sample, 95th percentile", *cells("{key:.0f} ms"), "100 and 150 ms"],
+        ["Graph re-learned after a label", *cells("{relearn:.1f} s"), "3 and 30 s"],
+        ["First start to first label", *cells("{start:.1f} s"), "20 and 90 s"],
+        ["Reopening", *cells("{reopen:.1f} s"), "5 and 10 s"],
+        ["Peak memory", *cells("{memory:.2f} GB"), "1 and 2.5 GB"],
+        ["`label` of a lasso of 5,000", *cells("{lasso:.2f} s"), ""],
+        ["Recall of the 10 nearest neighbours", *cells("{recall:.3f}"), "0.95"],
+        ["Accuracy at 5 labels a class", *cells("{accuracy:.1%}"), "92% and 97%"],
+        ["GraphLearning's, from the same labels", *cells("{peer_accuracy:.1%}"), ""],
+    ]
+    print_table(["Measure", "10,000", "70,000", "Targets"], rows)
+
+
+def growth(data, scratch):
+    rows = []
+    for size in 7_000, 17_500, 35_000, 70_000:
+        alone(steps.write_features, data, files := scratch / f"growth-{size}", size)
+        one = alone(steps.time_project, files, 3)
+        rows.append(
+            [f"{size:,}", *(f"{one[k]:.2f}" for k in ("start", "relearn", "any", "memory"))]
+        )
+    print_table(["Samples", "First start, s", "Re-learning, s", "`label`, ms", "Memory, GB"], rows)
+
+
+def stamina(data, scratch):
+    alone(steps.write_features, data, scratch / "stamina", 10_000)
+    header = ["Labels, one by one, on 10,000", "Median, ms", "Mean, ms", "Peak memory, GB"]
+    print_table(header, alone(steps.time_many_labels, scratch / "stamina"))
+
+
+def classes(data, scratch):
+    alone(steps.write_faces, data, files := scratch / "feret")
+    one = alone(steps.time_project, files) | alone(steps.time_peer, files)
+    header = ["GraphLearning, ms", "`label`, ms", "`suggest`, ms", "Re-learning, s", "Accuracy"]
+    times = [f"{one[key]:.1f}" for key in ("peer", "any", "suggest", "relearn")]
+    print_table(["Set", *header], [["FERET, 200 classes", *times, f"{one['accuracy']:.1%}"]])
+
+
+def search(data, scratch):
+    alone(steps.write_features, data, scratch / "search", 24_000)
+    header = ["Samples", "Exact search, s", "Approximate, s"]
+    print_table(header, alone(steps.time_searches, scratch / "search"))
+
+
+def main():
+    parts = {part.__name__: part for part in (live, classes, stamina, growth, search)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", type=Path, required=True, help="holds papers/mnist.npz")
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}")
+    options = parser.parse_args()
+    for name in options.parts or parts:
+        with TemporaryDirectory() as scratch:
+            os.environ["JGCVIZ_CACHE"] = f"{scratch}/cache"
+            parts[name](options.data, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

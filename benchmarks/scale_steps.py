@@ -1,0 +1,169 @@
+"""The measurements of `benchmarks.scale`. Each runs in a process of its own."""
+
+import resource
+import subprocess
+import sys
+import time
+
+import numpy as np
+
+from jgcviz import Project
+from jgcviz.arrays import sample_rows
+from jgcviz.features import descriptors
+from jgcviz.graph.approximate import ApproximateIndex
+from jgcviz.graph.neighbours import Searcher
+
+REOPEN = """
+import sys
+from jgcviz import Project
+with Project.open(sys.argv[1]) as project:
+    project.predictions(), project.suggest(1)
+    print(flush=True)
+"""
+
+
+def write_features(data, folder, size):
+    with np.load(data / "papers/mnist.npz") as mnist:
+        images, truth = mnist["images"][:size], mnist["y"][:size]
+    batches = np.array_split(images / np.float32(255), size // 1000)
+    hog = np.vstack([descriptors.hog(descriptors.resized(b)) for b in batches])
+    _write(folder, {"pixels": images.reshape(size, -1), "hog": hog}, truth, per_class=5)
+
+
+def write_faces(data, folder):
+    with np.load(data / "label-efficiency/feret.npz") as feret:
+        views = {name: feret[name] for name in feret if name != "y"}
+        _write(folder, views, np.unique(feret["y"].ravel(), return_inverse=True)[1], per_class=3)
+
+
+def _write(folder, views, truth, per_class):
+    rng = np.random.default_rng(0)
+    (folder / "views").mkdir(parents=True)
+    for name, values in views.items():
+        np.save(folder / "views" / name, values)
+    groups = [np.flatnonzero(truth == name) for name in np.unique(truth)]
+    np.save(folder / "given", np.hstack([rng.permutation(group)[:per_class] for group in groups]))
+    np.save(folder / "truth", truth)
+
+
+def seconds(function, *arguments):
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+def peak_gigabytes():
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+
+
+class Labeler:
+    """A new project with the starting labels, and the truth to answer from."""
+
+    def __init__(self, folder):
+        self.truth, given = np.load(folder / "truth.npy"), np.load(folder / "given.npy")
+        self.spare = np.random.default_rng(1).permutation(
+            np.setdiff1d(range(len(self.truth)), given)
+        )
+        labels = self.answers(given)
+        self.project = Project.create(
+            folder / "project", sorted(folder.glob("views/*")), labels=labels
+        )
+
+    def answers(self, rows):
+        return {str(row): str(self.truth[int(row)]) for row in rows}
+
+    def label(self, *rows):
+        return seconds(self.project.label, self.answers(rows))
+
+
+def time_project(folder, repeats=15):
+    """Medians. Nothing waits for the background between labels, as no user would."""
+    start = time.perf_counter()
+    labeler = Labeler(folder)
+    with labeler.project as project:
+        labeler.label(*project.suggest(1))
+        figures = {"start": time.perf_counter() - start}
+        project.undo()
+        project.wait()
+        table = project.predictions()
+        figures["accuracy"] = (table.label == labeler.truth.astype(str))[
+            table.source != "human"
+        ].mean()
+        figures["relearn"] = labeler.label(labeler.spare[-1]) + seconds(project.wait)
+        rounds = []
+        for row in labeler.spare[:repeats]:
+            began = time.perf_counter()
+            [suggestion] = project.suggest(1)
+            suggesting = time.perf_counter() - began
+            time.sleep(1)
+            suggested = labeler.label(suggestion)
+            predicted = suggested + seconds(project.predictions)
+            rounds.append([suggesting, suggested, predicted, labeler.label(row)])
+        medians = 1000 * np.median(rounds, axis=0)
+        figures |= dict(zip(["suggest", "suggested", "predicted", "any"], medians, strict=True))
+        project.wait()
+        figures["lasso"] = labeler.label(*labeler.spare[:5000])
+        project.undo()
+        project.wait()
+        geometry = project.workspace.model.settled().ground.geometry
+    return figures | {"memory": peak_gigabytes(), "recall": _recall(geometry)}
+
+
+def _recall(geometry):
+    rows, shares = sample_rows(geometry.size, 1000), []
+    for points, table in zip(geometry.spaces, geometry.candidates, strict=True):
+        exact = Searcher(points, exact=True).nearest(11, points[rows]).indices[:, 1:]
+        shares.append((exact[:, :, None] == table.indices[rows, None, :10]).any(axis=2).mean())
+    return min(shares)
+
+
+def time_reopening(folder):
+    """From starting Python until there are predictions and a suggestion."""
+    start = time.perf_counter()
+    command = [sys.executable, "-c", REOPEN, folder / "project"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        if not process.stdout.readline():
+            raise RuntimeError("The project did not reopen.")
+        return {"reopen": time.perf_counter() - start}
+
+
+def time_peer(folder):
+    """On the 10-NN graph of our prepared features, which is built beforehand."""
+    import graphlearning  # optional
+
+    truth, given = np.load(folder / "truth.npy"), np.load(folder / "given.npy")
+    with Project.open(folder / "project") as project:
+        table = project.workspace.model.first_snapshot().ground.geometry.candidates[0].first(10)
+    indices = np.column_stack([np.arange(len(truth)), table.indices])
+    distances = np.sqrt(np.pad(table.distances, ((0, 0), (1, 0))), dtype=float) + 1e-12
+    model = graphlearning.ssl.laplace(
+        graphlearning.weightmatrix.knn(None, 10, knn_data=(indices, distances))
+    )
+    times = [seconds(model.fit, given, truth[given]) for _ in range(3)]
+    accuracy = np.delete(model.predict() == truth, given).mean()
+    return {"peer": 1000 * np.median(times), "peer_accuracy": accuracy}
+
+
+def time_many_labels(folder):
+    labeler, rows = Labeler(folder), []
+    with labeler.project as project:
+        project.wait()
+        for start in range(0, 5000, 1000):
+            times = 1000 * np.array([labeler.label(row) for row in labeler.spare[start:][:1000]])
+            figures = f"{np.median(times):.1f}", f"{times.mean():.1f}", f"{peak_gigabytes():.2f}"
+            rows.append([f"{start + 1:,} to {start + 1000:,}", *figures])
+    return rows
+
+
+def time_searches(folder):
+    with Labeler(folder).project as project:
+        points = project.workspace.model.first_snapshot().ground.geometry.points
+    return [
+        [
+            f"{size:,}",
+            f"{seconds(Searcher(points[:size], exact=True).nearest, 30):.2f}",
+            f"{seconds(lambda some: ApproximateIndex(some).pool(some, 31), points[:size]):.2f}",
+        ]
+        for size in (3000, 6000, 12_000, 24_000)
+    ]
