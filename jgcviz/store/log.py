@@ -1,8 +1,10 @@
 """The append-only log of actions, in SQLite. One entry is one transaction."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -68,7 +70,7 @@ class Log:
     """Not thread-safe: its owner holds a lock."""
 
     def __init__(self, path: Path, *, create: bool = False, writable: bool = True) -> None:
-        self._path = path
+        self._path, self._writable = path.resolve(), writable
         # Not "ro" for a reader, which must be able to roll back what a crash left half written.
         mode = "rwc" if create else "rw"
         try:
@@ -101,6 +103,8 @@ class Log:
 
     def append(self, entry: Entry) -> Entry:
         """Returns once the entry is on the disk."""
+        if not os.access(self._path, os.W_OK):  # SQLite would write on into the open file
+            raise SaveError(f"Not saved: {self._path.parent.name} is read-only or has been moved.")
         origin = entry.origin
         row = (
             datetime.now(UTC).isoformat(timespec="milliseconds"),
@@ -116,6 +120,11 @@ class Log:
         return replace(entry, id=cursor.lastrowid or 0)
 
     def close(self) -> None:
+        if self._writable:
+            # At rest the log is one file, which also opens on a read-only disk.
+            with suppress(sqlite3.Error):
+                self._database.execute("PRAGMA busy_timeout = 0")
+                self._database.execute("PRAGMA journal_mode = DELETE")
         self._database.close()
 
     def _upgrade(self, create: bool, writable: bool) -> None:
@@ -131,10 +140,10 @@ class Log:
             if not writable:
                 self._database.execute("PRAGMA query_only = ON")
                 return
-            # A rollback journal keeps the whole log in one file, which can be copied or moved
-            # at any time. Write-ahead mode would not, and it fails on network drives.
-            self._database.execute("PRAGMA journal_mode = TRUNCATE")
+            # Write-ahead mode flushes the disk once a label, where a rollback journal takes three.
+            self._database.execute("PRAGMA journal_mode = WAL")
             self._database.execute("PRAGMA synchronous = FULL")
+            self._database.execute("PRAGMA fullfsync = ON")  # macOS does not flush without it
             for number, script in enumerate(MIGRATIONS[version:], version + 1):
                 self._database.executescript(
                     f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;"
