@@ -70,13 +70,15 @@ output = together(
     click.option("--probabilities", is_flag=True, help="Add a column for each class."),
 )
 
+scheduler = _option("--scheduler", "ADDRESS", "Compute on the Dask cluster of this scheduler.")
+
 
 def require_other_file(output: Path, sources: tuple[Path, ...]) -> None:
     if output.resolve() in map(Path.resolve, sources):
         raise click.UsageError(f"{output} is one of the sources. Write to another file.")
 
 
-def _model_spec(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
+def model_spec(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
     """``NAME,key=value,...`` as the dict that a project takes."""
     if text is None:
         return None
@@ -97,5 +99,5 @@ model = _option(
     "--model",
     "NAME[,KEY=VALUE...]",
     "default, jgcmfme, fme, relish, lgc or gfhf, and its parameters.",
-    callback=_model_spec,
+    callback=model_spec,
 )

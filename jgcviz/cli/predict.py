@@ -6,6 +6,7 @@ import click
 
 from jgcviz.cli import options
 from jgcviz.cli.progress_bar import progress_bar, settle
+from jgcviz.errors import InputError
 
 
 @click.command()
@@ -18,6 +19,7 @@ from jgcviz.cli.progress_bar import progress_bar, settle
     default="neighbours",
     help="By their neighbours in the graph (the default), or by the linear scores xQ + b.",
 )
+@options.scheduler
 @options.layout
 def predict(
     project: Path,
@@ -25,19 +27,28 @@ def predict(
     output: Path,
     probabilities: bool,
     by: Literal["neighbours", "projection"],
+    scheduler: str | None,
     **reading: Any,
 ) -> None:
     """Label unseen samples with a project's model, without refitting."""
-    from jgcviz.datasets.export import write_table
-    from jgcviz.datasets.reading import read_dataset
+    from jgcviz.datasets.batches import read_batches
+    from jgcviz.datasets.export import XLSX_ROWS, write_tables
+    from jgcviz.service.cluster import mapper_on
     from jgcviz.service.exporting import TABLE_FORMATS, format_of
     from jgcviz.service.predictor import Predictor
     from jgcviz.service.workspace import Workspace
 
     format = format_of(output, TABLE_FORMATS)
     options.require_other_file(output, sources)
-    with closing(Workspace(project, writable=False)) as workspace:
-        predictor = Predictor.of(workspace, settle(workspace), by, probabilities)
-    with progress_bar() as progress:
-        new = read_dataset(sources, predictor.read_options(reading), progress)
-        write_table(predictor.table(new), output, format)
+    with mapper_on(scheduler) as mapper:
+        with closing(Workspace(project, writable=False)) as workspace:
+            predictor = Predictor.of(workspace, settle(workspace), by, probabilities)
+        with progress_bar() as progress:
+            read_options = predictor.read_options(reading)
+            new = read_batches(sources, read_options, predictor.batch_rows, progress)
+            if format == "xlsx" and new.count > XLSX_ROWS:
+                raise InputError(
+                    f"An xlsx sheet holds at most {XLSX_ROWS:,} rows, and there are "
+                    f"{new.count:,} samples. Write CSV or Parquet."
+                )
+            write_tables(predictor.tables(new, progress, mapper), output, format)

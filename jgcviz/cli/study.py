@@ -4,13 +4,12 @@ from typing import Any
 import click
 
 from jgcviz.cli import options
-from jgcviz.cli.options import _model_spec
 from jgcviz.cli.progress_bar import progress_bar
 from jgcviz.errors import InputError
 
 
 def _model_specs(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
-    return [_model_spec(context, option, text) for text in texts]
+    return [options.model_spec(context, option, text) for text in texts]
 
 
 @click.command()
@@ -34,12 +33,16 @@ def _model_specs(context: click.Context, option: click.Parameter, texts: tuple[s
 @click.option("--counts", metavar="N,...", help="Labels a class; 1,2,3,5,10 by default.")
 @click.option("--splits", metavar="N", type=int, help="Random starts; 3 by default.")
 @click.option("--first-classes", metavar="N", type=int, help="Use only the first N classes.")
+@options.scheduler
 @options.reading
-def study(sources: tuple[Path, ...], output: Path, models: list[Any], **given: Any) -> None:
+def study(
+    sources: tuple[Path, ...], output: Path, models: list[Any], scheduler: str | None, **given: Any
+) -> None:
     """Simulate labeling against the truth; write the figures and their numbers."""
     from jgcviz.datasets.options import ReadOptions
     from jgcviz.datasets.reading import read_dataset
     from jgcviz.service.cache import Cache
+    from jgcviz.service.cluster import mapper_on
     from jgcviz.service.model_choice import ModelChoice
     from jgcviz.service.study.cohort import cohort_with_truth, truth_of
     from jgcviz.service.study.plan import Plan, parse_counts
@@ -56,10 +59,10 @@ def study(sources: tuple[Path, ...], output: Path, models: list[Any], **given: A
     label_files = [Path(given[role]) for role in ("labels", "truth") if given[role]]
     for file in FILES:
         options.require_other_file(output / file, (*sources, *label_files))
-    with progress_bar() as progress:
+    with mapper_on(scheduler) as mapper, progress_bar() as progress:
         dataset = read_dataset(sources, ReadOptions.of(**given), progress)
         cohort = cohort_with_truth(dataset, *truth_of(dataset), plan.first_classes)
-        findings = simulate(cohort, plan, Cache(), progress)
+        findings = simulate(cohort, plan, Cache(), progress, mapper)
     try:
         output.mkdir(parents=True, exist_ok=True)
         write_report(findings, sources[0].resolve().stem, output)

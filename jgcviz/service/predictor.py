@@ -1,16 +1,19 @@
 """Label unseen samples with a settled model, without refitting."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import numpy as np
 import pandas as pd
 
 from jgcviz.arrays import UNLABELED
+from jgcviz.datasets.batches import Batches, slices
 from jgcviz.datasets.matching import matched_views
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.errors import ProjectError
 from jgcviz.features.preparation import Preparation
+from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset, View
 from jgcviz.service.results import label_table
 from jgcviz.service.snapshot import Snapshot
@@ -20,6 +23,12 @@ from jgcviz.solvers.scores import Scores
 from jgcviz.solvers.unseen import Attacher
 
 Method = Literal["neighbours", "projection"]
+
+# How a matrix product rounds depends on its shape, so every row is always computed in the same
+# block, whatever the size of the batches.
+BLOCK_ROWS: Final = 1024
+MOST_BLOCKS: Final = 16  # in a batch
+_BATCH_CELLS: Final = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,30 @@ class Predictor:
         options = ReadOptions.of(**self.like.reading.get("options", {}) | chosen)
         return replace(options, like=self.like)
 
+    @property
+    def batch_rows(self) -> int:
+        """Whole blocks, and fewer of them where there are many features or classes."""
+        width = sum(view.features for view in self.like.views) + len(self.names)
+        return BLOCK_ROWS * max(1, min(MOST_BLOCKS, _BATCH_CELLS // (BLOCK_ROWS * width)))
+
+    def tables(
+        self,
+        new: Batches,
+        progress: Progress = silent,
+        mapper: Callable[..., Iterable[pd.DataFrame]] = map,
+    ) -> Iterator[pd.DataFrame]:
+        """A table a batch, in order."""
+        done = 0
+        progress("Predicting", 0)
+        for table in mapper(self.table, new.datasets):
+            yield table
+            done += len(table)
+            progress(f"Predicted {done:,} of {new.count:,}", done / new.count)
+
     def table(self, new: Dataset) -> pd.DataFrame:
+        return pd.concat(map(self._block_table, slices(new, BLOCK_ROWS)), ignore_index=True)
+
+    def _block_table(self, new: Dataset) -> pd.DataFrame:
         views, present = matched_views(self.views, new)
         spaces = self.preparation.transform(views, present)
         described = np.asarray(present.any(axis=1))

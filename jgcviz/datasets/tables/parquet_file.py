@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Final
 
@@ -33,14 +34,44 @@ def parquet_batches(path: Path, options: ReadOptions, rows: int) -> Iterator[Tab
     """Each batch's index is its rows' numbers in the file, which are the ids if there are none."""
     with _opened(path) as file:
         start = 0
-        # One reader over all row groups would keep what it has read of the earlier ones.
-        for group in range(file.num_row_groups):
-            for batch in file.iter_batches(rows, row_groups=[group], use_threads=False):
-                table = _table(path, pa.Table.from_batches([batch]), options, start)
-                yield replace(table, index=list(map(str, range(start, start + len(batch)))))
-                start += len(batch)
+        for stored in _even_batches(file, rows):
+            table = _table(path, stored, options, start)
+            yield replace(table, index=list(map(str, range(start, start + len(stored)))))
+            start += len(stored)
         if not start:
             yield _table(path, file.schema_arrow.empty_table(), options, 0)
+
+
+def parquet_column(path: Path, name: str, rows: int) -> Iterator[Table]:
+    """One column in batches, without reading the others."""
+    with _opened(path) as file:
+        stored_names = _flat(file.schema_arrow.empty_table()).column_names
+        stored_name = stored_names[[*map(_name, count(), stored_names)].index(name)]
+        for number, stored in enumerate(_even_batches(file, rows, [stored_name])):
+            column = _flat(stored).select([stored_name]).rename_columns([name])
+            yield _table(path, column, ReadOptions(), number * rows)
+
+
+def parquet_rows(path: Path) -> int:
+    with _opened(path) as file:
+        return int(file.metadata.num_rows)
+
+
+def _even_batches(
+    file: pq.ParquetFile, rows: int, columns: list[str] | None = None
+) -> Iterator[pa.Table]:
+    """All but the last have ``rows`` rows, wherever the file's row groups end."""
+    held: list[pa.Table] = []
+    # One reader over all row groups would keep what it has read of the earlier ones.
+    for group in range(file.num_row_groups):
+        for batch in file.iter_batches(rows, [group], columns, use_threads=False):
+            held.append(pa.Table.from_batches([batch]))
+            if sum(map(len, held)) >= rows:
+                joined = pa.concat_tables(held)
+                yield joined.slice(0, rows)
+                held = [joined.slice(rows)] if len(joined) > rows else []
+    if sum(map(len, held)):
+        yield pa.concat_tables(held)
 
 
 @contextmanager
@@ -55,8 +86,7 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
 def _table(path: Path, stored: pa.Table, options: ReadOptions, start: int) -> Table:
     title = path.name
     indexes = (stored.schema.pandas_metadata or {}).get("index_columns", [])
-    while any(pa.types.is_struct(kind) for kind in stored.schema.types):
-        stored = stored.flatten()
+    stored = _flat(stored)
     names, columns, skipped = [], [], []
     for at, (name, column) in enumerate(zip(stored.column_names, stored.columns, strict=True)):
         try:
@@ -64,7 +94,7 @@ def _table(path: Path, stored: pa.Table, options: ReadOptions, start: int) -> Ta
         except pa.ArrowInvalid:
             skipped.append(name)
             continue
-        names.append(f"Unnamed: {at}" if name.startswith(_NAMELESS_INDEX) else name)
+        names.append(_name(at, name))
     arrays = {at: pd.arrays.ArrowExtensionArray(column) for at, column in enumerate(columns)}
     return Table(
         title,
@@ -75,6 +105,16 @@ def _table(path: Path, stored: pa.Table, options: ReadOptions, start: int) -> Ta
         decimal=options.decimal,
         folder=path.absolute().parent,
     )
+
+
+def _flat(stored: pa.Table) -> pa.Table:
+    while any(pa.types.is_struct(kind) for kind in stored.schema.types):
+        stored = stored.flatten()
+    return stored
+
+
+def _name(at: int, stored_name: str) -> str:
+    return f"Unnamed: {at}" if stored_name.startswith(_NAMELESS_INDEX) else stored_name
 
 
 def _simplified(column: pa.ChunkedArray) -> pa.ChunkedArray:

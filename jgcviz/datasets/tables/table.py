@@ -35,6 +35,7 @@ class Table:
     decimal: str | None = None  # the mark that the user gave
     likely_decimal: str | None = None  # the mark to take if no cell settles it
     typed: frozenset[str] = frozenset()  # columns of text in which 1.234 was stored as a number
+    vector_lengths: dict[str, int] = field(default_factory=dict)  # of the file, if this is a batch
 
     def __post_init__(self) -> None:
         if repeated := [name for name, times in Counter(self.names).items() if times > 1]:

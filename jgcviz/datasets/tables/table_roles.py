@@ -181,11 +181,16 @@ def table_ids(table: Table, id_column: str | None) -> tuple[list[str] | None, bo
     """The ids, and whether they come from a row index."""
     if id_column is not None:
         return table.texts(id_column), False
-    if table.names and _SAVED_INDEX.fullmatch(first := table.index_column or table.names[0]):
-        saved = table.texts(first)
-        if roles.all_differ(saved):
-            return saved, True
+    if (name := saved_index(table)) is not None and roles.all_differ(saved := table.texts(name)):
+        return saved, True
     return table.index, table.index is not None
+
+
+def saved_index(table: Table) -> str | None:
+    """The column with no name in which a row index was saved."""
+    if table.names and _SAVED_INDEX.fullmatch(first := table.index_column or table.names[0]):
+        return first
+    return None
 
 
 def find_label_columns(table: Table, names: list[str], options: ReadOptions) -> list[str]:

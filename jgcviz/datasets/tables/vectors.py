@@ -35,7 +35,7 @@ def vectors(table: Table, name: str) -> Array:
     lists = _lists(table, name)
     lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
     filled = np.flatnonzero(lengths)
-    width = int(lengths[filled[0]]) if len(filled) else 0
+    width = table.vector_lengths.get(name, int(lengths[filled[0]]) if len(filled) else 0)
     limits.FEATURES.check(width, f"The column {name!r} of {table.title}")
     if len(odd := filled[lengths[filled] != width]):
         raise InputError(
