@@ -106,13 +106,14 @@ def fit_reduction(
 
 
 def _root(values: Array) -> Array:
-    return np.asarray(np.copysign(np.sqrt(np.abs(values.astype(np.float64))), values))
+    kind = np.result_type(values.dtype, np.float32)
+    return np.asarray(np.copysign(np.sqrt(np.abs(values.astype(kind))), values))
 
 
 def _glance(values: Array, *, rooted: bool) -> Array:
     """Some rows of the columns that vary, centred, with the gaps filled."""
     cells = values[sample_rows(len(values), 2000)]
-    cells = _root(cells) if rooted else cells.astype(np.float64)
+    cells = (_root(cells) if rooted else cells).astype(np.float64)
     columns, fill, _ = _dense_scales(cells, "plain")
     return np.asarray(np.nan_to_num(cells[:, columns] - fill, posinf=0, neginf=0))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from jgcviz.arrays import Array, sample_rows
 
-_PROBED_CELLS = 20
+_PROBED_CELLS = 16
 
 
 class ApproximateIndex:

@@ -21,6 +21,7 @@ from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.unseen import Attacher
 
 _BATCH = 20_000
+_LINEAR_CELLS = 1_000_000
 
 
 class Core:
@@ -109,9 +110,22 @@ def ground_for(
     added = core.rows[:0]
     if core.is_sampled and labeled_rows is not None:
         added = np.setdiff1d(labeled_rows, core.rows, assume_unique=True)
-    key, linear_key = fingerprint(core_key, added), (settings.alpha, settings.linear_rank)
+    key, linear_key = (
+        fingerprint(core_key, added),
+        (settings.alpha, _rank(settings.linear_rank, core)),
+    )
     if previous and (previous.key, previous.linear_key) == (key, linear_key):
         return previous
     geometry = core.geometry.extended(core.spaces_of(added)) if len(added) else core.geometry
     linear_term = LinearTerm.of(geometry.points, *linear_key)
     return Ground(key, core, geometry, np.concatenate([core.rows, added]), linear_term, linear_key)
+
+
+def _rank(wanted: int | None, core: Core) -> int | None:
+    """Each component of the linear term costs one solve for every new graph."""
+    affordable = max(16, _LINEAR_CELLS // len(core.rows))
+    return (
+        wanted
+        if affordable >= core.geometry.points.shape[1]
+        else min(wanted or affordable, affordable)
+    )

@@ -5,12 +5,14 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from jgcviz.arrays import UNLABELED, Array, Sparse
 from jgcviz.graph.laplacian import components, reached
 from jgcviz.solvers.conjugate_gradients import column_dots, conjugate_gradients
 
-_BLOCK_CELLS = 1_500_000
+_BLOCK_CELLS = 600_000
+_REORDERED_FROM = 8000  # nodes
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,13 @@ class System:
         return float(total)
 
     @cached_property
+    def order(self) -> Array:
+        """The nodes with neighbours side by side, which halves the time of a large product."""
+        if self.size < _REORDERED_FROM:
+            return np.arange(self.size)
+        return np.asarray(reverse_cuthill_mckee(self.smoothness, symmetric_mode=True))
+
+    @cached_property
     def _components(self) -> Array:
         return components(self.smoothness)
 
@@ -61,40 +70,44 @@ class System:
 class Inverse:
     """Applies ``A^-1`` for one set of labeled nodes. Nodes that are adrift score zero.
 
-    A is scaled to a unit diagonal, which is Jacobi preconditioning paid for once.
+    A is scaled to a unit diagonal, which is Jacobi preconditioning paid for once. Inside, the
+    nodes are in the system's `order`.
     """
 
     def __init__(self, system: System, labels: Array) -> None:
         self.system = system
         self.adrift = system.adrift(labels)
         self.dtype = system.smoothness.dtype
-        self._labeled = labels != UNLABELED
-        added = system.clamps * system.label_weight * self._labeled + self.adrift
+        self._order, self._place = system.order, np.argsort(system.order)
+        added = system.clamps * system.label_weight * (labels != UNLABELED) + self.adrift
         added = added + (system.linear_weight if system.rank else 0)
         if system.shrinkage is not None:
             added = added + system.shrinkage
         matrix = (system.smoothness + sparse.diags_array(added.astype(self.dtype))).tocsr()
+        if system.size >= _REORDERED_FROM:
+            matrix = matrix[self._order][:, self._order]
         scale = 1 / np.sqrt(matrix.diagonal())
         matrix.data *= np.repeat(scale, np.diff(matrix.indptr)) * scale[matrix.indices]
         self._matrix, self._scale = matrix, scale[:, None]
         self._low_rank = np.zeros((system.size, 0), self.dtype)
         if system.basis is not None and system.rank:
-            weighted = system.basis * (self._scale * system.linear_weight**0.5)
+            weighted = system.basis[self._order] * (self._scale * system.linear_weight**0.5)
             self._low_rank = weighted.astype(self.dtype, copy=False)
 
     def soft_labels(self, targets: Array, start: Array | None = None) -> Array:
         """``A^-1 U Y``. The low-rank product stays inside the iteration: best for one solve."""
-        targets = targets.astype(self.dtype)
+        targets = targets[self._order].astype(self.dtype)
         clamped = targets * self.system.clamps
         right = self.system.label_weight * targets * self._scale
         # Measured from F = Y, the residual does not grow with u, so neither does the error.
         goal = self._goal(right - self._apply(clamped / self._scale))
-        begin = (clamped if start is None else start.astype(self.dtype)) / self._scale
+        begin = (clamped if start is None else start[self._order].astype(self.dtype)) / self._scale
         change = conjugate_gradients(self._apply, right - self._apply(begin), goal)
-        return np.asarray((begin + change) * self._scale)
+        return np.asarray(((begin + change) * self._scale)[self._place])
 
     def columns(self, nodes: Array) -> Array:
         """Columns of ``A^-1``, as the rows of a (len(nodes), n) array. Uses Woodbury's identity."""
+        nodes = self._place[nodes]
         right = np.zeros((self.system.size, len(nodes)), self.dtype)
         right[nodes, np.arange(len(nodes))] = self._scale[nodes, 0]
         solved = self._solve_sparse(right).T
@@ -102,7 +115,7 @@ class Inverse:
             lifted, core = self.woodbury
             mix = (lifted[nodes] * self._scale[nodes]) @ core
             solved = solved + mix.astype(self.dtype) @ lifted.T
-        return np.ascontiguousarray(solved * self._scale.T)
+        return np.asarray((solved * self._scale.T).take(self._place, axis=1))
 
     @cached_property
     def woodbury(self) -> tuple[Array, Array]:

@@ -74,7 +74,9 @@ def test_small_changes_are_steps_and_long_runs_are_folded_in():
     assert_fresh(engine, labels)
 
 
-def test_columns_follow_the_labels():
+@pytest.mark.parametrize("reordered_from", [0, 8000])
+def test_columns_follow_the_labels(monkeypatch, reordered_from):
+    monkeypatch.setattr("jgcviz.solvers.system._REORDERED_FROM", reordered_from)
     labels = first_of_each(np.arange(60) // 20)
     engine = Engine(system_for(DATA["connected"], MODELS["jgc"]), labels)
     nodes = np.array([3, 25, 40])
@@ -83,3 +85,4 @@ def test_columns_follow_the_labels():
     engine.update(labels)
     expected = np.linalg.inv(dense_matrix(engine.system, labels))[nodes]
     np.testing.assert_allclose(engine.columns(nodes), expected, atol=1e-7)
+    assert_fresh(engine, labels)
