@@ -23,4 +23,11 @@ claim();
 addEventListener("pageshow", claim);
 addEventListener("pagehide", () => tryStorage(() => sessionStorage.setItem(TAB, JSON.stringify(tab))));
 
-export const author = () => tryStorage(() => localStorage.getItem(AUTHOR)) ?? "";
+let unstoredAuthor = "";
+
+export const author = () => tryStorage(() => localStorage.getItem(AUTHOR)) ?? unstoredAuthor;
+
+export function setAuthor(name) {
+  unstoredAuthor = name;
+  tryStorage(() => localStorage.setItem(AUTHOR, name));
+}

@@ -15,6 +15,7 @@ let asking = false;
 
 export function startLabeling() {
   on("queue selection frame", () => queueMicrotask(runCommands));
+  on("author", () => (done.length = undone.length = 0));
   on("acknowledged", ({ action, result }) => {
     if (result.refused) {
       if (done.includes(action)) done.splice(done.indexOf(action), 1);

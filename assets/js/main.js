@@ -3,6 +3,7 @@
 import { startAudit } from "./audit.js";
 import { startAuditPanel } from "./audit_panel.js";
 import { startChurnChart } from "./churn_chart.js";
+import { startAuthor } from "./author.js";
 import { startClassList } from "./class_list.js";
 import { startDataPage } from "./data_page.js";
 import { byId, pause } from "./dom.js";
@@ -33,6 +34,7 @@ startPages();
 if (state.facts) {
   document.body.classList.toggle("has-pictures", state.facts.pictures);
   document.body.classList.toggle("has-texts", state.facts.texts);
+  startAuthor();
   startLabeling();
   startQueue();
   startKeys();

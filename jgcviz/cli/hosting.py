@@ -1,5 +1,6 @@
 """What ``demo`` and ``serve`` do once they know their project."""
 
+import os
 import signal
 import sys
 import threading
@@ -7,12 +8,16 @@ import webbrowser
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
+from urllib.parse import urlencode
 
 import click
 
 if TYPE_CHECKING:
+    from flask import Flask
+
     from jgcviz.service.project import Project
+    from jgcviz.web.guard import Access
 
 
 def host_project(
@@ -24,19 +29,43 @@ def host_project(
     no_browser: bool,
 ) -> None:
     from jgcviz.web.app import create_app
+    from jgcviz.web.guard import Access
     from jgcviz.web.server import favour_key_presses, serve
     from jgcviz.web.stage import Stage
 
+    access = Access.for_address(host, allow_host)
+
     def announce(bound_port: int) -> None:
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        url = f"http://{f'[{name}]' if ':' in name else name}:{bound_port}/"
+        url = f"http://{f'[{name}]' if ':' in name else name}:{bound_port}/{_query(access)}"
         if project:
             click.echo(f"Your work is kept in {project.workspace.folder.path}")
         click.echo(f"jgcviz is at {url} (Ctrl+C stops it)")
+        if name != host:
+            click.echo("Others reach it at this machine's address, with the same port and token.")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     favour_key_presses()
     with closing(Stage(project, folder)) as stage:
-        serve(create_app(stage, allowed_hosts=[host, *allow_host]).server, host, port, announce)
+        serve(create_app(stage, access).server, host, port, announce)
+
+
+def wsgi_application(folder: str | None) -> "Flask":
+    """For another server to run. Where that listens is unknown, so a token is always needed."""
+    from jgcviz.service.opening import open_demo
+    from jgcviz.service.project import Project
+    from jgcviz.web.app import create_app
+    from jgcviz.web.guard import Access
+    from jgcviz.web.server import favour_key_presses
+
+    access = Access.for_address(None, os.environ.get("JGCVIZ_HOSTS", "").replace(",", " ").split())
+    favour_key_presses()
+    app = create_app(Project.open(folder) if folder else open_demo("digits"), access)
+    click.echo(f"Open jgcviz at its address followed by /{_query(access)}", err=True)
+    return cast("Flask", app.server)
+
+
+def _query(access: "Access") -> str:
+    return f"?{urlencode({'token': access.token})}" if access.token else ""

@@ -1,10 +1,10 @@
 """Put the page and its routes together."""
 
 import mimetypes
-from collections.abc import Sequence
 
 from dash import Dash
-from flask import Blueprint, Flask, Response
+from flask import Blueprint, Flask, Response, request
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from jgcviz import limits
 from jgcviz.bundled import bundled_folder
@@ -12,12 +12,11 @@ from jgcviz.errors import JgcvizError
 from jgcviz.service.project import Project
 from jgcviz.web import shell
 from jgcviz.web.graph_page import callbacks as graph_page
+from jgcviz.web.guard import Access, guard
 from jgcviz.web.label_page import heatmaps
 from jgcviz.web.routes import actions, data, exports, frames, models, samples, trust
 from jgcviz.web.stage import OtherProjectError, Stage
 from jgcviz.web.study_page import callbacks as study_page
-
-LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -27,12 +26,12 @@ _INDEX = """<!DOCTYPE html>
 </html>"""
 
 
-def create_app(project: Project | Stage | None, *, allowed_hosts: Sequence[str] = ()) -> Dash:
+def create_app(project: Project | Stage | None, access: Access | None = None) -> Dash:
     """The Dash app, whose ``server`` is the WSGI entry. With no project, it asks for data."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules care
     stage = project if isinstance(project, Stage) else Stage(project)
     server = Flask(__name__, static_folder=None)
-    server.config["TRUSTED_HOSTS"] = [*LOOPBACK_NAMES, *allowed_hosts]
+    guard(server, access or Access())
     server.config["MAX_CONTENT_LENGTH"] = limits.REQUEST.most
     _add_routes(server, stage)
     app = Dash(
@@ -67,6 +66,12 @@ def _add_routes(server: Flask, stage: Stage) -> None:
     @server.get("/healthz")
     def health() -> Response:
         return Response("ok", mimetype="text/plain")
+
+    @server.errorhandler(RequestEntityTooLarge)
+    def too_large(_: RequestEntityTooLarge) -> tuple[dict[str, str], int]:
+        return {
+            "error": f"The request is too large: the limit is {request.max_content_length:,} bytes."
+        }, 413
 
     @server.errorhandler(JgcvizError)
     def explain(error: JgcvizError) -> tuple[dict[str, str], int]:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from dash import dcc, html
+from flask import g, has_request_context
 
 from jgcviz.service.workspace import Workspace
 from jgcviz.web import data_page
@@ -47,6 +48,7 @@ def _facts(workspace: Workspace) -> dict[str, Any]:
         "samples": len(workspace.dataset),
         "pictures": workspace.dataset.pictures is not None,
         "texts": bool(workspace.dataset.texts),
+        "shared": has_request_context() and g.get("shared", False),
         "palette": PALETTE,
         "noClassColour": NO_CLASS_COLOUR,
     }
@@ -68,6 +70,7 @@ def _header(workspace: Workspace | None, pages: list[str]) -> html.Header:
             html.Span(className="grow"),
             html.Div(id="activity"),
             html.Span(id="save-state", role="status"),
+            button("", id="author", title="The name that your actions are saved under"),
             button("Undo", id="undo", title="Undo (Z)"),
             button("Redo", id="redo", title="Redo (Y)"),
             button("Keys", id="show-keys", title="List the keys (?)"),
