@@ -39,8 +39,12 @@ def adaptive_graph(geometry, n_neighbors):
 
 
 def fme_solver(graph, term, settings):
-    """A function from labels to FME's F on a symmetric graph."""
-    smoothness = settings.lam * laplacian(graph.astype(float))
+    """A function from labels to FME's F on a symmetric graph.
+
+    The graph is scaled to S's mean degree of one, so that ``lam`` means the same on every graph.
+    """
+    smoothness = laplacian(graph.astype(float))
+    smoothness *= settings.lam / smoothness.diagonal().mean()
     u, weight = settings.label_weight, settings.mu * settings.alpha
     if graph.shape[0] > _MOST_DENSE:
         system = System(smoothness.astype(np.float32), u, None, weight, term.basis, tolerance=1e-5)
