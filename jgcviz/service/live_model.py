@@ -11,14 +11,15 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.errors import ProjectError
 from jgcviz.graph.laplacian import reached
 from jgcviz.progress import Progress
-from jgcviz.queries.queue import Situation, Strategy, Suggestion, build_queue, candidate_pool
+from jgcviz.queries.queue import Strategy, Suggestion, build_queue
 from jgcviz.schema import Dataset
+from jgcviz.service.asking import POOL, situation_of, wanted_pool
 from jgcviz.service.cache import Cache
 from jgcviz.service.ground import Ground, ground_for
 from jgcviz.service.model_choice import ModelChoice
 from jgcviz.service.snapshot import Fit, Snapshot
 from jgcviz.service.worker import Status, Worker
-from jgcviz.solvers.engine import Engine
+from jgcviz.solvers.engine import MOST_AT_ONCE, Engine
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.learning import learn
 from jgcviz.solvers.scores import Scores
@@ -27,7 +28,6 @@ from jgcviz.store.ledger import Labels
 
 _PAUSE = 0.15  # seconds before re-learning, so that the colours go first
 _BREATH = 0.02  # seconds before prefetching, so that the caller goes first
-_POOL = 96  # candidates whose influence is worked out
 _NEXT = 8  # suggestions whose columns are made ready
 _LARGE = 8000  # nodes; beyond, a new graph takes over before its whole pool is ready
 _CATCH_UP = 120  # steps; a fresh solve would also discard the columns at hand
@@ -126,7 +126,15 @@ class LiveModel:
             snapshot = self.snapshot()
             if snapshot is None or self._state is None:
                 return None, []
-            situation = _situation(snapshot, self._state[1], barred, pair)
+            ground, askable = snapshot.ground, _askable(snapshot, barred, pair)
+            situation = situation_of(
+                ground.geometry,
+                ground.coverage,
+                self._state[1],
+                snapshot.scores,
+                askable,
+                explores=not pair,
+            )
             queue = build_queue(situation, count, strategy)
             self._offered = snapshot.ground.rows[[one.node for one in queue[:_NEXT]]]
         self._prefetcher.request(_BREATH)
@@ -190,23 +198,21 @@ class LiveModel:
         large = len(given) > _LARGE
         snapshot = _follow(fit, engine, self._current(), _CATCH_UP)
         if final or large:
-            engine.remember(
-                engine.inverse, _pool(snapshot, ~snapshot.human, _POOL // (4 if large else 1))
-            )
+            pool = wanted_pool(snapshot.scores, ~snapshot.human, POOL // 4 if large else POOL)
+            engine.remember(engine.inverse, pool)
         for _ in range(3):
             if snapshot.labels is not self._current():
                 snapshot = _follow(fit, engine, self._current(), _CATCH_UP)
         with self._lock:
             self._state, self._snapshot = (fit, engine), snapshot
-        if large:
-            self._prefetcher.request()
+        self._prefetcher.request()
         if final and ground.core.is_sampled:
             self._placer.request()
         progress("Learning the graph", float(final))
 
     def _prefetch(self, progress: Progress) -> None:
         """Solve the columns that the next labels will need while the user thinks."""
-        for _ in range(_POOL):
+        for _ in range(POOL):
             with self._lock:
                 if self._state is None or self._snapshot is None:
                     return
@@ -215,7 +221,7 @@ class LiveModel:
                 offered = snapshot.ground.node_of[self._offered]
             wanted = offered[offered >= 0]
             if len(snapshot.given) > _LARGE:
-                wanted = np.concatenate([wanted, _pool(snapshot, ~snapshot.human, _POOL)])
+                wanted = np.concatenate([wanted, wanted_pool(snapshot.scores, ~snapshot.human)])
             missing = wanted[~np.isin(wanted, known) & ~inverse.adrift[wanted]][:_NEXT]
             if len(missing) == 0:
                 return
@@ -229,7 +235,7 @@ class LiveModel:
             state[0].ground.core.attachments(progress)
 
 
-def _follow(fit: Fit, engine: Engine, labels: Labels, most_steps: int = 24) -> Snapshot:
+def _follow(fit: Fit, engine: Engine, labels: Labels, most_steps: int = MOST_AT_ONCE) -> Snapshot:
     given = labels.of_row[fit.ground.rows]
     engine.update(given, most_steps)
     offset = fit.learned.offset(engine.soft_labels)
@@ -238,38 +244,11 @@ def _follow(fit: Fit, engine: Engine, labels: Labels, most_steps: int = 24) -> S
     return Snapshot(labels, fit, given, scores, offset)
 
 
-def _pool(snapshot: Snapshot, askable: Array, count: int) -> Array:
-    if len(snapshot.scores.classes) < 2:
-        return np.zeros(0, int)
-    return candidate_pool(snapshot.scores.doubt, askable & snapshot.scores.reached, count)
-
-
-def _situation(
-    snapshot: Snapshot, engine: Engine, barred: Array, pair: tuple[int, int] | None
-) -> Situation:
-    ground, scores = snapshot.ground, snapshot.scores
+def _askable(snapshot: Snapshot, barred: Array, pair: tuple[int, int] | None) -> Array:
     askable = ~snapshot.human & (snapshot.between(*pair) if pair else True)
-    nodes = ground.node_of[barred]
+    nodes = snapshot.ground.node_of[barred]
     askable[nodes[nodes >= 0]] = False
-    wanted = _pool(snapshot, askable, 8 * _POOL)
-    at_hand = wanted[np.isin(wanted, engine.known_columns())]
-    return Situation(
-        labeled=snapshot.human,
-        askable=askable,
-        class_count=len(scores.classes),
-        reached=scores.reached,
-        component=ground.geometry.component,
-        original=ground.geometry.original,
-        neighbours=ground.geometry.candidates[0].indices,
-        margin=scores.margin,
-        doubt=scores.doubt,
-        entropy=scores.entropy,
-        explores=pair is None,
-        coverage=ground.coverage,
-        pool=at_hand[:_POOL] if len(at_hand) >= _POOL // 8 else wanted[: _POOL // 4],
-        columns=engine.columns,
-        label_weight=engine.system.label_weight,
-    )
+    return askable
 
 
 def _key(ground: Ground, choice: ModelChoice, given: Array) -> tuple[object, ...]:

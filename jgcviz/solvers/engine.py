@@ -6,7 +6,7 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.solvers.system import Inverse, System, classes_of, one_hot
 
 _MOST_CORRECTIONS = 160
-_MOST_AT_ONCE = 24  # for more, one solve of every class is cheaper than a column for each node
+MOST_AT_ONCE = 24  # for more, one solve of every class is cheaper than a column for each node
 _CACHED_CELLS = 20_000_000
 
 
@@ -34,7 +34,7 @@ class Engine:
         """F, shape (n, C), with a column for each of `classes`."""
         return self._by_class.T
 
-    def update(self, labels: Array, most_steps: int = _MOST_AT_ONCE) -> None:
+    def update(self, labels: Array, most_steps: int = MOST_AT_ONCE) -> None:
         """Move to a new label for every node: by steps, or by a fresh solve if they are many."""
         changed = np.flatnonzero(labels != self.labels)
         if len(changed) == 0:

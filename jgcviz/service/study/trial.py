@@ -11,7 +11,8 @@ from jgcviz.evaluation.separation import separation
 from jgcviz.graph.laplacian import reached
 from jgcviz.progress import Progress, silent
 from jgcviz.queries.coverage import Coverage
-from jgcviz.queries.queue import Situation, Strategy, build_queue, candidate_pool
+from jgcviz.queries.queue import Strategy, build_queue
+from jgcviz.service.asking import situation_of, wanted_pool
 from jgcviz.service.study.cohort import ranks_within
 from jgcviz.solvers.engine import Engine
 from jgcviz.solvers.geometry import Geometry
@@ -22,7 +23,6 @@ from jgcviz.solvers.settings import Settings
 from jgcviz.solvers.system import classes_of
 
 _MOST_BATCHES = 4  # between two counts
-_POOL = 96
 
 
 class Asking(StrEnum):
@@ -115,34 +115,15 @@ def _ask_until(
     while missing > 0:
         progress("Asking", 0)
         engine.update(labels)
-        situation = _situation(geometry, learned, engine, coverage)
+        askable, soft_labels = labels == UNLABELED, engine.soft_labels
+        values = soft_labels - learned.offset(soft_labels)
+        scores = Scores(values, engine.classes, reached(geometry.component, labels))
+        if strategy is Strategy.INFLUENCE:
+            engine.remember(engine.inverse, wanted_pool(scores, askable))
+        situation = situation_of(geometry, coverage, engine, scores, askable)
         nodes = [one.node for one in build_queue(situation, min(batch, missing), strategy)]
         if not nodes:  # only copies of labeled samples are left
             break
         labels[nodes] = trial.truth[nodes]
         missing -= len(nodes)
     return labels
-
-
-def _situation(
-    geometry: Geometry, learned: Learned, engine: Engine, coverage: Coverage
-) -> Situation:
-    labeled = engine.labels != UNLABELED
-    values = engine.soft_labels - learned.offset(engine.soft_labels)
-    scores = Scores(values, engine.classes, reached(geometry.component, engine.labels))
-    return Situation(
-        labeled=labeled,
-        askable=~labeled,
-        class_count=len(scores.classes),
-        reached=scores.reached,
-        component=geometry.component,
-        original=geometry.original,
-        neighbours=geometry.candidates[0].indices,
-        margin=scores.margin,
-        doubt=scores.doubt,
-        entropy=scores.entropy,
-        coverage=coverage,
-        pool=candidate_pool(scores.doubt, ~labeled & scores.reached, _POOL),
-        columns=engine.columns,
-        label_weight=engine.system.label_weight,
-    )
