@@ -105,5 +105,8 @@ def _take_lock(path: Path) -> FileLock:
             f"{path} is open in another program. Close it there first; export works meanwhile."
         ) from None
     except OSError as error:
-        raise ProjectError(f"{path} cannot be written to: {error.strerror}.") from error
+        raise ProjectError(
+            f"{path} cannot be written to: {error.strerror}. "
+            "To label, copy it to a folder that can; export works as it is."
+        ) from error
     return lock

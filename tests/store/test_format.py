@@ -1,0 +1,127 @@
+"""The fixture stands for the projects that people have. Never write it anew; add another."""
+
+import csv
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from jgcviz import Project
+from jgcviz.errors import ProjectError
+from jgcviz.store import log
+from jgcviz.store.audits import audits
+from jgcviz.store.folder import ProjectFolder
+from jgcviz.store.log import Origin
+
+CLASS_OF_ROW = [0, 0, 1, -1, -1, -1, -1, 1, -1, 1, 1, 1]
+HUMAN = {"007": "Kätzchen", "7": "Kätzchen"} | dict.fromkeys(
+    ["é/1.png", "s7", "s9", "s10", "s11"], "dog"
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1", tmp_path / "project")
+
+
+def test_the_data_of_format_1(path):
+    with closing(ProjectFolder(path)) as folder:
+        data = folder.dataset
+        dense, sparse = data.views
+        assert data.ids == ["007", "7", "é/1.png", *(f"s{row}" for row in range(3, 12))]
+        assert (dense.name, dense.columns, dense.present) == ("dense", ("x", "y"), None)
+        assert np.array_equal(dense.values, np.arange(24).reshape(12, 2))
+        assert np.array_equal(sparse.present, np.arange(12) != 4)
+        assert np.array_equal(sparse.values.toarray(), np.diag(np.arange(12) != 4))
+        assert np.array_equal(data.pictures.data, np.arange(48).reshape(12, 2, 2))
+        assert data.truth == ["cat"] * 6 + ["dog"] * 6
+        assert data.texts == [f"text {row}" for row in range(12)]
+        assert (data.details, data.notes) == ({"batch": list("ab" * 6)}, ["A note."])
+
+
+def test_the_log_of_format_1(path):
+    with closing(ProjectFolder(path)) as folder:
+        book, ledger = folder.book, folder.book.ledger
+        assert book.labels.of_row.tolist() == CLASS_OF_ROW
+        assert book.labels.classes.by_name == {"Kätzchen": 0, "dog": 1}
+        assert ledger.last_seq == {"first-tab": 9, "second-tab": 6}
+        [(row, votes)] = ledger.disagreements().items()
+        assert (row, [vote.entry.origin.author for vote in votes]) == (2, ["second", "first"])
+        [audit] = audits(ledger)
+        assert (audit.rows, audit.answers, audit.ended_early) == ([7, 3, 6], {7: 1, 3: -1}, True)
+        assert audit.frozen().tolist() == [-1, -1, -1, 0, 0, 0, 1, 1, 1, -1, -1, -1]
+        assert book.redo(Origin("first")) is None
+        book.redo(Origin("second"))
+        assert book.labels.of_row[8] == 1
+
+
+def test_the_model_of_format_1(path):
+    with Project.open(path) as project:
+        assert project.model == {"name": "lgc", "n_neighbors": 3}
+        table = project.predictions()
+    assert dict(table[table.source == "human"][["id", "label"]].to_numpy()) == HUMAN
+    assert set(table.label) == {"Kätzchen", "dog"}
+
+
+def test_a_migration_is_applied_with_its_version_or_not_at_all(path, monkeypatch):
+    def version_and_tables():
+        with closing(sqlite3.connect(path / "labels.sqlite")) as database:
+            tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            names = {name for (name,) in tables}
+            return database.execute("PRAGMA user_version").fetchone()[0], names
+
+    first, step = log.MIGRATIONS[0], "CREATE TABLE notes (text TEXT);"
+    monkeypatch.setattr(log, "MIGRATIONS", (first, f"{step} INSERT INTO absent VALUES (1);"))
+    with pytest.raises(ProjectError, match="absent"):
+        ProjectFolder(path)
+    assert version_and_tables() == (1, {"entries"})
+
+    monkeypatch.setattr(log, "MIGRATIONS", (first, step))
+    ProjectFolder(path, writable=False).close()
+    assert version_and_tables() == (1, {"entries"})
+    for _ in range(2):  # the step would fail if it ran again
+        with closing(ProjectFolder(path)) as folder:
+            assert folder.book.labels.of_row.tolist() == CLASS_OF_ROW
+        assert version_and_tables() == (2, {"entries", "notes"})
+
+    monkeypatch.setattr(log, "MIGRATIONS", (first,))
+    with pytest.raises(ProjectError, match=r"format 2.*formats up to 1"):
+        ProjectFolder(path)
+
+
+@pytest.fixture
+def run_read_only(path):
+    """Runs a command that cannot write to the project."""
+    items = [path, *path.rglob("*")]
+    for item in items:
+        item.chmod(item.stat().st_mode & ~0o222)
+    command = [sys.executable, "-m", "jgcviz"]
+    if os.name == "nt" or (os.access(path, os.W_OK) and not shutil.which("setpriv")):
+        pytest.skip("Permissions do not hold this user back.")
+    if os.access(path, os.W_OK):  # root gives up its right to ignore them
+        command = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override", *command]
+    yield lambda *words: subprocess.run(
+        [*command, *words], capture_output=True, text=True, timeout=120
+    )
+    for item in items:
+        item.chmod(item.stat().st_mode | 0o200)
+
+
+def test_a_read_only_project_is_exported_but_not_served(path, tmp_path, run_read_only):
+    exported = run_read_only("export", path, "-o", tmp_path / "labels.csv")
+    assert exported.returncode == 0, exported.stderr
+    with (tmp_path / "labels.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["id"]: row["label"] for row in rows if row["source"] == "human"} == HUMAN
+
+    served = run_read_only("serve", path, "--no-browser", "--port", "0")
+    assert served.returncode == 2
+    assert f"{path} cannot be written to" in served.stderr
+    assert "export works" in served.stderr
+    assert "Traceback" not in served.stderr
