@@ -40,6 +40,9 @@ def decode(file: IO[bytes], side: int) -> Image.Image:
             return image
     except UnidentifiedImageError as error:
         raise InputError("not an image") from error
+    except Image.DecompressionBombError as error:  # Pillow's own, higher limit is met on opening
+        most = limits.PIXELS.most
+        raise InputError(f"it is too large, and the limit is {most:,} pixels") from error
     except Exception as error:  # decoders raise a dozen kinds on damaged data
         raise InputError(str(error).rstrip(".") or "damaged") from error
 

@@ -14,6 +14,7 @@ from jgcviz.arrays import Array, Matrix
 from jgcviz.datasets.cells import cell_text, listed
 from jgcviz.datasets.matrices.checks import check_size, checked, decoding
 from jgcviz.datasets.matrices.hdf5 import check_dataset, open_hdf5
+from jgcviz.datasets.matrices.mat_sizes import check_v5_sizes
 from jgcviz.datasets.matrices.variables import part_of_variables
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part, Source
@@ -81,6 +82,8 @@ def _load_v5(path: Path) -> dict[str, Any]:
     from scipy.io import loadmat, whosmat
 
     with path.open("rb") as file, decoding(path.name, _KIND):
+        check_v5_sizes(file, path.name)
+        file.seek(0)
         try:
             declared = whosmat(file)
         except TypeError:  # it cannot list MATLAB objects, which loadmat gets past

@@ -46,7 +46,7 @@ def spread_out(
     """Views that hold only the listed samples, each with a row for every sample and a mask."""
     spread = {}
     indexes = [dense(variables[name]).ravel().astype(np.int64) for name in lists]
-    first = min(1, *(index.min() for index in indexes))
+    first = min(1, *(int(index.min()) for index in indexes))
     for name, index in zip(names, indexes, strict=False):
         values, index = variables[name], index - first
         fits = len(index) in values.shape and index.max() < count and len(names) == len(lists)

@@ -100,7 +100,7 @@ def _modalities(file: Any, path: Path) -> list[_Modality]:
         }
     modalities = []
     for name, group in groups.items():
-        obs = anndata.io.read_elem(group["obs"])
+        obs: pd.DataFrame = anndata.io.read_elem(group["obs"])
         var = anndata.io.read_elem(group["var"]) if "var" in group else pd.DataFrame()
         limits.SAMPLES.check(len(obs), path.name)
         paths = [f"{slot}/{key}" for slot in ("obsm", "layers") for key in group.get(slot, ())]
