@@ -116,7 +116,9 @@ class Log:
                 "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row
             )
         except sqlite3.Error as error:
-            raise SaveError(f"Not saved: {error}.") from error
+            # Of a used-up quota or a limit on file size, SQLite says only "disk I/O error".
+            hint = " The disk may be full." if "I/O" in str(error) else ""
+            raise SaveError(f"Not saved: {error}.{hint}") from error
         return replace(entry, id=cursor.lastrowid or 0)
 
     def close(self) -> None:
