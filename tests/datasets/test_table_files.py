@@ -127,7 +127,7 @@ def test_parquet_comes_in_batches(tmp_path):
     parts = [
         part_of_table(one, "a", ReadOptions()) for one in table_batches(path, ReadOptions(), 4)
     ]
-    assert [part.ids for part in parts] == [list("0123"), list("45"), list("6789")]
+    assert [part.ids for part in parts] == [list("0123"), list("4567"), list("89")]
     assert_array_equal(np.vstack([part.views[0].values for part in parts]), values, strict=True)
 
 
