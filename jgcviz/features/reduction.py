@@ -184,7 +184,7 @@ def _sparse_scales(values: Matrix, scaling: Scaling) -> tuple[Array, Array, Arra
     cells = values.data[used].astype(np.float64)
     occurrences = np.bincount(values.indices[used], minlength=width)
     # A column that only one sample uses cannot make two samples alike.
-    columns = np.flatnonzero(occurrences >= min(2, max(1, occurrences.max(initial=0))))
+    columns = np.flatnonzero(occurrences >= min(2, int(occurrences.max(initial=1))))
     fill = np.zeros(len(columns))
     if scaling != "counts":
         return columns, fill, np.full(len(columns), 1 / np.abs(cells).max(initial=1e-300)), 0.0

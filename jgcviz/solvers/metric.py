@@ -49,6 +49,8 @@ def _whitening(points: Array, classes: Array, sphericity: float) -> Metric | Non
     freedom, width = len(points) - np.count_nonzero(counts), points.shape[1]
     if freedom < 3 or width < 2 or not residuals.any():
         return None
+    energy: Array
+    axes: Array
     if len(residuals) < width:
         energy, rows = np.linalg.eigh(residuals @ residuals.T)
         axes = unit_rows(rows.T @ residuals).T
@@ -73,7 +75,8 @@ def _share(points: Array, classes: Array, sphericity: float) -> float:
         if metric is not None:
             plain = _nearest_is_right(points, classes, held)
             learned = _nearest_is_right(metric.transform(points), classes, held)
-            wins, losses = wins + (learned & ~plain).sum(), losses + (plain & ~learned).sum()
+            wins += int((learned & ~plain).sum())
+            losses += int((plain & ~learned).sum())
     evidence = (wins - losses) / np.sqrt(max(1, wins + losses))  # McNemar's z
     return float(np.interp(evidence, [1.5, 3.5], [BASE_SHARE, 0.9]))
 

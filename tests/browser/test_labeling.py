@@ -1,6 +1,6 @@
 import numpy as np
 from playwright.sync_api import expect
-from samples import blobs
+from samples import blobs, first_of_each, named
 
 from browser.driving import SERVER_AWAY
 from jgcviz import Project
@@ -136,3 +136,20 @@ def test_classes_from_nothing(serve, visit, tmp_path):
     user.sees_saved(2)
     user.presses("?")
     expect(page.get_by_role("dialog")).to_contain_text("Accept the prediction")
+
+
+def test_two_hundred_classes_on_a_map_too_large_to_draw_whole(serve, visit, tmp_path):
+    views, truth = blobs(per_class=35, classes=200, spread=0.2, widths=(12,))
+    labels = named(first_of_each(truth))
+    Project.create(tmp_path / "many", views, labels=labels, model={"max_iter": 0}).close()
+    user = visit(serve("serve", tmp_path / "many")).sees_first_sample()
+    expect(user.page.locator("#map-note")).to_contain_text("of 7,000 points")
+    assert set(user.points()) >= {*map(int, labels), *user.selection()}
+
+    [row] = user.selection()
+    user.presses("n")
+    user.page.keyboard.type("173\n")
+    user.sees_saved(201)
+    assert user.exports()[str(row)] == "c173"
+    user.lassoes_everything()
+    expect(user.page.locator("#sample h2")).to_have_text("7,000 samples")

@@ -46,12 +46,11 @@ def _unpacked(path: Path) -> bytes:
     with path.open("rb") as file:
         if not file.peek(2).startswith(b"\x1f\x8b"):
             return file.read()
-        chunks: list[bytes] = []
         try:
             with gzip.open(file) as packed:
-                while chunk := packed.read(_CHUNK_BYTES):
-                    chunks.append(chunk)
+                while packed.read(_CHUNK_BYTES):  # measured first, so a refusal needs no memory
                     limits.UNPACKED.check(packed.tell(), path.name)
+                packed.seek(0)
+                return packed.read()
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(f"{path.name} is a damaged gzip file: {error}.") from error
-    return b"".join(chunks)
