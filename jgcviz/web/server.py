@@ -13,6 +13,7 @@ from jgcviz import limits
 from jgcviz.errors import JgcvizError
 
 USUAL_PORT = 8050
+_THREADS = 48  # frames and queues may wait for the model, and must leave threads for the labels
 
 
 def favour_key_presses() -> None:
@@ -41,7 +42,7 @@ def _bind(app: Flask, host: str, port: int | None) -> Any:
                 app,
                 host=host,
                 port=candidate,
-                threads=12,
+                threads=_THREADS,
                 ident=None,
                 max_request_body_size=limits.UPLOAD.most + 1,
             )
