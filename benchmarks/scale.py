@@ -36,7 +36,7 @@ def alone(function, *arguments):
 
 
 def time_page(files):
-    """Keys 400 ms apart keep the solver and the map busy all the time."""
+    """Keys 0.3 to 1 s apart keep the solver and the map busy all the time."""
     truth = np.load(files / "truth.npy")
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 1440, "height": 900})
@@ -45,11 +45,11 @@ def time_page(files):
             user = User(page, server.url)
             page.locator("#map[data-positions]").wait_for(timeout=120_000)
             user.sees_first_sample().page.evaluate(WATCH)
-            for count in range(1, 61):
-                page.wait_for_timeout(400)
+            for count, pause in enumerate(np.random.default_rng(0).uniform(300, 1000, 60), 1):
+                page.wait_for_timeout(pause)
                 user.presses(str(truth[user.selection()[0]]))
-                page.wait_for_function(f"timings.length >= {count}", polling=50)
-            return float(np.quantile(page.evaluate("timings"), 0.95))
+                page.wait_for_function(f"timings.length >= {count}", polling=250)
+            return np.quantile(page.evaluate("timings"), [0.95, 0.5]).tolist()
         finally:
             server.stop()
 
@@ -76,7 +76,11 @@ def live(data, scratch):
         ["`label` of a suggestion, after 1 s", *faster("suggested"), "30 and 150 times"],
         ["That, and `predictions()`", *faster("predicted"), "5 and 25 times"],
         ["`suggest` after a label", *cells("{suggest:.0f} ms"), "50 and 200 ms"],
-        ["Key to saved and next sample, 95th percentile", *cells("{key:.0f} ms"), "100 and 150 ms"],
+        [
+            "Key to saved and next sample, 95th percentile",
+            *cells("{key[0]:.0f} ms (median {key[1]:.0f})"),
+            "100 and 150 ms",
+        ],
         ["Graph re-learned after a label", *cells("{relearn:.1f} s"), "3 and 30 s"],
         ["First start to first label", *cells("{start:.1f} s"), "20 and 90 s"],
         ["Reopening", *cells("{reopen:.1f} s"), "5 and 10 s"],

@@ -8,10 +8,12 @@ import { place, showAll, view } from "./map_view.js";
 import { emit, on, state } from "./state.js";
 
 const SMOOTH = 25; // milliseconds a drawing may take if the points are to glide
+const BRIEF = 8; // milliseconds; a longer drawing waits until a label is saved and the next sample shown
 const canvas = element("canvas", { role: "img", ariaLabel: "Map of the samples" });
 const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
 let scheduled = false;
 let quickest = 0;
+let heldUntil = 0;
 
 export function startMap() {
   fill(byId("map"), canvas);
@@ -19,13 +21,19 @@ export function startMap() {
   wireToolbar();
   drawLegend();
   on("status", showWaiting);
+  on("outbox", () => (heldUntil = performance.now() + 120));
+  on("saved", () => (heldUntil = performance.now() + 25));
   on("frame outbox selection explanation", redraw);
   new ResizeObserver(redraw).observe(byId("map"));
 }
 
 function redraw() {
-  if (!scheduled) requestAnimationFrame(draw);
+  if (scheduled) return;
   scheduled = true;
+  requestAnimationFrame(function drawOrWait() {
+    if (quickest > BRIEF && performance.now() < heldUntil) requestAnimationFrame(drawOrWait);
+    else draw();
+  });
 }
 
 function draw() {

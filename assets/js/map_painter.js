@@ -1,19 +1,16 @@
 // Paints the map on a 2D canvas. A Plotly redraw of 2,000 points takes ten times as long.
 
 import { paintEdges } from "./explanation.js";
+import { stampDots, trace } from "./map_dots.js";
 import { view } from "./map_view.js";
 import { colourOf, symbolOf } from "./previews.js";
 import { BORDER, FADED, HUMAN, WEAK, classes, pointOf, state, unseenLabels } from "./state.js";
 
 const INK = "#1c2230";
 const ACCENT = "#2450d8";
+const HALO = "#c3d0f9";
 const MOST_DRAWN = 6000;
 const MOST_NAMES = 24;
-const CORNERS = {
-  square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
-  "triangle-up": [[0, -1.3], [1.2, 0.9], [-1.2, 0.9]],
-  diamond: [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
-};
 
 /** Returns how many points are in view. `outline` is a lasso that is being drawn. */
 export function paint(pen, outline) {
@@ -25,58 +22,37 @@ export function paint(pen, outline) {
   const isFaded = (point) => marks[point] & FADED;
   const vivid = state.pair ? view.drawn.filter((point) => !isFaded(point)) : view.drawn;
   const human = vivid.filter(isHuman);
-  const dot = (point, radius) => {
-    const one = classAt(point);
-    pen.fillStyle = colourOf(one);
-    shape(pen, point, radius * scale, symbolOf(one));
-    pen.fill();
-  };
-  const ring = (point, radius) => {
-    shape(pen, point, radius);
-    pen.stroke();
-  };
+  const borders = vivid.filter((point) => marks[point] & BORDER && !isHuman(point));
+  const { x, y } = view;
 
-  pen.fillStyle = "white";
-  pen.fillRect(0, 0, view.width, view.height);
-  pen.fillStyle = "#c3d0f9";
-  for (const point of selected.length > 1 ? selected : []) {
-    shape(pen, point, 8 * scale);
-    pen.fill();
-  }
-  const borders = [];
-  pen.globalAlpha = 0.05;
-  for (const point of state.pair ? view.drawn.filter(isFaded) : []) dot(point, 2.4);
-  pen.globalAlpha = 0.75;
-  for (const point of vivid) {
-    if (isHuman(point)) continue;
-    if (marks[point] & BORDER) borders.push(point);
-    else dot(point, 1.9 + confidence[point] / 150);
-  }
-  // Rings go under their dots, so that a crowd of them gets an outline and keeps its colours.
-  Object.assign(pen, { strokeStyle: INK, lineWidth: 1, globalAlpha: 0.6 });
-  for (const point of borders) ring(point, 4.6 * scale);
-  pen.globalAlpha = 1;
-  for (const point of borders) dot(point, 2.6);
+  stampDots(pen, (stamp) => {
+    const dot = (point, radius, opacity) => {
+      const one = classAt(point);
+      stamp(x[point], y[point], radius * scale, symbolOf(one), colourOf(one), opacity);
+    };
+    for (const point of selected.length > 1 ? selected : []) stamp(x[point], y[point], 8 * scale, "circle", HALO, 1);
+    for (const point of state.pair ? view.drawn.filter(isFaded) : []) dot(point, 2.4, 0.05);
+    for (const point of vivid) if (!(marks[point] & BORDER)) dot(point, 1.9 + confidence[point] / 150, 0.75);
+    // Rings go under their dots, so that a crowd of them gets an outline and keeps its colours.
+    for (const point of borders) stamp(x[point], y[point], 4.6 * scale, "ring", INK, 0.6);
+    for (const point of borders) dot(point, 2.6, 1);
+    const [rim, core] = human.length > 100 ? [4, 3] : [6.6, 4.6];
+    for (const point of human) {
+      stamp(x[point], y[point], rim * scale, symbolOf(classAt(point)), INK, 1);
+      dot(point, core, 1);
+    }
+  });
+  Object.assign(pen, { strokeStyle: INK, lineWidth: 1 });
   if (state.marksWeak) for (const point of vivid) if (marks[point] & WEAK) cross(pen, point, 3.2 * scale);
-  pen.lineWidth = human.length > 100 ? 1 : 2;
-  for (const point of human) {
-    dot(point, human.length > 100 ? 3.5 : 5.5);
-    pen.stroke();
-  }
-  paintEdges(pen, view.x, view.y);
+  paintEdges(pen, x, y);
   writeNames(pen, vivid, classAt);
   Object.assign(pen, { strokeStyle: ACCENT, lineWidth: 2.5 });
-  if (selected.length === 1) ring(selected[0], 12);
+  if (selected.length === 1) {
+    trace(pen, x[selected[0]], y[selected[0]], 12);
+    pen.stroke();
+  }
   if (outline) paintOutline(pen, outline);
   return inView;
-}
-
-function shape(pen, point, radius, symbol = "circle") {
-  const [x, y] = [view.x[point], view.y[point]];
-  pen.beginPath();
-  if (symbol === "circle") return pen.arc(x, y, radius, 0, 2 * Math.PI);
-  for (const [across, down] of CORNERS[symbol]) pen.lineTo(x + radius * across, y + radius * down);
-  pen.closePath();
 }
 
 function cross(pen, point, reach) {
@@ -132,10 +108,11 @@ function writeNames(pen, shown, classAt) {
   Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   Object.assign(pen, { fillStyle: INK, strokeStyle: "white", lineWidth: 4 });
   for (const [name, points] of members) {
-    const median = (values) => Float32Array.from(points, (point) => values[point]).sort()[points.length >> 1];
+    const some = points.filter((_, at) => at % Math.ceil(points.length / 100) === 0);
+    const median = (values) => some.map((point) => values[point]).sort((one, other) => one - other)[some.length >> 1];
     const [x, y] = [median(view.x), median(view.y)];
     const distance = (point) => (view.x[point] - x) ** 2 + (view.y[point] - y) ** 2;
-    const anchor = points.reduce((best, point) => (distance(point) < distance(best) ? point : best));
+    const anchor = some.reduce((best, point) => (distance(point) < distance(best) ? point : best));
     const text = name.length > 24 ? `${name.slice(0, 23)}…` : name;
     pen.strokeText(text, view.x[anchor], view.y[anchor] - 15);
     pen.fillText(text, view.x[anchor], view.y[anchor] - 15);

@@ -5,7 +5,7 @@ import { redo, undo } from "./labeling.js";
 import { unsent } from "./outbox.js";
 import { on, state } from "./state.js";
 
-const QUIET = 400; // milliseconds without a key before the heatmaps may take the browser's time
+const QUIET = 700; // milliseconds without a key before the heatmaps may take the browser's time
 
 export function startStatus() {
   byId("undo").onclick = undo;

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.approximate import ApproximateIndex
+from jgcviz.priority import give_way
 
 EXACT_UP_TO: Final = 12_000  # points; see docs/speed.md
 _BATCH = 10_000
@@ -112,6 +113,7 @@ def pair_distances(points: Array, indices: Array, queries: Array | None = None) 
     distances = np.empty(indices.shape, points.dtype)
     step = max(1, _BLOCK_CELLS // (4 * max(1, indices.shape[1] * points.shape[1])))
     for start in range(0, len(indices), step):
+        give_way()
         block = slice(start, start + step)
         offsets = points.take(indices[block], axis=0)
         offsets -= asked[block, None, :]

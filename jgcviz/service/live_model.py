@@ -10,6 +10,7 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.errors import ProjectError
 from jgcviz.graph.laplacian import reached
+from jgcviz.priority import urgent
 from jgcviz.progress import Progress
 from jgcviz.queries.queue import Strategy, Suggestion, build_queue
 from jgcviz.schema import Dataset
@@ -88,7 +89,8 @@ class LiveModel:
             labels, last = self._current(), self._snapshot
             if last is None or last.labels is not labels or last.fit is not fit:
                 try:
-                    self._snapshot = _follow(fit, engine, labels)
+                    with urgent():
+                        self._snapshot = _follow(fit, engine, labels)
                 except (ArithmeticError, ValueError, MemoryError):
                     self._state = self._snapshot = None  # half updated, so start again
                     self.worker.request()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from jgcviz.errors import JgcvizError
+from jgcviz.priority import step_back
 from jgcviz.progress import Cancelled, Progress
 
 _log = logging.getLogger(__name__)
@@ -63,6 +64,7 @@ class Worker:
         self.wait()
 
     def _run(self) -> None:
+        step_back()
         failure = None
         while self._next_turn(failure):
             failure = None

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from jgcviz import limits
 from jgcviz.errors import JgcvizError
+from jgcviz.priority import demote_background_threads
 
 USUAL_PORT = 8050
 _THREADS = 48  # frames and queues may wait for the model, and must leave threads for the labels
@@ -20,6 +21,7 @@ def favour_key_presses() -> None:
     """Keep background work from holding the interpreter, or every core, for long."""
     sys.setswitchinterval(0.001)
     threadpool_limits(1)
+    demote_background_threads()
 
 
 def serve(app: Flask, host: str, port: int | None, ready: Callable[[int], None]) -> None:

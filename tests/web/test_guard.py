@@ -1,6 +1,5 @@
 import re
 import runpy
-import sys
 from pathlib import Path
 
 import pytest
@@ -80,7 +79,7 @@ def test_no_route_serves_other_files(app, path):
 def test_the_wsgi_entry_is_never_open(project, monkeypatch, capsys):
     project.close()
     monkeypatch.setenv("JGCVIZ_PROJECT", str(project.workspace.folder.path))
-    monkeypatch.setattr(sys, "setswitchinterval", lambda _: None)
+    monkeypatch.setattr("jgcviz.web.server.favour_key_presses", lambda: None)
     monkeypatch.setattr("jgcviz.service.project.Project.open", lambda _: project)
     http = runpy.run_path(str(Path(__file__).parents[2] / "app.py"))["server"].test_client()
     assert http.get("/data/catalogue").status_code == 401
