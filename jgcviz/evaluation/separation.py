@@ -1,9 +1,9 @@
 """How far apart the classes lie in the scores."""
 
 import numpy as np
-from sklearn.metrics import silhouette_score
 
 from jgcviz.arrays import Array, sample_rows, unit_rows
+from jgcviz.late_imports import importing
 
 _MOST_SAMPLES = 2000  # the silhouette compares every pair
 
@@ -19,4 +19,7 @@ def separation(scores: Array, classes: Array) -> float:
         return float("nan")
     chosen = scores[rows].astype(np.float64)
     directions = unit_rows(chosen - chosen.mean(axis=1, keepdims=True))
+    with importing:
+        from sklearn.metrics import silhouette_score
+
     return float(silhouette_score(directions, classes[rows]))

@@ -6,6 +6,7 @@ import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.graph.neighbours import nearest
+from jgcviz.late_imports import importing
 
 # Each run is (iterations, exaggeration). A little lasting exaggeration keeps clusters compact,
 # and stops the layout from creeping outwards over hundreds of warm starts.
@@ -34,10 +35,10 @@ def optimise(
     if len(points) < _FEWEST or not (_varies(points) and _varies(start)):
         return
 
-    # Imported late: it takes over a second, and a map from the cache does without it.
-    from openTSNE import TSNEEmbedding
-    from openTSNE.affinity import PerplexityBasedNN
-    from openTSNE.nearest_neighbors import PrecomputedNeighbors
+    with importing:
+        from openTSNE import TSNEEmbedding
+        from openTSNE.affinity import PerplexityBasedNN
+        from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
     perplexity = min(_PERPLEXITY, (len(points) - 1) / 3)
     neighbours = nearest(points / points.std(), int(3 * perplexity))

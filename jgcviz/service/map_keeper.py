@@ -49,6 +49,8 @@ class MapKeeper:
     def current(self, space: Space, snapshot: Snapshot) -> Map | None:
         """The latest map. Asking for it is what keeps it following the model."""
         space = shown_space(space, snapshot)
+        if space not in self._watched:
+            self._restore(space)
         self._watched[space] = time.monotonic()
         if self._asked_for.get(space) != snapshot.fit.number:
             self._asked_for[space] = snapshot.fit.number
@@ -78,7 +80,7 @@ class MapKeeper:
         classes = 0 if space is Space.FEATURES else len(snapshot.scores.classes)
         afresh = space in self._afresh
         self._afresh.discard(space)
-        last = None if afresh else self._maps.get(space) or self._restore(space)
+        last = None if afresh else self._maps.get(space)
         if last and last.input_key == key:
             return
         progress("Drawing the map", 0)
@@ -108,10 +110,9 @@ class MapKeeper:
         publish(layout, key)
         self._cache.set(self._maps[space], "map", self._uid, space.value)
 
-    def _restore(self, space: Space) -> Map | None:
+    def _restore(self, space: Space) -> None:
         if (kept := self._cache.get("map", self._uid, space.value)) is not None:
             self._maps[space] = Map(**vars(kept) | {"number": next(self._numbers)})
-        return self._maps.get(space)
 
 
 def shown_space(space: Space, snapshot: Snapshot) -> Space:

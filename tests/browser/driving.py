@@ -69,7 +69,7 @@ class User:
         page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
         page.on("request", lambda request: self.requests.append(request.url))
         self.expected_errors = []
-        page.goto(url)
+        page.goto(url, wait_until="domcontentloaded")
 
     def expects(self, error):
         return any(expected in error for expected in self.expected_errors)
