@@ -35,6 +35,7 @@ function shareSelection() {
 
 function draw() {
   if (state.page !== "graph") return;
+  if (!byId("graph-cell")) return void setTimeout(draw, 100); // Dash has yet to add it
   refill(byId("graph-cell"), [cell, state.selection === clicked], () => [
     cell ? element(".cell-pair", {}, sample(cell.rows[0]), element("b", {}, cell.weight.toFixed(3)), sample(cell.rows[1])) : element("p.hint", {}, "Point at a cell to see its two samples. Click it to select them."),
     state.selection === clicked && element("a", { href: "#label" }, "Selected. Label them →"),

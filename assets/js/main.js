@@ -17,7 +17,7 @@ import { startLabeling } from "./labeling.js";
 import { startMap } from "./map.js";
 import { startModelPanel } from "./model_panel.js";
 import { startOutbox } from "./outbox.js";
-import { startPages } from "./pages.js";
+import { loadFiguresSoon, startPages } from "./pages.js";
 import { startQueue } from "./queue.js";
 import { startQueueCard } from "./queue_card.js";
 import { startReview } from "./review.js";
@@ -54,4 +54,5 @@ if (state.facts) {
   startInsights();
   startOutbox();
   startFeed();
+  loadFiguresSoon();
 }

@@ -1,6 +1,6 @@
 // Shows the page that the address names.
 
-import { byId } from "./dom.js";
+import { byId, pause } from "./dom.js";
 import { emit, state } from "./state.js";
 
 export function startPages() {
@@ -17,4 +17,13 @@ function show() {
   dash_clientside.set_props("page", { data: state.page });
   emit("page");
   emit("view");
+}
+
+/** Plotly holds the browser while it loads, so it waits for the map and the first sample. */
+export async function loadFiguresSoon() {
+  const isUsable = () => byId("map").dataset.positions && state.selection.length;
+  const began = performance.now();
+  while (state.page === "label" && !isUsable() && performance.now() - began < 3000) await pause(50);
+  await pause(200);
+  dash_clientside.set_props("ready", { data: true });
 }

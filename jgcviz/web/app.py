@@ -48,7 +48,7 @@ def create_app(project: Project | Stage | None, access: Access | None = None) ->
         shared_storage=None,
     )
     app.layout = lambda: shell.layout(stage)
-    for page in heatmaps, graph_page, study_page:
+    for page in shell, heatmaps, graph_page, study_page:
         page.register(app, stage)
     return app
 

@@ -7,6 +7,8 @@ class Id(StrEnum):
     PROJECT = "project"
     PAGE = "page"  # the name of the page that is shown
     FIT = "fit"  # set by the page whenever a newly learned graph takes over
+    READY = "ready"  # set by the page once there is time to load Plotly
+    HEATMAPS = "heatmaps"
     HEATMAP_INITIAL = "heatmap-initial"
     HEATMAP_FINAL = "heatmap-final"
     HEATMAP_IDEAL = "heatmap-ideal"

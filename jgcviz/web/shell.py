@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from dash import dcc, html
+from dash import Dash, Input, Output, State, dcc, html
 from flask import g, has_request_context
 
 from jgcviz.service.workspace import Workspace
@@ -11,6 +11,7 @@ from jgcviz.web import data_page
 from jgcviz.web.figures.theme import NO_CLASS_COLOUR, PALETTE
 from jgcviz.web.graph_page import layout as graph_page
 from jgcviz.web.ids import Id
+from jgcviz.web.label_page import heatmaps
 from jgcviz.web.label_page import layout as label_page
 from jgcviz.web.stage import Stage
 from jgcviz.web.study_page import layout as study_page
@@ -23,8 +24,7 @@ def layout(stage: Stage) -> html.Div:
     pages: dict[str, Any] = {}
     if workspace:
         pages["label"] = label_page.layout()
-        pages["graph"] = graph_page.layout()
-        pages["study"] = study_page.layout(workspace)
+        pages |= {"graph": [], "study": []}
     pages["data"] = data_page.layout()
     facts: dict[str, Any] = {"data-facts": json.dumps(_facts(workspace) if workspace else None)}
     return html.Div(
@@ -35,10 +35,30 @@ def layout(stage: Stage) -> html.Div:
             dcc.Store(id=Id.PROJECT, data=workspace.folder.uid if workspace else None),
             dcc.Store(id=Id.PAGE),
             dcc.Store(id=Id.FIT),
+            dcc.Store(id=Id.READY),
+            dcc.Store(id=Id.SELECTION),
         ],
         id="shell",
         **facts,
     )
+
+
+def register(app: Dash, stage: Stage) -> None:
+    @app.callback(
+        Output(Id.HEATMAPS, "children"),
+        Output("page-graph", "children"),
+        Output("page-study", "children"),
+        Input(Id.READY, "data"),
+        State(Id.PROJECT, "data"),
+        prevent_initial_call=True,
+    )
+    def add_figures(_: bool, uid: str) -> tuple[Any, ...]:
+        return figures(stage.scene_for(uid).workspace)
+
+
+def figures(workspace: Workspace) -> tuple[Any, ...]:
+    """Whatever needs Plotly. Loading it holds the browser for a second, so the map goes first."""
+    return heatmaps.layout(), graph_page.layout(), study_page.layout(workspace)
 
 
 def _facts(workspace: Workspace) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 import pytest
+from dash import html
 
+from jgcviz.web import shell
 from jgcviz.web.ids import Id
 
 
@@ -71,5 +73,6 @@ def test_a_page_of_another_project_is_refused(project, open_tab):
     assert "5" not in human(project)
 
 
-def test_every_id_is_in_the_layout(app):
-    assert set(Id) <= set(app.layout())
+def test_every_id_is_in_the_layout(app, project):
+    later = html.Div([html.Div(part) for part in shell.figures(project.workspace)])
+    assert set(Id) <= {*app.layout(), *later}

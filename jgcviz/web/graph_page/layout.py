@@ -39,7 +39,6 @@ def layout() -> list[Any]:
             className="column",
         ),
         dcc.Store(id=Id.GRAPH_ROWS),
-        dcc.Store(id=Id.SELECTION),
     ]
 
 

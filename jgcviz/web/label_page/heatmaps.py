@@ -14,19 +14,16 @@ from jgcviz.web.ids import Id
 from jgcviz.web.stage import Stage
 
 
-def layout() -> html.Section:
+def layout() -> list[html.Div]:
     def tile(title: html.H2, graph: Id, caption: Id) -> html.Div:
         plot = dcc.Graph(id=graph, figure=figure(), config=GRAPH_CONFIG, responsive=True)
         return html.Div([title, html.P(id=caption), html.Div(plot, className="plot")])
 
-    return html.Section(
-        [
-            tile(html.H2("Initial S"), Id.HEATMAP_INITIAL, Id.CAPTION_INITIAL),
-            tile(html.H2("Final S"), Id.HEATMAP_FINAL, Id.CAPTION_FINAL),
-            tile(html.H2("Ideal S", id=Id.TITLE_IDEAL), Id.HEATMAP_IDEAL, Id.CAPTION_IDEAL),
-        ],
-        className="card heatmaps",
-    )
+    return [
+        tile(html.H2("Initial S"), Id.HEATMAP_INITIAL, Id.CAPTION_INITIAL),
+        tile(html.H2("Final S"), Id.HEATMAP_FINAL, Id.CAPTION_FINAL),
+        tile(html.H2("Ideal S", id=Id.TITLE_IDEAL), Id.HEATMAP_IDEAL, Id.CAPTION_IDEAL),
+    ]
 
 
 def register(app: Dash, stage: Stage) -> None:
@@ -41,7 +38,6 @@ def register(app: Dash, stage: Stage) -> None:
             "ideal_title": Output(Id.TITLE_IDEAL, "children"),
         },
         inputs={"_": Input(Id.FIT, "data"), "uid": State(Id.PROJECT, "data")},
-        prevent_initial_call=True,
     )
     def draw(_: str, uid: str) -> dict[str, Any]:
         workspace = stage.scene_for(uid).workspace

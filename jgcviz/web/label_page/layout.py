@@ -3,7 +3,7 @@
 from dash import html
 
 from jgcviz.service.map_keeper import Space
-from jgcviz.web.label_page import heatmaps
+from jgcviz.web.ids import Id
 from jgcviz.web.widgets import button
 
 _SPACES = {
@@ -16,7 +16,10 @@ _SPACES = {
 def layout() -> list[html.Aside | html.Div | html.Section]:
     return [
         html.Aside([_classes(), _progress(), _model()], className="column"),
-        html.Div([_map(), heatmaps.layout()], className="column middle"),
+        html.Div(
+            [_map(), html.Section(id=Id.HEATMAPS, className="card heatmaps")],
+            className="column middle",
+        ),
         html.Aside([html.Section(id="sample", className="card"), _queue()], className="column"),
         html.Section(id="audit", className="card"),
         html.Section(id="model-editor", className="card", hidden=True),
