@@ -75,7 +75,8 @@ class Workspace:
     def accuracy(self, snapshot: Snapshot) -> float | None:
         """On the unlabeled samples that have ground truth."""
         truth = self.truth(snapshot.labels)
-        if truth is None or not snapshot.human.any():
+        # Labels of quite other classes mean that the column was mistaken for their truth.
+        if truth is None or not np.isin(snapshot.scores.classes, truth).any():
             return None
         truth = truth[snapshot.ground.rows]
         judged = ~snapshot.human & (truth != UNLABELED)

@@ -76,3 +76,8 @@ def test_a_page_of_another_project_is_refused(project, open_tab):
 def test_every_id_is_in_the_layout(app, project):
     later = html.Div([html.Div(part) for part in shell.figures(project.workspace)])
     assert set(Id) <= {*app.layout(), *later}
+
+
+def test_no_accuracy_is_shown_for_classes_that_the_truth_does_not_know(project, open_tab):
+    project.label({"0": "red", "60": "green", "120": None})
+    assert open_tab().frame()["labels"]["accuracy"] is None
