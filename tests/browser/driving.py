@@ -14,7 +14,8 @@ from playwright.sync_api import expect
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
-SERVER_AWAY = ["net::ERR_", "the server did not respond"]
+SERVER_AWAY = ["net::ERR_"]
+LEFT_IN_FLIGHT = ["the server did not respond"]  # Dash's words for a callback cut off by a reload
 expect.set_options(timeout=30_000)
 
 
@@ -68,7 +69,7 @@ class User:
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
         page.on("request", lambda request: self.requests.append(request.url))
-        self.expected_errors = []
+        self.expected_errors = [*LEFT_IN_FLIGHT]
         page.goto(url, wait_until="domcontentloaded")
 
     def expects(self, error):
