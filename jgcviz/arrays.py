@@ -24,6 +24,13 @@ def unit_rows(points: Array) -> Array:
     return np.asarray(points / np.where(lengths > 0, lengths, 1))
 
 
+def rounded_rows(points: Array, sphericity: float) -> Array:
+    """In place, move rows towards unit length: not at all at 0, and all the way at 1."""
+    if sphericity:
+        points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12) ** sphericity
+    return points
+
+
 def sample_rows(count: int, most: int, seed: int = 0) -> Array:
     """All of ``range(count)``, or a sorted, seeded sample of ``most`` of them."""
     if count <= most:

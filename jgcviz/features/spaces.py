@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from jgcviz.arrays import Array
+from jgcviz.arrays import Array, rounded_rows
 
 _MOST_DIMENSIONS = 30  # tempering stops here, as more would mostly lift noise
 
@@ -20,7 +20,7 @@ class Block:
     size: float = 1.0
 
     def points(self, reduced: Sequence[Array]) -> Array:
-        return _rounded(reduced[self.reduction] * self.scale, self.sphericity) * self.size
+        return rounded_rows(reduced[self.reduction] * self.scale, self.sphericity) * self.size
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Space:
         points = np.hstack(self.blocks(reduced), dtype=np.float32)
         if points.shape[1] == 0:
             return np.zeros((len(points), 1), np.float32)
-        return _rounded(points, self.sphericity)
+        return rounded_rows(points, self.sphericity)
 
     @property
     def widths(self) -> list[int]:
@@ -79,9 +79,3 @@ def _dimensions(spread: Array) -> float:
 def _sphericity(spread: Array) -> float:
     """Direction says more than length in many dimensions; in a few, length is the data."""
     return float(np.clip((_dimensions(spread) - 4) / 6, 0, 1))
-
-
-def _rounded(points: Array, sphericity: float) -> Array:
-    if sphericity:
-        points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12) ** sphericity
-    return points

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, Array, sample_rows, unit_rows
+from jgcviz.arrays import UNLABELED, Array, rounded_rows, sample_rows, unit_rows
 
 _MOST_LABELS = 3000
 _FOLDS = 4
@@ -22,8 +22,7 @@ class Metric:
 
     def transform(self, points: Array) -> Array:
         moved = points - ((points @ self.axes) * self.shrink) @ self.axes.T
-        lengths = np.maximum(np.linalg.norm(moved, axis=1, keepdims=True), 1e-12)
-        return np.asarray(moved / lengths**self.sphericity)
+        return rounded_rows(moved, self.sphericity)
 
 
 def learn_metric(points: Array, labels: Array, sphericity: float) -> Metric | None:

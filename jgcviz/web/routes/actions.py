@@ -47,7 +47,7 @@ def _origin(action: Any) -> Origin:
     client, seq = fields.field(action, "client", str), fields.field(action, "seq", int)
     if not (client.isascii() and 0 < len(client) <= 64 and 0 < seq < 2**53):
         raise InputError("An action needs a short client id and a positive number.")
-    return Origin((fields.optional(action, "author", str) or "").strip(), client, seq)
+    return Origin(fields.author(action).strip(), client, seq)
 
 
 def _apply(workspace: Workspace, action: Mapping[str, Any], origin: Origin) -> dict[str, Any]:

@@ -41,6 +41,10 @@ def pair(text: str | None) -> tuple[int, int] | None:
     return int(found[1]), int(found[2])
 
 
+def author(content: Mapping[str, Any]) -> str:
+    return optional(content, "author", str) or ""
+
+
 def rows(content: Mapping[str, Any], name: str, count: int) -> list[int]:
     values = optional(content, name, list) or []
     if not all(type(row) is int and 0 <= row < count for row in values):

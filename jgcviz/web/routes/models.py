@@ -20,7 +20,7 @@ def register(api: Blueprint, stage: Stage) -> None:
     @api.post("/model")
     def choose(uid: str) -> dict[str, Any]:
         workspace, asked = stage.scene_for(uid).workspace, fields.body()
-        origin = Origin(fields.optional(asked, "author", str) or "")
+        origin = Origin(fields.author(asked))
         workspace.choose(ModelChoice.parse(fields.field(asked, "model", dict)), origin)
         return _form(workspace)
 

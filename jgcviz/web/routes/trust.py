@@ -39,7 +39,7 @@ def register(api: Blueprint, stage: Stage) -> None:
     @api.post("/audit")
     def start(uid: str) -> dict[str, Any]:
         workspace, asked = stage.scene_for(uid).workspace, fields.body()
-        origin = Origin(fields.optional(asked, "author", str) or "")
+        origin = Origin(fields.author(asked))
         start_audit(workspace, fields.field(asked, "size", int), origin, np.random.default_rng())
         return _audit(workspace)
 
