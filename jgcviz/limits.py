@@ -11,12 +11,13 @@ class Limit:
     most: int
     unit: str
 
+    def __str__(self) -> str:
+        return f"{self.most:,} {self.unit}"
+
     def check(self, count: int, subject: str) -> None:
         """Call before allocating, with the size that the file declares."""
         if count > self.most:
-            raise InputError(
-                f"{subject} has {count:,} {self.unit}, and the limit is {self.most:,} {self.unit}."
-            )
+            raise InputError(f"{subject} has {count:,} {self.unit}, and the limit is {self}.")
 
 
 UPLOAD: Final = Limit(8 * 2**30, "bytes")  # of one file

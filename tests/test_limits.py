@@ -12,12 +12,14 @@ import zipfile
 import zlib
 from contextlib import closing, suppress
 from dataclasses import replace
+from http.client import HTTPConnection
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pyarrow as pa
 import pytest
+from browser.driving import Server
 from PIL import Image
 from pyarrow import parquet
 from scipy import sparse
@@ -190,6 +192,27 @@ def test_a_request_that_declares_too_much_is_refused(tmp_path, monkeypatch, limi
             answer = http.post("/data/open", **declared)
     assert answer.status_code == 413
     assert naming(limit) in answer.json["error"]
+
+
+def test_the_server_takes_a_large_body_only_for_an_upload_that_was_begun(tmp_path):
+    def answer(method, path, size, body=b"", **headers):
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+            connection.request(method, path, body, {"Content-Length": size, **headers})
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
+    server = Server("serve", cwd=tmp_path, env={"JGCVIZ_TOKEN": "secret"})
+    token, size = {"Authorization": "Bearer secret"}, limits.REQUEST.most + 1
+    try:
+        status, text = answer("PUT", "/data/uploads/guessed?name=a.csv", size)  # sends no body
+        assert (status, naming(limits.REQUEST) in text.lower()) == (413, True)
+        key = json.loads(answer("POST", "/data/uploads", 0, **token)[1])["key"]
+        path = f"/data/uploads/{key}?name=a.csv"
+        assert answer("PUT", path, size, bytes(size), **token)[0] == 200
+        status, text = answer("PUT", path, limits.UPLOAD.most + 1, **token)
+        assert (status, naming(limits.UPLOAD) in text.lower()) == (413, True)
+    finally:
+        server.stop()
 
 
 def test_the_manual_states_each_limit():

@@ -28,7 +28,6 @@ def host_project(
     allow_host: Sequence[str],
     no_browser: bool,
 ) -> None:
-    from jgcviz.web.app import create_app
     from jgcviz.web.guard import Access
     from jgcviz.web.server import favour_key_presses, serve
     from jgcviz.web.stage import Stage
@@ -49,7 +48,7 @@ def host_project(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     favour_key_presses()
     with closing(Stage(project, folder)) as stage:
-        serve(create_app(stage, access).server, host, port, announce)
+        serve(stage, access, host, port, announce)
 
 
 def wsgi_application(folder: str | None) -> "Flask":

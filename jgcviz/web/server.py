@@ -9,9 +9,13 @@ import waitress
 from flask import Flask
 from threadpoolctl import threadpool_limits
 
-from jgcviz import limits
 from jgcviz.errors import JgcvizError
 from jgcviz.priority import demote_background_threads
+from jgcviz.web.app import create_app
+from jgcviz.web.body_limits import limited_channel
+from jgcviz.web.guard import Access
+from jgcviz.web.routes.data import is_upload
+from jgcviz.web.stage import Stage
 
 USUAL_PORT = 8050
 _THREADS = 48  # frames and queues may wait for the model, and must leave threads for the labels
@@ -24,10 +28,15 @@ def favour_key_presses() -> None:
     demote_background_threads()
 
 
-def serve(app: Flask, host: str, port: int | None, ready: Callable[[int], None]) -> None:
+def serve(
+    stage: Stage, access: Access, host: str, port: int | None, ready: Callable[[int], None]
+) -> None:
     """Serve until interrupted. With no port, take the usual one or the next that is free."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a burst of pictures is normal
-    server = _bind(app, host, port)
+    sockets: dict[int, Any] = {}
+    server = _bind(create_app(stage, access).server, host, port, sockets)
+    for listener in sockets.values():
+        listener.channel_class = limited_channel(lambda path: is_upload(path, stage))
     try:
         listening = getattr(server, "effective_listen", None)
         ready(int(listening[0][1] if listening else server.effective_port))
@@ -36,17 +45,17 @@ def serve(app: Flask, host: str, port: int | None, ready: Callable[[int], None])
         server.close()
 
 
-def _bind(app: Flask, host: str, port: int | None) -> Any:
+def _bind(app: Flask, host: str, port: int | None, sockets: dict[int, Any]) -> Any:
     ports = range(USUAL_PORT, USUAL_PORT + 20) if port is None else [port]
     for candidate in ports:
         try:
             return waitress.create_server(
                 app,
+                sockets,
                 host=host,
                 port=candidate,
                 threads=_THREADS,
                 ident=None,
-                max_request_body_size=limits.UPLOAD.most + 1,
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or str(error)

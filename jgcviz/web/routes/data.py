@@ -41,6 +41,11 @@ def register_catalogue(data: Blueprint, stage: Stage) -> None:
         return {}
 
 
+def is_upload(path: str, stage: Stage) -> bool:
+    """Only somebody with access can have been given an upload's key."""
+    return path.removeprefix("/data/uploads/") in stage.intakes
+
+
 def register_uploads(data: Blueprint, stage: Stage) -> None:
     def intake(key: str) -> Intake:
         if found := stage.intakes.get(key):
