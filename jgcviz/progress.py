@@ -15,6 +15,6 @@ def silent(step: str, share: float) -> None:
     """The `Progress` that nobody listens to."""
 
 
-def within(progress: Progress, step: str, done: int, total: int) -> Callable[[float], None]:
-    """Report the finished share of one of several equal parts of a step."""
-    return lambda share: progress(step, (done + share) / total)
+def within(progress: Progress, done: int, total: int) -> Progress:
+    """For one of several equal parts of the work."""
+    return lambda step, share: progress(step, (done + share) / total)

@@ -30,6 +30,13 @@ def test_it_writes_a_report_and_its_numbers(study, tmp_path):
     assert f"<td>{100 * means.iloc[0]:.1f} ±" in (tmp_path / "out/report.html").read_text("utf-8")
 
 
+def test_a_class_name_cannot_become_a_formula_in_the_tables(study):
+    table = pd.read_csv("known.csv")
+    table.assign(label="=" + table.label).to_csv("known.csv", index=False)
+    assert study("known.csv -o out --model fme --counts 2 --splits 1").exit_code == 0
+    assert set(pd.read_csv("out/maps.csv")["class"]) == {"'=c0", "'=c1", "'=c2"}
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

@@ -20,7 +20,7 @@ export function startExporting() {
   byId("export-as").onclick = chooseFormat;
 }
 
-export function save(blob, name) {
+function save(blob, name) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);

@@ -4,7 +4,7 @@ import { call, oneAtATime, urlOf } from "./api.js";
 import { element } from "./dom.js";
 import { state } from "./state.js";
 
-export const SYMBOLS = ["circle", "square", "triangle-up", "diamond"];
+const SYMBOLS = ["circle", "square", "triangle-up", "diamond"];
 const captions = new Map();
 const blanks = new Map(); // row to the functions that wait for its caption
 

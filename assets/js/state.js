@@ -4,7 +4,6 @@ export const HUMAN = 1;
 export const BORDER = 2;
 export const WEAK = 4;
 export const FADED = 8;
-export const NO_CLASS = 0xffff;
 
 export const state = {
   facts: null, // fixed for the project; see shell.py

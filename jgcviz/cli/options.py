@@ -24,8 +24,8 @@ def _option(names: str, value: str, help: str, **more: Any) -> Decorator:
     return click.option(*names.split(), metavar=value, help=help, **more)
 
 
-def _list(names: str, value: str, help: str) -> Decorator:
-    return _option(names, value, f"{help} Repeatable.", multiple=True)
+def _list(names: str, value: str, help: str, **more: Any) -> Decorator:
+    return _option(names, value, f"{help} Repeatable.", multiple=True, **more)
 
 
 def _choice(name: str, choices: list[str], help: str) -> Decorator:
@@ -78,7 +78,7 @@ def require_other_file(output: Path, sources: tuple[Path, ...]) -> None:
         raise click.UsageError(f"{output} is one of the sources. Write to another file.")
 
 
-def model_spec(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
+def _model_spec(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
     """``NAME,key=value,...`` as the dict that a project takes."""
     if text is None:
         return None
@@ -95,9 +95,10 @@ def model_spec(context: click.Context, parameter: click.Parameter, text: str | N
     return spec
 
 
-model = _option(
-    "--model",
-    "NAME[,KEY=VALUE...]",
-    "default, jgcmfme, fme, relish, lgc or gfhf, and its parameters.",
-    callback=model_spec,
-)
+def _model_specs(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
+    return [_model_spec(context, option, text) for text in texts]
+
+
+_MODEL = "NAME[,KEY=VALUE...]", "default, jgcmfme, fme, relish, lgc or gfhf, and its parameters."
+model = _option("--model", *_MODEL, callback=_model_spec)
+models = _list("--model models", *_MODEL, callback=_model_specs)

@@ -8,10 +8,6 @@ from jgcviz.cli.progress_bar import progress_bar
 from jgcviz.errors import InputError
 
 
-def _model_specs(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
-    return [options.model_spec(context, option, text) for text in texts]
-
-
 @click.command()
 @options.sources
 @click.option(
@@ -22,14 +18,7 @@ def _model_specs(context: click.Context, option: click.Parameter, texts: tuple[s
     required=True,
     help="Where the report and its numbers go.",
 )
-@click.option(
-    "--model",
-    "models",
-    metavar="NAME[,KEY=VALUE...]",
-    multiple=True,
-    callback=_model_specs,
-    help="default, jgcmfme, fme, relish, lgc or gfhf, and its parameters. Repeatable.",
-)
+@options.models
 @click.option("--counts", metavar="N,...", help="Labels a class; 1,2,3,5,10 by default.")
 @click.option("--splits", metavar="N", type=int, help="Random starts; 3 by default.")
 @click.option("--first-classes", metavar="N", type=int, help="Use only the first N classes.")

@@ -2,13 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 import numpy as np
 
 from jgcviz import limits
-from jgcviz.datasets.cells import listed
+from jgcviz.datasets.cells import filled_in, free_name, listed
 from jgcviz.datasets.gaps import with_gaps_marked
 from jgcviz.datasets.joining import Placed, join
 from jgcviz.datasets.labels import settle_labels
@@ -49,14 +48,17 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
     return dataset, settled.files
 
 
+def require_id_column(options: ReadOptions, found: Collection[str | None], titles: str) -> None:
+    if (wanted := options.id_column) is not None and wanted not in found:
+        raise InputError(f"id_column: there is no column named {wanted!r} in {titles}.")
+
+
 def _require_samples(parts: Sequence[Part], options: ReadOptions) -> None:
     for part in parts:
         if part.count == 0:
             raise InputError(f"{part.title} has no samples.")
     titles = ", ".join(part.title for part in parts)
-    wanted = options.id_column
-    if wanted is not None and all(part.reading.get("id_column") != wanted for part in parts):
-        raise InputError(f"id_column: there is no column named {wanted!r} in {titles}.")
+    require_id_column(options, [part.reading.get("id_column") for part in parts], titles)
     if not any(part.views for part in parts):
         raise InputError(f"There are no features in {titles}: no column or matrix of numbers.")
 
@@ -78,7 +80,7 @@ def _views(
     for one in placed:
         names = []
         for view in one.part.views:
-            name = _free_name(view.name, views)
+            name = free_name(view.name, views)
             views[name] = with_gaps_marked(replace(one.view(view), name=name), notes)
             names.append(name)
         readings.append(one.part.reading | {"source": one.part.title, "views": names})
@@ -93,14 +95,6 @@ def _details(placed: Sequence[Placed], used: Collection[str]) -> dict[str, list[
             if name in used:
                 continue
             cells = one.cells(own)
-            pairs = list(zip(details.get(name, cells), cells, strict=True))
-            if any(old and new and old != new for old, new in pairs):
-                details[_free_name(name, details)] = cells
-            else:
-                details[name] = [old or new for old, new in pairs]
+            merged = filled_in(details.get(name, cells), cells)
+            details[name if merged else free_name(name, details)] = merged or cells
     return details
-
-
-def _free_name(name: str, taken: Collection[str]) -> str:
-    numbered = (f"{name} ({number})" for number in count(2))
-    return name if name not in taken else next(free for free in numbered if free not in taken)

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from jgcviz.datasets.assembly import require_id_column
+from jgcviz.datasets.cells import free_name
 from jgcviz.datasets.gaps import with_gaps_marked
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
@@ -61,9 +63,7 @@ def _parallel_streams(
             return []
         streams.append(stream)
     ids = [stream.ids for stream in streams if stream.ids]
-    if (wanted := options.id_column) is not None and all(one.name != wanted for one in ids):
-        titles = ", ".join(path.name for path in paths)
-        raise InputError(f"id_column: there is no column named {wanted!r} in {titles}.")
+    require_id_column(options, [one.name for one in ids], ", ".join(path.name for path in paths))
     in_step = len({one.count for one in streams}) == 1 and len({one.digest for one in ids}) <= 1
     return streams if in_step else []
 
@@ -74,9 +74,7 @@ def _side_by_side(streams: Sequence[ParquetStream], rows: int) -> Iterator[Datas
     for parts in zip(*(stream.batches(rows) for stream in streams), strict=True):
         views: dict[str, View] = {}
         for view in (view for part in parts for view in part.views):
-            name, number = view.name, 1
-            while name in views:
-                name = f"{view.name} ({(number := number + 1)})"
+            name = free_name(view.name, views)
             views[name] = marked = _marked(replace(view, name=name))
             is_filled[name] = is_filled.get(name) or marked.missing < len(parts[0])
         yield Dataset(parts[leader].ids, list(views.values()))

@@ -1,7 +1,8 @@
 """Single cells as text, and the apostrophe that keeps a spreadsheet from running them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
 from typing import Any, Final
 
 import numpy as np
@@ -48,6 +49,20 @@ def listed(names: Iterable[str], most: int = 5) -> str:
     names = list(names)
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(repr, names[:most])) + rest
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """The name, or else the first of "name (2)", "name (3)" and so on that is not taken."""
+    numbered = (f"{name} ({number})" for number in count(2))
+    return name if name not in taken else next(free for free in numbered if free not in taken)
+
+
+def filled_in(cells: Sequence[str], others: Sequence[str]) -> list[str] | None:
+    """Two copies of a column fill each other's gaps. None if they disagree."""
+    pairs = list(zip(cells, others, strict=True))
+    if any(one and other and one != other for one, other in pairs):
+        return None
+    return [one or other for one, other in pairs]
 
 
 def _is_formula(text: str) -> bool:

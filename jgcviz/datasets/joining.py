@@ -21,29 +21,14 @@ class Placed:
     part: Part
     rows: Array
 
-    @property
-    def in_order(self) -> bool:
-        return np.array_equal(self.rows, np.arange(self.part.count))
-
     def cells(self, cells: Sequence[str]) -> list[str]:
-        return [cells[row] if row >= 0 else "" for row in self.rows.tolist()]
+        return cells_at(self.rows, cells)
 
     def view(self, view: View) -> View:
-        if self.in_order:
-            return view
-        found, rows = self.rows >= 0, self.rows.clip(0)
-        values = view.values[rows]
-        if sparse.issparse(values):
-            values.data[np.repeat(~found, np.diff(values.indptr))] = 0
-            values.eliminate_zeros()
-        elif not found.all():
-            values = values.astype(np.result_type(values.dtype, np.float32), copy=False)
-            values[~found] = np.nan
-        present = found if view.present is None else found & view.present[rows]
-        return replace(view, values=values, present=None if present.all() else present)
+        return view_at(self.rows, view)
 
     def pictures(self, pictures: Pictures) -> Pictures:
-        if self.in_order:
+        if np.array_equal(self.rows, np.arange(self.part.count)):
             return pictures
         found, rows = self.rows >= 0, self.rows.clip(0)
         if pictures.offsets is None:
@@ -53,6 +38,27 @@ class Placed:
         starts, sizes = pictures.offsets[rows], np.diff(pictures.offsets)[rows] * found
         files = [pictures.data[at : at + size] for at, size in zip(starts, sizes, strict=True)]
         return Pictures(np.concatenate(files), np.concatenate([[0], np.cumsum(sizes)]))
+
+
+def cells_at(rows: Array, cells: Sequence[str]) -> list[str]:
+    """Row -1 gives an empty cell."""
+    return [cells[row] if row >= 0 else "" for row in rows.tolist()]
+
+
+def view_at(rows: Array, view: View) -> View:
+    """Row -1 gives a sample that lacks the view."""
+    if np.array_equal(rows, np.arange(view.values.shape[0])):
+        return view
+    found, rows = rows >= 0, rows.clip(0)
+    values = view.values[rows]
+    if sparse.issparse(values):
+        values.data[np.repeat(~found, np.diff(values.indptr))] = 0
+        values.eliminate_zeros()
+    elif not found.all():
+        values = values.astype(np.result_type(values.dtype, np.float32), copy=False)
+        values[~found] = np.nan
+    present = found if view.present is None else found & view.present[rows]
+    return replace(view, values=values, present=None if present.all() else present)
 
 
 def join(parts: Sequence[Part], notes: list[str]) -> tuple[list[str], list[Placed]]:

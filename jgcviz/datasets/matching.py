@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from jgcviz.arrays import Array, Matrix
+from jgcviz.datasets.cells import listed
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, View
 
@@ -49,9 +50,8 @@ def _aligned(view: View, other: View) -> Matrix:
     if view.columns and other.columns and view.columns != other.columns:
         place = {name: at for at, name in enumerate(other.columns)}
         if lacking := [name for name in view.columns if name not in place]:
-            more = f" and {len(lacking) - 3:,} more" if len(lacking) > 3 else ""
-            names = ", ".join(map(repr, lacking[:3]))
-            raise InputError(f"The new data lacks {names}{more} of the view {view.name!r}.")
+            names = listed(lacking, 3)
+            raise InputError(f"The new data lacks {names} of the view {view.name!r}.")
         return other.values[:, np.array([place[name] for name in view.columns])]
     if view.features != other.features:
         raise InputError(

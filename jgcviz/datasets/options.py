@@ -81,10 +81,20 @@ class ReadOptions:
         return inside
 
     @property
+    def encoder_models(self) -> list[str]:
+        """Each encoder once: its name, or its folder if that is allowed."""
+        models = dict.fromkeys(self.encoders)
+        return [str(self.allowed(Path(one))) if Path(one).exists() else one for one in models]
+
+    @property
     def view_patterns(self) -> list[tuple[str, list[str]]]:
         """Each view's name, which may be empty, and its patterns."""
         split = [view.partition("=")[::2] if "=" in view else ("", view) for view in self.views]
         return [(name.strip(), [p.strip() for p in rest.split(",")]) for name, rest in split]
+
+    @property
+    def patterns_of_views(self) -> list[str]:
+        return [pattern for _, patterns in self.view_patterns for pattern in patterns]
 
     @property
     def label_columns(self) -> list[str]:

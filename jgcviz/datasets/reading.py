@@ -19,7 +19,7 @@ from jgcviz.datasets.part import Part, Source
 from jgcviz.datasets.registry import bare_name, read_part, unreadable
 from jgcviz.errors import InputError
 from jgcviz.features import descriptors, encoders
-from jgcviz.progress import Progress, silent
+from jgcviz.progress import Progress, silent, within
 from jgcviz.schema import Dataset
 
 
@@ -33,7 +33,7 @@ def read_dataset(sources: Any, options: ReadOptions, progress: Progress = silent
     parts = []
     for done, source in enumerate(listed):
         progress(f"Reading {source.title}", done / len(listed))
-        parts.append(read_part(source, options, _of_source(progress, done, len(listed))))
+        parts.append(read_part(source, options, within(progress, done, len(listed))))
     _require_options_used(parts, options)
     if isinstance(sources, Mapping):
         parts = [_renamed(part, one.view_name) for part, one in zip(parts, listed, strict=True)]
@@ -99,8 +99,7 @@ def _is_image_file(path: Path) -> bool:
 
 def _require_names_found(parts: list[Part], options: ReadOptions, titles: str) -> None:
     matched = {pattern for part in parts for pattern in part.reading.get("matched", ())}
-    in_views = [pattern for _, patterns in options.view_patterns for pattern in patterns]
-    for flag, patterns in ("--view", in_views), ("--ignore", options.ignore):
+    for flag, patterns in ("--view", options.patterns_of_views), ("--ignore", options.ignore):
         for pattern in sorted(set(patterns) - matched):
             raise InputError(f"{flag}: nothing in {titles} is named {pattern!r}.")
     for name in "text_column", "image_column", "sheet":
@@ -155,7 +154,3 @@ def _renamed(part: Part, name: str) -> Part:
     if len(part.views) == 1:
         return replace(part, views=[replace(part.views[0], name=name)])
     return replace(part, views=[replace(view, name=f"{name}/{view.name}") for view in part.views])
-
-
-def _of_source(progress: Progress, done: int, total: int) -> Progress:
-    return lambda step, share: progress(step, (done + share) / total)

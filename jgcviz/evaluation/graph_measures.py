@@ -24,9 +24,14 @@ def ideal_graph(classes: Array) -> Array:
 
 @dataclass(frozen=True)
 class GraphFigures:
-    within: float | None  # the distance from the ideal graph is 1 minus this
+    within: float | None
     components: int
     degrees: tuple[int, int, int]  # the fewest, median and most neighbours
+
+    @property
+    def distance(self) -> float | None:
+        """From the ideal graph."""
+        return None if self.within is None else 1 - self.within
 
     @classmethod
     def of(cls, graph: Sparse, classes: Array) -> "GraphFigures":

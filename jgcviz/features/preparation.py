@@ -131,7 +131,7 @@ def _reductions(sample: Matrix, recipe: Recipe) -> list[Reduction]:
         return [fit_reduction(sample, "plain", 0.9, most, rooted=False)]
     # A narrow view has no noise floor to cut off, and its last component may be the telling one.
     variance, rooted = 0.95 if sample.shape[1] > 16 else 1, is_skewed(sample)
-    scalings = scalings_by_kind(sample)[: 2 if recipe == "ensemble" else 1]
+    scalings = scalings_by_kind(sample, rooted=rooted)[: 2 if recipe == "ensemble" else 1]
     found = [fit_reduction(sample, s, variance, _MOST_COMPONENTS, rooted=rooted) for s in scalings]
     if recipe == "ensemble" and scalings == ["counts"]:
         found.append(replace(found[0], axes=found[0].axes[:, :_TOPICS]))

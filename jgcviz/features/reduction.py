@@ -62,13 +62,13 @@ class Reduction:
         return values.astype(np.float32)
 
 
-def scalings_by_kind(values: Matrix) -> list[Scaling]:
+def scalings_by_kind(values: Matrix, *, rooted: bool) -> list[Scaling]:
     """The scaling that suits the view, then any other that could. Overall scale plays no part."""
     if _is_sparse_and_positive(values):
         return ["counts"]
     if sparse.issparse(values):
         return ["plain"]
-    cells = _glance(values, rooted=is_skewed(values))
+    cells = _glance(values, rooted=rooted)
     if cells.size == 0 or _holds_components(cells):
         return ["plain"]
     ranges = np.ptp(cells, axis=0)

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Sparse
+from jgcviz.late_imports import importing
 from jgcviz.progress import Progress, silent
 
 TEXT_FEATURES: Final = 2**18
@@ -23,7 +24,8 @@ _ANALYSERS: Final[dict[str, dict[str, Any]]] = {
 
 def count_texts(texts: Sequence[str], progress: Progress = silent) -> dict[str, Sparse]:
     """The views "words" and "characters", each of shape (texts, `TEXT_FEATURES`)."""
-    from sklearn.feature_extraction.text import HashingVectorizer
+    with importing:
+        from sklearn.feature_extraction.text import HashingVectorizer
 
     counts = {}
     for done, (name, analyser) in enumerate(_ANALYSERS.items()):

@@ -1,6 +1,5 @@
 """Nearest-neighbour tables."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Final
@@ -11,6 +10,7 @@ from scipy import sparse
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.approximate import ApproximateIndex
 from jgcviz.priority import give_way
+from jgcviz.progress import Progress, silent
 
 EXACT_UP_TO: Final = 12_000  # points; see docs/speed.md
 _BATCH = 10_000
@@ -51,10 +51,7 @@ class Searcher:
         return partial(Searcher, exact=self._exact), (self.points,)  # the index is built anew
 
     def nearest(
-        self,
-        count: int,
-        queries: Array | None = None,
-        report: Callable[[float], None] | None = None,
+        self, count: int, queries: Array | None = None, progress: Progress = silent
     ) -> Neighbours:
         """The ``count`` nearest points to each query; with no queries, to each other point."""
         points = self.points
@@ -62,10 +59,10 @@ class Searcher:
         count = min(count, len(points) - (queries is None))
         pool = np.empty((len(asked), count), np.int32)
         for start in range(0, len(asked) if count else 0, _BATCH):
-            if report:
-                report(start / len(asked))
+            progress("Finding neighbours", start / len(asked))
             found = self._pool(asked[start : start + _BATCH], count + (queries is None))
-            pool[start : start + _BATCH] = _others(found, start) if queries is None else found
+            own = start + np.arange(len(found))
+            pool[own] = found[~_itself(found, own)].reshape(-1, count) if queries is None else found
         return rerank(points, pool, count, asked)
 
     def _pool(self, queries: Array, count: int) -> Array:
@@ -79,6 +76,14 @@ def nearest(points: Array, count: int, queries: Array | None = None) -> Neighbou
     """One search. For a few queries, an index would cost more than it saves."""
     few = queries is not None and len(queries) * len(points) <= EXACT_UP_TO**2
     return Searcher(points, exact=few).nearest(count, queries)
+
+
+def nearest_to_members(points: Array, count: int, members: Array) -> Neighbours:
+    """The ``count`` nearest other points to each of ``points[members]``."""
+    found = nearest(points, count + 1, points[members])
+    kept = ~_itself(found.indices, members)
+    shape = len(members), found.indices.shape[1] - 1
+    return Neighbours(found.indices[kept].reshape(shape), found.distances[kept].reshape(shape))
 
 
 def rerank(points: Array, pool: Array, count: int, queries: Array | None = None) -> Neighbours:
@@ -121,11 +126,11 @@ def pair_distances(points: Array, indices: Array, queries: Array | None = None) 
     return distances
 
 
-def _others(pool: Array, first_row: int) -> Array:
-    """Each row without itself or, where its copies have crowded it out, without its last entry."""
-    itself = pool == np.arange(first_row, first_row + len(pool))[:, None]
+def _itself(pool: Array, own: Array) -> Array:
+    """Marks each row's own point or, where its copies have crowded it out, its last entry."""
+    itself = pool == own[:, None]
     itself[~itself.any(axis=1), -1] = True
-    return np.asarray(pool[~itself].reshape(len(pool), -1))
+    return np.asarray(itself)
 
 
 def _exact_pool(points: Array, queries: Array, count: int) -> Array:

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 
 from jgcviz.arrays import Array
+from jgcviz.errors import InputError
 from jgcviz.queries.coverage import Coverage
 from jgcviz.queries.influence import by_priority, influential
 
@@ -27,6 +28,12 @@ class Strategy(StrEnum):
     MARGIN = "margin"
     ENTROPY = "entropy"
     RANDOM = "random"
+
+    @classmethod
+    def parse(cls, name: object) -> "Strategy":
+        if name not in list(cls):
+            raise InputError(f"There is no strategy {name!r}. Choose from {', '.join(cls)}.")
+        return cls(str(name))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import IO, Final
 
-from jgcviz.datasets.export import whole_file, write_table
+from jgcviz.datasets.export import WRITERS, whole_file, write_table
 from jgcviz.datasets.model_export import MATRIX_FORMATS, write_matrices
 from jgcviz.errors import InputError
 from jgcviz.service.auditing import latest_report
@@ -11,7 +11,7 @@ from jgcviz.service.results import model_matrices, prediction_table
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.workspace import Workspace
 
-TABLE_FORMATS: Final = ("csv", "tsv", "parquet", "xlsx")
+TABLE_FORMATS: Final = tuple(WRITERS)
 FORMATS: Final = (*TABLE_FORMATS, *MATRIX_FORMATS)
 
 

@@ -10,6 +10,7 @@ from jgcviz.evaluation.excerpt import neighbourhoods
 from jgcviz.evaluation.graph_measures import ideal_graph
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.workspace import Workspace
+from jgcviz.store.classes import LabelClass
 
 SIZE = 100
 MOST = 200
@@ -22,26 +23,31 @@ class Reference:
 
     classes: Array  # a class id for each node
     is_truth: bool
-    names: dict[int, str]
+    living: dict[int, LabelClass]
 
     @classmethod
     def of(cls, workspace: Workspace, snapshot: Snapshot) -> "Reference":
-        names = {one.id: one.name for one in snapshot.labels.classes.living.values()}
+        living = snapshot.labels.classes.living
         truth = workspace.truth(snapshot.labels)
         if truth is None:
-            return cls(snapshot.assigned, False, names)
-        return cls(truth[snapshot.ground.rows], True, names)
+            return cls(snapshot.assigned, False, living)
+        return cls(truth[snapshot.ground.rows], True, living)
 
     @property
     def source(self) -> str:
         return "the ground truth" if self.is_truth else "the current labels"
 
     def name(self, class_id: int) -> str:
-        return self.names.get(class_id, "no class" if class_id == UNLABELED else "deleted class")
+        if class_id in self.living:
+            return self.living[class_id].name
+        return "no class" if class_id == UNLABELED else "deleted class"
+
+    def colour(self, class_id: int) -> int | None:
+        return self.living[class_id].colour if class_id in self.living else None
 
     def ordered(self, nodes: Array) -> Array:
         """By class, in the order of the keys; nodes with no class come last."""
-        place = {class_id: at for at, class_id in enumerate(self.names)}
+        place = {class_id: at for at, class_id in enumerate(self.living)}
         keys = [
             place.get(c, len(place) + (c if c >= 0 else 10**9))
             for c in self.classes[nodes].tolist()

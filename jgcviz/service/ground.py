@@ -33,6 +33,7 @@ class Core:
         self.key, self.row_count = key, len(dataset)
         self.rows = sample_rows(len(dataset), choice.settings.graph_size)
         self._dataset, self._used, self._cache = dataset, choice.views_used(dataset), cache
+        self._present = dataset.presence()[:, self._used]
         self._attachments: Sparse | None = None
         self._attaching = threading.Lock()
 
@@ -66,7 +67,7 @@ class Core:
 
     def _views(self, rows: Array | slice) -> tuple[list[Matrix], Array]:
         views = [self._dataset.views[view].values[rows] for view in self._used]
-        return views, self._dataset.presence()[rows][:, self._used]
+        return views, self._present[rows]
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Ground:
     geometry: Geometry
     rows: Array  # the row of each node; the core's come first
     linear_term: LinearTerm
-    linear_key: tuple[float, int | None]
+    linear_key: tuple[float, int]
 
     @cached_property
     def node_of(self) -> Array:
@@ -110,10 +111,8 @@ def ground_for(
     added = core.rows[:0]
     if core.is_sampled and labeled_rows is not None:
         added = np.setdiff1d(labeled_rows, core.rows, assume_unique=True)
-    key, linear_key = (
-        fingerprint(core_key, added),
-        (settings.alpha, _rank(settings.linear_rank, core)),
-    )
+    key = fingerprint(core_key, added)
+    linear_key = settings.alpha, _rank(settings.linear_rank, core)
     if previous and (previous.key, previous.linear_key) == (key, linear_key):
         return previous
     geometry = core.geometry.extended(core.spaces_of(added)) if len(added) else core.geometry
@@ -121,11 +120,7 @@ def ground_for(
     return Ground(key, core, geometry, np.concatenate([core.rows, added]), linear_term, linear_key)
 
 
-def _rank(wanted: int | None, core: Core) -> int | None:
+def _rank(wanted: int | None, core: Core) -> int:
     """Each component of the linear term costs one solve for every new graph."""
     affordable = max(16, _LINEAR_CELLS // len(core.rows))
-    return (
-        wanted
-        if affordable >= core.geometry.points.shape[1]
-        else min(wanted or affordable, affordable)
-    )
+    return min(affordable, wanted or affordable)

@@ -23,7 +23,6 @@ from jgcviz.service.worker import Status, Worker
 from jgcviz.solvers.engine import MOST_AT_ONCE, Engine
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.learning import learn
-from jgcviz.solvers.scores import Scores
 from jgcviz.solvers.system import classes_of
 from jgcviz.store.ledger import Labels
 
@@ -240,10 +239,9 @@ class LiveModel:
 def _follow(fit: Fit, engine: Engine, labels: Labels, most_steps: int = MOST_AT_ONCE) -> Snapshot:
     given = labels.of_row[fit.ground.rows]
     engine.update(given, most_steps)
-    offset = fit.learned.offset(engine.soft_labels)
     within_reach = reached(fit.ground.geometry.component, given)
-    scores = Scores(engine.soft_labels - offset, engine.classes, within_reach, fit.learned.support)
-    return Snapshot(labels, fit, given, scores, offset)
+    scores = fit.learned.scores(engine.soft_labels, engine.classes, within_reach)
+    return Snapshot(labels, fit, given, scores, fit.learned.offset(engine.soft_labels))
 
 
 def _askable(snapshot: Snapshot, barred: Array, pair: tuple[int, int] | None) -> Array:
@@ -258,4 +256,4 @@ def _key(ground: Ground, choice: ModelChoice, given: Array) -> tuple[object, ...
     ranks = np.full(given.max(initial=0) + 2, UNLABELED)
     classes = classes_of(given)
     ranks[classes] = np.arange(len(classes))
-    return "learned", ground.key, choice.settings, ground.rows, ranks[given]
+    return "learned", ground.key, choice.settings, ranks[given]

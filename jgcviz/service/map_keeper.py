@@ -1,7 +1,7 @@
 """Keeps the maps that somebody is looking at in step with the model."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import count
 
@@ -112,7 +112,7 @@ class MapKeeper:
 
     def _restore(self, space: Space) -> None:
         if (kept := self._cache.get("map", self._uid, space.value)) is not None:
-            self._maps[space] = Map(**vars(kept) | {"number": next(self._numbers)})
+            self._maps[space] = replace(kept, number=next(self._numbers))
 
 
 def shown_space(space: Space, snapshot: Snapshot) -> Space:

@@ -60,7 +60,7 @@ class Predictor:
             if method == "neighbours"
             else Projection(projection.coef, projection.intercept - snapshot.offset),
             scores=snapshot.scores,
-            names={one.id: one.name for one in snapshot.labels.classes.living.values()},
+            names=snapshot.labels.classes.names,
             probabilities=probabilities,
         )
 

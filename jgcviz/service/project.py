@@ -79,7 +79,7 @@ class Project:
     @property
     def classes(self) -> list[str]:
         """The class names, in the order of their keys."""
-        return [living.name for living in self.workspace.book.labels.classes.living.values()]
+        return list(self.workspace.book.labels.classes.names.values())
 
     @property
     def model(self) -> dict[str, Any]:
@@ -94,11 +94,9 @@ class Project:
         """The ids of the best unlabeled samples to ask about, best first."""
         if not isinstance(count, Integral) or count < 0:
             raise InputError(f"count must be a whole number of at least 0, not {count!r}.")
-        if strategy not in list(Strategy):
-            raise InputError(f"There is no strategy {strategy!r}. Use {', '.join(Strategy)}.")
-        model = self.workspace.model
+        chosen, model = Strategy.parse(strategy), self.workspace.model
         model.first_snapshot()
-        snapshot, queue = model.queue(count, np.zeros(0, int), Strategy(strategy))
+        snapshot, queue = model.queue(count, np.zeros(0, int), chosen)
         if snapshot is None:
             raise model.failure()
         ids = self.workspace.dataset.ids

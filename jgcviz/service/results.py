@@ -21,7 +21,7 @@ def prediction_table(
         scores = snapshot.row_scores
     else:
         scores = Scores(np.zeros((count, 0)), np.zeros(0, int), np.zeros(count, bool))
-    names = {one.id: one.name for one in labels.classes.living.values()}
+    names = labels.classes.names
     return label_table(workspace.id_column, labels.of_row, scores, names, probabilities)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.adaptive import AdaptiveGraph
-from jgcviz.graph.neighbours import nearest, rerank
+from jgcviz.graph.neighbours import nearest_to_members
 from jgcviz.schema import Dataset
 from jgcviz.service.snapshot import Snapshot
 
@@ -34,9 +34,5 @@ def view_graphs(dataset: Dataset, snapshot: Snapshot, nodes: Array) -> list[View
 
 
 def _edges(points: Array, nodes: Array, k: int) -> Sparse:
-    points = np.ascontiguousarray(points)
-    pool = nearest(points, k + 2, points[nodes]).indices
-    itself_last = np.argsort(pool == nodes[:, None], axis=1, kind="stable")
-    pool = np.take_along_axis(pool, itself_last, axis=1)[:, :-1]
-    candidates = rerank(points, pool, k + 1, points[nodes])
+    candidates = nearest_to_members(np.ascontiguousarray(points), k + 1, nodes)
     return candidates.to_sparse(AdaptiveGraph.keeping(k, candidates).weights(), len(points))

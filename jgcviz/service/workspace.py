@@ -85,7 +85,7 @@ class Workspace:
     def summary(self) -> dict[str, Any]:
         labels = self.book.labels
         return summarise(self.dataset) | {
-            "classes": [one.name for one in labels.classes.living.values()],
+            "classes": list(labels.classes.names.values()),
             "labeled": int((labels.of_row != UNLABELED).sum()),
         }
 

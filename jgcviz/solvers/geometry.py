@@ -45,9 +45,7 @@ class Geometry:
         spaces = preparation.transform(views, present)
         width = max(_LEAST_CANDIDATES, 3 * settings.n_neighbors)
         candidates = [
-            Searcher(points).nearest(
-                width, report=within(progress, "Finding neighbours", done, len(spaces))
-            )
+            Searcher(points).nearest(width, progress=within(progress, done, len(spaces)))
             for done, points in enumerate(spaces)
         ]
         return cls(preparation, tuple(spaces), tuple(candidates), settings.n_neighbors)

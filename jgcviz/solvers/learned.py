@@ -10,6 +10,7 @@ from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.laplacian import degrees
 from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.metric import Metric
+from jgcviz.solvers.scores import Scores
 from jgcviz.solvers.system import System
 
 
@@ -48,6 +49,10 @@ class Learned:
         step = sparse.diags_array(1 / np.maximum(degrees(graph), 1e-30)) @ graph
         once = step @ members
         return degrees((once + step @ once).multiply(members)).astype(np.float32) / 2
+
+    def scores(self, soft_labels: Array, classes: Array, reached: Array) -> Scores:
+        """For these soft labels, or for those that an `Engine` has made of them."""
+        return Scores(soft_labels - self.offset(soft_labels), classes, reached, self.support)
 
     def offset(self, soft_labels: Array) -> Array:
         """What is subtracted from each class's soft labels to give its scores."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from itertools import count
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.store.log import Entry, Kind
@@ -33,6 +34,12 @@ class Classes:
             if stands:
                 self._change(entry)
         self._join_twins()
+        self._part_colours()
+
+    @property
+    def names(self) -> dict[int, str]:
+        """By id, in the order of the keys."""
+        return {one.id: one.name for one in self.living.values()}
 
     def resolve(self, class_id: int) -> int:
         """The living class that an id now means, or ``UNLABELED``."""
@@ -67,3 +74,12 @@ class Classes:
                 del self.living[living.id]
                 self._merged[living.id] = first
                 self._twins.setdefault(first, []).append(living.id)
+
+    def _part_colours(self) -> None:
+        """A deleted class's colour is given out again, and undo can bring that class back."""
+        taken = {living.colour for living in self.living.values()}
+        free, seen = (colour for colour in count() if colour not in taken), set()
+        for living in list(self.living.values()):
+            if living.colour in seen:
+                self.living[living.id] = replace(living, colour=next(free))
+            seen.add(living.colour)

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
-from jgcviz.datasets.tables.formats import table_batches
+from jgcviz.datasets.tables.parquet_file import parquet_batches
 from jgcviz.datasets.tables.table_roles import part_of_table
 from jgcviz.errors import InputError
 
@@ -125,7 +125,7 @@ def test_parquet_comes_in_batches(tmp_path):
     values = np.arange(20, dtype=np.float32).reshape(10, 2)
     pd.DataFrame({"v": list(values)}).to_parquet(path := tmp_path / "a.parquet", row_group_size=6)
     parts = [
-        part_of_table(one, "a", ReadOptions()) for one in table_batches(path, ReadOptions(), 4)
+        part_of_table(one, "a", ReadOptions()) for one in parquet_batches(path, ReadOptions(), 4)
     ]
     assert [part.ids for part in parts] == [list("0123"), list("4567"), list("89")]
     assert_array_equal(np.vstack([part.views[0].values for part in parts]), values, strict=True)

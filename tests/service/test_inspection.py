@@ -45,5 +45,6 @@ def test_figures_of_a_small_graph():
     graph = sparse.csr_array([[0, 1, 0, 0], [0.5, 0, 0.5, 0], [0, 1, 0, 0], [0, 0, 0, 0]])
     classes = np.array([0, 0, 1, 1])
     assert GraphFigures.of(graph, classes) == GraphFigures(0.5, 2, (0, 1, 2))
+    assert GraphFigures.of(graph, np.arange(len(classes))).distance == 1
     assert GraphFigures.of_ideal(classes) == GraphFigures(1.0, 2, (1, 1, 1))
     assert class_summary(graph, classes, classes, 2).tolist() == [[0.75, 0.25], [1, 0]]

@@ -87,6 +87,16 @@ def test_classes_that_an_undo_leaves_with_one_name_act_as_one(book):
     assert state(book) == (["dog"], [None, "dog", None, None])
 
 
+def test_a_class_that_comes_back_does_not_share_its_colour(book):
+    book.add_class("gone", ANN)
+    book.delete_class(id_of(book, "gone"), ANN)
+    book.add_class("heir", BOB)
+    book.undo(ANN)
+    living = book.labels.classes.living.values()
+    assert {"gone", "heir"} <= {one.name for one in living}
+    assert len({one.colour for one in living}) == len(living)
+
+
 def test_an_old_tab_does_not_overwrite_a_newer_label(book):
     seen = book.labels.revision
     book.label({"cat": [2]}, Origin(client="new", seq=1), seen=seen)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Final
 
 import numpy as np
@@ -24,10 +23,9 @@ class Describer:
     def __init__(self, count: int, options: ReadOptions) -> None:
         self._options = options
         self._names = _chosen(options)
-        models = [_located(model, options) for model in dict.fromkeys(options.encoders)]
         self._encoders = [
             (encoders.view_name(model), encoders.ImageEncoder(model))
-            for model in models
+            for model in options.encoder_models
             if encoders.reads_images(model)
         ]
         self._values: list[Array] = []
@@ -98,7 +96,3 @@ def _chosen(options: ReadOptions) -> list[str]:
     # A view's name may have gained its source's name before it, or a number after it.
     had = [re.sub(r".*/| \(\d+\)$", "", view.name) for view in options.like.views]
     return [name for name in dict.fromkeys(had) if name in descriptors.NAMES] or list(DEFAULT)
-
-
-def _located(model: str, options: ReadOptions) -> str:
-    return str(options.allowed(Path(model))) if Path(model).exists() else model

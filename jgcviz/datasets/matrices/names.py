@@ -58,5 +58,5 @@ def chosen_views(
 
 def matched_patterns(names: list[str], options: ReadOptions) -> list[str]:
     """The patterns of --view and --ignore that name something here."""
-    patterns = [pattern for _, some in options.view_patterns for pattern in some]
-    return [p for p in (*patterns, *options.ignore) if any(matches(name, p) for name in names)]
+    patterns = *options.patterns_of_views, *options.ignore
+    return [pattern for pattern in patterns if any(matches(name, pattern) for name in names)]

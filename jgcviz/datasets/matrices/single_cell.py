@@ -11,8 +11,8 @@ import pandas as pd
 from jgcviz import limits
 from jgcviz.arrays import Matrix
 from jgcviz.datasets import roles
-from jgcviz.datasets.cells import NUMBER, cell_texts, listed
-from jgcviz.datasets.joining import Placed, check_ids
+from jgcviz.datasets.cells import NUMBER, cell_texts, filled_in, listed
+from jgcviz.datasets.joining import cells_at, check_ids, view_at
 from jgcviz.datasets.matrices import names
 from jgcviz.datasets.matrices.checks import checked
 from jgcviz.datasets.matrices.hdf5 import open_hdf5
@@ -61,13 +61,13 @@ def read_single_cell(source: Source, options: ReadOptions, progress: Progress) -
             progress(f"Reading {title}", done / len(chosen))
             blocks: list[View] = []
             for at, path in map(homes.__getitem__, members):
-                placed = Placed(Part(title, len(modalities[at].obs)), rows[at])
-                blocks += map(placed.view, _views(modalities[at], path, name, title))
+                found = _views(modalities[at], path, name, title)
+                blocks += [view_at(rows[at], view) for view in found]
             views += blocks if len(members) == 1 else [_merged(name, blocks)]
     used = {member for members in chosen.values() for member in members}
     if skipped := [name for name in homes if name not in used]:
         notes.append(f"{title}: not used as views: {listed(skipped, 20)}. --view chooses them.")
-    details = _details(modalities, rows, title)
+    details = _details(modalities, rows)
     id_column = options.id_column if options.id_column in details else None
     matched = names.matched_patterns([*homes, *details], options)
     return Part(
@@ -210,18 +210,15 @@ def _in_known_order(view: View, options: ReadOptions) -> View:
     return replace(view, values=view.values[:, [position[c] for c in wanted]], columns=wanted)
 
 
-def _details(modalities: list[_Modality], rows: list[Any], title: str) -> dict[str, list[str]]:
+def _details(modalities: list[_Modality], rows: list[Any]) -> dict[str, list[str]]:
     """Modalities' columns of one name fill each other's gaps, unless they disagree."""
     details: dict[str, list[str]] = {}
     for modality, own_rows in zip(modalities, rows, strict=True):
-        placed = Placed(Part(title, len(modality.obs)), own_rows)
         for name, column in modality.obs.items():
-            cells = placed.cells(cell_texts(column.astype(object)))
-            pairs = list(zip(details.get(name, cells), cells, strict=True))
-            if any(old and new and old != new for old, new in pairs):
-                details[f"{modality.name}:{name}"] = cells  # as MuData names its copies
-            else:
-                details[str(name)] = [old or new for old, new in pairs]
+            cells = cells_at(own_rows, cell_texts(column.astype(object)))
+            merged = filled_in(details.get(name, cells), cells)
+            # As MuData names the copies that disagree.
+            details[str(name) if merged else f"{modality.name}:{name}"] = merged or cells
     return details
 
 

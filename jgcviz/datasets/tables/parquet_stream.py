@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Final
 
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.datasets.tables.formats import table_batches
-from jgcviz.datasets.tables.parquet_file import parquet_column, parquet_rows
+from jgcviz.datasets.tables.parquet_file import parquet_batches, parquet_column, parquet_rows
 from jgcviz.datasets.tables.parquet_ids import IdColumn, find_ids
 from jgcviz.datasets.tables.plan import Plan
 from jgcviz.datasets.tables.table import Table
@@ -32,7 +31,7 @@ class ParquetStream:
     @classmethod
     def of(cls, path: Path, view_name: str, options: ReadOptions) -> "ParquetStream | None":
         """None if the file has no features, or has some that cannot be read row by row."""
-        head = next(table_batches(path, options, _HEAD_ROWS))
+        head = next(parquet_batches(path, options, _HEAD_ROWS))
         part = part_of_table(head, view_name, options)
         if not part.views or _needs_all_rows(head, plan := Plan(**part.reading["plan"]), options):
             return None
@@ -41,7 +40,7 @@ class ParquetStream:
         return cls(path, options, parquet_rows(path), replace(plan, images=None), ids, lengths)
 
     def batches(self, rows: int) -> Iterator[Dataset]:
-        for table in table_batches(self.path, self.options, rows):
+        for table in parquet_batches(self.path, self.options, rows):
             table = replace(table, vector_lengths=self.vector_lengths)
             ids = table.texts(self.ids.name) if self.ids else table.index or []
             yield Dataset(ids, make_views(table, self.plan, self.options, silent).views)

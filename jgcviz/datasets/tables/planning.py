@@ -15,7 +15,7 @@ from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.vectors import holds_vectors
 from jgcviz.errors import InputError
 
-_SURVEYED_ROWS: Final = 2000
+SURVEYED_ROWS: Final = 2000
 _FEWEST_WORDS: Final = 4  # on average, in a column of text
 _FEWEST_CATEGORY_COLUMNS: Final = 5  # fewer are likelier to annotate another source's samples
 
@@ -103,7 +103,7 @@ def _plan_encodings(table: Table, plan: Plan) -> None:
 
 def _identifies(table: Table, name: str) -> bool:
     is_named_so = roles.names_ids(name) or roles.may_name_ids(name)
-    return is_named_so and not roles.has_fractions(table.texts(name, _SURVEYED_ROWS))
+    return is_named_so and not roles.has_fractions(table.texts(name, SURVEYED_ROWS))
 
 
 def _holds_numbers(table: Table, name: str) -> bool:
@@ -118,7 +118,7 @@ def _holds_categories(cells: list[str]) -> bool:
 
 def _top(table: Table, name: str) -> list[str]:
     is_written = table.frame[name].dtype.kind in "OU"
-    return table.texts(name, _SURVEYED_ROWS) if is_written else []
+    return table.texts(name, SURVEYED_ROWS) if is_written else []
 
 
 def _holds_image_paths(table: Table, name: str) -> bool:

@@ -11,7 +11,7 @@ from jgcviz.datasets.part import Part
 from jgcviz.datasets.tables.encoding import look_like_dates
 from jgcviz.datasets.tables.numbers import looks_numeric
 from jgcviz.datasets.tables.plan import Plan, earlier_plan
-from jgcviz.datasets.tables.planning import guess_plan, matching
+from jgcviz.datasets.tables.planning import SURVEYED_ROWS, guess_plan, matching
 from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.table_views import make_views
 from jgcviz.errors import InputError
@@ -19,7 +19,6 @@ from jgcviz.progress import Progress, silent
 
 _SOURCES: Final = {"human", "model", "none"}
 _SAVED_INDEX: Final = re.compile(r"\s*|Unnamed: \d+(\.\d+)?")
-_SURVEYED_ROWS: Final = 2000
 
 
 def part_of_table(
@@ -69,7 +68,7 @@ def part_of_table(
 
 def _asked_for(table: Table, options: ReadOptions) -> set[str]:
     """The columns that the options name in full as features, whatever their names suggest."""
-    named = {pattern for _, patterns in options.view_patterns for pattern in patterns}
+    named = set(options.patterns_of_views)
     return {name for name in table.names if name in named or name == options.text_column}
 
 
@@ -79,7 +78,7 @@ def _closing_classes(table: Table, names: list[str], options: ReadOptions) -> li
         return []
     if not roles.look_like_classes(table.texts(names[-1])):
         return []
-    measured = sum(roles.has_fractions(table.texts(n, _SURVEYED_ROWS)) for n in names[:-1][:100])
+    measured = sum(roles.has_fractions(table.texts(n, SURVEYED_ROWS)) for n in names[:-1][:100])
     return names[-1:] if 2 * measured > len(names[:-1][:100]) else []
 
 
@@ -110,7 +109,7 @@ def _notes(title: str, id_column: str | None, indexes: list[str], unused: list[s
 def _reading(
     table: Table, id_column: str | None, plan: Plan, options: ReadOptions
 ) -> dict[str, Any]:
-    patterns = [*(one for _, some in options.view_patterns for one in some), *options.ignore]
+    patterns = [*options.patterns_of_views, *options.ignore]
     return {
         "id_column": id_column,
         "text_column": plan.text,

@@ -75,11 +75,9 @@ def _text_views(texts: list[str], options: ReadOptions, progress: Progress) -> l
     written = np.array([bool(text.strip()) for text in texts], bool)
     present = None if written.all() else written
     views = [View(name, counts, present) for name, counts in count_texts(texts, progress).items()]
-    for model in dict.fromkeys(options.encoders):
-        located = str(options.allowed(Path(model))) if Path(model).exists() else model
-        if encoders.reads_text(located):
-            values = encoders.encode_texts(located, texts, progress)
-            views.append(View(encoders.view_name(located), values, present))
+    for model in filter(encoders.reads_text, options.encoder_models):
+        values = encoders.encode_texts(model, texts, progress)
+        views.append(View(encoders.view_name(model), values, present))
     return views
 
 

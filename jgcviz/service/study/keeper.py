@@ -10,7 +10,7 @@ from jgcviz.service.study.replay import replay
 from jgcviz.service.study.simulation import simulate
 from jgcviz.service.worker import Worker
 from jgcviz.service.workspace import Workspace
-from jgcviz.store.classes import LabelClass
+from jgcviz.store.classes import Classes, LabelClass
 
 
 class StudyKeeper:
@@ -32,11 +32,14 @@ class StudyKeeper:
 
     def _study(self, progress: Progress) -> None:
         workspace, plan = self._workspace, self._plan
-        self.findings = (
-            _simulate(workspace, plan, progress)
-            if has_truth(workspace)
-            else replay(workspace, progress, maps_projection=plan.maps_projection)
-        )
+        labels = workspace.book.labels
+        truth = workspace.truth(labels) if has_truth(workspace) else None
+        if truth is None:
+            self.findings = replay(workspace, progress, maps_projection=plan.maps_projection)
+        else:
+            classes = _true_classes(workspace, labels.classes)
+            cohort = cohort_with_truth(workspace.dataset, truth, classes, plan.first_classes)
+            self.findings = simulate(cohort, plan, workspace.cache, progress)
         self.stamp = secrets.token_hex(4)
 
 
@@ -44,16 +47,8 @@ def has_truth(workspace: Workspace) -> bool:
     return any(workspace.dataset.truth or ())
 
 
-def _simulate(workspace: Workspace, plan: Plan, progress: Progress) -> Findings:
-    labels = workspace.book.labels
-    truth = workspace.truth(labels)
-    if truth is None:
-        raise ValueError("The project has no ground truth.")
-    beyond = labels.classes.next_id  # where `Workspace.truth` numbers the deleted classes
-    deleted = [
-        LabelClass(beyond + first, name, first)
-        for name, first in workspace.starting_classes.items()
-    ]
-    classes = [*labels.classes.living.values(), *deleted]
-    cohort = cohort_with_truth(workspace.dataset, truth, classes, plan.first_classes)
-    return simulate(cohort, plan, workspace.cache, progress)
+def _true_classes(workspace: Workspace, classes: Classes) -> list[LabelClass]:
+    """The living classes, and the starting ones as `Workspace.truth` numbers them once deleted."""
+    starting = workspace.starting_classes.items()
+    deleted = [LabelClass(classes.next_id + first, name, first) for name, first in starting]
+    return [*classes.living.values(), *deleted]

@@ -6,7 +6,7 @@ import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array, sample_rows
 from jgcviz.errors import InputError
-from jgcviz.progress import Progress, silent
+from jgcviz.progress import Progress, silent, within
 from jgcviz.service.study.cohort import MOST_SAMPLES, Cohort, cohort_of, in_proportion
 from jgcviz.service.study.findings import Findings, draw_panels, measurements_of
 from jgcviz.service.study.plan import title_of
@@ -53,7 +53,7 @@ def replay(
         checkpoints,
         reference,
         cache,
-        lambda step, share: progress(step, (1 + share) / 2),
+        within(progress, 1, 2),
         maps_projection=maps_projection,
     )
     return Findings(

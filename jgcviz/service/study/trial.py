@@ -76,8 +76,8 @@ def run_trial(trial: Trial, progress: Progress = silent) -> list[Checkpoint]:
 
 
 def scores_of(geometry: Geometry, learned: Learned, labels: Array) -> Scores:
-    values = learned.soft_labels - learned.offset(learned.soft_labels)
-    return Scores(values, classes_of(labels), reached(geometry.component, labels))
+    within_reach = reached(geometry.component, labels)
+    return learned.scores(learned.soft_labels, classes_of(labels), within_reach)
 
 
 def projection_of(geometry: Geometry, learned: Learned) -> Array:
@@ -105,19 +105,16 @@ def _ask_until(
 ) -> Array:
     """Ask in batches, with F updated on the fixed graph after each."""
     geometry, labels = trial.geometry, labels.copy()
-    engine, coverage = (
-        Engine(learned.system, labels, learned.soft_labels),
-        Coverage(geometry.points),
-    )
+    engine = Engine(learned.system, labels, learned.soft_labels)
+    coverage = Coverage(geometry.points)
     strategy = Strategy.INFLUENCE if trial.asking is Asking.QUEUE else Strategy.MARGIN
     missing = total - int((labels != UNLABELED).sum())
     batch = max(len(engine.classes), math.ceil(missing / _MOST_BATCHES))
     while missing > 0:
         progress("Asking", 0)
         engine.update(labels)
-        askable, soft_labels = labels == UNLABELED, engine.soft_labels
-        values = soft_labels - learned.offset(soft_labels)
-        scores = Scores(values, engine.classes, reached(geometry.component, labels))
+        askable, within_reach = labels == UNLABELED, reached(geometry.component, labels)
+        scores = learned.scores(engine.soft_labels, engine.classes, within_reach)
         if strategy is Strategy.INFLUENCE:
             engine.remember(engine.inverse, wanted_pool(scores, askable))
         situation = situation_of(geometry, coverage, engine, scores, askable)

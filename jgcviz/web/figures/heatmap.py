@@ -10,12 +10,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from jgcviz.arrays import Array
-from jgcviz.web.figures.theme import INK, RULE, as_text, figure
+from jgcviz.service.graph_excerpt import Excerpt
+from jgcviz.web.figures.theme import INK, RULE, as_text, colour_of, figure
 
 WEIGHTS: Final = ((0, "#FFFFFF"), (0.02, "#D5DDF3"), (0.35, "#5B79D0"), (1, "#101B4D"))
 CHANGE: Final = ((0, "#B3420C"), (0.5, "#FFFFFF"), (1, "#1B3A9C"))
-_BAND = 0.035  # of a side
 IDEAL: Final = ((0, "#FFFFFF"), (1, "#5B79D0"))
+_BAND = 0.035  # of a side
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,12 @@ class Axis:
     names: Sequence[str]
     colours: Sequence[str]
     marked: int | None = None
+
+    @classmethod
+    def of(cls, excerpt: Excerpt) -> "Axis":
+        reference, classes = excerpt.reference, excerpt.classes.tolist()
+        colours = [colour_of(reference.colour(class_id)) for class_id in classes]
+        return cls(excerpt.ids, list(map(reference.name, classes)), colours, excerpt.last_label)
 
 
 def shared_top(*graphs: Array) -> float:

@@ -10,13 +10,12 @@ from jgcviz.arrays import Array, fingerprint
 from jgcviz.service import graph_excerpt
 from jgcviz.service.graph_excerpt import Excerpt
 from jgcviz.service.snapshot import Snapshot
-from jgcviz.web.figures.heatmap import linked_heatmaps
+from jgcviz.web.figures.heatmap import Axis, linked_heatmaps
 from jgcviz.web.figures.objective import objective_curve
 from jgcviz.web.figures.theme import figure
 from jgcviz.web.graph_page.content import Content
 from jgcviz.web.graph_page.layout import Panels, Show
 from jgcviz.web.ids import Id
-from jgcviz.web.label_page.heatmaps import axis_of
 from jgcviz.web.stage import Stage
 
 _WHERE = {
@@ -146,7 +145,7 @@ def _heatmaps(content: Content, choice: _Choice) -> tuple[Any, list[int] | None,
     excerpt = Excerpt.of(content.workspace, snapshot, nodes)
     panels, view_key = content.sample_panels(excerpt, by_view), fingerprint(excerpt.nodes, by_view)
     return (
-        linked_heatmaps(panels, axis_of(excerpt, snapshot), view_key),
+        linked_heatmaps(panels, Axis.of(excerpt), view_key),
         snapshot.ground.rows[excerpt.nodes].tolist(),
         f"{len(excerpt.nodes)} samples. Drag to zoom; double-click to go back.",
     )

@@ -66,7 +66,7 @@ class Content:
         ]
         rows = {
             "Within classes*": [_percent(one.within) for one in columns],
-            "Distance to ideal*": [_percent(one.within and 1 - one.within) for one in columns],
+            "Distance to ideal*": [_percent(one.distance) for one in columns],
             "Components": [f"{one.components:,}" for one in columns],
             **{
                 f"{name} degree": [f"{one.degrees[at]:,}" for one in columns]
@@ -97,7 +97,7 @@ class Content:
 
     def _groups(self) -> tuple[Array, Axis]:
         """Each node's place among the classes. Of too many, the smallest share the last place."""
-        reference, living = self.reference, self.snapshot.labels.classes.living
+        reference = self.reference
         found, first, sizes = np.unique(reference.classes, return_index=True, return_counts=True)
         largest = first[np.argsort(-sizes, kind="stable")[:MOST]]
         shown = reference.classes[reference.ordered(largest)].tolist()
@@ -105,12 +105,9 @@ class Content:
         places = np.array([place.get(class_id, len(shown)) for class_id in found.tolist()])
         rest = len(found) > len(shown)
         names = [*map(reference.name, shown), *["all other classes"] * rest]
-        colours = [
-            colour_of(living[c].colour if c in living else None) for c in shown + [-1] * rest
-        ]
-        return places[np.searchsorted(found, reference.classes)], Axis(
-            [None] * len(names), names, colours
-        )
+        colours = [*map(colour_of, map(reference.colour, shown)), *[colour_of(None)] * rest]
+        axis = Axis([None] * len(names), names, colours)
+        return places[np.searchsorted(found, reference.classes)], axis
 
 
 def _view_panels(views: list[ViewGraph], cells: list[Array], measure: str) -> list[Panel]:

@@ -7,9 +7,8 @@ from dash.exceptions import PreventUpdate
 
 from jgcviz.evaluation.graph_measures import within_class_share
 from jgcviz.service.graph_excerpt import Excerpt
-from jgcviz.service.snapshot import Snapshot
 from jgcviz.web.figures.heatmap import IDEAL, WEIGHTS, Axis, Panel, heatmap, shared_top
-from jgcviz.web.figures.theme import GRAPH_CONFIG, colour_of, figure
+from jgcviz.web.figures.theme import GRAPH_CONFIG, figure
 from jgcviz.web.ids import Id
 from jgcviz.web.stage import Stage
 
@@ -46,7 +45,7 @@ def register(app: Dash, stage: Stage) -> None:
             raise PreventUpdate
         excerpt, learned = Excerpt.of(workspace, snapshot), snapshot.fit.learned
         initial, final = excerpt.cut(learned.initial_affinity), excerpt.cut(learned.affinity)
-        axis, limits = axis_of(excerpt, snapshot), (0, shared_top(initial, final))
+        axis, limits = Axis.of(excerpt), (0, shared_top(initial, final))
         reference = excerpt.reference
         marked = "; ▸ last label" if axis.marked is not None else ""
         return {
@@ -60,17 +59,6 @@ def register(app: Dash, stage: Stage) -> None:
             "ideal_caption": f"{len(axis.ids)} samples near borders{marked}",
             "ideal_title": f"Ideal S, from {reference.source}",
         }
-
-
-def axis_of(excerpt: Excerpt, snapshot: Snapshot) -> Axis:
-    places = {one.id: one.colour for one in snapshot.labels.classes.living.values()}
-    classes = excerpt.classes.tolist()
-    return Axis(
-        excerpt.ids,
-        [excerpt.reference.name(class_id) for class_id in classes],
-        [colour_of(places.get(class_id)) for class_id in classes],
-        excerpt.last_label,
-    )
 
 
 def _share(share: float | None) -> str:

@@ -5,12 +5,12 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, request
 
-from jgcviz.errors import InputError
 from jgcviz.queries.queue import Strategy
 from jgcviz.schema import Dataset
 from jgcviz.service.explanation import explain
 from jgcviz.service.sample_card import blind_card, sample_card
 from jgcviz.service.thumbnails import thumbnail
+from jgcviz.service.workspace import Workspace
 from jgcviz.web.routes import fields
 from jgcviz.web.stage import Stage
 
@@ -19,6 +19,12 @@ _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>', "image/
 
 
 def register(api: Blueprint, stage: Stage) -> None:
+    def holding(uid: str, row: int) -> Workspace:
+        workspace = stage.scene_for(uid).workspace
+        if row >= len(workspace.dataset):
+            abort(404)
+        return workspace
+
     @api.post("/queue")
     def queue(uid: str) -> dict[str, Any]:
         scene, asked = stage.scene_for(uid), fields.body()
@@ -27,7 +33,7 @@ def register(api: Blueprint, stage: Stage) -> None:
             fields.field(asked, "client", str),
             fields.rows(asked, "holding", len(dataset)),
             fields.rows(asked, "skipped", len(dataset)),
-            _strategy(fields.optional(asked, "strategy", str) or Strategy.INFLUENCE),
+            Strategy.parse(fields.optional(asked, "strategy", str) or Strategy.INFLUENCE),
             fields.pair(fields.optional(asked, "pair", str)),
         )
         if offers is None:
@@ -41,35 +47,21 @@ def register(api: Blueprint, stage: Stage) -> None:
 
     @api.get("/samples/<int:row>")
     def card(uid: str, row: int) -> dict[str, Any]:
-        workspace = stage.scene_for(uid).workspace
-        if row >= len(workspace.dataset):
-            abort(404)
+        workspace = holding(uid, row)
         if "blind" in request.args:
             return asdict(blind_card(workspace.dataset, row))
         return asdict(sample_card(workspace, row))
 
     @api.get("/samples/<int:row>/why")
     def why(uid: str, row: int) -> dict[str, Any]:
-        workspace = stage.scene_for(uid).workspace
-        if row >= len(workspace.dataset):
-            abort(404)
-        explanation = explain(workspace, row)
+        explanation = explain(holding(uid, row), row)
         return asdict(explanation) if explanation else {}
 
     @api.get("/pictures/<int:row>")
     def picture(uid: str, row: int) -> Response:
-        dataset = stage.scene_for(uid).workspace.dataset
-        if row >= len(dataset):
-            abort(404)
-        content, media_type = thumbnail(dataset.pictures, row) or _BLANK
+        content, media_type = thumbnail(holding(uid, row).dataset.pictures, row) or _BLANK
         headers = {"Cache-Control": "private, max-age=86400, immutable"}
         return Response(content, mimetype=media_type, headers=headers)
-
-
-def _strategy(name: str) -> Strategy:
-    if name not in list(Strategy):
-        raise InputError(f"There is no strategy {name!r}. Choose from {', '.join(Strategy)}.")
-    return Strategy(name)
 
 
 def _caption(dataset: Dataset, row: int) -> dict[str, Any]:
