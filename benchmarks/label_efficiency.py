@@ -11,7 +11,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.stats import gmean
 
-from benchmarks.labeling_protocol import HELD_OUT, SETS, load_set, mean_error
+from benchmarks.labeling_protocol import (
+    DEVELOPMENT,
+    EVERY_SET,
+    HELD_OUT,
+    SETS,
+    load_set,
+    mean_error,
+)
 from benchmarks.processes import Job, Unfinished, run_jobs
 from benchmarks.report import print_table
 from jgcviz import Project
@@ -121,9 +128,10 @@ def _cell(number):
 def parse_options(arguments):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     add = parser.add_argument
-    add("--data", type=Path, default=Path(), help="holds label-efficiency/, formats/ and papers/")
-    add("--sets", nargs="+", choices=[*SETS, *HELD_OUT], help="only these sets")
-    add("--held-out", action="store_true", help="the other sets in place of the eight")
+    add("--data", type=Path, default=Path(), help="holds the files that the protocol names")
+    add("--sets", nargs="+", choices=EVERY_SET, help="only these sets")
+    add("--held-out", action="store_true", help="the sets that shaped no default")
+    add("--development", action="store_true", help="the other sets that shaped defaults")
     add("--seeds", type=int, default=3, help="how many starts to average over")
     add("--jobs", type=int, default=2, help="processes, of one BLAS thread each")
     add("--no-peers", action="store_true", help="measure jgcviz alone")
@@ -135,8 +143,12 @@ def parse_options(arguments):
         parser.error("--seeds, --jobs, --wait-every and --time-limit must be above 0.")
     if options.wait_every > 1 and not (options.extensions or options.no_peers):
         parser.error("--wait-every changes the protocol, so it needs --extensions or --no-peers.")
-    options.sets = options.sets or list(HELD_OUT if options.held_out else SETS)
-    for where in map((SETS | HELD_OUT).get, options.sets):
+    others = [
+        *(DEVELOPMENT if options.development else ()),
+        *(HELD_OUT if options.held_out else ()),
+    ]
+    options.sets = options.sets or others or list(SETS)
+    for where in map(EVERY_SET.get, options.sets):
         if not callable(where) and not (options.data / where).is_file():
             parser.error(f"There is no file {options.data / where}. Check --data.")
     return options

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn.datasets import load_digits, load_wine
 
 from jgcviz.datasets.options import ReadOptions
@@ -14,18 +15,33 @@ SETS = {
     name: f"label-efficiency/{name}.npz"
     for name in ("mfeat", "mnist3k", "fashion3k", "leaves", "bbcsport", "msrc", "prok", "feret")
 }
-HELD_OUT = {
+
+
+def _keel(*names):
+    return {name: f"keel/{name}.dat" for name in names}
+
+
+# These shaped some defaults, as the eight did.
+DEVELOPMENT = {
     "cora": "formats/Cora.mat",
+    "citeseq": "formats/citeseq_demo.h5mu",
+    "aml": "formats/AML_h5ad.h5ad",
+    "digits": load_digits,
+    "wine": load_wine,
+    **_keel("segment", "texture", "vehicle", "wdbc", "movement_libras"),
+    **_keel("twonorm", "splice", "spambase"),
+}
+HELD_OUT = {
     "3sources": "formats/Data_3Sources.mat",
     "ngs": "formats/NGs_Per0.3.mat",
     "yale": "formats/Yale.mat",
-    "citeseq": "formats/citeseq_demo.h5mu",
-    "aml": "formats/AML_h5ad.h5ad",
     "pie": "papers/PIE.mat",
     "seeds": "papers/seeds_dataset.txt",
-    "digits": load_digits,
-    "wine": load_wine,
+    **_keel("satimage", "penbased", "letter", "vowel", "iris"),
+    **_keel("ionosphere", "sonar", "mushroom", "phoneme"),
 }
+EVERY_SET = SETS | DEVELOPMENT | HELD_OUT
+_MOST_TABLE_ROWS = 1500
 _MANY_CLASSES = 25
 
 
@@ -38,10 +54,22 @@ class LabeledSet:
 
 @lru_cache(maxsize=1)
 def load_set(folder, name):
-    where = (SETS | HELD_OUT)[name]
-    source, truth = where(return_X_y=True) if callable(where) else (Path(folder) / where, None)
+    where = EVERY_SET[name]
+    if callable(where):
+        source, truth = where(return_X_y=True)
+    elif where.startswith("keel/"):
+        source, truth = _keel_table(Path(folder) / where)
+    else:
+        source, truth = Path(folder) / where, None
     dataset = read_dataset(source, ReadOptions(truth=truth))
     return LabeledSet(source, dataset.views, np.unique(dataset.truth, return_inverse=True)[1])
+
+
+def _keel_table(path):
+    """A UCI set as the KEEL repository gives it: the class comes last."""
+    table = pd.read_csv(path, header=None, comment="@", skipinitialspace=True)
+    table = table.sample(min(len(table), _MOST_TABLE_ROWS), random_state=0)
+    return pd.get_dummies(table.iloc[:, :-1]).to_numpy(float), table.iloc[:, -1].tolist()
 
 
 def starting_rows(truth, seed):

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.report import print_table
 from jgcviz import Project
 
-SEEDS = range(5)
+SEEDS = range(10)
 
 
 def load(data, name):
@@ -76,7 +76,8 @@ def skew(data):
         profiles = {
             "falling 50 to 1": most * 50 ** -np.linspace(0, 1, 10),
             "five large, five small": [most, most / 50] * 5,
-            "one large, one small": [0, 0, most, 0, 0, 0, 0, most / 50, 0, 0],
+            "large 2, small 7": [0, 0, most, 0, 0, 0, 0, most / 50, 0, 0],
+            "large 3, small 5": [0, 0, 0, most, 0, most / 50, 0, 0, 0, 0],
         }
         for profile, sizes in profiles.items():
             kept = np.concatenate([g[: round(size)] for g, size in zip(groups, sizes, strict=True)])

@@ -62,19 +62,17 @@ class Reduction:
         return values.astype(np.float32)
 
 
-def scalings_by_kind(values: Matrix, *, rooted: bool) -> list[Scaling]:
-    """The scaling that suits the view, then any other that could. Overall scale plays no part."""
+def scaling_by_kind(values: Matrix, *, rooted: bool) -> Scaling:
+    """The scaling that suits the view. Its overall scale plays no part."""
     if _is_sparse_and_positive(values):
-        return ["counts"]
+        return "counts"
     if sparse.issparse(values):
-        return ["plain"]
+        return "plain"
     cells = _glance(values, rooted=rooted)
     if cells.size == 0 or _holds_components(cells):
-        return ["plain"]
+        return "plain"
     ranges = np.ptp(cells, axis=0)
-    if ranges.max() > 4 * np.quantile(ranges, 0.25):
-        return ["standardised"]
-    return ["plain", "standardised"]
+    return "standardised" if ranges.max() > 4 * np.quantile(ranges, 0.25) else "plain"
 
 
 def is_skewed(values: Matrix) -> bool:
@@ -86,18 +84,24 @@ def is_skewed(values: Matrix) -> bool:
 
 
 def fit_reduction(
-    values: Matrix, scaling: Scaling, variance: float, most_components: int | None, *, rooted: bool
+    values: Matrix,
+    scaling: Scaling,
+    variance: float,
+    *,
+    least: int = 1,
+    most: int | None = None,
+    rooted: bool = False,
 ) -> Reduction:
-    """Keep the components that hold ``variance`` of the scaled view, up to a number."""
+    """Keep the components that hold ``variance`` of the scaled view, within bounds."""
     scaler = _fit_scaler(values, scaling, rooted and scaling != "counts")
     scaled = scaler.scaled(values)
     if min(scaled.shape) == 0 or scaled.shape[0] < 2:
         return scaler
-    mean, axes, variances, total = principal_components(scaled, most_components)
+    mean, axes, variances, total = principal_components(scaled, most)
     if total <= 0:
         return scaler
     enough = int(np.searchsorted(np.cumsum(variances), variance * total)) + 1
-    kept = min(enough, int((variances > 1e-7 * variances[0]).sum()))
+    kept = min(max(enough, least), int((variances > 1e-7 * variances[0]).sum()))
     return replace(
         scaler,
         mean=mean,

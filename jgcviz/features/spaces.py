@@ -12,15 +12,15 @@ _MOST_DIMENSIONS = 30  # tempering stops here, as more would mostly lift noise
 
 @dataclass(frozen=True)
 class Block:
-    """How one reduction enters a space."""
+    """How the leading components of one view enter a space."""
 
-    reduction: int
     scale: Array
     sphericity: float = 0.0
     size: float = 1.0
 
-    def points(self, reduced: Sequence[Array]) -> Array:
-        return rounded_rows(reduced[self.reduction] * self.scale, self.sphericity) * self.size
+    def points(self, reduced: Array) -> Array:
+        scaled = reduced[:, : len(self.scale)] * self.scale
+        return rounded_rows(scaled, self.sphericity) * self.size
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Space:
     sphericity: float = 0.0  # 1 scales rows to unit length, 0 leaves them
 
     def blocks(self, reduced: Sequence[Array]) -> list[Array]:
-        return [part.points(reduced) for part in self.parts]
+        return [part.points(view) for part, view in zip(self.parts, reduced, strict=True)]
 
     def points(self, reduced: Sequence[Array]) -> Array:
         points = np.hstack(self.blocks(reduced), dtype=np.float32)
@@ -42,23 +42,22 @@ class Space:
         return [len(part.scale) for part in self.parts]
 
 
-def whitened_space(chosen: Sequence[int], reduced: Sequence[Array], weights: Array) -> Space:
+def whitened_space(reduced: Sequence[Array], weights: Array) -> Space:
     """The paper's: every component has unit variance."""
-    pairs = zip(chosen, weights.tolist(), strict=True)
-    return Space(tuple(Block(at, 1 / _spread(reduced[at]), size=w**0.5) for at, w in pairs))
+    pairs = zip(reduced, weights.tolist(), strict=True)
+    return Space(tuple(Block(1 / _spread(view), size=weight**0.5) for view, weight in pairs))
 
 
-def tempered_space(chosen: Sequence[int], reduced: Sequence[Array], weights: Array) -> Space:
-    """Each view's leading components are toned down, and its total variance is its weight."""
+def tempered_space(reduced: Sequence[Array], weights: Array, most_power: float) -> Space:
+    """Components are divided by a power of their spread. A view's variance is its weight."""
     parts = []
-    for at, share in zip(chosen, (weights / weights.sum()).tolist(), strict=True):
-        spread = _spread(reduced[at])
-        powers = [
-            p / 20 for p in range(11) if _dimensions(spread ** (1 - p / 20)) <= _MOST_DIMENSIONS
-        ]
-        scale = spread ** -max(powers, default=0.0)
-        block = Block(at, scale, _sphericity(spread * scale))
-        variance = float((_spread(block.points(reduced)) ** 2).sum())
+    powers = np.arange(0, most_power + 0.01, 0.05).tolist()
+    for view, share in zip(reduced, (weights / weights.sum()).tolist(), strict=True):
+        spread = _spread(view)
+        allowed = (p for p in powers if _dimensions(spread ** (1 - p)) <= _MOST_DIMENSIONS)
+        scale = spread ** -max(allowed, default=0.0)
+        block = Block(scale, _sphericity(spread * scale))
+        variance = float((_spread(block.points(view)) ** 2).sum())
         parts.append(replace(block, size=(share / max(variance, 1e-30)) ** 0.5))
     flat = Space(tuple(parts))
     return replace(flat, sphericity=_sphericity(_spread(flat.points(reduced))))

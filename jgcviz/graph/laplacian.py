@@ -27,6 +27,11 @@ def normalised(weights: Sparse) -> Sparse:
     return (scale @ weights @ scale).tocsr()
 
 
+def walk(weights: Sparse) -> Sparse:
+    """``D^-1 W``: the steps of a random walk."""
+    return (sparse.diags_array(1 / np.maximum(degrees(weights), 1e-30)) @ weights).tocsr()
+
+
 def components(graph: Sparse) -> Array:
     """Each node's component, whatever the direction of the edges."""
     return np.asarray(connected_components(graph, directed=False)[1])

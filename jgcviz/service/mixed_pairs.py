@@ -6,7 +6,7 @@ import numpy as np
 
 from jgcviz.service.snapshot import Snapshot
 
-_CLOSE = 0.25  # the runner-up's least odds against the winner
+_CLOSE = 0.25  # the least doubt of a close call
 _LISTED = 12
 
 

@@ -10,7 +10,7 @@ from jgcviz.graph.adaptive import AdaptiveGraph
 from jgcviz.graph.laplacian import laplacian, reached, symmetric
 from jgcviz.graph.neighbours import Neighbours, nearest, pair_distances, rerank, without_hubs
 from jgcviz.progress import Progress, silent
-from jgcviz.solvers.centring import centring_weights
+from jgcviz.solvers.centring import Centring
 from jgcviz.solvers.fixed_graphs import local_smoothness
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
@@ -61,6 +61,7 @@ def alternate(
     parts = _feature_parts(geometry, settings)
     affinity, system, soft_labels = label_step(parts, None)
     graphs, objective = [affinity], [_graph_cost(parts) + system.energy(soft_labels, targets)]
+    centring = Centring(affinity, targets, within_reach)
     rounds = settings.max_iter if targets.shape[1] > 1 else 0
     metric = None
     if rounds and settings.learn_metric:
@@ -69,21 +70,18 @@ def alternate(
         progress("Learning the graph", (done + 1) / (rounds + 1))
         if metric and done == 0:
             parts = _with_metric(parts, metric, geometry, settings)
+        elif settings.feedback:
+            parts = _graph_step(parts, _directions(soft_labels, within_reach, centring), settings)
         else:
-            compared = (
-                _directions(soft_labels, within_reach, graphs[0])
-                if settings.feedback
-                else soft_labels
-            )
-            parts = _graph_step(parts, compared, settings)
+            parts = _graph_step(parts, soft_labels, settings)
         affinity, system, soft_labels = label_step(parts, soft_labels)
         graphs.append(affinity)
         objective.append(_graph_cost(parts) + system.energy(soft_labels, targets))
         if abs(objective[-2] - objective[-1]) < settings.tol * abs(objective[-2]):
             break
-    centring = centring_weights(soft_labels, within_reach, graphs[0]) if settings.centre else None
+    weights = centring.weights(soft_labels) if settings.centre else None
     return Learned(
-        system, soft_labels, tuple(graphs), tuple(objective), centring, linear_term, metric
+        system, soft_labels, tuple(graphs), tuple(objective), weights, linear_term, metric
     )
 
 
@@ -112,9 +110,9 @@ def _with_metric(
     return [*others, _Part(graph, metric.share, graph.weights())]
 
 
-def _directions(soft_labels: Array, within_reach: Array, graph: Sparse) -> Array:
+def _directions(soft_labels: Array, within_reach: Array, centring: Centring) -> Array:
     """Which classes each node leans to, however near or far the labels are."""
-    scores = soft_labels - centring_weights(soft_labels, within_reach, graph) @ soft_labels
+    scores = soft_labels - centring.weights(soft_labels) @ soft_labels
     return np.asarray(
         unit_rows(scores - scores.mean(axis=1, keepdims=True)) * within_reach[:, None]
     )

@@ -2,34 +2,52 @@
 
 With few labels, each column of F carries a constant that has nothing to do with its class, and
 subtracting the column's mean removes it. But that also assumes classes of similar size: on skewed
-data it cuts the large class in two. Such a cut runs through many edges, which gives it away.
+data it cuts the large class in two. So the mean over all nodes competes with the mean around the
+labels and with no centring, and the classes that leak the least edge weight win.
 """
 
 import numpy as np
-from scipy.special import entr
 
 from jgcviz.arrays import Array, Sparse, sample_rows
+from jgcviz.graph.laplacian import degrees, walk
 
-_BALANCE_WORTH = 0.07  # the share of edge weight that one nat of class entropy may cut
-_HANDICAPS = {1.0: 0.0, 0.5: 0.01, 0.0: 0.01}  # by how much less centring must win
+_SMALL_CLASSES = 0.12  # how much the mean class's leak counts beside the whole graph's
 _JUDGED_ROWS = 10_000
+_SURVEYED_ROWS = 1000
 
 
-def centring_weights(soft_labels: Array, reached: Array, graph: Sparse) -> Array:
-    """Weights on the nodes; the scores are ``F - weights @ F``."""
-    weights = np.asarray(reached / max(1, reached.sum()), soft_labels.dtype)
-    rows = np.flatnonzero(reached)
-    rows = rows[sample_rows(len(rows), _JUDGED_ROWS)]
-    edges = graph[rows]
-    if soft_labels.shape[1] < 2 or edges.nnz == 0:
-        return weights
-    mean = weights @ soft_labels
+class Centring:
+    """For one graph and one set of labels. ``targets`` is Y."""
 
-    def cost(degree: float) -> float:
-        classes = (soft_labels - degree * mean).argmax(axis=1)
-        crossing = np.repeat(classes[rows], np.diff(edges.indptr)) != classes[edges.indices]
-        entropy = entr(np.bincount(classes[rows]) / len(rows)).sum()
-        cut = edges.data[crossing].sum() / edges.data.sum()
-        return float(cut - _BALANCE_WORTH * entropy + _HANDICAPS[degree])
+    def __init__(self, graph: Sparse, targets: Array, reached: Array) -> None:
+        steps = walk(graph)
+        rows = np.flatnonzero(reached)
+        self._rows = rows[sample_rows(len(rows), _JUDGED_ROWS)]
+        self._edges = steps[self._rows]
+        each_class_alike = targets @ (1 / np.maximum(targets.sum(axis=0), 1))
+        near_labels = each_class_alike / max(1, targets.shape[1]) @ steps @ steps
+        self._choices = reached / max(1, len(rows)), near_labels, np.zeros(len(reached))
+        # Where neighbours share few neighbours, every cut is dear, and says less about skew.
+        self._class_weight = _SMALL_CLASSES / max(_closure(steps, rows), 0.05)
 
-    return np.asarray(weights * min(_HANDICAPS, key=cost))
+    def weights(self, soft_labels: Array) -> Array:
+        """Weights on the nodes; the scores are ``F - weights @ F``."""
+        choices = [choice.astype(soft_labels.dtype) for choice in self._choices]
+        if soft_labels.shape[1] < 2 or self._edges.nnz == 0:
+            return choices[0]
+        return min(choices, key=lambda weights: self._leak(soft_labels - weights @ soft_labels))
+
+    def _leak(self, scores: Array) -> float:
+        """A class that has shrunk to its labels cuts little of the graph, but most of its own."""
+        classes, edges, count = scores.argmax(axis=1), self._edges, scores.shape[1]
+        sources = np.repeat(classes[self._rows], np.diff(edges.indptr))
+        leaving = np.bincount(sources, edges.data * (sources != classes[edges.indices]), count)
+        sizes = np.bincount(classes[self._rows], minlength=count)
+        by_class = np.divide(leaving, sizes, out=np.ones(count), where=sizes > 0)
+        return float(leaving.sum() / sizes.sum() + self._class_weight * by_class.mean())
+
+
+def _closure(steps: Sparse, rows: Array) -> float:
+    """How often two steps from a node end on one of its neighbours."""
+    first = steps[rows[sample_rows(len(rows), _SURVEYED_ROWS)]]
+    return float(degrees((first @ steps).multiply(first > 0)).sum() / max(1, first.shape[0]))

@@ -6,7 +6,7 @@ from scipy import sparse
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.gaussian import gaussian_graph, typical_width
 from jgcviz.graph.laplacian import degrees, laplacian, normalised, reached
-from jgcviz.solvers.centring import centring_weights
+from jgcviz.solvers.centring import Centring
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.linear_term import LinearTerm
@@ -25,7 +25,9 @@ def solve_on_fixed_graph(
     soft_labels = Inverse(system, labels).soft_labels(targets)
     centring = None
     if settings.centre:
-        centring = centring_weights(soft_labels, reached(geometry.component, labels), weights)
+        centring = Centring(weights, targets, reached(geometry.component, labels)).weights(
+            soft_labels
+        )
     objective = (system.energy(soft_labels, targets),)
     return Learned(system, soft_labels, (weights,), objective, centring, linear_term)
 

@@ -25,7 +25,7 @@ class JGCMFME(ProjectingClassifier):
         The diagonal of U at labeled samples.
     preprocess : {"pca", "kind", "ensemble", None}
         "pca" whitens each view's leading 90% of variance, as published. "kind" prepares each
-        view by its kind, and "ensemble" averages that graph with a standardised one.
+        view by its kind, and "ensemble" averages that graph with that of the leading components.
         None changes nothing.
     max_iter, tol : int, float
         Stop after so many rounds, or when the objective changes by less than this share.

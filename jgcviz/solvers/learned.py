@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse
-from jgcviz.graph.laplacian import degrees
+from jgcviz.graph.laplacian import degrees, walk
 from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.metric import Metric
 from jgcviz.solvers.scores import Scores
@@ -22,7 +22,7 @@ class Learned:
     soft_labels: Array
     graphs: tuple[Sparse, ...]  # from the initial one to the final one
     objective: tuple[float, ...]
-    centring: Array | None  # see `centring_weights`
+    centring: Array | None  # see `Centring`
     linear_term: LinearTerm
     metric: Metric | None = None
 
@@ -43,10 +43,9 @@ class Learned:
         size, class_count = self.soft_labels.shape
         if class_count == 0:
             return np.zeros(size, np.float32)
-        graph, nodes = self.initial_affinity, np.arange(size)
+        step, nodes = walk(self.initial_affinity), np.arange(size)
         best = (self.soft_labels - self.offset(self.soft_labels)).argmax(axis=1)
         members = sparse.csr_array((np.ones(size, np.float32), (nodes, best)))
-        step = sparse.diags_array(1 / np.maximum(degrees(graph), 1e-30)) @ graph
         once = step @ members
         return degrees((once + step @ once).multiply(members)).astype(np.float32) / 2
 

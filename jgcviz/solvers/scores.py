@@ -80,8 +80,12 @@ class Scores:
 
     @cached_property
     def doubt(self) -> Array:
-        """The runner-up's odds against the winner: 1 at a tie, near 0 deep inside a class."""
-        return np.asarray(np.exp(self.margin * (-_SHARPNESS / self.typical_margin)))
+        """1 at a tie, and near 0 deep inside a class.
+
+        Feedback widens the margins of its own errors, so a margin counts only with its support.
+        """
+        trusted = self.margin * np.square(self.support)
+        return np.asarray(np.exp(trusted * (-_SHARPNESS / self.typical_margin)))
 
     @property
     def confidence(self) -> Array:

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from jgcviz import JgcvizError, Project
 from jgcviz.service.model_choice import MODELS
+from jgcviz.solvers.scores import Scores
 
 
 @pytest.fixture
@@ -65,7 +66,7 @@ def test_a_view_of_noise_gets_the_lowest_weight_and_costs_nothing(settle, width)
 def test_the_metric_learns_to_ignore_what_varies_within_classes(settle):
     [faces], truth = blobs(per_class=8, classes=40, spread=0.3, widths=(40,))
     rng = np.random.default_rng(1)
-    faces = faces + 0.9 * rng.normal(size=(len(truth), 4)) @ rng.normal(size=(4, 40))
+    faces = faces + 2 * rng.normal(size=(len(truth), 4)) @ rng.normal(size=(4, 40))
     labels = first_of_each(truth, 3)
     plain, learned = (settle(faces, labels, learn_metric=on)[0] == truth for on in (False, True))
     assert learned.mean() > plain.mean() + 0.1
@@ -79,6 +80,26 @@ def test_centring_does_not_cut_a_large_class_in_two(settle):
     default, uncentred = (settle(points, labels, centre=on)[0] == truth for on in (True, False))
     assert default.mean() >= uncentred.mean() - 0.01
     assert default[500:].mean() >= uncentred[500:].mean() - 0.01
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_class_does_not_swallow_another_of_its_size(settle, seed):
+    truth = np.arange(1200) % 2
+    points = np.random.default_rng(seed).normal(size=(1200, 20)) + 0.9 * truth[:, None]
+    labels = np.where(np.arange(1200) < 5, truth, -1)
+    assert (settle(points, labels)[0] == truth).mean() > 0.9
+
+
+def test_classes_that_differ_in_a_faint_direction_are_told_apart(settle):
+    [faint], truth = blobs(per_class=80, classes=4, spread=0.2, widths=(24,))
+    brightness = np.random.default_rng(1).normal(0, 6, (len(truth), 1))
+    assert (settle(faint + brightness, first_of_each(truth, 2))[0] == truth).mean() > 0.95
+
+
+def test_a_wide_margin_that_the_neighbours_dispute_is_still_in_doubt():
+    values, everywhere = np.tile([1.0, 0.0], (3, 1)), np.ones(3, bool)
+    doubt = Scores(values, np.arange(2), everywhere, support=np.array([1, 1, 0.3])).doubt
+    assert doubt[0] < 0.05 < 0.5 < doubt[2]
 
 
 def test_flipped_labels_head_the_disputes_and_confidence_ranks_errors(settle):

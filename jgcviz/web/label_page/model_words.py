@@ -3,7 +3,7 @@
 from typing import Final
 
 PREPARATIONS: Final = {
-    "ensemble": "Several ways",
+    "ensemble": "Fine and coarse",
     "kind": "By kind",
     "pca": "PCA",
     None: "As given",
