@@ -88,7 +88,7 @@ def check(folder, script, acknowledged):
         raise RuntimeError("An action is missing, doubled or out of order.")
     if len(numbers) < acknowledged:
         raise RuntimeError(f"{acknowledged - len(numbers)} acknowledged actions are lost.")
-    names = {one.id: one.name for one in labels.classes.living.values()}
+    names = labels.classes.names
     given = {row: class_id for row, class_id in enumerate(labels.of_row.tolist()) if class_id >= 0}
     if (names, given) != script.states[len(numbers)]:
         raise RuntimeError(f"The labels are not those that {len(numbers)} whole actions leave.")

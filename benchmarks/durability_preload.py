@@ -8,7 +8,6 @@ from jgcviz.web.figures import theme
 for name in (
     "benchmarks.durability_server",
     "jgcviz.service.opening",
-    "jgcviz.web.app",
     "jgcviz.web.server",
     "openTSNE",
 ):

@@ -20,8 +20,8 @@ from benchmarks.labeling_protocol import (
     mean_error,
 )
 from benchmarks.processes import Job, Unfinished, run_jobs
+from benchmarks.projects import class_numbers, scratch_project
 from benchmarks.report import print_table
-from jgcviz import Project
 
 # A title, the model and the queue's strategy. The others are compared with the first.
 VARIANTS = [
@@ -52,17 +52,13 @@ class ProjectLearner:
         return np.array([self._row_of[sample] for sample in asked], int)
 
     def predict(self):
-        labels = self._project.predictions()["label"]
-        return np.array([int(label) if isinstance(label, str) else -1 for label in labels])
+        return class_numbers(self._project.predictions()["label"])
 
 
 def project_error(data, name, seeds, model, strategy, wait_every):
     labeled_set, errors = load_set(data, name), []
     for seed in seeds:
-        with (
-            TemporaryDirectory() as folder,
-            Project.create(Path(folder) / name, labeled_set.source, model=model) as project,
-        ):
+        with scratch_project(labeled_set.source, model=model) as project:
             learner = ProjectLearner(project, strategy)
             errors.append(mean_error(learner, labeled_set.truth, seed, wait_every))
     return float(np.mean(errors))

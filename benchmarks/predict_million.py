@@ -17,6 +17,7 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from benchmarks.report import print_table
 from jgcviz import Project
 
 _CLASSES = 10
@@ -88,11 +89,12 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         prepare(folder, sizes.rows, sizes.samples, sizes.features, sizes.labels)
-        print("| Program | Time | Peak memory | Accuracy |\n| --- | --- | --- | --- |")
+        rows = []
         for title, arguments, output in runs:
             seconds, peak = measure(arguments, folder)
             right = pd.to_numeric(pd.read_parquet(folder / output).label) == truth
-            print(f"| {title} | {seconds:.1f} s | {peak / 1e9:.2f} GB | {right.mean():.1%} |")
+            rows.append([title, f"{seconds:.1f} s", f"{peak / 1e9:.2f} GB", f"{right.mean():.1%}"])
+    print_table(["Program", "Time", "Peak memory", "Accuracy"], rows)
 
 
 if __name__ == "__main__":

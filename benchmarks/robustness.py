@@ -4,16 +4,14 @@ python -m benchmarks.robustness --data FOLDER [CHECK...]
 """
 
 import argparse
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from sklearn.metrics import recall_score, roc_auc_score
 from threadpoolctl import threadpool_limits
 
+from benchmarks.projects import scratch_project
 from benchmarks.report import print_table
-from jgcviz import Project
 
 SEEDS = range(10)
 
@@ -22,12 +20,6 @@ def load(data, name):
     with np.load(data / "label-efficiency" / f"{name}.npz") as archive:
         views = [archive[key] for key in sorted(archive) if key != "y"]
         return views, archive["y"].ravel().astype(str)
-
-
-@contextmanager
-def project_of(views, **options):
-    with TemporaryDirectory() as folder, Project.create(Path(folder) / "p", views, **options) as p:
-        yield p
 
 
 def drawn(truth, seed, per_class=0, at_random=0):
@@ -46,7 +38,7 @@ def settled(project, rows, classes):
 
 
 def trials(views, truth, model=None, **draw):
-    with project_of(views, model=model) as project:
+    with scratch_project(views, model=model) as project:
         for seed in SEEDS:
             rows = drawn(truth, seed, **draw)
             table, snapshot = settled(project, rows, truth[rows])
@@ -112,14 +104,14 @@ def coverage(data):
         return "over 100"
 
     views, truth = load(data, "mfeat")
-    with project_of(views) as project:
+    with scratch_project(views) as project:
         batch = truth[np.array(project.suggest(25), int)]
         rows = [["Classes in one batch of 25, from no labels", len(set(batch))]]
         rows.append(["Suggestions to all ten", asked_until_all_are_found(project, truth, set())])
     counts = []
     for hidden in np.unique(truth):
         given = [row for row in drawn(truth, 0, per_class=3) if truth[row] != hidden]
-        with project_of(views, labels={str(row): truth[row] for row in given}) as project:
+        with scratch_project(views, labels={str(row): truth[row] for row in given}) as project:
             project.wait()
             counts.append(asked_until_all_are_found(project, truth, set(truth[given])))
     rows.append(["Suggestions to an unnamed class, for each of the ten", counts])
@@ -131,7 +123,7 @@ def mislabels(data):
     for name in "mfeat", "mnist3k":
         views, truth = load(data, name)
         found = []
-        with project_of(views) as project:
+        with scratch_project(views) as project:
             for seed in range(10):
                 rng = np.random.default_rng(seed)
                 given = rng.permutation(len(truth))[:200]

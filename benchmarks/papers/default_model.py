@@ -1,15 +1,13 @@
 """The default model through `Project`, from the raw images and with no options."""
 
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from benchmarks.papers import protocol
 from benchmarks.papers.protocol import LABELS_A_CLASS, accuracy, draw_splits, spread
+from benchmarks.projects import class_numbers, scratch_project
 from benchmarks.report import print_table
-from jgcviz import Project
 from jgcviz.arrays import UNLABELED
 from jgcviz.datasets.matching import matched_views
 from jgcviz.datasets.reading import read_dataset
@@ -31,9 +29,9 @@ class UnseenImages:
             views, present = matched_views(predictor.views, read_dataset(self._images, options))
             self._spaces = predictor.preparation.transform(views, present)
         chosen = predictor.scores.through(self._weights(predictor.by)).predicted
-        predicted = _numbers(map(predictor.names.get, chosen.tolist()))
+        predicted = class_numbers(map(predictor.names.get, chosen.tolist()))
         table = predictor.table(read_dataset(self._images[:_CHECKED_IMAGES], options))
-        if accuracy(predicted[:_CHECKED_IMAGES], _numbers(table["label"])) < 99.5:
+        if accuracy(predicted[:_CHECKED_IMAGES], class_numbers(table["label"])) < 99.5:
             raise RuntimeError("The shortcut for unseen images disagrees with `Predictor.table`.")
         return predicted
 
@@ -48,7 +46,7 @@ class UnseenImages:
 def run_faces(name, options):
     images, truth = protocol.load_faces(options.data, name)
     rows = []
-    with _project_of(images) as project:
+    with scratch_project(images) as project:
         for count in LABELS_A_CLASS[name]:
             found = []
             for labels in draw_splits(truth, count, options.splits):
@@ -61,7 +59,7 @@ def run_faces(name, options):
 def run_mnist(options):
     images, truth, unseen_images, unseen_truth = protocol.load_mnist(options.data)
     unseen, rows = UnseenImages(unseen_images), []
-    with _project_of(images) as project:
+    with scratch_project(images) as project:
         for count in LABELS_A_CLASS["MNIST"]:
             on_unlabeled, on_unseen = [], []
             for labels in draw_splits(truth, count, options.splits):
@@ -73,21 +71,11 @@ def run_mnist(options):
 
 
 @contextmanager
-def _project_of(images):
-    with TemporaryDirectory() as folder, Project.create(Path(folder) / "run", images) as project:
-        yield project
-
-
-@contextmanager
 def _labeled(project, labels):
     """Give the labels, yield the settled predictions, and take the labels back."""
     ids = project.ids
     project.label({ids[row]: str(labels[row]) for row in np.flatnonzero(labels != UNLABELED)})
     project.wait()
-    yield _numbers(project.predictions()["label"])
+    yield class_numbers(project.predictions()["label"])
     project.undo()
     project.wait()  # else the next labels would first update this split's graph, in vain
-
-
-def _numbers(names):
-    return np.array([int(name) if isinstance(name, str) else UNLABELED for name in names])
