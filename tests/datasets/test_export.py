@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from jgcviz.datasets import export
@@ -73,7 +73,6 @@ AWKWARD = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@settings(derandomize=True, deadline=None, max_examples=40, database=None)
 @given(
     st.dictionaries(
         AWKWARD, st.tuples(AWKWARD.map(str.strip), st.booleans()), min_size=1, max_size=5

@@ -29,7 +29,7 @@ DIALECTS = st.fixed_dictionaries(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@settings(max_examples=150)
 @given(st.lists(ROWS, min_size=3, max_size=6), DIALECTS)
 def test_every_dialect_reads_like_the_clean_file(tmp_path_factory, rows, dialect):
     ids, separator = [f"{at:03}" for at in range(len(rows))], dialect["separator"]
