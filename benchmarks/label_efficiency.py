@@ -34,6 +34,8 @@ VARIANTS = [
     ("no centring", {"centre": False}, "influence"),
     ("margin queue", {}, "margin"),
 ]
+_SMALL = ("bbcsport", "msrc", "prok")  # noisy and quick, so the extensions get five times the seeds
+_LEAST_ERROR = 0.1  # percent; about one sample, and a ratio of zero would decide any geometric mean
 
 
 class ProjectLearner:
@@ -80,8 +82,9 @@ def peer_keys():
 
 
 def plan(options, variants, peers):
-    jobs, seeds = {}, range(options.seeds)
+    jobs = {}
     for name in options.sets:
+        seeds = range(options.seeds * (5 if options.extensions and name in _SMALL else 1))
         common = (options.data, name, seeds)
         for title, model, strategy in variants:
             jobs[name, title] = Job(project_error, (*common, model, strategy, options.wait_every))
@@ -113,8 +116,7 @@ def print_variants(errors, sets, variants):
 
 
 def _ratio(error, reference):
-    with np.errstate(divide="ignore"):
-        return 1.0 if error == reference else np.divide(error, reference)
+    return np.maximum(error, _LEAST_ERROR) / np.maximum(reference, _LEAST_ERROR)
 
 
 def _cell(number):

@@ -7,11 +7,14 @@ labels and with no centring, and the classes that leak the least edge weight win
 """
 
 import numpy as np
+from scipy.special import entr
 
 from jgcviz.arrays import Array, Sparse, sample_rows
 from jgcviz.graph.laplacian import degrees, walk
 
 _SMALL_CLASSES = 0.12  # how much the mean class's leak counts beside the whole graph's
+_EVEN = 0.9  # of the greatest entropy of the classes
+_EVENNESS_WORTH = 0.06  # the leak that one nat of that entropy makes up for
 _JUDGED_ROWS = 10_000
 _SURVEYED_ROWS = 1000
 
@@ -35,16 +38,25 @@ class Centring:
         choices = [choice.astype(soft_labels.dtype) for choice in self._choices]
         if soft_labels.shape[1] < 2 or self._edges.nnz == 0:
             return choices[0]
-        return min(choices, key=lambda weights: self._leak(soft_labels - weights @ soft_labels))
+        leaks, entropies = np.array([self._judge(soft_labels - w @ soft_labels) for w in choices]).T
+        # Centring evens out any two classes, but three or more only if they really are even.
+        count = soft_labels.shape[1]
+        if count > 2 and entropies[0] > _EVEN * np.log(count):
+            leaks = leaks - _EVENNESS_WORTH * entropies
+        return choices[int(leaks.argmin())]
 
-    def _leak(self, scores: Array) -> float:
-        """A class that has shrunk to its labels cuts little of the graph, but most of its own."""
+    def _judge(self, scores: Array) -> tuple[float, float]:
+        """The classes' leak, and the entropy of their sizes.
+
+        A class that has shrunk to its labels cuts little of the graph, but most of its own edges.
+        """
         classes, edges, count = scores.argmax(axis=1), self._edges, scores.shape[1]
         sources = np.repeat(classes[self._rows], np.diff(edges.indptr))
         leaving = np.bincount(sources, edges.data * (sources != classes[edges.indices]), count)
         sizes = np.bincount(classes[self._rows], minlength=count)
         by_class = np.divide(leaving, sizes, out=np.ones(count), where=sizes > 0)
-        return float(leaving.sum() / sizes.sum() + self._class_weight * by_class.mean())
+        leak = leaving.sum() / sizes.sum() + self._class_weight * by_class.mean()
+        return float(leak), float(entr(sizes / sizes.sum()).sum())
 
 
 def _closure(steps: Sparse, rows: Array) -> float:

@@ -36,14 +36,14 @@ class Learned:
 
     @cached_property
     def support(self) -> Array:
-        """How often one or two steps on the initial graph lead a node to its own class.
+        """How often one or two steps lead a node to its own class, on the graph before feedback.
 
         The final graph has cut the edges that disagree, so margins alone overlook many errors.
         """
         size, class_count = self.soft_labels.shape
         if class_count == 0:
             return np.zeros(size, np.float32)
-        step, nodes = walk(self.initial_affinity), np.arange(size)
+        step, nodes = walk(self.graphs[1 if self.metric else 0]), np.arange(size)
         best = (self.soft_labels - self.offset(self.soft_labels)).argmax(axis=1)
         members = sparse.csr_array((np.ones(size, np.float32), (nodes, best)))
         once = step @ members
