@@ -68,6 +68,7 @@ def skew(data):
         profiles = {
             "falling 50 to 1": most * 50 ** -np.linspace(0, 1, 10),
             "five large, five small": [most, most / 50] * 5,
+            "1, 4 and 6 falling": [0, most, 0, 0, most / 7, 0, most / 50, 0, 0, 0],
             "large 2, small 7": [0, 0, most, 0, 0, 0, 0, most / 50, 0, 0],
             "large 3, small 5": [0, 0, 0, most, 0, most / 50, 0, 0, 0, 0],
         }
