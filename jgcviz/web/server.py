@@ -33,10 +33,8 @@ def serve(
 ) -> None:
     """Serve until interrupted. With no port, take the usual one or the next that is free."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a burst of pictures is normal
-    sockets: dict[int, Any] = {}
-    server = _bind(create_app(stage, access).server, host, port, sockets)
-    for listener in sockets.values():
-        listener.channel_class = limited_channel(lambda path: is_upload(path, stage))
+    channel = limited_channel(lambda path: is_upload(path, stage))
+    server = _bind(create_app(stage, access).server, host, port, channel)
     try:
         listening = getattr(server, "effective_listen", None)
         ready(int(listening[0][1] if listening else server.effective_port))
@@ -45,18 +43,18 @@ def serve(
         server.close()
 
 
-def _bind(app: Flask, host: str, port: int | None, sockets: dict[int, Any]) -> Any:
+def _bind(app: Flask, host: str, port: int | None, channel: type) -> Any:
     ports = range(USUAL_PORT, USUAL_PORT + 20) if port is None else [port]
     for candidate in ports:
+        sockets: dict[int, Any] = {}  # a failed attempt leaves its own behind
         try:
-            return waitress.create_server(
-                app,
-                sockets,
-                host=host,
-                port=candidate,
-                threads=_THREADS,
-                ident=None,
+            server = waitress.create_server(
+                app, sockets, host=host, port=candidate, threads=_THREADS, ident=None
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or str(error)
+        else:
+            for listener in sockets.values():
+                listener.channel_class = channel
+            return server
     raise JgcvizError(f"Cannot listen on {host}, port {ports[0]}: {cause}. Try --port or --host.")
