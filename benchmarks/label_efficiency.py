@@ -20,56 +20,39 @@ from benchmarks.labeling_protocol import (
     mean_error,
 )
 from benchmarks.processes import Job, Unfinished, run_jobs
-from benchmarks.projects import class_numbers, scratch_project
+from benchmarks.projects import ProjectLearner, scratch_project
 from benchmarks.report import print_table
 
+PROTOCOL, OURS = "few labels", "the default"
 # A title, the model and the queue's strategy. The others are compared with the first.
 VARIANTS = [
-    ("the default", {}, "influence"),
+    (OURS, {}, "influence"),
     ("one preparation", {"preprocess": "kind"}, "influence"),
     ("no hub discount", {"hub_discount": 0}, "influence"),
     ("no learned metric", {"learn_metric": False}, "influence"),
     ("no view weights", {"weigh_views": False}, "influence"),
     ("no label feedback", {"feedback": 0, "max_iter": 1}, "influence"),
     ("no centring", {"centre": False}, "influence"),
+    ("no kernel", {"kernel": False}, "influence"),
     ("margin queue", {}, "margin"),
 ]
 _SMALL = ("bbcsport", "msrc", "prok")  # noisy and quick, so the extensions get five times the seeds
 _LEAST_ERROR = 0.1  # percent; about one sample, and a ratio of zero would decide any geometric mean
 
 
-class ProjectLearner:
-    """Waits after every batch: while the graph is being re-learned, timing sways the queue."""
-
-    def __init__(self, project, strategy):
-        self._project, self._strategy, self._ids = project, strategy, project.ids
-        self._row_of = {sample: row for row, sample in enumerate(self._ids)}
-
-    def teach(self, rows, classes):
-        self._project.label({self._ids[r]: str(c) for r, c in zip(rows, classes, strict=True)})
-        self._project.wait()
-
-    def ask(self, count):
-        asked = self._project.suggest(count, strategy=self._strategy)
-        return np.array([self._row_of[sample] for sample in asked], int)
-
-    def predict(self):
-        return class_numbers(self._project.predictions()["label"])
-
-
-def project_error(data, name, seeds, model, strategy, wait_every):
+def project_error(data, name, seeds, limit, model, strategy, wait_every):
     labeled_set, errors = load_set(data, name), []
     for seed in seeds:
         with scratch_project(labeled_set.source, model=model) as project:
             learner = ProjectLearner(project, strategy)
-            errors.append(mean_error(learner, labeled_set.truth, seed, wait_every))
+            errors.append(mean_error(learner, labeled_set.truth, seed, wait_every, limit))
     return float(np.mean(errors))
 
 
-def peer_error(data, name, seeds, peer, preparation):
+def peer_error(data, name, seeds, limit, peer, preparation):
     from benchmarks import peers  # optional
 
-    return peers.peer_error(load_set(data, name), seeds, peer, preparation)
+    return peers.peer_error(load_set(data, name), seeds, limit, peer, preparation)
 
 
 def peer_keys():
@@ -85,33 +68,43 @@ def plan(options, variants, peers):
     jobs = {}
     for name in options.sets:
         seeds = range(options.seeds * (5 if options.extensions and name in _SMALL else 1))
-        common = (options.data, name, seeds)
-        for title, model, strategy in variants:
-            jobs[name, title] = Job(project_error, (*common, model, strategy, options.wait_every))
+        common = (options.data, name, seeds, options.time_limit)
+        for title, *variant in variants:
+            jobs[PROTOCOL, name, title] = Job(
+                project_error, (*common, *variant, options.wait_every)
+            )
         for peer in peers:
-            jobs[name, *peer] = Job(peer_error, (*common, *peer), options.time_limit * len(seeds))
+            jobs[PROTOCOL, name, ", ".join(peer)] = Job(peer_error, (*common, *peer))
     return jobs
 
 
-def print_comparison(errors, sets, peers):
+def ratio_to_best(results, name):
+    """jgcviz's error over that of the best peer that finished, with that peer and its error."""
+    errors = {
+        key[2]: error
+        for key, error in results.items()
+        if key[:2] == (PROTOCOL, name) and isinstance(error, float | int)
+    }
+    ours = errors.pop(OURS)
+    best = min(errors, key=errors.get)
+    return _ratio(ours, errors[best]), best, errors[best]
+
+
+def print_comparison(results, sets):
     rows, ratios = [], []
     for name in sets:
-        finished = [peer for peer in peers if not np.isnan(errors[name, *peer])]
-        best = min(finished, key=lambda peer: errors[name, *peer], default=None)
-        ours, theirs = errors[name, VARIANTS[0][0]], errors[name, *best] if best else np.nan
-        ratios.append(_ratio(ours, theirs))
-        rows.append([name, _cell(ours), ", ".join(best or "-"), _cell(theirs), _cell(ratios[-1])])
+        ratio, best, error = ratio_to_best(results, name)
+        rows.append([name, _cell(results[PROTOCOL, name, OURS]), best, _cell(error), _cell(ratio)])
+        ratios.append(ratio)
     rows.append(["geometric mean", "", "", "", _cell(gmean(ratios))])
     print_table(["Set", "jgcviz's error, %", "Best peer", "Its error, %", "Ratio"], rows)
-    rows = [[", ".join(peer), *(_cell(errors[name, *peer]) for name in sets)] for peer in peers]
-    print_table(["Error, %", *sets], rows)
 
 
-def print_variants(errors, sets, variants):
-    rows = []
+def print_variants(results, sets, variants):
+    rows, usual = [], np.array([results[PROTOCOL, name, OURS] for name in sets])
     for title, *_ in variants:
-        ratio = gmean([_ratio(errors[name, title], errors[name, VARIANTS[0][0]]) for name in sets])
-        rows.append([title, *(_cell(errors[name, title]) for name in sets), _cell(ratio)])
+        errors = np.array([results[PROTOCOL, name, title] for name in sets])
+        rows.append([title, *map(_cell, errors), _cell(gmean(_ratio(errors, usual)))])
     print_table(["Error, %", *sets, "Ratio to the default (geometric mean)"], rows)
 
 
@@ -120,7 +113,7 @@ def _ratio(error, reference):
 
 
 def _cell(number):
-    return "-" if np.isnan(number) else f"{number:.2f}"
+    return f"{number:.2f}"
 
 
 def parse_options(arguments):
@@ -133,7 +126,8 @@ def parse_options(arguments):
     add("--seeds", type=int, default=3, help="how many starts to average over")
     add("--jobs", type=int, default=2, help="processes, of one BLAS thread each")
     add("--no-peers", action="store_true", help="measure jgcviz alone")
-    add("--time-limit", type=float, default=40, help="seconds a seed for a peer on a preparation")
+    add("--time-limit", type=float, default=40, help="seconds a seed, for jgcviz and each peer")
+    add("--results", type=Path, help="a file that keeps finished runs, to resume from")
     add("--extensions", action="store_true", help="take each extension away in turn; no peers")
     add("--wait-every", type=int, default=1, metavar="K", help="ask K samples between re-learnings")
     options = parser.parse_args(arguments)
@@ -158,16 +152,17 @@ def main(arguments=None):
     peers = [] if options.extensions or options.no_peers else peer_keys()
     with TemporaryDirectory() as cache:
         os.environ["JGCVIZ_CACHE"] = cache  # so that nothing comes from an earlier run
-        results = run_jobs(plan(options, variants, peers), options.jobs)
+        results = run_jobs(plan(options, variants, peers), options.jobs, options.results)
     unfinished = {key: why for key, why in results.items() if isinstance(why, Unfinished)}
-    errors = results | dict.fromkeys(unfinished, np.nan)
-    if peers:
-        print_comparison(errors, options.sets, peers)
-    else:
-        print_variants(errors, options.sets, variants)
     for key, why in unfinished.items():
-        print(f"- {', '.join(key)}: {why.reason}")
-    return int(any(key[1:] not in peers for key in unfinished))
+        print(f"- {', '.join(key[1:])}: {why.reason}")
+    if {key[2] for key in unfinished} & {title for title, *_ in variants}:
+        return 1
+    if peers:
+        print_comparison(results, options.sets)
+    else:
+        print_variants(results, options.sets, variants)
+    return 0
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The data sets and the protocol that jgcviz and its peers are both measured by."""
 
+import math
+import time
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -77,22 +79,25 @@ def starting_rows(truth, seed):
     return np.array([rng.choice(np.flatnonzero(truth == c)) for c in range(truth.max() + 1)])
 
 
-def mean_error(learner, truth, seed, least_batch=1):
+def mean_error(learner, truth, seed, least_batch=1, limit=math.inf):
     """The percentage of unlabeled samples that are wrong, averaged over the checkpoints.
 
     From one random label a class, up to 2, 3 and 5 labels a class on average. With many classes,
     a quarter as many samples as classes are asked at a time, and the last checkpoint is left out.
-    The learner has ``teach(rows, classes)``, ``ask(count)`` and ``predict()``.
+    The learner has ``teach(rows, classes)``, ``ask(count)`` and ``predict()``. Any learner that
+    passes ``limit`` seconds is stopped.
     """
     classes = int(truth.max()) + 1
     batch, multiples = (classes // 4, (2, 3)) if classes > _MANY_CLASSES else (1, (2, 3, 5))
-    labeled = np.zeros(len(truth), bool)
+    labeled, start = np.zeros(len(truth), bool), time.perf_counter()
 
     def give(rows):
         if len(rows) == 0 or labeled[rows].any():
             raise ValueError("The learner asked about no sample, or about a labeled one.")
         labeled[rows] = True
         learner.teach(rows, truth[rows])
+        if time.perf_counter() - start > limit:
+            raise TimeoutError(f"passed the limit of {limit:g} s")
 
     give(starting_rows(truth, seed))
     errors = []

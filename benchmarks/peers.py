@@ -25,8 +25,12 @@ _MOST_COMPONENTS = 256  # LDA holds a covariance for each class, too large for t
 class Features:
     """Prepared points, and what the peers derive from them once."""
 
-    def __init__(self, views, preparation):
-        self.points = np.hstack([_prepared(view, preparation) for view in views])
+    def __init__(self, points):
+        self.points = points
+
+    @classmethod
+    def of(cls, views, preparation):
+        return cls(np.hstack([_prepared(view, preparation) for view in views]))
 
     @cached_property
     def graph(self):
@@ -146,9 +150,10 @@ class MarginLearner:
         return self._scores.argmax(axis=1)
 
 
-def peer_error(labeled_set, seeds, peer, preparation):
-    features = Features(labeled_set.views, preparation)
+def peer_error(labeled_set, seeds, limit, peer, preparation):
+    features = Features.of(labeled_set.views, preparation)
     errors = [
-        mean_error(MarginLearner(PEERS[peer], features), labeled_set.truth, seed) for seed in seeds
+        mean_error(MarginLearner(PEERS[peer], features), labeled_set.truth, seed, limit=limit)
+        for seed in seeds
     ]
     return float(np.mean(errors))

@@ -1,12 +1,12 @@
-"""Run jobs in processes of one BLAS thread each, and end those that pass their time limit."""
+"""Run jobs in processes of one BLAS thread each."""
 
+import json
 import multiprocessing
 import os
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
-from queue import SimpleQueue
 
 _THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL")
 
@@ -15,7 +15,6 @@ _THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL")
 class Job:
     function: object
     arguments: tuple
-    limit: float | None = None  # seconds
 
 
 @dataclass(frozen=True)
@@ -23,32 +22,36 @@ class Unfinished:
     reason: str
 
 
-def run_jobs(jobs, processes):
-    """For each key of ``jobs``, its job's result or an `Unfinished`."""
+def run_jobs(jobs, processes, kept=None):
+    """For each key of ``jobs``, its job's result or an `Unfinished`.
+
+    ``kept`` is a file of JSON lines. Jobs that it holds are not run again, and others are added.
+    """
     os.environ.update({f"{library}_NUM_THREADS": "1" for library in _THREAD_SETTINGS})
-    context = multiprocessing.get_context("spawn")
-    idle = SimpleQueue()  # pools of one process, as only a whole pool can be ended
-    for _ in range(processes):
-        idle.put(context.Pool(1))
+    results = kept_results(kept) if kept and kept.exists() else {}
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
+        running = {pool.submit(_run, job): key for key, job in jobs.items() if key not in results}
+        for future in as_completed(running):
+            key, (result, seconds) = running[future], future.result()
+            results[key] = result
+            print(*key, f"{result} ({seconds:.0f} s)", sep=", ", file=sys.stderr, flush=True)
+            if kept:
+                with kept.open("a") as file:
+                    print(json.dumps([key, result]), file=file)
+    return {
+        key: Unfinished(results[key]) if isinstance(results[key], str) else results[key]
+        for key in jobs
+    }
 
-    def run(key):
-        job, pool = jobs[key], idle.get()
-        pool.apply(os.getpid)  # starting up is not the job's time
-        start = time.perf_counter()
-        try:
-            result = pool.apply_async(job.function, job.arguments).get(job.limit)
-        except multiprocessing.TimeoutError:
-            pool.terminate()
-            pool, result = context.Pool(1), Unfinished(f"passed the limit of {job.limit:g} s")
-        except Exception as error:  # noqa: BLE001 - reported, and the other results are kept
-            result = Unfinished(f"failed: {error!r}")
-        idle.put(pool)
-        shown = result.reason if isinstance(result, Unfinished) else f"{result:.2f}"
-        print(*key, f"{shown} ({time.perf_counter() - start:.0f} s)", sep=", ", file=sys.stderr)
-        return result
 
-    with ThreadPoolExecutor(processes) as threads:
-        results = dict(zip(jobs, threads.map(run, jobs), strict=True))
-    while not idle.empty():
-        idle.get().terminate()
-    return results
+def kept_results(path):
+    return {tuple(key): result for key, result in map(json.loads, path.read_text().splitlines())}
+
+
+def _run(job):
+    start = time.perf_counter()
+    try:
+        result = job.function(*job.arguments)
+    except Exception as error:  # noqa: BLE001 - reported, and the other results are kept
+        result = f"{type(error).__name__}: {error}"
+    return result, time.perf_counter() - start

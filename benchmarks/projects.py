@@ -21,3 +21,22 @@ def scratch_project(sources, **options):
 
 def class_numbers(names):
     return np.array([int(name) if isinstance(name, str) else UNLABELED for name in names])
+
+
+class ProjectLearner:
+    """Waits after every batch: while the graph is being re-learned, timing sways the queue."""
+
+    def __init__(self, project, strategy="influence"):
+        self._project, self._strategy, self._ids = project, strategy, project.ids
+        self._row_of = {sample: row for row, sample in enumerate(self._ids)}
+
+    def teach(self, rows, classes):
+        self._project.label({self._ids[r]: str(c) for r, c in zip(rows, classes, strict=True)})
+        self._project.wait()
+
+    def ask(self, count):
+        asked = self._project.suggest(count, strategy=self._strategy)
+        return np.array([self._row_of[sample] for sample in asked], int)
+
+    def predict(self):
+        return class_numbers(self._project.predictions()["label"])

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.projects import scratch_project
 from benchmarks.report import print_table
+from jgcviz.service.view_graphs import view_shares
 
 SEEDS = range(10)
 
@@ -54,7 +55,7 @@ def noise(data):
             extra = [np.random.default_rng(1).normal(size=(len(truth), width))] if width else []
             runs = list(trials(views + extra, truth, per_class=2))
             accuracy = np.mean([(table.label == known).mean() for table, known, _ in runs])
-            weights = runs[0][2].ground.geometry.preparation.view_weights
+            weights = view_shares(runs[0][2])
             rows.append([name, width, f"{100 * accuracy:.2f}", np.round(weights, 2)])
     print_table(["Set", "Noise columns", "Accuracy, %", "View weights, the noise last"], rows)
 

@@ -7,13 +7,15 @@ if TYPE_CHECKING:
     from jgcviz.errors import JgcvizError
     from jgcviz.service.project import Project
     from jgcviz.solvers.classics import FME, GFHF, LGC
+    from jgcviz.solvers.default.estimator import AutoJGC
     from jgcviz.solvers.jgcmfme import JGCMFME
     from jgcviz.solvers.relish import ReLISH
 
-__all__ = ["FME", "GFHF", "JGCMFME", "LGC", "JgcvizError", "Project", "ReLISH"]
+__all__ = ["FME", "GFHF", "JGCMFME", "LGC", "AutoJGC", "JgcvizError", "Project", "ReLISH"]
 
 # Loaded on first use: scikit-learn alone takes a second to import.
 _HOMES = {
+    "AutoJGC": "solvers.default.estimator",
     "FME": "solvers.classics",
     "GFHF": "solvers.classics",
     "JGCMFME": "solvers.jgcmfme",

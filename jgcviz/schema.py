@@ -1,11 +1,27 @@
 """The checked data set that readers make, the store keeps and the service uses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, fingerprint
+
+_COUNTS_FROM = 50  # columns of a sparse view
+
+
+class ViewKind(StrEnum):
+    """Where a view comes from, which says how far to trust it before there are labels."""
+
+    ARRAY = "array"  # the user's own numbers
+    TABLE = "table"  # columns that each mean something by themselves
+    SIDE = "side"  # such columns beside a text, a picture or a vector
+    ENCODED = "encoded"  # from a pretrained model
+    WORDS = "words"
+    DESCRIPTOR = "descriptor"
 
 
 @dataclass(frozen=True)
@@ -16,6 +32,8 @@ class View:
     values: Matrix  # (samples, features), dense or CSR
     present: Array | None = None  # False for samples that lack the view; None if none does
     columns: tuple[str, ...] | None = None  # where the source names them
+    kind: ViewKind = ViewKind.ARRAY
+    encoder: str | None = None  # the pretrained model, which new samples need too
 
     @property
     def features(self) -> int:
@@ -65,9 +83,24 @@ class Dataset:
         everywhere = np.ones(len(self), bool)
         return np.column_stack([everywhere if v.present is None else v.present for v in self.views])
 
+    def source_column(self, feature: str) -> str:
+        """The column that a feature such as ``colour=red`` was made from."""
+        return next((name for name in self.details if feature.startswith(f"{name}=")), feature)
+
+    def described(self, views: Sequence[int] | None = None) -> Array:
+        """Whether any of these views says something about each sample. Empty counts do not."""
+        described = np.zeros(len(self), bool)
+        for view in self.views if views is None else [self.views[at] for at in views]:
+            has = True if view.present is None else view.present
+            if sparse.issparse(view.values) and view.features >= _COUNTS_FROM:
+                has = has & (np.diff(view.values.indptr) > 0)
+            described |= has
+        return described
+
     def fingerprint(self) -> str:
         """Changes with the features, and with nothing else."""
-        return fingerprint(*(part for view in self.views for part in (view.values, view.present)))
+        parts = (part for v in self.views for part in (v.values, v.present, v.kind.value))
+        return fingerprint(*parts)
 
 
 def _numbers_first(name: str) -> tuple[int, int, str, str]:

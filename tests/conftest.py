@@ -11,4 +11,5 @@ def private_cache(tmp_path_factory):
     """Keep tests out of the user's cache, and spinning BLAS threads away from the browser."""
     with pytest.MonkeyPatch.context() as patch, threadpool_limits(1):
         patch.setenv("JGCVIZ_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("JGCVIZ_ENCODER", "none")  # the tests of encoders take this away
         yield

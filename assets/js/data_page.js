@@ -96,6 +96,7 @@ function newDraft() {
   mine.name = element("input", { ariaLabel: "Project name", placeholder: "Project name", maxLength: 80 });
   mine.start = element("button.primary", { onclick: () => enter(`uploads/${mine.key}/start`, { name: mine.name.value }) }, "Start labeling");
   const discard = () => {
+    if (mine.key) ask(`uploads/${mine.key}/discard`, {}).catch(() => {});
     draft = null;
     showCatalogue();
   };
@@ -113,11 +114,13 @@ const read = oneAtATime(async () => {
   if (!mine?.key) return;
   mine.start.disabled = true;
   try {
-    await ask(`uploads/${mine.key}/read`, mine.options);
+    const { options } = mine;
+    await ask(`uploads/${mine.key}/read`, options);
     let status;
     while ((status = await ask(`uploads/${mine.key}`)).busy) {
       fill(mine.body, element(".bar", {}, `${status.step}…`, progressBar(status.share)));
       await pause(150);
+      if (mine !== draft || mine.options !== options) return; // encoding is long, so do not wait it out
     }
     fill(mine.title, status.names.slice(0, 4).join(", "), status.names.length > 4 && ` and ${number(status.names.length - 4)} more`);
     if (status.failure) return showFailure(mine, status.failure);

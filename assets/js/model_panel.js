@@ -61,11 +61,16 @@ const sync = oneAtATime(async () => {
 const inPlainWords = (message) => message.replace(/^\w+/, (first) => form.parameters.find(({ name }) => name === first)?.words ?? first);
 
 function draw() {
-  const { spec, models, parameters, views } = form;
+  const { spec, models, parameters, views, account, lacksEncoder } = form;
   const title = new Map(models).get(spec.name);
   const [used, changed] = [views.filter((view) => view.on).length, parameters.filter(({ value, usual }) => value !== usual).length];
   const about = [used < views.length ? `${used} of ${views.length} views` : counted(used, "view"), changed > 0 && `${counted(changed, "setting")} changed`].filter(Boolean).join(" · ");
-  refill(byId("model-summary"), [title, about], () => [element("p.name", {}, title), element("p.hint.name", {}, about)]);
+  refill(byId("model-summary"), [title, about, account, lacksEncoder], () => [
+    element("p.name", {}, title),
+    element("p.hint.name", {}, about),
+    account.map(([heading, phrase]) => element("p.account", { title: phrase }, element("b", {}, heading), ` ${phrase}`)),
+    lacksEncoder && element("a.warning", { href: "#data" }, "No pretrained model, so expect more mistakes. How to get one"),
+  ]);
   refill(parts.fields, spec.name, () => [
     modelSelect(),
     element("section", {}, parameters.map(parameterRow)),

@@ -16,6 +16,7 @@ const TEXTS = {
   descriptors: ["Descriptors", "--descriptors", "pixels, hog, colour"],
 };
 const CHOICES = {
+  encoders: ["Pretrained model", "--encoder", { none: "none" }],
   header: ["Header", "--header", { yes: true, no: false }],
   decimal: ["Decimal mark", "--decimal", { point: ".", comma: "," }],
   samples_in: ["Samples are", "--samples-in", { rows: "rows", columns: "columns" }],

@@ -48,7 +48,7 @@ function draw() {
   else if (rows.length) drawGrid(rows);
   else drawNothing();
   const listed = rows.length ? scored(known) : [];
-  refill(parts.scores, listed.map(({ one, place, share }) => [one.id, one.name, place, share]), () => listed.map(scoreButton));
+  refill(parts.scores, listed.map(({ one, place, share }) => [one.id, one.name, place, share, known?.calibrated, known?.label]), () => listed.map((score) => scoreButton(score, known?.calibrated && known.label === null)));
   const why = explanation();
   parts.scores.hidden = Boolean(why);
   refill(parts.more, why ?? known, () =>
@@ -116,10 +116,11 @@ function scored(known) {
   return all.slice(0, MOST_SCORES);
 }
 
-function scoreButton({ one, place, share }) {
+function scoreButton({ one, place, share }, isProbability) {
+  const chance = isProbability && share >= 0.005 && (share > 0.99 ? ">99%" : `${Math.round(100 * share)}%`);
   const style = { "--colour": colourOf(one), "--share": share ?? 0 };
-  const title = `Label as ${one.name}${share === undefined ? "" : ` (score ${share.toFixed(2)})`}`;
-  return element("button.score", { style, title, onclick: () => labelAs(one) }, element("kbd", {}, keyOf(place)), swatch(one), element("span.name", {}, one.name), element("span.meter"));
+  const title = `Label as ${one.name}${share === undefined ? "" : ` (${isProbability ? "probability" : "score"} ${share.toFixed(2)})`}`;
+  return element("button.score", { style, title, onclick: () => labelAs(one) }, element("kbd", {}, keyOf(place)), swatch(one), element("span.name", {}, one.name), chance && element("span.chance", {}, chance), element("span.meter"));
 }
 
 function cells({ cells: pairs }) {

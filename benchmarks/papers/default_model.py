@@ -20,26 +20,27 @@ class UnseenImages:
     """`Predictor.table`, without repeating for each split the work that no label changes."""
 
     def __init__(self, images):
-        self._images, self._spaces, self._plain_weights = images, None, None
+        self._images, self._prepared, self._plain_weights = images, None, None
 
     def predict(self, workspace):
         predictor = Predictor.of(workspace, workspace.model.settled(), "neighbours", False)
         options = predictor.read_options({})
-        if self._spaces is None:
-            views, present = matched_views(predictor.views, read_dataset(self._images, options))
-            self._spaces = predictor.preparation.transform(views, present)
-        chosen = predictor.scores.through(self._weights(predictor.by)).predicted
+        if self._prepared is None:
+            views = matched_views(predictor.views, read_dataset(self._images, options))
+            preparation = predictor.preparation
+            self._prepared = preparation.transform(*views)[0], preparation.columns(*views)
+        chosen = predictor.by.scores(*self._prepared, weights=self._weights(predictor.by)).predicted
         predicted = class_numbers(map(predictor.names.get, chosen.tolist()))
         table = predictor.table(read_dataset(self._images[:_CHECKED_IMAGES], options))
         if accuracy(predicted[:_CHECKED_IMAGES], class_numbers(table["label"])) < 99.5:
             raise RuntimeError("The shortcut for unseen images disagrees with `Predictor.table`.")
         return predicted
 
-    def _weights(self, attacher):
-        if attacher.metric:
-            return attacher.weights(self._spaces)
+    def _weights(self, extension):
+        if extension.metric:
+            return extension.weights(*self._prepared)
         if self._plain_weights is None:
-            self._plain_weights = attacher.weights(self._spaces)
+            self._plain_weights = extension.weights(*self._prepared)
         return self._plain_weights
 
 

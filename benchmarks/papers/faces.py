@@ -8,7 +8,6 @@ from benchmarks.papers.paper_method import PUBLISHED, fme_solver, jgc_soft_label
 from benchmarks.papers.protocol import LABELS_A_CLASS, accuracy, draw_labels, draw_splits, spread
 from benchmarks.report import print_table
 from jgcviz.graph.laplacian import laplacian
-from jgcviz.solvers.fixed_graphs import gaussian_affinity
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.system import Inverse, System
@@ -19,8 +18,8 @@ DESCRIPTORS = ("covariance", "gabor", "lbp")
 def run_descriptors(name, options):
     images, truth = protocol.load_faces(options.data, name)
     views = protocol.describe(images, DESCRIPTORS)
-    joint = Geometry.of(views, PUBLISHED)
-    geometries = [*(Geometry.of([view], PUBLISHED) for view in views), joint]
+    joint = Geometry.of(views, PUBLISHED.shape)
+    geometries = [*(Geometry.of([view], PUBLISHED.shape) for view in views), joint]
     rows = []
     for count in LABELS_A_CLASS[name]:
         splits = draw_splits(truth, count, options.splits)
@@ -39,13 +38,13 @@ def run_ablations(name, options):
     images, truth = protocol.load_faces(options.data, name)
     views = protocol.describe(images, DESCRIPTORS)
     count = LABELS_A_CLASS[name][-1]
-    labels, geometry = draw_labels(truth, count, seed=0), Geometry.of(views, PUBLISHED)
+    labels, geometry = draw_labels(truth, count, seed=0), Geometry.of(views, PUBLISHED.shape)
     settings = paper_method.best_settings(geometry, labels, truth, options.full_grid)
     standardised = [(view - view.mean(axis=0)) / view.std(axis=0).clip(1e-6) for view in views]
     no_pca = replace(settings, preprocess=None)
     variants = {
-        "whole method": lambda: _jgc(Geometry.of(views, settings), settings)(labels),
-        "no PCA": lambda: _jgc(Geometry.of(standardised, no_pca), no_pca)(labels),
+        "whole method": lambda: _jgc(Geometry.of(views, settings.shape), settings)(labels),
+        "no PCA": lambda: _jgc(Geometry.of(standardised, no_pca.shape), no_pca)(labels),
         "lam = 0": lambda: _label_step(geometry, labels, settings, 0, settings.label_weight),
         "alpha or mu = 0": lambda: _jgc(geometry, replace(settings, mu=0))(labels),
         "U = 0": lambda: _label_step(geometry, labels, settings, settings.lam, 0),
@@ -61,16 +60,15 @@ def run_ablations(name, options):
 
 def _fme(geometry, settings):
     term = LinearTerm.of(geometry.points.astype(float), settings.alpha)
-    return fme_solver(gaussian_affinity(geometry, settings), term, settings)
+    return fme_solver(geometry.gaussian(), term, settings)
 
 
 def _jgc(geometry, settings):
-    term = LinearTerm.of(geometry.points, settings.alpha)
-    return lambda labels: jgc_soft_labels(geometry, labels, settings, term)
+    return lambda labels: jgc_soft_labels(geometry, labels, settings)
 
 
 def _label_step(geometry, labels, settings, lam, label_weight):
-    """`Settings` refuses these zeros. With either, no label moves S, so one step is the method."""
+    """`JgcMfme` refuses these zeros. With either, no label moves S, so one step is the method."""
     graph = paper_method.adaptive_graph(geometry, settings.n_neighbors).astype(float)
     basis = LinearTerm.of(geometry.points.astype(float), settings.alpha).basis
     system = System(lam * laplacian(graph), label_weight, None, settings.mu * settings.alpha, basis)

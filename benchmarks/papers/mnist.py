@@ -16,7 +16,8 @@ DESCRIPTORS = ("pixels", "hog")
 def run_fusion(options):
     images, truth, unseen_images, unseen_truth = protocol.load_mnist(options.data)
     views = protocol.describe(images, DESCRIPTORS)
-    joint, singles = Geometry.of(views, PUBLISHED), [Geometry.of([v], PUBLISHED) for v in views]
+    joint = Geometry.of(views, PUBLISHED.shape)
+    singles = [Geometry.of([view], PUBLISHED.shape) for view in views]
     counts = LABELS_A_CLASS["MNIST"]
     first = draw_labels(truth, counts[0], seed=0)
     settings = paper_method.best_settings(joint, first, truth, options.full_grid)
@@ -52,7 +53,7 @@ def _methods(joint, singles, settings, unseen_views):
     yield "MLGC", lambda labels: fusion.mlgc(gaussian, targets_of(labels)), None, None
     adaptive = [paper_method.adaptive_graph(geometry, 5).astype(float) for geometry in singles]
     yield "AMGL", lambda labels: fusion.amgl(adaptive, targets_of(labels))[0], None, None
-    yield "JGC-MFME", lambda labels: jgc_soft_labels(joint, labels, settings, term), term, unseen
+    yield "JGC-MFME", lambda labels: jgc_soft_labels(joint, labels, settings), term, unseen
 
 
 def _gaussian(geometry, n_neighbors=PUBLISHED.n_neighbors):

@@ -11,12 +11,11 @@ from benchmarks.papers.protocol import accuracy
 from jgcviz.arrays import UNLABELED
 from jgcviz.graph.adaptive import AdaptiveGraph
 from jgcviz.graph.laplacian import laplacian, symmetric
-from jgcviz.solvers.learning import learn
+from jgcviz.solvers.alternation import JgcMfme
 from jgcviz.solvers.linear_term import LinearTerm
-from jgcviz.solvers.settings import Settings
 from jgcviz.solvers.system import Inverse, System, classes_of, one_hot
 
-PUBLISHED = Settings()
+PUBLISHED = JgcMfme()
 _PROJECTION_VALUES = (0.0001, 0.001, 0.01, 0.1, 2, 5, 10, 100, 1000)
 GRID = {
     "mu": _PROJECTION_VALUES,
@@ -61,9 +60,9 @@ def fme_solver(graph, term, settings):
     return by_cholesky
 
 
-def jgc_soft_labels(geometry, labels, settings, term):
+def jgc_soft_labels(geometry, labels, settings):
     """The whole alternation, by jgcviz's own solver."""
-    return learn(geometry, labels, settings, term).soft_labels[:, np.argsort(classes_of(labels))]
+    return settings.learn(geometry, labels).soft_labels[:, np.argsort(classes_of(labels))]
 
 
 def best_settings(geometry, labels, truth, full_grid):

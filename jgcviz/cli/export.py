@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from jgcviz.cli import options
-from jgcviz.cli.progress_bar import settle
+from jgcviz.cli.settling import settle
 from jgcviz.errors import ProjectError
 
 

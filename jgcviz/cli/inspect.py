@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from jgcviz.cli import options
-from jgcviz.cli.progress_bar import progress_bar
+from jgcviz.progress_bar import progress_bar
 
 _MOST_NAMES = 20
 

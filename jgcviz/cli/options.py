@@ -54,7 +54,11 @@ layout = together(
     _choice("--samples-in", ["rows", "columns"], "The orientation of arrays."),
     _option("--image-shape", "HxW[x3]", "Read flattened images of this shape."),
     _choice("--image-order", ["C", "F"], "Flattened row by row (C) or column by column (F)."),
-    _list("--encoder encoders", "MODEL", "Add a view from a Hugging Face model or folder."),
+    _list(
+        "--encoder encoders",
+        "MODEL",
+        "A Hugging Face model or folder in place of the usual; or none.",
+    ),
 )
 
 reading = together(

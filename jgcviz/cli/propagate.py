@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 from jgcviz.cli import options
-from jgcviz.cli.progress_bar import progress_bar, settle
+from jgcviz.cli.settling import settle
 from jgcviz.errors import InputError
+from jgcviz.progress_bar import progress_bar
 
 
 @click.command()

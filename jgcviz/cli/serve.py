@@ -5,7 +5,7 @@ import click
 
 from jgcviz.cli import options
 from jgcviz.cli.hosting import host_project
-from jgcviz.cli.progress_bar import progress_bar
+from jgcviz.progress_bar import progress_bar
 
 
 @click.command()

@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from jgcviz.cli import options
-from jgcviz.cli.progress_bar import progress_bar
 from jgcviz.errors import InputError
+from jgcviz.progress_bar import progress_bar
 
 
 @click.command()

@@ -43,8 +43,8 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
             "options": options.remembered(),
         },
     )
-    if blank := [ids[row] for row in np.flatnonzero(~dataset.presence().any(axis=1))]:
-        notes.append(f"No view describes {listed(blank)}, so predictions there mean nothing.")
+    if blank := [ids[row] for row in np.flatnonzero(~dataset.described())]:
+        notes.append(f"Empty, and so never asked about and given no class: {listed(blank)}.")
     return dataset, settled.files
 
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Final, Self
 
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset
 
+NO_ENCODER: Final = "none"
 _TEXTS = ("id_column", "text_column", "image_column", "previews", "sheet", "image_shape")
 _LISTS = ("views", "ignore", "descriptors", "encoders")
 _CHOICES: dict[str, tuple[object, ...]] = {
@@ -83,7 +84,7 @@ class ReadOptions:
     @property
     def encoder_models(self) -> list[str]:
         """Each encoder once: its name, or its folder if that is allowed."""
-        models = dict.fromkeys(self.encoders)
+        models = dict.fromkeys(one for one in self.encoders if one != NO_ENCODER)
         return [str(self.allowed(Path(one))) if Path(one).exists() else one for one in models]
 
     @property
@@ -114,6 +115,8 @@ def _normalised(name: str, value: Any) -> Any:
         items = [str(item) for item in (value if several else [value]) if item is not None]
         if name in ("ignore", "descriptors"):
             items = [part.strip() for item in items for part in item.split(",")]
+        if name == "encoders":
+            items = [NO_ENCODER if item.lower() == NO_ENCODER else item for item in items]
         return tuple(filter(None, items))
     if name == "image_shape" and isinstance(value, list | tuple):
         return "x".join(map(str, value))

@@ -18,9 +18,10 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part, Source
 from jgcviz.datasets.registry import bare_name, read_part, unreadable
 from jgcviz.errors import InputError
-from jgcviz.features import descriptors, encoders
+from jgcviz.features import descriptors
+from jgcviz.features.encoders.hub import view_name
 from jgcviz.progress import Progress, silent, within
-from jgcviz.schema import Dataset
+from jgcviz.schema import Dataset, ViewKind
 
 
 def read_dataset(sources: Any, options: ReadOptions, progress: Progress = silent) -> Dataset:
@@ -113,12 +114,13 @@ def _require_options_used(parts: list[Part], options: ReadOptions) -> None:
     titles = ", ".join(part.title for part in parts)
     if options.like is None:  # new samples may lack what the project ignored
         _require_names_found(parts, options, titles)
-    for name in map(encoders.view_name, options.encoders):
+    for name in map(view_name, options.encoder_models):
         if not any(name in view for view in names):
             raise InputError(f"--encoder: {titles} has no images or text that {name} can read.")
     if options.image_shape and not any(part.pictures for part in parts):
         raise InputError(f"--image-shape: nothing in {titles} has {options.image_shape} values.")
-    if options.descriptors and not options.encoders and names.isdisjoint(descriptors.NAMES):
+    has_encoded = any(view.kind is ViewKind.ENCODED for part in parts for view in part.views)
+    if options.descriptors and not has_encoded and names.isdisjoint(descriptors.NAMES):
         raise InputError(
             f"--descriptors: {titles} has no images. Rows of pixels need --image-shape."
         )

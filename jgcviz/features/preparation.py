@@ -1,18 +1,20 @@
 """Turn views into spaces: arrays in which Euclidean distance means dissimilarity."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, dense, sample_rows, unit_rows
+from jgcviz.features.columns import ColumnScale, fits_columns, scaled_columns
 from jgcviz.features.reduction import Reduction, fit_reduction, is_skewed, scaling_by_kind
 from jgcviz.features.spaces import Space, tempered_space, whitened_space
-from jgcviz.features.view_weights import agreement_weights
+from jgcviz.features.view_weights import agreement_weights, weights_by_kind
 from jgcviz.graph.neighbours import nearest
 from jgcviz.progress import Progress, silent
+from jgcviz.schema import ViewKind
 
 Recipe: TypeAlias = Literal["pca", "kind", "ensemble"] | None
 """None: as given. ``pca``: the paper's. ``kind``: by kind. ``ensemble``: also coarsely."""
@@ -23,6 +25,7 @@ _MOST_COMPONENTS = 160
 _COARSE_COMPONENTS = 30
 _FINE_POWER, _COARSE_POWER = 0.5, 0.25
 _DONORS = 5
+_EMBEDDING_FROM = 256  # columns
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,17 @@ class Preparation:
     view_weights: Array
     donors: tuple[Array, ...]  # reduced rows that lend a view to samples that lack it
     donors_have: Array
+    column_scales: dict[int, ColumnScale] = field(default_factory=dict)  # of views that are tables
+
+    @property
+    def column_views(self) -> Array:
+        """The view behind each of the `columns`."""
+        widths = [len(scale.sources) for scale in self.column_scales.values()]
+        return np.repeat(np.array(list(self.column_scales), int), widths)
+
+    def columns(self, views: Sequence[Matrix], present: Array | None = None) -> Array:
+        """The columns of tables, scaled but not mixed."""
+        return scaled_columns(self.column_scales, views, _having(views, present, ()))
 
     @property
     def sphericity(self) -> float:
@@ -77,32 +91,52 @@ def fit_preparation(
     *,
     present: Array | None = None,
     weigh_views: bool = False,
+    kinds: Sequence[ViewKind] | None = None,
     progress: Progress = silent,
 ) -> Preparation:
-    """Fit a recipe on a seeded sample of the rows."""
+    """Fit a recipe on a seeded sample of the rows. Without ``kinds``, all views are alike."""
     count = views[0].shape[0]
     present = np.ones((count, len(views)), bool) if present is None else present
     weights = np.ones(len(views))
     if recipe is None:
         return Preparation((), (), weights, (), present[:0])
-    reductions = []
+    rows, reductions, scales = sample_rows(count, _FIT_ROWS), [], {}
     for view, values in enumerate(views):
         progress("Preparing views", view / len(views))
         having = np.flatnonzero(present[:, view])
-        reductions.append(_reduction(values[having[sample_rows(len(having), _FIT_ROWS)]], recipe))
-    rows = sample_rows(count, _FIT_ROWS)
+        sample = values[having[sample_rows(len(having), _FIT_ROWS)]]
+        if kinds and _is_table(sample, kinds[view], alone=len(views) == 1):
+            gappy = np.where(present[rows][:, [view]], values[rows], np.nan)
+            scales[view] = ColumnScale.of(gappy if present[rows, view].any() else sample)
+        reductions.append(_reduction(sample, recipe, scales.get(view)))
     sampled = [values[rows] for values in views]
     present = _having(sampled, present[rows], reductions)
     reduced = [
         reduction.transform(values) * has[:, None]
         for reduction, values, has in zip(reductions, sampled, present.T, strict=True)
     ]
-    if weigh_views and len(views) > 1:
+    by_kind = weights_by_kind(kinds) if kinds and weigh_views else None
+    if by_kind is not None:
+        weights = by_kind
+    elif weigh_views and len(views) > 1:
         weights = agreement_weights(_main_space(recipe, reduced, weights).blocks(reduced), present)
     spaces = [_main_space(recipe, reduced, weights)]
     if recipe == "ensemble":
-        spaces.append(_coarse_space(reductions, reduced, weights))
-    return Preparation(tuple(reductions), tuple(spaces), weights, tuple(reduced), present)
+        widths = np.array([max(1, len(reduction.columns)) for reduction in reductions])
+        # Where nothing else is known, a wide view is likelier to hold the broad clusters.
+        trust = weights * np.sqrt(widths) if by_kind is None else weights
+        spaces.append(_coarse_space(reduced, trust))
+    return Preparation(tuple(reductions), tuple(spaces), weights, tuple(reduced), present, scales)
+
+
+def _is_table(sample: Matrix, kind: ViewKind, *, alone: bool) -> bool:
+    """An array counts if it is all that there is. An embedding is none, even in a CSV file."""
+    if kind not in (ViewKind.TABLE, ViewKind.SIDE) and not (kind is ViewKind.ARRAY and alone):
+        return False
+    if not fits_columns(sample) or len(sample) == 0:
+        return False
+    flags = ((sample == 0) | (sample == 1) | np.isnan(sample)).all(axis=0)
+    return bool((~flags).sum() < _EMBEDDING_FROM)
 
 
 def _having(
@@ -116,7 +150,14 @@ def _having(
     return having
 
 
-def _reduction(sample: Matrix, recipe: Recipe) -> Reduction:
+def _reduction(sample: Matrix, recipe: Recipe, scale: ColumnScale | None = None) -> Reduction:
+    if scale and scale.is_mixed and recipe != "pca":
+        # As z-scores, each rare category would make an island of its samples.
+        scaled = scale.transform(sample)
+        fitted = fit_reduction(
+            scaled, "plain", 0.95, least=_LEAST_COMPONENTS, most=_MOST_COMPONENTS
+        )
+        return replace(fitted, first=scale)
     if sparse.issparse(sample) and sample.nnz > 0.4 * sample.shape[0] * sample.shape[1]:
         sample = sample.toarray()
     if recipe == "pca":
@@ -134,10 +175,7 @@ def _main_space(recipe: Recipe, reduced: Sequence[Array], weights: Array) -> Spa
     return tempered_space(reduced, weights, _FINE_POWER)
 
 
-def _coarse_space(
-    reductions: Sequence[Reduction], reduced: Sequence[Array], weights: Array
-) -> Space:
-    """It sees broad clusters that the detail of the main space can drown, and trusts wide views."""
-    widths = np.array([max(1, len(reduction.columns)) for reduction in reductions])
+def _coarse_space(reduced: Sequence[Array], weights: Array) -> Space:
+    """It sees broad clusters that the detail of the main space can drown."""
     leading = [view[:, :_COARSE_COMPONENTS] for view in reduced]
-    return tempered_space(leading, weights * np.sqrt(widths), _COARSE_POWER)
+    return tempered_space(leading, weights, _COARSE_POWER)

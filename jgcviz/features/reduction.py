@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, dense, sample_rows
+from jgcviz.features.columns import ColumnScale
 from jgcviz.features.pca import principal_components
 
 Scaling: TypeAlias = Literal["counts", "standardised", "plain"]
@@ -27,12 +28,14 @@ class Reduction:
     unit_length: bool
     mean: Array
     axes: Array  # (columns, components)
+    first: ColumnScale | None = None  # for a mixed table
 
     def transform(self, values: Matrix) -> Array:
         reduced = np.empty((values.shape[0], self.axes.shape[1]), np.float32)
         step = 8192 if sparse.issparse(values) else max(1, _CHUNK_CELLS // values.shape[1])
         for start in range(0, values.shape[0], step):
-            scaled = self.scaled(values[start : start + step])
+            rows = values[start : start + step]
+            scaled = self.scaled(self.first.transform(rows) if self.first else rows)
             if sparse.issparse(scaled):
                 reduced[start : start + step] = scaled @ self.axes - self.mean @ self.axes
             else:

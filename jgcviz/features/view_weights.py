@@ -1,4 +1,4 @@
-"""Weigh each view by how far the other views' neighbours are also close in it."""
+"""How much each view counts before there are labels."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,32 @@ import numpy as np
 
 from jgcviz.arrays import Array, sample_rows, unit_rows
 from jgcviz.graph.neighbours import nearest, pair_distances
+from jgcviz.schema import ViewKind
 
 _ROWS = 2000
 _NEIGHBOURS = 5
 _NO_AGREEMENT = 0.03  # about the sampling error of an agreement
+_BESIDE_ENCODER = {ViewKind.WORDS: 0.15, ViewKind.DESCRIPTOR: 0.02}
+_SIDE = 0.05  # of the other views together
+
+
+def weights_by_kind(kinds: Sequence[ViewKind]) -> Array | None:
+    """Weights with mean 1, or None where the kinds give no reason to prefer a view.
+
+    Agreement cannot judge these: weak descriptors agree with each other, and not with an encoder.
+    """
+    is_raw = {ViewKind.ENCODED, ViewKind.WORDS, ViewKind.DESCRIPTOR} & {*kinds}
+    side = np.isin(kinds, [ViewKind.SIDE, ViewKind.TABLE] if is_raw else [ViewKind.SIDE])
+    lesser = _BESIDE_ENCODER if ViewKind.ENCODED in kinds else {}
+    if side.all() or not (lesser or side.any()):
+        return None
+    weights = np.array([lesser.get(kind, 1.0) for kind in kinds])
+    weights[side] = _SIDE * weights[~side].sum() / max(1, side.sum())
+    return np.asarray(weights / weights.mean())
 
 
 def agreement_weights(blocks: Sequence[Array], present: Array) -> Array:
-    """Weights with mean 1, from each view's prepared points.
+    """Weights with mean 1, by how close the other views' neighbours are in each view's points.
 
     A view is judged on a graph that it had no part in, or narrow noise would vouch for itself.
     """

@@ -3,7 +3,10 @@
 import numpy as np
 
 from jgcviz.arrays import Array, Sparse
+from jgcviz.graph.laplacian import degrees
 from jgcviz.graph.neighbours import Neighbours
+
+DEGREE_FLOOR = 1e-8
 
 
 def typical_width(neighbours: Neighbours) -> float:
@@ -22,3 +25,8 @@ def gaussian_graph(neighbours: Neighbours, sigma: float) -> Sparse:
     # Below this an edge vanishes in rounding, and the system would be singular in all but name.
     directed = neighbours.to_sparse(np.maximum(weights, 1e-12))
     return directed.maximum(directed.T).tocsr()
+
+
+def inverse_degrees(weights: Sparse) -> Array:
+    """ReLISH's ``1 / degree``, kept finite on an isolated sample."""
+    return np.asarray(1 / np.maximum(degrees(weights), DEGREE_FLOOR))

@@ -6,10 +6,14 @@ With ``K = A^-1`` and doubt ``w``, a candidate k scores
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import TypeAlias
 
 import numpy as np
 
 from jgcviz.arrays import Array
+
+Covariance: TypeAlias = Callable[[Array, Array], tuple[Array, float]]
+"""K between some nodes and others, and ``1/u``."""
 
 _MOST_WITNESSES = 4000
 
@@ -27,21 +31,20 @@ def by_priority(weights: Array, count: int) -> Array:
 def influential(
     pool: Array,
     doubt: Array,
-    columns: Callable[[Array, Array], Array],
-    label_weight: float,
+    covariance: Covariance,
     eligible: Array,
 ) -> Iterator[int]:
     """Greedy picks from the pool, each scored as if the earlier ones had been answered."""
     if len(pool) == 0:
         return
     witnesses, weights = _witnesses(doubt)
-    block = columns(pool, np.concatenate([pool, witnesses]))
+    block, noise = covariance(pool, np.concatenate([pool, witnesses]))
     among = block[:, : len(pool)].astype(np.float64)
     weighted = block[:, len(pool) :] * np.sqrt(weights)
     overlap = (weighted @ weighted.T).astype(np.float64)
     appeal = np.sqrt(doubt[pool].astype(np.float64))
     while (free := eligible[pool]).any():
-        variance = np.maximum(among.diagonal(), 0) + 1 / label_weight
+        variance = np.maximum(among.diagonal(), 0) + noise
         reach = np.maximum(overlap.diagonal(), 1e-30)
         best = int(np.where(free, appeal * reach / variance**2, -1).argmax())
         yield int(pool[best])

@@ -10,10 +10,12 @@ import numpy as np
 from jgcviz.arrays import Array
 from jgcviz.errors import InputError
 from jgcviz.queries.coverage import Coverage
-from jgcviz.queries.influence import by_priority, influential
+from jgcviz.queries.influence import Covariance, by_priority, influential
 
 _NEAR_COPIES = 3  # so many nearest neighbours of a pick wait until all others have been offered
-_EXPLORE_EVERY = 5
+_EXPLORE_EVERY, _EXPLORE_EARLY_EVERY = 20, 5
+_GREED = 4  # the power of doubt by which candidates are drawn
+_EARLY = 30  # labels; until then most classes may still be unnamed
 
 
 class Reason(StrEnum):
@@ -51,31 +53,35 @@ class Situation:
     class_count: int
     reached: Array
     component: Array
+    held: Array  # the nodes that were skipped, or offered already
     original: Array  # the same for identical samples
+    near_original: Array  # the same for near-copies
     neighbours: Array
     margin: Array
     doubt: Array
     entropy: Callable[[], Array]
     coverage: Coverage
     pool: Array  # candidates whose columns are at hand
-    columns: Callable[[Array, Array], Array]
-    label_weight: float
+    covariance: Covariance
     explores: bool = True  # False while the user keeps to one pair of classes
 
 
 def candidate_pool(doubt: Array, askable: Array, count: int) -> Array:
     """The nodes whose influence is worth working out, most wanted first."""
-    return by_priority(doubt * askable, count)
+    return by_priority((doubt * askable).astype(np.float64) ** _GREED, count)
 
 
 def build_queue(
     situation: Situation, count: int, strategy: Strategy = Strategy.INFLUENCE
 ) -> list[Suggestion]:
-    """Up to ``count`` varied suggestions, best first. Copies of one sample are offered once."""
-    original = situation.original
-    answered = np.zeros(len(original), bool)
-    answered[original[situation.labeled]] = True
-    remaining = situation.askable & ~answered[original]
+    """Up to ``count`` varied suggestions, best first. Near-copies are offered once.
+
+    Those of a labeled sample come up when nothing else is left, and exact copies never.
+    """
+    labeled, original = np.flatnonzero(situation.labeled), situation.near_original
+    remaining = situation.askable & ~_copies_of(labeled, situation.original)
+    novel = remaining & ~_copies_of(np.concatenate([labeled, situation.held]), original)
+    remaining = novel if novel.any() else remaining
     eligible = remaining.copy()
     queue: list[Suggestion] = []
     varied = _suggestions(situation, eligible, strategy)
@@ -87,6 +93,12 @@ def build_queue(
         remaining[copies] = eligible[copies] = False
         eligible[situation.neighbours[suggestion.node, :_NEAR_COPIES]] = False
     return queue
+
+
+def _copies_of(nodes: Array, original: Array) -> Array:
+    marked = np.zeros(len(original), bool)
+    marked[original[nodes]] = True
+    return np.asarray(marked[original])
 
 
 def _suggestions(situation: Situation, eligible: Array, strategy: Strategy) -> Iterator[Suggestion]:
@@ -108,11 +120,10 @@ def _suggestions(situation: Situation, eligible: Array, strategy: Strategy) -> I
         keys = situation.margin if strategy is Strategy.MARGIN else -situation.entropy()
         yield from _in_order(situation, keys, eligible)
         return
-    borders = influential(
-        situation.pool, situation.doubt, situation.columns, situation.label_weight, eligible
-    )
+    borders = influential(situation.pool, situation.doubt, situation.covariance, eligible)
     for turn in range(given + 1, given + len(eligible) + 1):
-        if situation.explores and turn % _EXPLORE_EVERY == 0 and (suggestion := next(far, None)):
+        every = _EXPLORE_EARLY_EVERY if turn <= _EARLY else _EXPLORE_EVERY
+        if situation.explores and turn % every == 0 and (suggestion := next(far, None)):
             yield suggestion
         elif (node := next(borders, None)) is not None:
             yield Suggestion(node, Reason.BORDER)

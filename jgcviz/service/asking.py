@@ -7,7 +7,7 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.queries.coverage import Coverage
 from jgcviz.queries.queue import Situation, candidate_pool
-from jgcviz.solvers.engine import Engine
+from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.scores import Scores
 
@@ -18,35 +18,37 @@ def wanted_pool(scores: Scores, askable: Array, count: int = POOL) -> Array:
     """The nodes whose columns the queue would like to have at hand."""
     if len(scores.classes) < 2:
         return np.zeros(0, int)
-    return candidate_pool(scores.doubt, askable & scores.reached, count)
+    return candidate_pool(scores.stakes, askable & scores.reached, count)
 
 
 def situation_of(
     geometry: Geometry,
     coverage: Coverage,
-    engine: Engine,
+    follower: Follower,
     scores: Scores,
     askable: Array,
     *,
+    held: Array | None = None,
     explores: bool = True,
 ) -> Situation:
     """The pool keeps to the columns at hand, unless too few of them are still of interest."""
     wanted = wanted_pool(scores, askable, 8 * POOL)
-    at_hand = wanted[np.isin(wanted, engine.known_columns())]
+    at_hand = wanted[np.isin(wanted, follower.prepared())]
     return Situation(
-        labeled=engine.labels != UNLABELED,
+        labeled=follower.labels != UNLABELED,
         askable=askable,
         class_count=len(scores.classes),
         reached=scores.reached,
         component=geometry.component,
+        held=np.zeros(0, int) if held is None else held,
         original=geometry.original,
+        near_original=geometry.near_original,
         neighbours=geometry.candidates[0].indices,
         margin=scores.margin,
-        doubt=scores.doubt,
+        doubt=scores.stakes,
         entropy=scores.entropy,
         explores=explores,
         coverage=coverage,
         pool=at_hand[:POOL] if len(at_hand) >= POOL // 8 else wanted[: POOL // 4],
-        columns=engine.columns,
-        label_weight=engine.system.label_weight,
+        covariance=follower.covariance,
     )

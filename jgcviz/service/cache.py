@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import pickle
 import zlib
 from collections.abc import Callable
@@ -11,9 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from flask_caching.backends import FileSystemCache
-from platformdirs import user_cache_path
 
 from jgcviz.arrays import fingerprint
+from jgcviz.cache_folder import private_cache_folder
 
 T = TypeVar("T")
 _MOST_BYTES = 4 * 2**30
@@ -22,10 +21,6 @@ _log = logging.getLogger(__name__)
 
 class Cache:
     """It unpickles what it finds, so it lives in the user's private folder, not the project."""
-
-    def __init__(self) -> None:
-        home = os.environ.get("JGCVIZ_CACHE") or user_cache_path("jgcviz", appauthor=False)
-        self._folder = Path(home) / "results"
 
     def get(self, *key: object) -> Any:
         """The stored value, or None if it is absent or damaged."""
@@ -41,7 +36,7 @@ class Cache:
             self._backend().set(fingerprint(_code_version(), *key), (zlib.crc32(payload), payload))
             self._drop_oldest()
         except OSError as error:
-            _log.info("Nothing is cached in %s: %s", self._folder, error)
+            _log.info("Nothing is cached: %s", error)
 
     def fetch(self, compute: Callable[[], T], *key: object) -> T:
         value: T | None = self.get(*key)
@@ -51,13 +46,13 @@ class Cache:
         return value
 
     def _backend(self) -> FileSystemCache:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._folder.chmod(0o700)  # also fails if the folder belongs to somebody else
-        return FileSystemCache(str(self._folder), threshold=0, default_timeout=0)
+        folder = private_cache_folder("results")
+        return FileSystemCache(str(folder), threshold=0, default_timeout=0)
 
     def _drop_oldest(self) -> None:
         """flask-caching limits the number of entries, but not their size."""
-        files = sorted((-f.stat().st_mtime, f.stat().st_size, f) for f in self._folder.iterdir())
+        folder = private_cache_folder("results")
+        files = sorted((-f.stat().st_mtime, f.stat().st_size, f) for f in folder.iterdir())
         total = 0
         for _, size, file in files:
             total += size

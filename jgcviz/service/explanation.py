@@ -9,7 +9,7 @@ from jgcviz.graph.laplacian import symmetric
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.view_graphs import ViewGraph, view_graphs
 from jgcviz.service.workspace import Workspace
-from jgcviz.solvers.system import Inverse
+from jgcviz.solvers.voices import gains_of
 
 _MOST_EDGES = 40
 _MOST_LABELS = 5
@@ -57,16 +57,17 @@ def explain(workspace: Workspace, row: int) -> Explanation | None:
 def label_influence(snapshot: Snapshot, node: int) -> Array:
     """What each node's label adds to this node's score for that label's class.
 
-    The scores are ``(e - w)' A^-1 U Y``, with ``w`` the centring weights. A is symmetric, so one
-    solve gives every label's part.
+    A voice's scores are ``(e - w)' A^-1 U Y``, with ``w`` its centring weights. A is symmetric, so
+    one solve gives every label's part. Trees have no such parts.
     """
-    learned, asked = snapshot.fit.learned, np.zeros((len(snapshot.given), 1))
-    if not snapshot.scores.reached[node]:
-        return asked[:, 0]
-    asked[node] = 1
-    if learned.centring is not None:
-        asked[:, 0] -= learned.centring
-    return Inverse(learned.system, snapshot.given).soft_labels(asked, 0 * asked)[:, 0]
+    parts, voices = np.zeros(len(snapshot.given)), snapshot.fit.learned.voices
+    for voice, gain in zip(voices, gains_of(voices), strict=True):
+        if voice.system and snapshot.scores.reached[node]:
+            asked = np.zeros_like(parts) - (0 if voice.centring is None else voice.centring)
+            asked[node] += 1
+            inverse = voice.system.inverse(voice.system.heeded(snapshot.given))
+            parts += gain * inverse.influence(asked)
+    return parts
 
 
 def _links(snapshot: Snapshot, nodes: Array, weights: Array, most: int) -> list[Link]:

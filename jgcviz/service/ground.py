@@ -1,6 +1,7 @@
 """What a model stands on: the rows that are the graph's nodes, and their geometry.
 
-Large data has a fixed sample of its rows in the graph, and every labeled row beside them.
+Empty rows are no nodes. Large data has a fixed sample of its rows in the graph, and every labeled
+row beside them.
 """
 
 import threading
@@ -11,63 +12,72 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, Sparse, fingerprint, sample_rows
+from jgcviz.errors import InputError
 from jgcviz.progress import Progress, silent
 from jgcviz.queries.coverage import Coverage
 from jgcviz.schema import Dataset
 from jgcviz.service.cache import Cache
 from jgcviz.service.model_choice import ModelChoice
 from jgcviz.solvers.geometry import Geometry
-from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.unseen import Attacher
 
 _BATCH = 20_000
-_LINEAR_CELLS = 1_000_000
 
 
 class Core:
     """The part of a ground that no label changes."""
 
     def __init__(
-        self, dataset: Dataset, key: str, choice: ModelChoice, cache: Cache, progress: Progress
+        self,
+        dataset: Dataset,
+        key: str,
+        choice: ModelChoice,
+        cache: Cache,
+        progress: Progress,
+        *,
+        whole: bool,
     ) -> None:
         self.key, self.row_count = key, len(dataset)
-        self.rows = sample_rows(len(dataset), choice.settings.graph_size)
         self._dataset, self._used, self._cache = dataset, choice.views_used(dataset), cache
+        self.described = dataset.described(self._used) | whole
+        rows = np.flatnonzero(self.described)
+        if len(rows) == 0:
+            raise InputError("Every sample is empty in the views that are on.")
+        self.rows = rows if whole else rows[sample_rows(len(rows), choice.method.graph_size)]
+        self.is_sampled = len(self.rows) < len(rows)
         self._present = dataset.presence()[:, self._used]
         self._attachments: Sparse | None = None
         self._attaching = threading.Lock()
 
         def prepare() -> Geometry:
-            views, present = self._views(self.rows if self.is_sampled else slice(None))
-            return Geometry.of(views, choice.settings, present, progress)
+            views = self.views(self.rows if len(self.rows) < self.row_count else slice(None))
+            kinds = [dataset.views[view].kind for view in self._used]
+            return choice.method.geometry(*views, kinds, progress)
 
         self.geometry = cache.fetch(prepare, "geometry", key)
 
-    @property
-    def is_sampled(self) -> bool:
-        return len(self.rows) < self.row_count
-
-    def spaces_of(self, rows: Array | slice) -> list[Array]:
-        return self.geometry.preparation.transform(*self._views(rows))
+    def views(self, rows: Array | slice) -> tuple[list[Matrix], Array]:
+        """The values of the views that are on, and which row has which."""
+        views = [self._dataset.views[view].values[rows] for view in self._used]
+        return views, self._present[rows]
 
     def attachments(self, progress: Progress = silent) -> Sparse:
         """Every row's weights on the core's nodes."""
+        if not self.is_sampled:
+            return sparse.csr_array((self.row_count, len(self.rows)), dtype=np.float32)
 
         def attach() -> Sparse:
             attacher, batches = Attacher.of(self.geometry), []
             for start in range(0, self.row_count, _BATCH):
                 progress("Placing the samples outside the graph", start / self.row_count)
-                batches.append(attacher.weights(self.spaces_of(slice(start, start + _BATCH))))
+                views = self.views(slice(start, start + _BATCH))
+                batches.append(attacher.weights(self.geometry.preparation.transform(*views)[0]))
             return sparse.vstack(batches, "csr")
 
         with self._attaching:
             if self._attachments is None:
                 self._attachments = self._cache.fetch(attach, "attachments", self.key)
             return self._attachments
-
-    def _views(self, rows: Array | slice) -> tuple[list[Matrix], Array]:
-        views = [self._dataset.views[view].values[rows] for view in self._used]
-        return views, self._present[rows]
 
 
 @dataclass(frozen=True)
@@ -76,8 +86,6 @@ class Ground:
     core: Core
     geometry: Geometry
     rows: Array  # the row of each node; the core's come first
-    linear_term: LinearTerm
-    linear_key: tuple[float, int]
 
     @cached_property
     def node_of(self) -> Array:
@@ -99,28 +107,23 @@ def ground_for(
     cache: Cache,
     progress: Progress,
     labeled_rows: Array | None = None,
+    *,
+    whole: bool = False,
 ) -> Ground:
     """Reuse as much of the previous ground, or of the cache, as the choice allows."""
-    settings = choice.settings
-    shaping = settings.preprocess, settings.weigh_views, settings.n_neighbors, settings.graph_size
+    method = choice.method
+    shaping = method.shape, method.graph_size, whole
     core_key = fingerprint(data_key, choice.views_used(dataset), shaping)
     if previous and previous.core.key == core_key:
         core = previous.core
     else:
-        core = Core(dataset, core_key, choice, cache, progress)
+        core = Core(dataset, core_key, choice, cache, progress, whole=whole)
     added = core.rows[:0]
     if core.is_sampled and labeled_rows is not None:
-        added = np.setdiff1d(labeled_rows, core.rows, assume_unique=True)
+        described = labeled_rows[core.described[labeled_rows]]
+        added = np.setdiff1d(described, core.rows, assume_unique=True)
     key = fingerprint(core_key, added)
-    linear_key = settings.alpha, _rank(settings.linear_rank, core)
-    if previous and (previous.key, previous.linear_key) == (key, linear_key):
+    if previous and previous.key == key:
         return previous
-    geometry = core.geometry.extended(core.spaces_of(added)) if len(added) else core.geometry
-    linear_term = LinearTerm.of(geometry.points, *linear_key)
-    return Ground(key, core, geometry, np.concatenate([core.rows, added]), linear_term, linear_key)
-
-
-def _rank(wanted: int | None, core: Core) -> int:
-    """Each component of the linear term costs one solve for every new graph."""
-    affordable = max(16, _LINEAR_CELLS // len(core.rows))
-    return min(affordable, wanted or affordable)
+    geometry = core.geometry.extended(*core.views(added)) if len(added) else core.geometry
+    return Ground(key, core, geometry, np.concatenate([core.rows, added]))

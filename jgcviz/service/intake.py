@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from jgcviz import limits
-from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.options import NO_ENCODER, ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.progress import Progress
@@ -50,7 +50,7 @@ class Intake:
 
     def read(self, given: dict[str, Any]) -> None:
         """Read the files in the background, with the options that override the guesses."""
-        if "encoders" in given:
+        if given.get("encoders", NO_ENCODER) != NO_ENCODER:
             raise InputError("Encoders name models on the server, so only commands can use them.")
         for name in "labels", "truth":
             if not isinstance(given.get(name), str | None):

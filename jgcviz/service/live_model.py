@@ -9,7 +9,6 @@ import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.errors import ProjectError
-from jgcviz.graph.laplacian import reached
 from jgcviz.priority import urgent
 from jgcviz.progress import Progress
 from jgcviz.queries.queue import Strategy, Suggestion, build_queue
@@ -20,9 +19,9 @@ from jgcviz.service.ground import Ground, ground_for
 from jgcviz.service.model_choice import ModelChoice
 from jgcviz.service.snapshot import Fit, Snapshot
 from jgcviz.service.worker import Status, Worker
-from jgcviz.solvers.engine import MOST_AT_ONCE, Engine
+from jgcviz.solvers.engine import MOST_AT_ONCE
+from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.learning import learn
 from jgcviz.solvers.system import classes_of
 from jgcviz.store.ledger import Labels
 
@@ -30,6 +29,7 @@ _PAUSE = 0.15  # seconds before re-learning, so that the colours go first
 _BREATH = 0.02  # seconds before prefetching, so that the caller goes first
 _NEXT = 8  # suggestions whose columns are made ready
 _LARGE = 8000  # nodes; beyond, a new graph takes over before its whole pool is ready
+_OUTRUN = 5  # labels that the graph has not been learned from
 _CATCH_UP = 120  # steps; a fresh solve would also discard the columns at hand
 
 
@@ -52,7 +52,7 @@ class LiveModel:
         self._dataset = replace(dataset, truth=None, details={})
         self._data_key, self._current, self._cache = data_key, current, cache
         self._lock, self._starting = threading.RLock(), threading.Lock()
-        self._state: tuple[Fit, Engine] | None = None
+        self._state: tuple[Fit, Follower] | None = None
         self._snapshot: Snapshot | None = None
         self._numbers = itertools.count(1)
         self._wanted = False
@@ -84,12 +84,12 @@ class LiveModel:
         with self._lock:
             if self._state is None:
                 return None
-            fit, engine = self._state
+            fit, follower = self._state
             labels, last = self._current(), self._snapshot
             if last is None or last.labels is not labels or last.fit is not fit:
                 try:
                     with urgent():
-                        self._snapshot = _follow(fit, engine, labels)
+                        self._snapshot = _follow(fit, follower, labels)
                 except (ArithmeticError, ValueError, MemoryError):
                     self._state = self._snapshot = None  # half updated, so start again
                     self.worker.request()
@@ -111,6 +111,14 @@ class LiveModel:
             raise self.failure()
         return snapshot
 
+    def catch_up(self) -> None:
+        """Wait for a model that a program has outrun, where learning is quick."""
+        snapshot = self.first_snapshot()
+        if snapshot and len(snapshot.given) <= _LARGE:
+            unlearned = np.count_nonzero(snapshot.given != snapshot.fit.learned_from)
+            if not snapshot.fit.final or unlearned >= min(_OUTRUN, snapshot.human.sum() / 4):
+                self.worker.wait()
+
     def failure(self) -> ProjectError:
         cause = self.worker.status.failure or "the project is closed"
         return ProjectError(f"The model could not be learned ({cause}). Your labels are safe.")
@@ -128,12 +136,14 @@ class LiveModel:
             if snapshot is None or self._state is None:
                 return None, []
             ground, askable = snapshot.ground, _askable(snapshot, barred, pair)
+            held = ground.node_of[barred]
             situation = situation_of(
                 ground.geometry,
                 ground.coverage,
                 self._state[1],
                 snapshot.scores,
                 askable,
+                held=held[held >= 0],
                 explores=not pair,
             )
             queue = build_queue(situation, count, strategy)
@@ -161,19 +171,20 @@ class LiveModel:
             self._dataset, self._data_key, choice, previous, self._cache, progress, labeled
         )
         given = self._current().of_row[ground.rows]
-        settings = choice.settings
+        method = choice.method
         if last and last.choice == choice:
             if last.final and last.ground is ground and self._is_untouched(given):
                 return
         elif cached := self._cache.get(*_key(ground, choice, given)):
-            self._install(choice, ground, cached, given, progress, final=True)
+            learned = replace(cached, classes=classes_of(given))
+            self._install(choice, ground, learned, given, progress, final=True)
             return
-        elif settings.method == "jgc" and settings.max_iter:
+        else:
             progress("Spreading the labels", 0)
-            quick = learn(ground.geometry, given, replace(settings, max_iter=0), ground.linear_term)
-            self._install(choice, ground, quick, given, progress, final=False)
+            if quick := method.first_guess(ground.geometry, given):
+                self._install(choice, ground, quick, given, progress, final=False)
         progress("Learning the graph", 0)
-        learned = learn(ground.geometry, given, settings, ground.linear_term, progress)
+        learned = method.learn(ground.geometry, given, progress)
         self._install(choice, ground, learned, given, progress, final=True)
 
     def _is_untouched(self, given: Array) -> bool:
@@ -194,18 +205,18 @@ class LiveModel:
     ) -> None:
         """Catch a new model up with the labels given meanwhile, and only then let it take over."""
         fit = Fit(next(self._numbers), choice, ground, learned, given, final)
-        engine = Engine(learned.system, given, learned.soft_labels)
+        follower = Follower(ground.geometry, learned, given)
         progress("Preparing the queue", 0.9 * final)
         large = len(given) > _LARGE
-        snapshot = _follow(fit, engine, self._current(), _CATCH_UP)
+        snapshot = _follow(fit, follower, self._current(), _CATCH_UP)
         if final or large:
             pool = wanted_pool(snapshot.scores, ~snapshot.human, POOL // 4 if large else POOL)
-            engine.remember(engine.inverse, pool)
+            follower.prepare(pool)
         for _ in range(3):
             if snapshot.labels is not self._current():
-                snapshot = _follow(fit, engine, self._current(), _CATCH_UP)
+                snapshot = _follow(fit, follower, self._current(), _CATCH_UP)
         with self._lock:
-            self._state, self._snapshot = (fit, engine), snapshot
+            self._state, self._snapshot = (fit, follower), snapshot
         self._prefetcher.request()
         if final and ground.core.is_sampled:
             self._placer.request()
@@ -217,31 +228,32 @@ class LiveModel:
             with self._lock:
                 if self._state is None or self._snapshot is None:
                     return
-                engine, snapshot = self._state[1], self._snapshot
-                inverse, known = engine.inverse, engine.known_columns()
-                offered = snapshot.ground.node_of[self._offered]
+                follower, snapshot = self._state[1], self._snapshot
+                inverses = [(engine, engine.inverse) for engine in follower.engines.values()]
+                known, offered = follower.prepared(), snapshot.ground.node_of[self._offered]
             wanted = offered[offered >= 0]
             if len(snapshot.given) > _LARGE:
                 wanted = np.concatenate([wanted, wanted_pool(snapshot.scores, ~snapshot.human)])
-            missing = wanted[~np.isin(wanted, known) & ~inverse.adrift[wanted]][:_NEXT]
+            adrift = inverses[0][1].adrift
+            missing = wanted[~np.isin(wanted, known) & ~adrift[wanted]][:_NEXT]
             if len(missing) == 0:
                 return
             progress("Preparing the queue", 0)
-            columns = inverse.columns(missing)
+            solved = [inverse.columns(missing) for _, inverse in inverses]
             with self._lock:
-                engine.remember(inverse, missing, columns)
+                for (engine, inverse), columns in zip(inverses, solved, strict=True):
+                    engine.remember(inverse, missing, columns)
 
     def _place_outsiders(self, progress: Progress) -> None:
         if state := self._state:
             state[0].ground.core.attachments(progress)
 
 
-def _follow(fit: Fit, engine: Engine, labels: Labels, most_steps: int = MOST_AT_ONCE) -> Snapshot:
+def _follow(
+    fit: Fit, follower: Follower, labels: Labels, most_steps: int = MOST_AT_ONCE
+) -> Snapshot:
     given = labels.of_row[fit.ground.rows]
-    engine.update(given, most_steps)
-    within_reach = reached(fit.ground.geometry.component, given)
-    scores = fit.learned.scores(engine.soft_labels, engine.classes, within_reach)
-    return Snapshot(labels, fit, given, scores, fit.learned.offset(engine.soft_labels))
+    return Snapshot(labels, fit, given, follower.follow(given, most_steps))
 
 
 def _askable(snapshot: Snapshot, barred: Array, pair: tuple[int, int] | None) -> Array:
@@ -256,4 +268,4 @@ def _key(ground: Ground, choice: ModelChoice, given: Array) -> tuple[object, ...
     ranks = np.full(given.max(initial=0) + 2, UNLABELED)
     classes = classes_of(given)
     ranks[classes] = np.arange(len(classes))
-    return "learned", ground.key, choice.settings, ranks[given]
+    return "learned", ground.key, choice.method, ranks[given]

@@ -20,7 +20,7 @@ from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.workspace import Workspace
 from jgcviz.solvers.linear_term import Projection
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.unseen import Attacher
+from jgcviz.solvers.unseen import Extension
 
 Method = Literal["neighbours", "projection"]
 
@@ -38,7 +38,7 @@ class Predictor:
     like: Dataset  # the project's views, without their rows
     views: list[View]  # those of them that the model uses
     preparation: Preparation
-    by: Attacher | Projection
+    by: Extension | Projection
     scores: Scores
     names: dict[int, str]
     probabilities: bool
@@ -56,9 +56,9 @@ class Predictor:
             like=Dataset([], views, reading=dataset.reading),
             views=[views[at] for at in snapshot.fit.choice.views_used(dataset)],
             preparation=geometry.preparation,
-            by=Attacher.of(geometry, snapshot.fit.learned.metric)
+            by=Extension.of(geometry, snapshot.fit.learned, snapshot.scores)
             if method == "neighbours"
-            else Projection(projection.coef, projection.intercept - snapshot.offset),
+            else Projection(projection.coef, projection.intercept - snapshot.scores.offset),
             scores=snapshot.scores,
             names=snapshot.labels.classes.names,
             probabilities=probabilities,
@@ -95,11 +95,11 @@ class Predictor:
 
     def _block_table(self, new: Dataset) -> pd.DataFrame:
         views, present = matched_views(self.views, new)
-        spaces = self.preparation.transform(views, present)
-        described = np.asarray(present.any(axis=1))
+        points = self.preparation.transform(views, present)[0]
+        described = new.described() & present.any(axis=1)
         if isinstance(self.by, Projection):
-            scores = self.scores.for_others(self.by.scores(spaces[0]), described)
+            scores = self.scores.for_others(self.by.scores(points), described)
         else:
-            scores = self.scores.through(self.by.weights(spaces), described)
+            scores = self.by.scores(points, self.preparation.columns(views, present), described)
         ids, given = np.array(new.ids, object), np.full(len(new), UNLABELED)
         return label_table(ids, given, scores, self.names, self.probabilities)

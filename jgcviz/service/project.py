@@ -13,6 +13,7 @@ import pandas as pd
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
+from jgcviz.progress_bar import progress_bar
 from jgcviz.queries.queue import Strategy
 from jgcviz.schema import Dataset
 from jgcviz.service.model_choice import ModelChoice, ModelSpec
@@ -56,7 +57,9 @@ class Project:
         """
         choice = ModelChoice.parse(model)
         require_vacant(Path(folder))
-        dataset = read_dataset(sources, ReadOptions.of(labels=labels, truth=truth, **options))
+        reading = ReadOptions.of(labels=labels, truth=truth, **options)
+        with progress_bar() as progress:
+            dataset = read_dataset(sources, reading, progress)
         return cls.from_dataset(Path(folder), dataset, choice)
 
     @classmethod
@@ -96,6 +99,8 @@ class Project:
             raise InputError(f"count must be a whole number of at least 0, not {count!r}.")
         chosen, model = Strategy.parse(strategy), self.workspace.model
         model.first_snapshot()
+        if count > 1:  # a batch binds many answers, so it deserves the newest model
+            model.catch_up()
         snapshot, queue = model.queue(count, np.zeros(0, int), chosen)
         if snapshot is None:
             raise model.failure()
@@ -134,9 +139,13 @@ class Project:
         """Wait until the graph has been re-learned for the current labels."""
         self.workspace.model.settled(timeout)
 
-    def predictions(self) -> pd.DataFrame:
-        """One row a sample: ``id``, ``label``, ``source``, ``confidence`` and ``margin``."""
-        return prediction_table(self.workspace, self.workspace.model.first_snapshot())
+    def predictions(self, *, probabilities: bool = False) -> pd.DataFrame:
+        """One row a sample: ``id``, ``label``, ``source``, ``confidence`` and ``margin``.
+
+        With ``probabilities``, also ``probability:NAME`` for each class.
+        """
+        snapshot = self.workspace.model.first_snapshot()
+        return prediction_table(self.workspace, snapshot, probabilities=probabilities)
 
     def close(self) -> None:
         """Stop the background work and let other programs open the project."""

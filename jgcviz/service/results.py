@@ -59,7 +59,7 @@ def model_matrices(workspace: Workspace, snapshot: Snapshot) -> dict[str, Matrix
         "ids": workspace.id_column[snapshot.ground.rows].astype(str),
         "classes": np.array([living[c].name for c in snapshot.scores.classes[order]], str),
         "F": snapshot.soft_labels[:, order],
-        "offset": snapshot.offset[order],
+        "offset": np.asarray(snapshot.scores.offset)[order],
         "X": snapshot.ground.geometry.points,
         "Q": snapshot.projection.coef[:, order],
         "b": snapshot.projection.intercept[order],

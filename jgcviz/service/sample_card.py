@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, dense
-from jgcviz.schema import Dataset
+from jgcviz.schema import Dataset, ViewKind
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.workspace import Workspace
 
@@ -30,6 +30,7 @@ class SampleCard:
     author: str | None
     predicted: int | None = None
     shares: tuple[tuple[int, float], ...] = ()
+    calibrated: bool = False  # whether the shares are probabilities
     nearest: tuple[Neighbour, ...] = ()
     conflicts: tuple[Neighbour, ...] = ()  # identical samples that were given other classes
 
@@ -76,11 +77,12 @@ def _with_model(card: SampleCard, snapshot: Snapshot, node: int) -> SampleCard:
     )
     if not scores.reached[node]:
         return card
-    shares = scores.shares(scores.values[[node]])[0].round(4)
+    shares = scores.of_rows(np.array([node])).shares()[0].round(4)
     return replace(
         card,
         predicted=int(scores.predicted[node]),
         shares=tuple(zip(scores.classes.tolist(), shares.tolist(), strict=True)),
+        calibrated=scores.calibration is not None and len(scores.classes) > 1,
     )
 
 
@@ -93,11 +95,12 @@ def _cells(dataset: Dataset, row: int) -> list[tuple[str, str]]:
             cells.append((view.name, "missing"))
             continue
         values = dense(view.values[[row]])[0]
+        kept = np.arange(len(values))
+        if view.columns and view.kind in (ViewKind.TABLE, ViewKind.SIDE):  # each is shown once
+            kept = kept[[dataset.source_column(one) not in dataset.details for one in view.columns]]
         room = max(2, _MOST_CELLS // len(dataset.views))
         # Of a wide view, the largest values say more than the first ones.
-        shown = (
-            range(len(values)) if len(values) <= room else np.argsort(-np.abs(values * 1.0))[:room]
-        )
+        shown = kept if len(kept) <= room else kept[np.argsort(-np.abs(values[kept] * 1.0))[:room]]
         for column in shown:
             name = view.columns[column] if view.columns else f"{view.name}[{column}]"
             cells.append((name, "" if np.isnan(values[column]) else f"{values[column]:.5g}"))

@@ -36,7 +36,6 @@ class Snapshot:
     fit: Fit
     given: Array
     scores: Scores
-    offset: Array  # soft labels minus scores
 
     @property
     def ground(self) -> Ground:
@@ -44,17 +43,18 @@ class Snapshot:
 
     @property
     def soft_labels(self) -> Array:
-        return np.asarray(self.scores.values + self.offset)
+        return np.asarray(self.scores.values + self.scores.offset)
 
     @property
     def row_scores(self) -> Scores:
         """The scores of every row. Rows outside the graph take them from their neighbours in it."""
         core, scores = self.ground.core, self.scores
-        if not core.is_sampled:
+        if len(core.rows) == core.row_count:
             return scores
         weights = core.attachments()
         parts = weights.data, weights.indices, weights.indptr
-        spread = scores.through(sparse.csr_array(parts, (core.row_count, len(self.given))))
+        weights = sparse.csr_array(parts, (core.row_count, len(self.given)))
+        spread = scores.through(weights, core.described)
         for name in "values", "reached", "support":
             getattr(spread, name)[self.ground.rows] = getattr(scores, name)
         return spread
@@ -90,7 +90,7 @@ class Snapshot:
     @cached_property
     def disputes(self) -> list[Dispute]:
         """The human labels that the other labels speak against, the clearest case first."""
-        return disputed_labels(self.ground.geometry, self.fit.learned, self.given)
+        return disputed_labels(self.fit.learned, self.given)
 
     def rivals(self, nodes: Array) -> Array:
         """The two classes with the highest scores, shape (len(nodes), 2); fewer if fewer exist."""

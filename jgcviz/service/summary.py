@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from jgcviz.datasets.pretrained import LACKING
 from jgcviz.schema import Dataset
 
 
@@ -19,4 +20,10 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
         "previews": "pictures" if dataset.pictures else "text" if dataset.texts else None,
         "other_columns": list(dataset.details),
         "notes": dataset.notes,
+        "warnings": warnings_of(dataset),
     }
+
+
+def warnings_of(dataset: Dataset) -> list[str]:
+    """The notes that must not be overlooked."""
+    return [note for note in dataset.notes if note.startswith(LACKING)]

@@ -22,15 +22,20 @@ def view_graphs(dataset: Dataset, snapshot: Snapshot, nodes: Array) -> list[View
     """Only the rows of ``nodes`` are worked out, so this is quick at any size."""
     geometry = snapshot.ground.geometry
     views = [dataset.views[at] for at in snapshot.fit.choice.views_used(dataset)]
-    spaces, weights = geometry.preparation.spaces, geometry.preparation.view_weights
-    widths = spaces[0].widths if spaces else [view.features for view in views]
-    blocks = np.split(geometry.points, np.cumsum(widths), axis=1)
+    weights = view_shares(snapshot)
+    blocks = np.split(geometry.points, np.cumsum(geometry.view_widths), axis=1)
     return [
-        ViewGraph(
-            view.name, float(weight / weights.sum()), _edges(block, nodes, geometry.n_neighbors)
-        )
+        ViewGraph(view.name, float(weight), _edges(block, nodes, geometry.n_neighbors))
         for view, weight, block in zip(views, weights, blocks, strict=False)
     ]
+
+
+def view_shares(snapshot: Snapshot) -> Array:
+    """How much each view that is on counts."""
+    if verdict := snapshot.fit.learned.verdict:
+        return verdict.relevance.view_shares
+    weights = snapshot.ground.geometry.preparation.view_weights
+    return np.asarray(weights / weights.sum())
 
 
 def _edges(points: Array, nodes: Array, k: int) -> Sparse:

@@ -1,146 +1,142 @@
 """JGC-MFME: learn the graph S and the soft labels F in turn."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
 from jgcviz.arrays import Array, Sparse, unit_rows
-from jgcviz.graph.adaptive import AdaptiveGraph
-from jgcviz.graph.laplacian import laplacian, reached, symmetric
-from jgcviz.graph.neighbours import Neighbours, nearest, pair_distances, rerank, without_hubs
+from jgcviz.features.preparation import Recipe
+from jgcviz.graph.gaussian import inverse_degrees
+from jgcviz.graph.laplacian import laplacian, symmetric
 from jgcviz.progress import Progress, silent
 from jgcviz.solvers.centring import Centring
-from jgcviz.solvers.fixed_graphs import local_smoothness
 from jgcviz.solvers.geometry import Geometry
+from jgcviz.solvers.layers import Layers
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.linear_term import LinearTerm
+from jgcviz.solvers.method import Method, count, positive, recipe, switch, weight
 from jgcviz.solvers.metric import Metric, learn_metric
-from jgcviz.solvers.settings import Settings
-from jgcviz.solvers.system import Inverse, System, classes_of, one_hot
-
-_SEARCH_AGAIN_UP_TO = 5000  # nodes; beyond, the learned metric only reorders known candidates
+from jgcviz.solvers.system import System, classes_of, one_hot
+from jgcviz.solvers.voices import Voice
 
 
-@dataclass(frozen=True)
-class _Part:
-    """One space's graph, and its share of S."""
+@dataclass(frozen=True, kw_only=True)
+class JgcMfme(Method):
+    """The paper's method, until one of the extensions is turned on."""
 
-    graph: AdaptiveGraph
-    share: float
-    weights: Array
+    name, title = "jgcmfme", "JGC-MFME, as published"
+    linear_rank: ClassVar[int | None] = None
+
+    preprocess: Recipe = recipe("pca")  # noqa: RUF009
+    centre: bool = switch(False, "Even out the classes")
+    lam: float = positive(1.0, "Pull of labels on the graph")
+    mu: float = weight(0.02, "Weight of the linear fit")
+    alpha: float = positive(1.0, "Tightness of the linear fit")
+    label_weight: float = positive(100.0, "Trust in human labels")
+    beta: float = weight(0.0, "Distrust of weak samples")
+    max_iter: int = count(10, "Rounds of graph learning", 0, 1000)
+    tol: float = weight(1e-4, "Least gain of a round")
+    feedback: float = weight(0.0, "Feedback from predictions")
+    hub_discount: float = weight(0.0, "Discount for hub samples")
+    learn_metric: bool = switch(False, "Learn distances from labels")
+
+    def learn(self, geometry: Geometry, labels: Array, progress: Progress = silent) -> Learned:
+        run = Alternation(self, geometry, labels, progress)
+        if self.learn_metric and run.rounds_left:
+            run.metric_round(learn_metric(geometry.points, labels, geometry.preparation.sphericity))
+        run.label_rounds()
+        return run.result()
+
+    def first_guess(self, geometry: Geometry, labels: Array) -> Learned | None:
+        return Alternation(self, geometry, labels).result() if self.max_iter else None
 
 
-def alternate(
-    geometry: Geometry,
-    labels: Array,
-    settings: Settings,
-    linear_term: LinearTerm,
-    progress: Progress = silent,
-) -> Learned:
-    """Start from the graph of the features alone, so the result never depends on history."""
-    targets = one_hot(labels, classes_of(labels))
-    within_reach = reached(geometry.component, labels)
-    shrinkage = local_smoothness(geometry, settings)
-    single = (
-        geometry.points.dtype == np.float32 and settings.mu * settings.alpha >= 1e-3 * settings.lam
-    )
+class Alternation:
+    """One run. It starts from the graph of the features alone, so history plays no part."""
 
-    def label_step(parts: Sequence[_Part], start: Array | None) -> tuple[Sparse, System, Array]:
-        affinity = _affinity(parts).astype(np.float32 if single else np.float64)
-        system = System(
-            smoothness=laplacian(symmetric(affinity)) * settings.lam,
-            label_weight=settings.label_weight,
-            shrinkage=shrinkage,
-            linear_weight=settings.mu * settings.alpha,
-            basis=linear_term.basis,
+    affinity: Sparse
+    system: System
+
+    def __init__(
+        self, method: JgcMfme, geometry: Geometry, labels: Array, progress: Progress = silent
+    ) -> None:
+        self._method, self._geometry, self._progress = method, geometry, progress
+        self._labels, self._targets = labels, one_hot(labels, classes_of(labels))
+        self._reached = geometry.reached(labels)
+        self._term = geometry.linear_term(method.alpha, method.linear_rank)
+        self._shrinkage = None
+        if method.beta:  # the degrees of an adaptive S could not tell an outlier
+            self._shrinkage = method.beta * inverse_degrees(geometry.gaussian())
+        self._graphs: list[Sparse] = []
+        self._objective: list[float] = []
+        self._metric: Metric | None = None
+        self._label_step(Layers.of(geometry, method.hub_discount), None)
+        self.centring = Centring(self.affinity, self._targets, self._reached)
+
+    @property
+    def rounds_left(self) -> int:
+        if self._targets.shape[1] < 2:
+            return 0
+        if len(self._objective) > 1:
+            before, now = self._objective[-2:]
+            if abs(before - now) < self._method.tol * abs(before):
+                return 0
+        return self._method.max_iter + 1 - len(self._graphs)
+
+    def metric_round(self, metric: Metric | None, points: Array | None = None) -> None:
+        """Add a layer to S from the neighbours of ``points`` in a metric that labels taught."""
+        if metric:
+            self._metric = metric
+            moved = metric.transform(self._geometry.points if points is None else points)
+            self._label_step(self._layers.with_layer(moved, metric.share), self.soft_labels)
+
+    def label_rounds(self, advise: Callable[[Voice], Array] | None = None) -> None:
+        """The paper's rounds. ``advise`` gives scores to feed back in place of the graph's own."""
+        method = self._method
+        while self.rounds_left:
+            self._progress("Learning the graph", len(self._graphs) / (method.max_iter + 1))
+            if method.feedback:
+                voice = self.voice(centred=True)
+                leaning = _directions(advise(voice) if advise else voice.scores)
+                layers = self._layers.scaled_step(leaning * self._reached[:, None], method.feedback)
+            else:
+                layers = self._layers.step(self.soft_labels, method.lam)
+            self._label_step(layers, self.soft_labels)
+
+    def voice(self, *, centred: bool) -> Voice:
+        weights = self.centring.weights(self.soft_labels) if centred else None
+        return Voice("graph", self.soft_labels, self.system, weights)
+
+    def result(self) -> Learned:
+        return Learned(
+            (self.voice(centred=self._method.centre),),
+            classes_of(self._labels),
+            tuple(self._graphs),
+            tuple(self._objective),
+            self._term,
+            self._metric,
+        )
+
+    def _label_step(self, layers: Layers, start: Array | None) -> None:
+        method = self._method
+        linear_weight = method.mu * method.alpha
+        single = self._geometry.points.dtype == np.float32 and linear_weight >= 1e-3 * method.lam
+        self._layers = layers
+        self.affinity = layers.affinity().astype(np.float32 if single else np.float64)
+        system = System(laplacian(symmetric(self.affinity)) * method.lam, method.label_weight)
+        self.system = replace(
+            system,
+            shrinkage=self._shrinkage,
+            linear_weight=linear_weight,
+            basis=self._term.basis,
             tolerance=1e-4 if single else 1e-12,
         )
-        return affinity, system, Inverse(system, labels).soft_labels(targets, start)
-
-    parts = _feature_parts(geometry, settings)
-    affinity, system, soft_labels = label_step(parts, None)
-    graphs, objective = [affinity], [_graph_cost(parts) + system.energy(soft_labels, targets)]
-    centring = Centring(affinity, targets, within_reach)
-    rounds = settings.max_iter if targets.shape[1] > 1 else 0
-    metric = None
-    if rounds and settings.learn_metric:
-        metric = learn_metric(geometry.points, labels, geometry.preparation.sphericity)
-    for done in range(rounds):
-        progress("Learning the graph", (done + 1) / (rounds + 1))
-        if metric and done == 0:
-            parts = _with_metric(parts, metric, geometry, settings)
-        elif settings.feedback:
-            parts = _graph_step(parts, _directions(soft_labels, within_reach, centring), settings)
-        else:
-            parts = _graph_step(parts, soft_labels, settings)
-        affinity, system, soft_labels = label_step(parts, soft_labels)
-        graphs.append(affinity)
-        objective.append(_graph_cost(parts) + system.energy(soft_labels, targets))
-        if abs(objective[-2] - objective[-1]) < settings.tol * abs(objective[-2]):
-            break
-    weights = centring.weights(soft_labels) if settings.centre else None
-    return Learned(
-        system, soft_labels, tuple(graphs), tuple(objective), weights, linear_term, metric
-    )
+        self.soft_labels = self.system.inverse(self._labels).soft_labels(self._targets, start)
+        self._graphs.append(self.affinity)
+        self._objective.append(layers.cost() + self.system.energy(self.soft_labels, self._targets))
 
 
-def _adaptive(candidates: Neighbours, geometry: Geometry, settings: Settings) -> AdaptiveGraph:
-    # Hubs arise in many dimensions. In few, a crowded spot is simply the heart of a cluster.
-    discount = settings.hub_discount * geometry.preparation.sphericity
-    return AdaptiveGraph.keeping(settings.n_neighbors, without_hubs(candidates, discount))
-
-
-def _feature_parts(geometry: Geometry, settings: Settings) -> list[_Part]:
-    graphs = [_adaptive(table, geometry, settings) for table in geometry.candidates]
-    return [_Part(graph, 1 / len(graphs), graph.weights()) for graph in graphs]
-
-
-def _with_metric(
-    parts: Sequence[_Part], metric: Metric, geometry: Geometry, settings: Settings
-) -> list[_Part]:
-    width = geometry.candidates[0].indices.shape[1]
-    points = metric.transform(geometry.points)
-    if geometry.size <= _SEARCH_AGAIN_UP_TO:
-        candidates = nearest(points, width)
-    else:
-        candidates = rerank(points, np.hstack([t.indices for t in geometry.candidates]), width)
-    graph = _adaptive(candidates, geometry, settings)
-    others = [_Part(part.graph, part.share * (1 - metric.share), part.weights) for part in parts]
-    return [*others, _Part(graph, metric.share, graph.weights())]
-
-
-def _directions(soft_labels: Array, within_reach: Array, centring: Centring) -> Array:
+def _directions(scores: Array) -> Array:
     """Which classes each node leans to, however near or far the labels are."""
-    scores = soft_labels - centring.weights(soft_labels) @ soft_labels
-    return np.asarray(
-        unit_rows(scores - scores.mean(axis=1, keepdims=True)) * within_reach[:, None]
-    )
-
-
-def _graph_step(parts: Sequence[_Part], soft_labels: Array, settings: Settings) -> list[_Part]:
-    stepped = []
-    for part in parts:
-        candidates = part.graph.candidates
-        scale = settings.lam
-        if settings.feedback:
-            # As published, the label term is dwarfed by feature distances and moves almost nothing.
-            scale = settings.feedback * abs(
-                float(np.median(candidates.distances[:, : part.graph.k]))
-            )
-        weights = part.graph.weights(scale * pair_distances(soft_labels, candidates.indices))
-        stepped.append(_Part(part.graph, part.share, weights))
-    return stepped
-
-
-def _affinity(parts: Sequence[_Part]) -> Sparse:
-    first, *others = (part.graph.candidates.to_sparse(part.weights * part.share) for part in parts)
-    return sum(others, first)
-
-
-def _graph_cost(parts: Sequence[_Part]) -> float:
-    cost = 0.0
-    for part in parts:
-        row_costs = part.graph.candidates.distances + part.graph.gamma[:, None] * part.weights
-        cost += part.share * float((row_costs * part.weights).sum(dtype=np.float64)) / 2
-    return cost
+    return unit_rows(scores - scores.mean(axis=1, keepdims=True))

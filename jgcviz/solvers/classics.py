@@ -6,6 +6,7 @@
 
 from jgcviz.features.preparation import Recipe
 from jgcviz.solvers.estimator import GraphClassifier, ProjectingClassifier
+from jgcviz.solvers.fixed_graphs import Fme, Gfhf, Lgc
 
 
 class FME(ProjectingClassifier):
@@ -15,7 +16,7 @@ class FME(ProjectingClassifier):
     ``coef_`` and ``intercept_`` are Q and b.
     """
 
-    _method = "fme"
+    _kind = Fme
 
     def __init__(
         self,
@@ -42,7 +43,7 @@ class FME(ProjectingClassifier):
 class LGC(GraphClassifier):
     """Local and global consistency: ``F = (1 - alpha) (I - alpha D^-1/2 W D^-1/2)^-1 Y``."""
 
-    _method = "lgc"
+    _kind = Lgc
 
     def __init__(
         self,
@@ -66,7 +67,7 @@ class GFHF(GraphClassifier):
     The labeled rows are held by a ``label_weight`` so large that they do not move.
     """
 
-    _method = "gfhf"
+    _kind = Gfhf
 
     def __init__(
         self,

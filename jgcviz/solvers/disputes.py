@@ -6,10 +6,8 @@ import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.graph.laplacian import laplacian, symmetric
-from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.system import Inverse, classes_of, one_hot
+from jgcviz.solvers.system import System, classes_of, one_hot
 
 _LEAST_STRENGTH = 0.25  # in typical margins; the queue asks about many true near-ties
 _SOLVED_CELLS = 2_000_000  # bounds the suspects whose score is worked out exactly
@@ -22,33 +20,48 @@ class Dispute:
     strength: float
 
 
-def disputed_labels(geometry: Geometry, learned: Learned, labels: Array) -> list[Dispute]:
-    """By leave-one-out scores, ``(F_k - u g_k y_k) / (1 - u g_k)`` with ``g = A^-1 e_k``.
-
-    They are taken on the initial graph, since the final one has bent towards each label.
-    """
-    classes, system = classes_of(labels), learned.system
+def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
+    """By the scores that each label gets from the others. ``labels`` are those learned from."""
+    classes = classes_of(labels)
     if len(classes) < 2:
         return []
-    if len(learned.graphs) > 1:
-        system = replace(system, smoothness=laplacian(symmetric(learned.initial_affinity)))
-    inverse, targets = Inverse(replace(system, label_weight=1.0), labels), one_hot(labels, classes)
-    soft_labels = inverse.soft_labels(targets)
-    offset = learned.offset(soft_labels)
+    targets = one_hot(labels, classes)
     # With one or two labels, leaving one out leaves too little of the class to judge by.
-    given = np.flatnonzero((targets * (targets.sum(axis=0) > 2)).any(axis=1))
-    own_scores = (soft_labels[given] * targets[given]).sum(axis=1)
-    suspects = given[np.argsort(own_scores, kind="stable")][: max(30, _SOLVED_CELLS // system.size)]
+    suspects = np.flatnonzero((targets * (targets.sum(axis=0) > 2)).any(axis=1))
+    if verdict := learned.verdict:
+        judged = np.isin(verdict.folds.nodes, suspects)
+        suspects, scores = verdict.folds.nodes[judged], verdict.held_out[judged]
+    elif len(suspects):
+        suspects, scores = _left_out(learned, labels, suspects)
     if len(suspects) == 0:
         return []
-    own = inverse.columns(suspects)[np.arange(len(suspects)), suspects, None]
-    scores = soft_labels[suspects] - own * targets[suspects]
-    scores = scores / np.maximum(1 - own * system.clamps, 1e-6) - offset
-    typical = Scores(soft_labels - offset, classes, np.ones(system.size, bool)).typical_margin
-    strength = (scores.max(axis=1) - scores[targets[suspects]]) / typical
+    strength = scores.max(axis=1) - scores[targets[suspects]]
     preferred = classes[scores.argmax(axis=1)]
     return [
         Dispute(int(suspects[at]), int(preferred[at]), float(strength[at]))
         for at in np.argsort(-strength, kind="stable")
         if strength[at] > _LEAST_STRENGTH
     ]
+
+
+def leave_one_out(system: System, labels: Array, soft_labels: Array, nodes: Array) -> Array:
+    """Each node's row of F without its label: ``(F_k - u g_k y_k) / (1 - u g_k)``, g = A^-1 e_k."""
+    own = system.inverse(labels).columns(nodes)[np.arange(len(nodes)), nodes, None]
+    own = own * system.label_weight
+    without = soft_labels[nodes] - own * one_hot(labels[nodes], classes_of(labels))
+    return np.asarray(without / np.maximum(1 - own * system.clamps, 1e-6))
+
+
+def _left_out(learned: Learned, labels: Array, suspects: Array) -> tuple[Array, Array]:
+    """The likeliest suspects, and their scores in typical margins.
+
+    They are taken on the initial graph, since the final one has bent towards each label.
+    """
+    system, targets = replace(learned.system, label_weight=1.0), one_hot(labels, classes_of(labels))
+    if len(learned.graphs) > 1:
+        system = replace(system, smoothness=laplacian(symmetric(learned.initial_affinity)))
+    voice = replace(learned.voices[0], soft_labels=system.inverse(labels).soft_labels(targets))
+    order = np.argsort(voice.soft_labels[suspects][targets[suspects]], kind="stable")
+    suspects = suspects[order[: max(30, _SOLVED_CELLS // system.size)]]
+    without = leave_one_out(system, labels, voice.soft_labels, suspects)
+    return suspects, (without - voice.offset) / voice.typical_margin

@@ -3,7 +3,7 @@
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.solvers.system import Inverse, System, classes_of, one_hot
+from jgcviz.solvers.system import Solvable, Solved, classes_of, one_hot
 
 _MOST_CORRECTIONS = 160
 MOST_AT_ONCE = 24  # for more, one solve of every class is cheaper than a column for each node
@@ -20,10 +20,10 @@ class Engine:
 
     labels: Array
     classes: Array
-    inverse: Inverse  # of A as it was at the last fresh solve
+    inverse: Solved  # of A as it was at the last fresh solve
     _by_class: Array  # F, transposed
 
-    def __init__(self, system: System, labels: Array, soft_labels: Array | None = None) -> None:
+    def __init__(self, system: Solvable, labels: Array, soft_labels: Array | None = None) -> None:
         """``soft_labels``, if known, has a column for each of ``classes_of(labels)``."""
         self.system = system
         self.is_fresh = True  # no label has changed yet
@@ -73,7 +73,7 @@ class Engine:
         """The nodes whose column is at hand, so that labeling them needs no solve."""
         return np.fromiter(self._columns, int)
 
-    def remember(self, inverse: Inverse, nodes: Array, columns: Array | None = None) -> None:
+    def remember(self, inverse: Solved, nodes: Array, columns: Array | None = None) -> None:
         """Keep the columns that ``inverse`` gave for the nodes, or solve those not yet kept."""
         if inverse is not self.inverse:
             return
@@ -91,7 +91,7 @@ class Engine:
     def _restart(self, labels: Array, soft_labels: Array | None = None) -> None:
         self.labels = labels.copy()
         self.classes = classes_of(labels)
-        self.inverse = Inverse(self.system, labels)
+        self.inverse = self.system.inverse(labels)
         if soft_labels is None:
             soft_labels = self.inverse.soft_labels(one_hot(labels, self.classes))
         self._by_class = np.array(soft_labels.T, self.inverse.dtype, order="C")

@@ -1,4 +1,4 @@
-"""What the estimators share: scikit-learn's conventions around `learn`."""
+"""What the estimators share: scikit-learn's conventions around a `Method`."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
@@ -10,13 +10,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from jgcviz.arrays import UNLABELED, Array, Matrix
-from jgcviz.graph.laplacian import components, reached
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.learning import learn
+from jgcviz.solvers.method import Method
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.settings import Settings
-from jgcviz.solvers.system import classes_of
 from jgcviz.solvers.unseen import Attacher
 
 
@@ -31,32 +28,23 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     soft_labels_ : ndarray of shape (n, C)
         The raw F.
     label_distributions_ : ndarray of shape (n, C)
-        The scores as rows that sum to one. They rank classes and are not calibrated.
+        The scores as rows that sum to one. Only `AutoJGC` calibrates them.
     affinity_ : sparse array of shape (n, n)
     """
 
-    _method: ClassVar[str]
+    _kind: ClassVar[type[Method]]
+    _takes_gaps: ClassVar[bool] = False
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to an array or a list of views, whose rows are samples. -1 in y means unlabeled."""
-        self._settings = Settings.of(self._method, self.get_params())
+        self._method = self._kind(**self._parameters())
         views = self._views(X, reset=True)
         labels = self._encode(y, views[0].shape[0])
-        self._geometry = Geometry.of(views, self._settings)
-        learned = learn(self._geometry, labels, self._settings)
+        self._geometry = self._geometry_of(views)
+        learned = self._method.learn(self._geometry, labels)
         self.affinity_ = sparse.csr_array(learned.affinity, copy=True)
-        self.soft_labels_ = self._finish(
-            learned, learned.soft_labels[:, np.argsort(classes_of(labels))], labels
-        )
-        self._attacher = Attacher.of(self._geometry, learned.metric)
-        self._offset = learned.offset(self.soft_labels_)
-        self._scores = Scores(
-            self.soft_labels_ - self._offset,
-            np.arange(len(self.classes_)),
-            reached(components(self.affinity_), labels),
-        )
-        self.label_distributions_ = self._scores.shares()
-        self.label_distributions_[~self._scores.reached] = 1 / len(self.classes_)
+        self._scores = self._finish(learned, labels)
+        self.label_distributions_ = _distributions(self._scores)
         self.transduction_ = self._decode(
             np.where(labels != UNLABELED, labels, self._scores.predicted)
         )
@@ -64,35 +52,50 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Array:
         """The classes of unseen samples. For the fitted samples, read ``transduction_``."""
-        scores, within_reach = self._checked_scores(X)
-        return self._decode(np.where(within_reach, scores.argmax(axis=1), UNLABELED))
+        check_is_fitted(self)
+        return self._decode(self._unseen(self._views(X, reset=False)).predicted)
 
     def predict_proba(self, X: Any) -> Array:
-        """Unseen samples' scores as rows that sum to one. They are not calibrated."""
-        scores, within_reach = self._checked_scores(X)
-        return self._scores.shares(scores * within_reach[:, None])
+        """Unseen samples' scores as rows that sum to one. Only `AutoJGC` calibrates them."""
+        check_is_fitted(self)
+        return _distributions(self._unseen(self._views(X, reset=False)))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = self._takes_gaps
         return tags
 
-    def _finish(self, learned: Learned, soft_labels: Array, labels: Array) -> Array:
-        """Keep what the method adds, and return its F."""
+    def _parameters(self) -> dict[str, Any]:
+        known = self._kind.words()
+        return {name: value for name, value in self.get_params().items() if name in known}
+
+    def _geometry_of(self, views: list[Matrix]) -> Geometry:
+        return Geometry.of(views, self._method.shape)
+
+    def _finish(self, learned: Learned, labels: Array) -> Scores:
+        """Keep F and what the method adds, and return the scores."""
+        order = np.argsort(learned.classes)
+        self.soft_labels_ = self._own_soft_labels(learned, learned.soft_labels[:, order], labels)
+        self._attacher, self._offset = Attacher.of(self._geometry), learned.voices[0].offset[order]
+        reached = self._geometry.reached(labels)
+        return Scores(self.soft_labels_ - self._offset, learned.classes[order], reached)
+
+    def _own_soft_labels(self, learned: Learned, soft_labels: Array, labels: Array) -> Array:
         return soft_labels
 
     def _unseen_scores(self, points: Array) -> tuple[Array, Array]:
         """Scores for prepared samples, and whether a label reaches each."""
-        scores = self._scores.through(self._attacher.weights([points]))
+        scores = self._scores.through(self._attacher.weights(points))
         return scores.values, scores.reached
 
-    def _checked_scores(self, X: Any) -> tuple[Array, Array]:
-        check_is_fitted(self)
-        views = self._views(X, reset=False)
-        return self._unseen_scores(self._geometry.preparation.transform(views)[0])
+    def _unseen(self, views: list[Matrix]) -> Scores:
+        points = self._geometry.preparation.transform(views)[0]
+        return self._scores.for_others(*self._unseen_scores(points))
 
     def _views(self, X: Any, *, reset: bool) -> list[Matrix]:
         form: dict[str, Any] = {"accept_sparse": "csr", "dtype": [np.float64, np.float32]}
+        form["ensure_all_finite"] = "allow-nan" if self._takes_gaps else True
         if isinstance(X, Sequence) and len(X) and np.ndim(X[0]) == 2:
             views = [check_array(view, **form) for view in X]
             if len({view.shape[0] for view in views}) > 1:
@@ -137,10 +140,14 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 class ProjectingClassifier(GraphClassifier):
     """An estimator with FME's linear term, which scores unseen samples by equation 16."""
 
-    def _finish(self, learned: Learned, soft_labels: Array, labels: Array) -> Array:
+    def _own_soft_labels(self, learned: Learned, soft_labels: Array, labels: Array) -> Array:
         projection = learned.linear_term.projection(soft_labels)
         self.coef_, self.intercept_ = projection.coef, projection.intercept
         return soft_labels
 
     def _unseen_scores(self, points: Array) -> tuple[Array, Array]:
         return points @ self.coef_ + self.intercept_ - self._offset, np.ones(len(points), bool)
+
+
+def _distributions(scores: Scores) -> Array:
+    return np.where(scores.reached[:, None], scores.shares(), 1 / len(scores.classes))

@@ -1,71 +1,92 @@
-"""The methods that take a Gaussian graph as given: FME, ReLISH, LGC and GFHF."""
+"""The methods that take a Gaussian graph W as given: FME, ReLISH, LGC and GFHF."""
 
-import numpy as np
+from abc import abstractmethod
+from dataclasses import dataclass
+
 from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse
-from jgcviz.graph.gaussian import gaussian_graph, typical_width
-from jgcviz.graph.laplacian import degrees, laplacian, normalised, reached
+from jgcviz.graph.gaussian import inverse_degrees
+from jgcviz.graph.laplacian import laplacian, normalised
+from jgcviz.progress import Progress, silent
 from jgcviz.solvers.centring import Centring
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.linear_term import LinearTerm
-from jgcviz.solvers.settings import Settings
-from jgcviz.solvers.system import Inverse, System, classes_of, one_hot
-
-DEGREE_FLOOR = 1e-8  # keeps 1/degree finite on an isolated sample
-
-
-def solve_on_fixed_graph(
-    geometry: Geometry, labels: Array, settings: Settings, linear_term: LinearTerm
-) -> Learned:
-    weights = gaussian_affinity(geometry, settings)
-    system = fixed_system(weights, settings, linear_term)
-    targets = one_hot(labels, classes_of(labels))
-    soft_labels = Inverse(system, labels).soft_labels(targets)
-    centring = None
-    if settings.centre:
-        centring = Centring(weights, targets, reached(geometry.component, labels)).weights(
-            soft_labels
-        )
-    objective = (system.energy(soft_labels, targets),)
-    return Learned(system, soft_labels, (weights,), objective, centring, linear_term)
+from jgcviz.solvers.method import Method, positive, weight
+from jgcviz.solvers.system import System, classes_of, one_hot
+from jgcviz.solvers.voices import Voice
 
 
-def kernel_width(geometry: Geometry, settings: Settings) -> float:
-    return settings.sigma or typical_width(geometry.candidates[0].first(settings.n_neighbors))
+@dataclass(frozen=True, kw_only=True)
+class FixedGraph(Method):
+    sigma: float | None = positive(None, "Reach of an edge")
+
+    def learn(self, geometry: Geometry, labels: Array, progress: Progress = silent) -> Learned:
+        weights, term = geometry.gaussian(self.sigma), self.linear_term(geometry)
+        system, targets = self.system(weights, term), one_hot(labels, classes_of(labels))
+        soft_labels = system.inverse(labels).soft_labels(targets)
+        centring = None
+        if self.centre:
+            centring = Centring(weights, targets, geometry.reached(labels)).weights(soft_labels)
+        voice = Voice("graph", soft_labels, system, centring)
+        objective = (system.energy(soft_labels, targets),)
+        return Learned((voice,), classes_of(labels), (weights,), objective, term)
+
+    def linear_term(self, geometry: Geometry) -> LinearTerm:
+        """A method with no linear term needs one only for the exported Q: a plain ridge fit."""
+        return geometry.linear_term(1.0, most_rank=1)
+
+    @abstractmethod
+    def system(self, weights: Sparse, term: LinearTerm) -> System: ...
 
 
-def gaussian_affinity(geometry: Geometry, settings: Settings) -> Sparse:
-    neighbours = geometry.candidates[0].first(settings.n_neighbors)
-    return gaussian_graph(neighbours, kernel_width(geometry, settings))
+@dataclass(frozen=True, kw_only=True)
+class Fme(FixedGraph):
+    name, title = "fme", "FME"
+
+    lam: float = positive(1.0, "Smoothness along edges")
+    mu: float = weight(0.02, "Weight of the linear fit")
+    alpha: float = positive(1.0, "Tightness of the linear fit")
+    label_weight: float = positive(100.0, "Trust in human labels")
+
+    def linear_term(self, geometry: Geometry) -> LinearTerm:
+        return geometry.linear_term(self.alpha, most_rank=64)
+
+    def system(self, weights: Sparse, term: LinearTerm) -> System:
+        smoothness = self.lam * laplacian(weights)
+        return System(smoothness, self.label_weight, None, self.mu * self.alpha, term.basis)
 
 
-def local_smoothness(geometry: Geometry, settings: Settings) -> Array | None:
-    """ReLISH's ``beta / degree``. The degrees of an adaptive S could not tell an outlier."""
-    if not settings.beta:
-        return None
-    return _inverse_degrees(gaussian_affinity(geometry, settings), settings.beta)
+@dataclass(frozen=True, kw_only=True)
+class Relish(FixedGraph):
+    name, title = "relish", "ReLISH"
+
+    alpha: float = positive(1.0, "Smoothness along edges")
+    beta: float = weight(0.01, "Distrust of weak samples")
+
+    def system(self, weights: Sparse, term: LinearTerm) -> System:
+        shrinkage = self.beta * inverse_degrees(weights) if self.beta else None
+        return System(self.alpha * laplacian(weights), 1.0, shrinkage)
 
 
-def fixed_system(weights: Sparse, settings: Settings, linear_term: LinearTerm | None) -> System:
-    match settings.method:
-        case "lgc":
-            spread = sparse.eye_array(weights.shape[0]) - settings.alpha * normalised(weights)
-            return System(spread.tocsr(), 1 - settings.alpha, clamps=False)
-        case "relish":
-            shrinkage = _inverse_degrees(weights, settings.beta) if settings.beta else None
-            return System(settings.alpha * laplacian(weights), 1.0, shrinkage)
-        case "fme" if linear_term:
-            return System(
-                settings.lam * laplacian(weights),
-                settings.label_weight,
-                linear_weight=settings.mu * settings.alpha,
-                basis=linear_term.basis,
-            )
-        case _:
-            return System(laplacian(weights), settings.label_weight)
+@dataclass(frozen=True, kw_only=True)
+class Lgc(FixedGraph):
+    name, title = "lgc", "LGC"
+
+    alpha: float = positive(0.99, "How far labels spread", below=1)
+
+    def system(self, weights: Sparse, term: LinearTerm) -> System:
+        spread = sparse.eye_array(weights.shape[0]) - self.alpha * normalised(weights)
+        return System(spread.tocsr(), 1 - self.alpha, clamps=False)
 
 
-def _inverse_degrees(weights: Sparse, beta: float) -> Array:
-    return np.asarray(beta / np.maximum(degrees(weights), DEGREE_FLOOR))
+@dataclass(frozen=True, kw_only=True)
+class Gfhf(FixedGraph):
+    name, title = "gfhf", "GFHF"
+
+    # Large enough to hold the labels, and small enough for a removal to stay exact.
+    label_weight: float = positive(1e4, "Trust in human labels")
+
+    def system(self, weights: Sparse, term: LinearTerm) -> System:
+        return System(laplacian(weights), self.label_weight)

@@ -1,21 +1,39 @@
 """Everything that a model needs and that no label can change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from jgcviz.arrays import Array, Matrix
-from jgcviz.features.preparation import Preparation, fit_preparation
+from jgcviz.arrays import Array, Matrix, Sparse, rounded_rows
+from jgcviz.features.preparation import Preparation, Recipe, fit_preparation
+from jgcviz.graph.adaptive import AdaptiveGraph
+from jgcviz.graph.copies import copies_within
 from jgcviz.graph.gaussian import gaussian_graph, typical_width
-from jgcviz.graph.laplacian import components, degrees
-from jgcviz.graph.neighbours import Neighbours, Searcher, nearest
+from jgcviz.graph.laplacian import components, degrees, reached, symmetric, walk
+from jgcviz.graph.neighbours import Neighbours, Searcher, nearest, without_hubs
 from jgcviz.progress import Progress, silent, within
-from jgcviz.solvers.settings import Settings
+from jgcviz.schema import ViewKind
+from jgcviz.solvers.linear_term import LinearTerm
 
+HUB_DISCOUNT = 0.4
 _LEAST_CANDIDATES = 30
 _WEAK_DEGREE = 0.55  # of the median
+_LINEAR_CELLS = 1_000_000
+_STEPS_AROUND = 3
+_NEAR_COPY = 0.08  # of the total variance, in many dimensions: a cosine of 0.96
+_NEAR_COPY_IN_FEW = 0.002  # of the typical squared distance to the tenth neighbour
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The parameters of a method that decide its geometry."""
+
+    preprocess: Recipe
+    weigh_views: bool = False
+    n_neighbors: int = 10
+    knows_kinds: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,39 +44,54 @@ class Geometry:
     spaces: tuple[Array, ...]
     candidates: tuple[Neighbours, ...]
     n_neighbors: int
+    columns: Array  # see `Preparation.columns`
+    view_widths: tuple[int, ...]  # in the main space
+    is_live: bool = False
+    _terms: dict[tuple[float, int | None], LinearTerm] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
         cls,
         views: Sequence[Matrix],
-        settings: Settings,
+        shape: Shape,
         present: Array | None = None,
+        kinds: Sequence[ViewKind] | None = None,
         progress: Progress = silent,
     ) -> "Geometry":
         preparation = fit_preparation(
             views,
-            settings.preprocess,
+            shape.preprocess,
             present=present,
-            weigh_views=settings.weigh_views,
+            weigh_views=shape.weigh_views,
+            kinds=(kinds or [ViewKind.ARRAY] * len(views)) if shape.knows_kinds else None,
             progress=progress,
         )
         spaces = preparation.transform(views, present)
-        width = max(_LEAST_CANDIDATES, 3 * settings.n_neighbors)
-        candidates = [
+        width = max(_LEAST_CANDIDATES, 3 * shape.n_neighbors)
+        candidates = tuple(
             Searcher(points).nearest(width, progress=within(progress, done, len(spaces)))
             for done, points in enumerate(spaces)
-        ]
-        return cls(preparation, tuple(spaces), tuple(candidates), settings.n_neighbors)
+        )
+        columns = preparation.columns(views, present)
+        widths = preparation.spaces[0].widths if shape.preprocess else [v.shape[1] for v in views]
+        widths[0] += spaces[0].shape[1] - sum(widths)  # constant data gets a column of zeros
+        return cls(
+            preparation, tuple(spaces), candidates, shape.n_neighbors, columns, tuple(widths)
+        )
 
-    def extended(self, spaces: Sequence[Array]) -> "Geometry":
+    def extended(self, views: Sequence[Matrix], present: Array) -> "Geometry":
         """With more nodes, which choose their neighbours among the present ones."""
-        tables = []
+        spaces, tables = self.preparation.transform(views, present), []
         for points, added, table in zip(self.spaces, spaces, self.candidates, strict=True):
             more = nearest(points, table.indices.shape[1], added)
             indices = np.vstack([table.indices, more.indices])
             tables.append(Neighbours(indices, np.vstack([table.distances, more.distances])))
-        joined = tuple(map(np.vstack, zip(self.spaces, spaces, strict=True)))
-        return Geometry(self.preparation, joined, tuple(tables), self.n_neighbors)
+        return replace(
+            self,
+            spaces=tuple(map(np.vstack, zip(self.spaces, spaces, strict=True))),
+            candidates=tuple(tables),
+            columns=np.vstack([self.columns, self.preparation.columns(views, present)]),
+        )
 
     @property
     def points(self) -> Array:
@@ -75,19 +108,78 @@ class Geometry:
         near = [table.first(self.n_neighbors) for table in self.candidates]
         return components(sum(table.to_sparse(np.ones(table.indices.shape)) for table in near))
 
+    def reached(self, labels: Array) -> Array:
+        """Whether each node's component holds a label. Other nodes have no class, in any method."""
+        return reached(self.component, labels)
+
+    def adaptive(self, candidates: Neighbours, hub_discount: float) -> AdaptiveGraph:
+        # Hubs arise in many dimensions. In few, a crowded spot is simply the heart of a cluster.
+        discount = hub_discount * self.preparation.sphericity
+        return AdaptiveGraph.keeping(self.n_neighbors, without_hubs(candidates, discount))
+
+    def gaussian_width(self, sigma: float | None = None) -> float:
+        return sigma or typical_width(self.candidates[0].first(self.n_neighbors))
+
+    def gaussian(self, sigma: float | None = None) -> Sparse:
+        near = self.candidates[0].first(self.n_neighbors)
+        return gaussian_graph(near, self.gaussian_width(sigma))
+
+    def linear_term(self, alpha: float, most_rank: int | None = None) -> LinearTerm:
+        """Each component costs a solve for every new graph, so a live model's rank is bounded."""
+        affordable = max(16, _LINEAR_CELLS // self.size)
+        rank = min(affordable, most_rank or affordable) if self.is_live else None
+        if (term := self._terms.get((alpha, rank))) is None:
+            self._terms.clear()
+            term = self._terms[alpha, rank] = LinearTerm.of(self.points, alpha, rank)
+        return term
+
+    @cached_property
+    def moments(self) -> tuple[Array, Array]:
+        """The mean and the variance of each column of the points, and then of the `columns`."""
+        both = self.points, self.columns
+        mean = np.concatenate([one.mean(axis=0, dtype=np.float64) for one in both])
+        return mean, np.concatenate([one.var(axis=0, dtype=np.float64) for one in both])
+
+    @cached_property
+    def surroundings(self) -> Array:
+        """For each node, the mean of where a few steps on the graph lead. Its total variance is 1.
+
+        It keeps what a cluster shares, and drops what is peculiar to a sample.
+        """
+        graphs = (self.adaptive(table, HUB_DISCOUNT) for table in self.candidates)
+        step = walk(symmetric(sum(one.candidates.to_sparse(one.weights()) for one in graphs)))
+        around = self.points - self.points.mean(axis=0)
+        for _ in range(_STEPS_AROUND):
+            around = step @ around
+        around = rounded_rows(around, self.preparation.sphericity)
+        around -= around.mean(axis=0)
+        return np.asarray(around / max(float(around.var(axis=0).sum()), 1e-30) ** 0.5, np.float32)
+
     @cached_property
     def weak(self) -> Array:
         """Whether each node's Gaussian degree is so low that ReLISH's term distrusts it."""
-        near = self.candidates[0].first(self.n_neighbors)
-        degree = degrees(gaussian_graph(near, typical_width(near)))
+        degree = degrees(self.gaussian())
         return np.asarray(degree < _WEAK_DEGREE * np.median(degree))
 
     @cached_property
     def original(self) -> Array:
         """For each node, the first node that has the same features: itself, unless it is a copy."""
+        return copies_within(1e-10 * self._variance, self.points, self.candidates[0])
+
+    @cached_property
+    def near_original(self) -> Array:
+        """As `original`, for samples that differ by a word, a digit or their compression."""
         table = self.candidates[0]
-        copies = table.distances <= 1e-10 * self.points.var(axis=0).sum()
-        if not copies.any():
-            return np.arange(self.size)
-        group = components(table.to_sparse(copies.astype(np.float32)))
-        return np.asarray(np.unique(group, return_index=True)[1][group])
+        weights = self.preparation.view_weights
+        # In a table one cell can decide the class, so only the faintest difference is none.
+        is_table = weights[list(self.preparation.column_scales)].sum() > weights.sum() / 2
+        in_many = 0 if is_table else _NEAR_COPY * self._variance * self.preparation.sphericity**4
+        in_few = _NEAR_COPY_IN_FEW * float(
+            np.median(table.distances[:, :10].max(axis=1, initial=0))
+        )
+        near = copies_within(max(in_many, in_few), self.points, table)
+        return np.asarray(near[self.original])
+
+    @property
+    def _variance(self) -> float:
+        return float(self.moments[1][: self.points.shape[1]].sum())

@@ -4,6 +4,7 @@ from scipy import sparse
 
 from jgcviz.arrays import Array
 from jgcviz.features.preparation import Recipe
+from jgcviz.solvers.alternation import JgcMfme
 from jgcviz.solvers.estimator import ProjectingClassifier
 from jgcviz.solvers.learned import Learned
 
@@ -56,7 +57,7 @@ class JGCMFME(ProjectingClassifier):
     The others are those of `GraphClassifier`.
     """
 
-    _method = "jgc"
+    _kind = JgcMfme
 
     def __init__(
         self,
@@ -91,9 +92,9 @@ class JGCMFME(ProjectingClassifier):
         self.weigh_views = weigh_views
         self.beta = beta
 
-    def _finish(self, learned: Learned, soft_labels: Array, labels: Array) -> Array:
+    def _own_soft_labels(self, learned: Learned, soft_labels: Array, labels: Array) -> Array:
         self.initial_affinity_ = sparse.csr_array(learned.initial_affinity, copy=True)
         self.objective_ = list(learned.objective)
         self.n_iter_ = len(learned.objective) - 1
         self.view_weights_ = self._geometry.preparation.view_weights
-        return super()._finish(learned, soft_labels, labels)
+        return super()._own_soft_labels(learned, soft_labels, labels)

@@ -1,7 +1,9 @@
-"""What learning leaves behind: a graph, its linear system and the soft labels."""
+"""What learning leaves behind: a graph, and the voices that make the soft labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -10,21 +12,32 @@ from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.laplacian import degrees, walk
 from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.metric import Metric
-from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.scores import Calibration, Scores
 from jgcviz.solvers.system import System
+from jgcviz.solvers.voices import Voice, gains_of, mixed, surveyed
+
+if TYPE_CHECKING:
+    from jgcviz.solvers.default.verdict import Verdict
 
 
 @dataclass(frozen=True)
 class Learned:
-    """A model for one set of labels. F has a column for each of ``classes_of(labels)``."""
+    """A model for one set of labels."""
 
-    system: System
-    soft_labels: Array
+    voices: tuple[Voice, ...]  # the graph's comes first
+    classes: Array  # of the columns of F
     graphs: tuple[Sparse, ...]  # from the initial one to the final one
     objective: tuple[float, ...]
-    centring: Array | None  # see `Centring`
     linear_term: LinearTerm
     metric: Metric | None = None
+    verdict: "Verdict | None" = None  # what the labels decided, in the default model
+
+    @property
+    def system(self) -> System:
+        """The graph's."""
+        system = self.voices[0].system
+        assert isinstance(system, System)
+        return system
 
     @property
     def initial_affinity(self) -> Sparse:
@@ -34,27 +47,46 @@ class Learned:
     def affinity(self) -> Sparse:
         return self.graphs[-1]
 
+    @property
+    def soft_labels(self) -> Array:
+        return self.blend(self.voices)[0]
+
     @cached_property
     def support(self) -> Array:
         """How often one or two steps lead a node to its own class, on the graph before feedback.
 
         The final graph has cut the edges that disagree, so margins alone overlook many errors.
         """
-        size, class_count = self.soft_labels.shape
-        if class_count == 0:
-            return np.zeros(size, np.float32)
+        size = self.system.size
+        if len(self.classes) < 2:
+            return np.ones(size, np.float32)
         step, nodes = walk(self.graphs[1 if self.metric else 0]), np.arange(size)
-        best = (self.soft_labels - self.offset(self.soft_labels)).argmax(axis=1)
+        best = np.subtract(*self.blend(self.voices)).argmax(axis=1)
         members = sparse.csr_array((np.ones(size, np.float32), (nodes, best)))
         once = step @ members
         return degrees((once + step @ once).multiply(members)).astype(np.float32) / 2
 
-    def scores(self, soft_labels: Array, classes: Array, reached: Array) -> Scores:
-        """For these soft labels, or for those that an `Engine` has made of them."""
-        return Scores(soft_labels - self.offset(soft_labels), classes, reached, self.support)
+    def blend(self, voices: Sequence[Voice]) -> tuple[Array, Array]:
+        """F and the offset of each class, from these voices or those that have followed labels."""
+        gains = gains_of(voices)
+        soft_labels = mixed(gains, [voice.soft_labels for voice in voices])
+        offset = mixed(gains, [voice.offset for voice in voices])
+        if self.verdict and len(offset) > 1:
+            best = (surveyed(soft_labels) - offset).argmax(axis=1)
+            offset += self.verdict.handicap * np.bincount(best, minlength=len(offset)) / len(best)
+        return soft_labels, offset
 
-    def offset(self, soft_labels: Array) -> Array:
-        """What is subtracted from each class's soft labels to give its scores."""
-        if self.centring is None:
-            return np.zeros(soft_labels.shape[1], soft_labels.dtype)
-        return np.asarray(self.centring @ soft_labels)
+    def scores(self, reached: Array) -> Scores:
+        """For the labels that it was learned from."""
+        return self.scores_of(self.voices, self.classes, reached)
+
+    def scores_of(self, voices: Sequence[Voice], classes: Array, reached: Array) -> Scores:
+        soft_labels, offset = self.blend(voices)
+        soft_labels -= offset
+        return Scores(soft_labels, classes, reached, self.support, None, offset, self._calibration)
+
+    @cached_property
+    def _calibration(self) -> Calibration | None:
+        if self.verdict is None:
+            return None
+        return Calibration(self.verdict.sharpness, float(self.support.mean()))

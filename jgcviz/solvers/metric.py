@@ -1,6 +1,6 @@
 """Learn a metric from the labels: shrink the directions in which a class varies within itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from jgcviz.arrays import UNLABELED, Array, rounded_rows, sample_rows, unit_rows
 
 _MOST_LABELS = 3000
 _FOLDS = 4
-BASE_SHARE = 0.25
+BASE_SHARE, _MOST_SHARE = 0.25, 0.9
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Metric:
     shrink: Array
     sphericity: float
     share: float = BASE_SHARE
+    judged: Array = field(default_factory=lambda: np.zeros(0, int))  # labeled nodes
+    is_right: Array = field(default_factory=lambda: np.zeros(0, bool))  # for each, when held out
 
     def transform(self, points: Array) -> Array:
         moved = points - ((points @ self.axes) * self.shrink) @ self.axes.T
@@ -35,7 +37,15 @@ def learn_metric(points: Array, labels: Array, sphericity: float) -> Metric | No
     metric = _whitening(known, classes, sphericity)
     if metric is None or len(first) < 2:
         return None
-    return Metric(metric.axes, metric.shrink, sphericity, _share(known, classes, sphericity))
+    plain, learned = _held_out(known, classes, sphericity)
+    share = BASE_SHARE + (_MOST_SHARE - BASE_SHARE) * clear_lead(learned, plain)
+    return replace(metric, share=share, judged=given, is_right=learned)
+
+
+def clear_lead(is_right: Array, rival_is_right: Array) -> float:
+    """From 0 to 1, how surely one way beats another on the same labels, by McNemar's z."""
+    wins, losses = (is_right & ~rival_is_right).sum(), (rival_is_right & ~is_right).sum()
+    return float(np.interp((wins - losses) / np.sqrt(max(1, wins + losses)), [1.5, 3.5], [0, 1]))
 
 
 def _whitening(points: Array, classes: Array, sphericity: float) -> Metric | None:
@@ -64,20 +74,17 @@ def _whitening(points: Array, classes: Array, sphericity: float) -> Metric | Non
     return Metric(axes.astype(points.dtype), (1 - stretch**-0.5).astype(points.dtype), sphericity)
 
 
-def _share(points: Array, classes: Array, sphericity: float) -> float:
-    """Nearly all of the graph where held-out labels clearly favour the metric."""
+def _held_out(points: Array, classes: Array, sphericity: float) -> tuple[Array, Array]:
+    """Whether each label's nearest other label is right: without the metric, and with it."""
     fold = np.empty(len(points), int)
     fold[np.argsort(classes, kind="stable")] = np.arange(len(points)) % _FOLDS
-    wins = losses = 0
+    plain, learned = np.zeros((2, len(points)), bool)
     for held in (fold == number for number in range(_FOLDS)):
         metric = _whitening(points[~held], classes[~held], sphericity)
         if metric is not None:
-            plain = _nearest_is_right(points, classes, held)
-            learned = _nearest_is_right(metric.transform(points), classes, held)
-            wins += int((learned & ~plain).sum())
-            losses += int((plain & ~learned).sum())
-    evidence = (wins - losses) / np.sqrt(max(1, wins + losses))  # McNemar's z
-    return float(np.interp(evidence, [1.5, 3.5], [BASE_SHARE, 0.9]))
+            plain[held] = _nearest_is_right(points, classes, held)
+            learned[held] = _nearest_is_right(metric.transform(points), classes, held)
+    return plain, learned
 
 
 def _nearest_is_right(points: Array, classes: Array, held: Array) -> Array:

@@ -10,9 +10,8 @@ from jgcviz.arrays import UNLABELED, Array, Sparse
 from jgcviz.errors import InputError
 from jgcviz.features.preparation import Recipe
 from jgcviz.graph.gaussian import gaussian_weights
-from jgcviz.graph.laplacian import components, reached
 from jgcviz.solvers.estimator import GraphClassifier
-from jgcviz.solvers.fixed_graphs import kernel_width
+from jgcviz.solvers.fixed_graphs import Relish
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.system import Inverse, System, one_hot
 
@@ -60,7 +59,7 @@ class ReLISH(GraphClassifier):
     The others are those of `GraphClassifier`.
     """
 
-    _method = "relish"
+    _kind = Relish
 
     def __init__(
         self,
@@ -92,11 +91,14 @@ class ReLISH(GraphClassifier):
             self.__dict__.pop(of_another_form, None)
         return super().fit(X, y)
 
-    def _finish(self, learned: Learned, soft_labels: Array, labels: Array) -> Array:
-        self.sigma_ = kernel_width(self._geometry, self._settings)
+    def _parameters(self) -> dict[str, Any]:
+        return super()._parameters() | {"centre": False}
+
+    def _own_soft_labels(self, learned: Learned, soft_labels: Array, labels: Array) -> Array:
+        self.sigma_ = self._geometry.gaussian_width(self.sigma)
         matrix = _system_matrix(learned.system, labels)
         if not self.gamma:
-            within_reach = reached(components(learned.affinity), labels)
+            within_reach = self._geometry.reached(labels)
             return _signed(_with_faint_scores(matrix, soft_labels, within_reach))
         targets = _signed(one_hot(labels, np.arange(len(self.classes_))).astype(np.float64))
         points = self._geometry.points.astype(np.float64)

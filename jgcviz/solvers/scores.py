@@ -1,6 +1,6 @@
 """From soft labels to classes, margins and confidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,14 @@ from scipy.special import entr
 from jgcviz.arrays import UNLABELED, Array, Sparse
 
 _SHARPNESS = 4.0  # a typical margin gives the runner-up odds of exp(-4)
+_LEAST_SUPPORT = 0.1
+_LEAST_CLASS = 0.005  # of the samples; added to each class's size before its rarity is taken
+
+
+@dataclass(frozen=True)
+class Calibration:
+    sharpness: float  # the log odds against the runner-up, at a typical margin and support
+    support: float  # the typical one
 
 
 @dataclass(frozen=True)
@@ -20,10 +28,17 @@ class Scores:
     reached: Array
     support: Array | float = 1.0  # see `Learned.support`
     scale: float | None = None  # the typical margin, where it comes from other samples
+    offset: Array | float = 0.0  # the soft labels minus these scores
+    calibration: Calibration | None = None
 
     def for_others(self, values: Array, reached: Array, support: Array | float = 1.0) -> "Scores":
         """Scores of unseen samples, whose confidence must not depend on their batch."""
-        return Scores(values, self.classes, reached, support, self.typical_margin)
+        scale = self.typical_margin
+        return replace(self, values=values, reached=reached, support=support, scale=scale)
+
+    def of_rows(self, rows: Array) -> "Scores":
+        support = np.broadcast_to(self.support, self.reached.shape)
+        return self.for_others(self.values[rows], self.reached[rows], support[rows])
 
     def through(self, weights: Sparse, described: Array | bool = True) -> "Scores":
         """The scores of samples that are attached to these by a row of weights each."""
@@ -38,9 +53,13 @@ class Scores:
         """The class with the second highest score; unlabeled where there is none."""
         if len(self.classes) < 2:
             return np.full(len(self.values), UNLABELED)
+        return np.where(self.reached, self.classes.take(self._second), UNLABELED)
+
+    @cached_property
+    def _second(self) -> Array:
         others = self.values.copy()
         others[np.arange(len(others)), self._top_two[0]] = -np.inf
-        return np.where(self.reached, self.classes.take(others.argmax(axis=1)), UNLABELED)
+        return np.asarray(others.argmax(axis=1))
 
     @cached_property
     def _top_two(self) -> tuple[Array, Array]:
@@ -87,17 +106,37 @@ class Scores:
         trusted = self.margin * np.square(self.support)
         return np.asarray(np.exp(trusted * (-_SHARPNESS / self.typical_margin)))
 
-    @property
+    @cached_property
+    def stakes(self) -> Array:
+        """The doubt, raised where a small class is involved: there one sample counts for more."""
+        if len(self.classes) < 2:
+            return self.doubt
+        best = self._top_two[0]
+        rarity = 1 / (np.bincount(best, minlength=len(self.classes)) / len(best) + _LEAST_CLASS)
+        return np.asarray(self.doubt * np.sqrt(rarity[best] + rarity[self._second], dtype="f"))
+
+    @cached_property
     def confidence(self) -> Array:
-        """The margin times the support, from 0 to 1. It ranks, and is no probability."""
+        """The top probability if calibrated; else the margin times the support, from 0 to 1."""
+        if self.calibration and len(self.classes) > 1:
+            by_class = self._logits().T
+            by_class = np.exp(by_class - by_class.max(axis=0))
+            return np.asarray(self.reached / by_class.sum(axis=0))
         return np.asarray(np.tanh(self.margin / self.typical_margin) * np.minimum(self.support, 1))
 
     def entropy(self) -> Array:
         return np.asarray(entr(self.shares()).sum(axis=1))
 
-    def shares(self, values: Array | None = None) -> Array:
-        """Scores (these, unless given) as positive rows that sum to one."""
-        logits = (self.values if values is None else values).astype(np.float64)
-        logits *= _SHARPNESS / self.typical_margin
+    def shares(self) -> Array:
+        """Positive rows that sum to one. If calibrated, they are probabilities."""
+        logits = self._logits().astype(np.float64)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True, initial=-np.inf))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+    def _logits(self) -> Array:
+        if self.calibration is None:
+            return self.values.astype(np.float64) * (_SHARPNESS / self.typical_margin)
+        typical = max(self.calibration.support, _LEAST_SUPPORT)
+        trust = np.sqrt(np.maximum(self.support, _LEAST_SUPPORT) / typical)
+        slope = trust * (self.calibration.sharpness / self.typical_margin)
+        return np.asarray(self.values * np.reshape(slope, (-1, 1)))

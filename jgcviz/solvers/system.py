@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Protocol
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,40 @@ from jgcviz.solvers.conjugate_gradients import column_dots, conjugate_gradients
 
 _BLOCK_CELLS = 600_000
 _REORDERED_FROM = 8000  # nodes
+
+
+class Solved(Protocol):
+    """``A^-1`` for one set of labeled nodes."""
+
+    adrift: Array
+    dtype: np.dtype[Any]
+
+    def soft_labels(self, targets: Array) -> Array: ...
+
+    def columns(self, nodes: Array) -> Array: ...
+
+    def influence(self, weights: Array) -> Array:
+        """``u A^-1 weights``: what each node's label adds to the weighted sum of F's rows."""
+
+
+class Solvable(Protocol):
+    """What an `Engine` needs of a system."""
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def label_weight(self) -> float: ...
+
+    @property
+    def clamps(self) -> bool: ...
+
+    def heeded(self, labels: Array) -> Array:
+        """The labels that it learns from, which may be fewer than all."""
+
+    def adrift(self, labels: Array) -> Array: ...
+
+    def inverse(self, labels: Array) -> Solved: ...
 
 
 @dataclass(frozen=True)
@@ -34,6 +69,12 @@ class System:
     @property
     def rank(self) -> int:
         return 0 if self.basis is None or not self.linear_weight else self.basis.shape[1]
+
+    def heeded(self, labels: Array) -> Array:
+        return labels
+
+    def inverse(self, labels: Array) -> "Inverse":
+        return Inverse(self, labels)
 
     def adrift(self, labels: Array) -> Array:
         """The nodes on which A is singular, because nothing ties their scores down."""
@@ -116,6 +157,9 @@ class Inverse:
             mix = (lifted[nodes] * self._scale[nodes]) @ core
             solved = solved + mix.astype(self.dtype) @ lifted.T
         return np.asarray((solved * self._scale.T).take(self._place, axis=1))
+
+    def influence(self, weights: Array) -> Array:
+        return self.soft_labels(weights[:, None], np.zeros((len(weights), 1)))[:, 0]
 
     @cached_property
     def woodbury(self) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from jgcviz.arrays import Array
-from jgcviz.schema import Dataset, Pictures, View
+from jgcviz.schema import Dataset, Pictures, View, ViewKind
 
 DESCRIPTION = "project.json"
 _SAMPLES = "samples.parquet"
@@ -44,6 +44,8 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
                 "sparse": sparse.issparse(view.values),
                 "missing": view.missing,
                 "columns": view.columns,
+                "kind": view.kind,
+                "encoder": view.encoder,
             }
             for view in dataset.views
         ],
@@ -89,7 +91,10 @@ def _read_view(folder: Path, number: int, described: dict[str, Any]) -> View:
         values = _mapped(folder / f"views/{number}.npy")
     present = np.load(folder / f"views/{number}.present.npy") if described["missing"] else None
     columns = described["columns"] and tuple(described["columns"])
-    return View(described["name"], values, present, columns)
+    # Folders written before views had kinds name the columns of tables, and of little else.
+    kind = described.get("kind", ViewKind.TABLE if columns else ViewKind.ARRAY)
+    encoder = described.get("encoder")
+    return View(described["name"], values, present, columns, ViewKind(kind), encoder)
 
 
 def _mapped(path: Path) -> Array:

@@ -136,11 +136,11 @@ def test_the_graph_carries_one_label_along_each_moon(baseline):
 
 def test_the_grids_dense_label_step_is_jgcvizs_own():
     settings = replace(PUBLISHED, lam=2, mu=5, alpha=0.1, max_iter=0)
-    geometry = Geometry.of([POINTS], settings)
+    geometry = Geometry.of([POINTS], settings.shape)
     term = LinearTerm.of(geometry.points, settings.alpha)
     graph = paper_method.adaptive_graph(geometry, settings.n_neighbors)
     np.testing.assert_allclose(
         paper_method.fme_solver(graph, term, settings)(LABELS),
-        paper_method.jgc_soft_labels(geometry, LABELS, settings, term),
+        paper_method.jgc_soft_labels(geometry, LABELS, settings),
         atol=1e-3,
     )

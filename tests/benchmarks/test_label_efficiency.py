@@ -1,12 +1,12 @@
 import os
-import time
 
 import numpy as np
 import pytest
 
-from benchmarks.label_efficiency import VARIANTS, print_comparison, project_error
+from benchmarks.label_efficiency import OURS, PROTOCOL, VARIANTS, print_comparison, project_error
 from benchmarks.labeling_protocol import mean_error
 from benchmarks.processes import Job, Unfinished, run_jobs
+from benchmarks.real_work_protocol import calibration_error, curve
 from jgcviz.queries.queue import Strategy
 from jgcviz.service.model_choice import ModelChoice
 
@@ -44,29 +44,47 @@ def test_the_protocol_judges_only_unlabeled_samples(classes, least_batch, batche
 
 
 def test_every_variant_is_a_different_valid_choice():
-    chosen = {(ModelChoice.parse(model).settings, Strategy(way)) for _, model, way in VARIANTS}
+    chosen = {(ModelChoice.parse(model).method, Strategy(way)) for _, model, way in VARIANTS}
     assert len(chosen) == len(VARIANTS)
 
 
 def test_a_run_through_a_project_can_be_repeated():
-    first, second = (project_error(None, "wine", [0], {}, "influence", 3) for _ in range(2))
+    first, second = (project_error(None, "wine", [0], np.inf, {}, "influence", 3) for _ in range(2))
     assert first == second < 20
 
 
 def test_the_best_peer_is_chosen_among_those_that_finished(capsys):
-    ours, peers = VARIANTS[0][0], [("p", "z"), ("q", "z")]
-    errors = {("a", ours): 1, ("a", "p", "z"): np.nan, ("a", "q", "z"): 4}
-    errors |= {("b", ours): 2, ("b", "p", "z"): 2, ("b", "q", "z"): 3}
-    print_comparison(errors, "ab", peers)
+    errors = {"a": {OURS: 1, "p": Unfinished("slow"), "q": 4}, "b": {OURS: 2, "p": 2, "q": 3}}
+    results = {(PROTOCOL, name, who): errors[name][who] for name in errors for who in errors[name]}
+    print_comparison(results, "ab")
     printed = capsys.readouterr().out
-    assert "| a | 1.00 | q, z | 4.00 | 0.25 |" in printed
+    assert "| a | 1.00 | q | 4.00 | 0.25 |" in printed
     assert "| geometric mean |  |  |  | 0.50 |" in printed
 
 
-def test_a_job_that_hangs_or_fails_is_reported_and_the_next_one_runs(monkeypatch):
+def test_any_learner_is_stopped_at_the_limit():
+    with pytest.raises(TimeoutError, match="limit of 0 s"):
+        mean_error(Parrot(30), np.arange(30) % 3, 0, limit=0)
+
+
+def test_a_job_that_fails_is_reported_and_kept_results_are_not_run_again(monkeypatch, tmp_path):
     monkeypatch.setattr(os, "environ", dict(os.environ))
-    jobs = [Job(time.sleep, (600,), 0.1), Job(float, ("x",)), Job(float, ("2",))]
-    hung, failed, done = run_jobs({(at,): job for at, job in enumerate(jobs)}, 1).values()
-    assert hung == Unfinished("passed the limit of 0.1 s")
+    jobs = {("a",): Job(float, ("x",)), ("b",): Job(float, ("2",))}
+    failed, done = run_jobs(jobs, 1, tmp_path / "kept").values()
     assert "ValueError" in failed.reason
     assert done == 2
+    assert run_jobs({("b",): Job(float, ("3",))}, 1, tmp_path / "kept") == {("b",): 2}
+
+
+def test_real_work_counts_human_labels_as_right_and_asks_in_tens():
+    parrot, truth = Parrot(400), np.arange(400) % 2
+    losses = curve(parrot, truth, 0)
+    assert parrot.batches[:7] == [2, 10, 10, 10, 10, 8, 10]
+    assert parrot.judged_at == [50, 100, 200, 300]
+    recall = np.array(parrot.judged_at) / 400
+    np.testing.assert_allclose(losses, 100 * (1 - 2 * recall / (1 + recall)), atol=0.1)
+
+
+def test_calibration_errors_of_opposite_signs_do_not_cancel():
+    top, is_right = np.array([0.55, 0.55, 0.95, 0.95]), np.array([1, 1, 1, 0])
+    assert calibration_error(top, is_right) == pytest.approx(0.45)

@@ -1,6 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import Mock
+from unittest.mock import Mock, create_autospec
 
 import numpy as np
 import pytest
@@ -10,15 +10,15 @@ from samples import blobs, first_of_each, named
 from jgcviz import Project
 from jgcviz.datasets.demos import read_demo
 from jgcviz.errors import ProjectError
-from jgcviz.service import live_model
 from jgcviz.service.model_choice import ModelChoice
+from jgcviz.solvers.default.method import Default
 from jgcviz.solvers.engine import Engine
 from jgcviz.solvers.geometry import Geometry
-from jgcviz.solvers.learning import learn
 
 VIEWS, Y = blobs(spread=1.5)
 SEEDS = named(first_of_each(Y))
 PATIENCE = 60
+learn = Default.learn
 
 
 def test_labels_given_during_a_relearn_are_not_overwritten(make, monkeypatch):
@@ -32,7 +32,7 @@ def test_labels_given_during_a_relearn_are_not_overwritten(make, monkeypatch):
         assert allowed.acquire(timeout=PATIENCE)
         return learn(*arguments)
 
-    monkeypatch.setattr(live_model, "learn", held)
+    monkeypatch.setattr(Default, "learn", held)
     project.label({"1": "c0"})
     assert begun.acquire(timeout=PATIENCE)
     project.label({"1": "c1", "2": "owl"})
@@ -60,12 +60,12 @@ def test_labels_from_many_threads_all_arrive(make):
 
 
 def test_labeling_goes_on_when_learning_fails(make, monkeypatch):
-    monkeypatch.setattr(live_model, "learn", Mock(side_effect=MemoryError("no room")))
+    monkeypatch.setattr(Default, "learn", Mock(side_effect=MemoryError("no room")))
     project = make(VIEWS, SEEDS)
     with pytest.raises(ProjectError, match="no room"):
         project.wait()
     assert project.predictions().label.dropna().tolist() == list(SEEDS.values())
-    monkeypatch.setattr(live_model, "learn", learn)
+    monkeypatch.setattr(Default, "learn", learn)
     project.label({"1": "c0"})
     project.wait()
     assert project.predictions().label.notna().all()
@@ -95,7 +95,7 @@ def test_a_second_opening_uses_the_cache_unless_it_is_damaged(make, tmp_path, mo
     for file in (tmp_path / "cache/results").iterdir() if damaged else ():
         file.write_bytes(file.read_bytes()[:200])
     monkeypatch.setattr(Geometry, "of", prepare := Mock(wraps=Geometry.of))
-    monkeypatch.setattr(live_model, "learn", relearn := Mock(wraps=learn))
+    monkeypatch.setattr(Default, "learn", relearn := create_autospec(learn, side_effect=learn))
     with Project.open(project.workspace.folder.path) as project:
         project.wait()
         assert_frame_equal(project.predictions(), before)

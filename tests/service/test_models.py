@@ -6,7 +6,7 @@ from samples import blobs, first_of_each, named
 from sklearn.metrics import roc_auc_score
 
 from jgcviz import JgcvizError, Project
-from jgcviz.service.model_choice import MODELS
+from jgcviz.solvers.registry import METHODS
 from jgcviz.solvers.scores import Scores
 
 
@@ -23,7 +23,7 @@ def settle(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", METHODS)
 def test_every_model_follows_labels_and_is_saved(tmp_path, name):
     views, truth = blobs(spread=0.8)
     with Project.create(tmp_path / "work", views) as project:

@@ -19,8 +19,7 @@ from jgcviz.service.study.plan import Plan, parse_counts
 from jgcviz.service.study.replay import replay
 from jgcviz.service.study.simulation import simulate
 from jgcviz.service.study.trial import Asking, Trial, run_trial
-from jgcviz.solvers.geometry import Geometry
-from jgcviz.solvers.settings import DEFAULT
+from jgcviz.solvers.default.method import Default
 
 SMALL = Plan(counts=(1, 4), splits=2)
 
@@ -60,9 +59,9 @@ def test_alignment_undoes_a_mirror_a_turn_and_a_scale():
 
 def test_every_way_of_asking_has_the_same_start_and_budget():
     views, truth = blobs(spread=1.5)
-    geometry = Geometry.of(views, DEFAULT)
+    geometry = Default().geometry(views)
     runs = [
-        run_trial(Trial(geometry, DEFAULT, truth, (1, 3, 6), asking, 0))
+        run_trial(Trial(geometry, Default(), truth, (1, 3, 6), asking, 0))
         for asking in (Asking.RANDOM, Asking.BORDER, Asking.QUEUE)
     ]
     for first, second, third in runs:
@@ -90,7 +89,7 @@ def test_a_study_is_the_same_wherever_its_trials_run(new_cache):
 
 def test_the_accuracy_is_that_of_a_project_with_the_same_labels(make):
     views, truth = blobs(spread=1.5)
-    trial = Trial(Geometry.of(views, DEFAULT), DEFAULT, truth, (4,), Asking.QUEUE, 0)
+    trial = Trial(Default().geometry(views), Default(), truth, (4,), Asking.QUEUE, 0)
     (checkpoint,) = run_trial(trial)
     project = make(views, named(np.where(checkpoint.labeled, truth, -1)))
     project.wait()

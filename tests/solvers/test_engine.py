@@ -4,18 +4,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import blobs, first_of_each, islands
 
+from jgcviz.solvers.alternation import JgcMfme
 from jgcviz.solvers.engine import Engine
-from jgcviz.solvers.geometry import Geometry
-from jgcviz.solvers.learning import learn
-from jgcviz.solvers.settings import Settings
+from jgcviz.solvers.fixed_graphs import Fme, Gfhf, Lgc, Relish
 
 MODELS = {
-    "jgc": Settings("jgc", preprocess=None),
-    "jgc without the linear term": Settings("jgc", mu=0, preprocess=None),
-    "fme": Settings("fme", preprocess=None),
-    "relish": Settings("relish", beta=0.1, preprocess=None),
-    "lgc": Settings("lgc", alpha=0.9, preprocess=None),
-    "gfhf": Settings("gfhf", label_weight=1e4, preprocess=None),
+    "jgc": JgcMfme(preprocess=None),
+    "jgc without the linear term": JgcMfme(mu=0, preprocess=None),
+    "fme": Fme(preprocess=None),
+    "relish": Relish(beta=0.1, preprocess=None),
+    "lgc": Lgc(alpha=0.9, preprocess=None),
+    "gfhf": Gfhf(preprocess=None),
 }
 DATA = {"connected": np.hstack(blobs(per_class=20)[0]), "islands": islands(20)[0]}
 ACTIONS = st.lists(
@@ -25,9 +24,9 @@ ACTIONS = st.lists(
 )
 
 
-def system_for(points, settings):
+def system_for(points, method):
     labels = first_of_each(np.arange(len(points)) % 3)
-    return learn(Geometry.of([points], settings), labels, settings).system
+    return method.learn(method.geometry([points]), labels).system
 
 
 def dense_matrix(system, labels):

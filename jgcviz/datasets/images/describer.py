@@ -1,7 +1,7 @@
 """Choose the descriptors and encoders, and fill their views a batch of images at a time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
 import numpy as np
@@ -9,25 +9,37 @@ from PIL import Image
 
 from jgcviz.arrays import Array
 from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.pretrained import choose_encoders
 from jgcviz.errors import InputError
-from jgcviz.features import descriptors, encoders
-from jgcviz.schema import View
+from jgcviz.features import descriptors
+from jgcviz.features.encoders import defaults
+from jgcviz.progress import Progress
+from jgcviz.schema import View, ViewKind
 
 DEFAULT: Final = ("pixels", "hog", "gabor", "colour")
+GLIMPSED: Final = 16
 _TINT = 0.04  # a scan or a JPEG of something grey has channels that differ by less
 
 
 class Describer:
     """The views of ``count`` images. Rows that are never added lack them."""
 
-    def __init__(self, count: int, options: ReadOptions) -> None:
+    def __init__(
+        self,
+        count: int,
+        glimpse: Callable[[], Sequence[Image.Image]],
+        options: ReadOptions,
+        progress: Progress,
+    ) -> None:
+        """``glimpse`` gives a few of the images, to tell whether they are photographs."""
         self._options = options
         self._names = _chosen(options)
-        self._encoders = [
-            (encoders.view_name(model), encoders.ImageEncoder(model))
-            for model in options.encoder_models
-            if encoders.reads_images(model)
-        ]
+        chosen = choose_encoders(
+            "images", lambda: defaults.for_images(glimpse()), options, progress
+        )
+        self._encoders, self._notes = chosen.encoders, chosen.notes
+        if not self._names and not self._encoders:
+            raise InputError("--descriptors none leaves the images no view. Add an --encoder.")
         self._values: list[Array] = []
         self._present = np.zeros(count, bool)
         self._has_colour = False
@@ -37,8 +49,13 @@ class Describer:
         return bool(self._encoders)
 
     @property
+    def step(self) -> str:
+        names = " and ".join(encoder.name for encoder in self._encoders)
+        return f"Encoding images with {names}" if names else "Describing images"
+
+    @property
     def batch(self) -> int:
-        return 16 if self._encoders else 128
+        return 8 if self._encoders else 128
 
     def add(
         self,
@@ -58,7 +75,7 @@ class Describer:
             )
             # In the source's units, new samples compare whatever range they happen to span.
             blocks.append(block * (units[1] - units[0]) + units[0] if name == "pixels" else block)
-        blocks += [encode(images) for _, encode in self._encoders]
+        blocks += [encoder.images(images) for encoder in self._encoders]
         self._values = self._values or [
             np.zeros((len(self._present), block.shape[1]), block.dtype) for block in blocks
         ]
@@ -67,24 +84,24 @@ class Describer:
         self._present[rows] = True
 
     def finish(self, title: str) -> tuple[list[View], list[str]]:
-        """The views, and a note if the descriptors were a guess."""
-        names = [*self._names, *(name for name, _ in self._encoders)]
+        """The views, and notes on what was a guess."""
         if not self._values:
             return [], []
         present = None if self._present.all() else self._present
-        views = [View(*named, present) for named in zip(names, self._values, strict=True)]
-        if self._options.descriptors or self._options.like is not None:
-            return views, []
-        views = [view for view in views if view.name != "colour" or self._has_colour]
-        used = ", ".join(view.name for view in views)
-        return views, [f"{title}: the images are described by {used}. See --descriptors."]
+        plain = zip(self._names, self._values, strict=False)
+        views = [View(*named, present, kind=ViewKind.DESCRIPTOR) for named in plain]
+        notes = self._notes
+        if not self._options.descriptors and self._options.like is None:
+            views = [view for view in views if view.name != "colour" or self._has_colour]
+            used = ", ".join(view.name for view in views)
+            notes = [*notes, f"{title}: the images are described by {used}. See --descriptors."]
+        encoded = zip(self._encoders, self._values[len(self._names) :], strict=True)
+        return views + [encoder.view(values, present) for encoder, values in encoded], notes
 
 
 def _chosen(options: ReadOptions) -> list[str]:
     asked = [name.lower().replace("color", "colour") for name in options.descriptors]
     if asked == ["none"]:
-        if not options.encoders:
-            raise InputError("--descriptors none leaves the images no view. Add an --encoder.")
         return []
     if unknown := [name for name in asked if name not in descriptors.NAMES]:
         raise InputError(

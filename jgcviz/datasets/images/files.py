@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,17 +11,18 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
-from jgcviz.arrays import Array
+from jgcviz.arrays import Array, sample_rows
 from jgcviz.datasets.images import decoding
-from jgcviz.datasets.images.describer import Describer
+from jgcviz.datasets.images.describer import GLIMPSED, Describer
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.errors import InputError
 from jgcviz.features.descriptors import SIDE, resized
-from jgcviz.progress import Progress, silent
+from jgcviz.progress import Progress, silent, with_time_left
 from jgcviz.schema import Pictures, View
 
 _ENCODER_SIDE = 512
 _MOST_LISTED = 20
+_UNREADABLE = (OSError, ValueError, RuntimeError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
@@ -61,12 +63,15 @@ def describe(
     *,
     views: bool,
 ) -> Described:
-    describer = Describer(len(files), options) if views else None
+    describer = None
+    if views:
+        describer = Describer(len(files), partial(_glimpse, files), options, progress)
+    report = with_time_left(progress)
     side = _ENCODER_SIDE if describer and describer.needs_images else decoding.THUMBNAIL_SIDE
     step = describer.batch if describer else 64
     thumbnails, failures = [b""] * len(files), []
     for start in range(0, len(files), step):
-        progress("Reading images", start / len(files))
+        report(describer.step if describer else "Reading images", start / len(files))
         images = {}
         for row, file in enumerate(files[start : start + step], start):
             if file is None:
@@ -74,7 +79,7 @@ def describe(
             try:
                 with file.open() as content:
                     images[row] = decoding.decode(content, side)
-            except (OSError, ValueError, RuntimeError, zipfile.BadZipFile) as error:
+            except _UNREADABLE as error:
                 failures.append(f"{file.name!r} ({getattr(error, 'strerror', None) or error})")
             else:
                 thumbnails[row] = decoding.thumbnail_file(images[row])
@@ -88,6 +93,14 @@ def describe(
 def failures_text(failures: Sequence[str]) -> str:
     rest = len(failures) - _MOST_LISTED
     return ", ".join(failures[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def _glimpse(files: Sequence[ImageFile | None]) -> list[Image.Image]:
+    named, images = [file for file in files if file], []
+    for row in sample_rows(len(named), GLIMPSED):
+        with suppress(*_UNREADABLE), named[row].open() as content:
+            images.append(decoding.decode(content, decoding.THUMBNAIL_SIDE))
+    return images
 
 
 def _open_regular(path: Path) -> IO[bytes]:

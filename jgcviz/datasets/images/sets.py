@@ -4,7 +4,7 @@ import os
 import re
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Final
@@ -18,7 +18,6 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part, Source
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress
-from jgcviz.schema import View
 
 LABEL_COLUMN: Final = "folder"
 _SPLIT = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev", re.IGNORECASE)
@@ -84,7 +83,7 @@ def _part(
         raise InputError(f"{title}: no image can be read: {failures_text(found.failures)}.")
     views, notes = found.views, found.notes
     if found.failures:
-        views = [View(view.name, view.values[kept]) for view in views]
+        views = [replace(view, values=view.values[kept], present=None) for view in views]
         notes.append(f"{title}: skipped, as unreadable: {failures_text(found.failures)}.")
     if others:
         notes.append(f"{title}: ignored, as not images: {listed(others)}.")

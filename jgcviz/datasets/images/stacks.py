@@ -9,11 +9,11 @@ from PIL import Image
 from jgcviz import limits
 from jgcviz.arrays import Array, Matrix, dense, sample_rows
 from jgcviz.datasets.images import decoding
-from jgcviz.datasets.images.describer import Describer
+from jgcviz.datasets.images.describer import GLIMPSED, Describer
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.errors import InputError
 from jgcviz.features.descriptors import resized
-from jgcviz.progress import Progress, silent
+from jgcviz.progress import Progress, silent, with_time_left
 from jgcviz.schema import Pictures, View
 
 _BATCH_CELLS = 2**23
@@ -25,14 +25,19 @@ def describe_stack(
 ) -> tuple[list[View], Pictures, list[str]]:
     """Views, thumbnails and notes for (n, height, width[, channels]) numbers of any type."""
     stack = _with_channels(stack, name)
-    count, describer = len(stack), Describer(len(stack), options)
-    units = decoding.value_range(stack)
+    count, units = len(stack), decoding.value_range(stack)
+
+    def glimpse() -> list[Image.Image]:
+        few = (decoding.unit_scaled(stack[row], *units) for row in sample_rows(count, GLIMPSED))
+        return [_image(decoding.eight_bit(one)) for one in few]
+
+    describer, report = Describer(count, glimpse, options, progress), with_time_left(progress)
     as_files = max(stack.shape[1:3]) > decoding.LOSSLESS_SIDE
     shown = np.zeros((0 if as_files else count, *stack.shape[1:]), np.uint8)
     files: list[bytes] = []
     step = max(1, min(describer.batch, _BATCH_CELLS // stack[0].size))
     for start in range(0, count, step):
-        progress(f"Describing {name}", start / count)
+        report(describer.step, start / count)
         batch = stack[start : start + step]
         scaled = decoding.unit_scaled(batch, *units)
         visible = decoding.eight_bit(scaled)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from typing import Final
 
@@ -14,6 +15,7 @@ from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
 
 MOST_CATEGORIES: Final = 200
+_MOST_UNASKED: Final = 100
 _DATE: Final = re.compile(
     r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -]\w{3,9}[ -]\d{4})([ T]\d.*)?"
 )
@@ -22,6 +24,15 @@ _SPELLINGS: Final = ("%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%d/%m/%Y",
 
 def categories_of(cells: Sequence[str]) -> list[str]:
     return sorted({_category(cell) for cell in set(cells)} - {""})
+
+
+def common_categories(cells: Sequence[str]) -> list[str]:
+    """Those that can make two samples alike, and of many the commonest."""
+    counts: Counter[str] = Counter()
+    for cell, times in Counter(cells).items():
+        counts[_category(cell)] += times
+    del counts[""]
+    return sorted(name for name, times in counts.most_common(_MOST_UNASKED) if times > 1)
 
 
 def one_hot(cells: Sequence[str], categories: Sequence[str]) -> Array:
@@ -57,6 +68,15 @@ def days(table: Table, name: str) -> Array:
         row = int(unread.argmax())
         raise InputError(f"{table.place(row, name)}: {cells[row]!r} is no date like 2024-01-31.")
     return np.asarray((best - pd.Timestamp(0, tz="UTC")).dt.total_seconds() / 86_400)
+
+
+def cycles_in(days: Array) -> list[str]:
+    return ["weekday", "hour"] if np.nanmax(days % 1, initial=0) > 0 else ["weekday"]
+
+
+def cycle(days: Array, name: str) -> Array:
+    """The weekday from Monday, or the hour. The first of January 1970 was a Thursday."""
+    return np.asarray((np.floor(days) + 3) % 7 if name == "weekday" else days % 1 * 24)
 
 
 def _category(cell: str) -> str:

@@ -13,11 +13,13 @@ class Plan:
     groups: dict[str, list[str]] = field(default_factory=dict)  # each view's columns
     vectors: list[str] = field(default_factory=list)
     dates: list[str] = field(default_factory=list)
+    cycles: dict[str, list[str]] = field(default_factory=dict)  # of dates: weekday, hour
     categories: dict[str, list[str]] = field(default_factory=dict)
     text: str | None = None
     text_views: bool = False  # False if the text is only shown
     images: str | None = None
     image_views: bool = False
+    side: str | None = None  # the view of the columns that stand beside a text, image or vector
 
     @property
     def needed(self) -> list[str]:
@@ -43,6 +45,7 @@ def earlier_plan(table: Table, view_name: str, options: ReadOptions) -> Plan | N
         purpose = f", needed for the view {listed(views)}" if views else ""
         raise InputError(f"{table.title} lacks the column {listed(lacking)}{purpose}.")
     if len(best) > 1 and len(plan.groups) == 1:  # the columns do not tell which view this is
+        plan.side = plan.side and view_name
         plan.groups = {view_name: next(iter(plan.groups.values()))}
     plan.text = plan.text if plan.text in names else None
     plan.images = plan.images if plan.images in names else None

@@ -1,5 +1,6 @@
 """Guess which columns make which views."""
 
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Final
 
@@ -17,7 +18,8 @@ from jgcviz.errors import InputError
 
 SURVEYED_ROWS: Final = 2000
 _FEWEST_WORDS: Final = 4  # on average, in a column of text
-_FEWEST_CATEGORY_COLUMNS: Final = 5  # fewer are likelier to annotate another source's samples
+FEW_COLUMNS: Final = 5  # fewer annotate samples, and do not describe them
+_MOST_SIDE_NUMBERS: Final = 100  # more columns of numbers are an embedding
 
 
 def matching(names: list[str], patterns: list[str] | tuple[str, ...]) -> list[str]:
@@ -26,7 +28,9 @@ def matching(names: list[str], patterns: list[str] | tuple[str, ...]) -> list[st
     ]
 
 
-def guess_plan(table: Table, names: list[str], view_name: str, options: ReadOptions) -> Plan:
+def guess_plan(
+    table: Table, names: list[str], view_name: str, options: ReadOptions, *, has_classes: bool
+) -> Plan:
     """``names`` are the columns that hold neither the ids nor labels."""
     ignored = set(matching(names, options.ignore))
     usable = [name for name in names if name not in ignored]
@@ -50,12 +54,24 @@ def guess_plan(table: Table, names: list[str], view_name: str, options: ReadOpti
         _plan_encodings(table, plan)
     else:
         plan.text_views = plan.text is not None
-        _plan_default_groups(table, [name for name in usable if name != plan.text], view_name, plan)
+        scalars = [name for name in usable if name not in (plan.text, plan.images, *plan.vectors)]
+        _plan_default_groups(table, scalars, view_name, plan, has_classes=has_classes)
     plan.text_views = plan.text_views and plan.text not in ignored
     is_asked = bool(options.descriptors) and not options.image_shape
-    is_alone = not plan.groups and not plan.text_views
+    is_alone = not plan.text_views and set(plan.groups) <= {plan.side}
     plan.image_views = plan.images not in {None, *ignored} and (is_alone or is_asked)
     return plan
+
+
+def guessed_classes(columns: dict[str, list[str]]) -> str | None:
+    """The one column of categories, if there is just one."""
+    guesses = [
+        name
+        for name, cells in columns.items()
+        if roles.look_like_classes(cells)
+        and not (roles.may_name_ids(name) or encoding.look_like_dates(cells))
+    ]
+    return guesses[0] if len(guesses) == 1 else None
 
 
 def _asked_groups(names: list[str], plan: Plan, options: ReadOptions) -> dict[str, list[str]]:
@@ -71,17 +87,30 @@ def _asked_groups(names: list[str], plan: Plan, options: ReadOptions) -> dict[st
     return groups
 
 
-def _plan_default_groups(table: Table, names: list[str], view_name: str, plan: Plan) -> None:
-    """Numbers make one view. Categories might give the classes away, so they must be asked for."""
-    scalars = [name for name in names if name not in plan.vectors and not _identifies(table, name)]
-    features = [name for name in scalars if _holds_numbers(table, name)]
-    if not (features or plan.vectors or plan.text or plan.images):
-        found = [name for name in scalars if _holds_categories(table.texts(name))]
-        if len(found) >= _FEWEST_CATEGORY_COLUMNS:
-            features = found
-            plan.categories = {name: encoding.categories_of(table.texts(name)) for name in found}
-    if features:
-        plan.groups[f"{view_name} columns" if view_name in plan.vectors else view_name] = features
+def _plan_default_groups(
+    table: Table, names: list[str], view_name: str, plan: Plan, *, has_classes: bool
+) -> None:
+    """Numbers, categories and dates make one view, without a column that may be the classes."""
+    names = [name for name in names if not _identifies(table, name)]
+    numbers = {name for name in names if _holds_numbers(table, name)}
+    written = {name: table.texts(name) for name in names if name not in numbers}
+    if not has_classes:
+        written.pop(guessed_classes(written) or "", None)
+    for name, cells in written.items():
+        if encoding.look_like_dates(cells):
+            with suppress(InputError):  # dates that read two ways are only shown
+                plan.cycles[name] = encoding.cycles_in(encoding.days(table, name))
+                plan.dates.append(name)
+        elif roles.look_like_classes(cells):
+            plan.categories[name] = encoding.common_categories(cells)
+    known = {*numbers, *plan.dates, *plan.categories}
+    if features := [name for name in names if name in known]:
+        name = f"{view_name} columns" if view_name in plan.vectors else view_name
+        plan.groups[name] = features
+        is_beside = plan.text or plan.images or plan.vectors
+        annotates = not numbers and len(features) < FEW_COLUMNS
+        if annotates or (is_beside and len(numbers) <= _MOST_SIDE_NUMBERS):
+            plan.side = name
     plan.groups |= {name: [name] for name in plan.vectors}
 
 
@@ -109,11 +138,6 @@ def _identifies(table: Table, name: str) -> bool:
 def _holds_numbers(table: Table, name: str) -> bool:
     numbers = table.numbers(name)
     return numbers is not None and not np.isnan(numbers).all()
-
-
-def _holds_categories(cells: list[str]) -> bool:
-    few = roles.look_like_classes(cells) and len(set(cells)) <= encoding.MOST_CATEGORIES
-    return few and not encoding.look_like_dates(cells)
 
 
 def _top(table: Table, name: str) -> list[str]:

@@ -11,7 +11,7 @@ from jgcviz.datasets.part import Part
 from jgcviz.datasets.tables.encoding import look_like_dates
 from jgcviz.datasets.tables.numbers import looks_numeric
 from jgcviz.datasets.tables.plan import Plan, earlier_plan
-from jgcviz.datasets.tables.planning import SURVEYED_ROWS, guess_plan, matching
+from jgcviz.datasets.tables.planning import SURVEYED_ROWS, guess_plan, guessed_classes, matching
 from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.table_views import make_views
 from jgcviz.errors import InputError
@@ -40,12 +40,15 @@ def part_of_table(
     labels = find_label_columns(table, free, options)
     labels = labels or _closing_classes(table, free, options)
     rest = [name for name in rest if name not in labels]
-    plan = plan or guess_plan(table, rest, view_name, options)
+    has_classes = bool(labels) or (options.labels is not None and options.truth is not None)
+    plan = plan or guess_plan(table, rest, view_name, options, has_classes=has_classes)
     made = make_views(table, plan, options, progress)
     used = {*plan.needed, *plan.vectors, plan.text} - {plan.images}
-    details = {name: table.texts(name) for name in rest if name not in used}
+    # Features that a person could not read off a view are kept as they were written, too.
+    shown = {*plan.categories, *plan.dates, *plan.groups.get(plan.side or "", ())}
+    details = {name: table.texts(name) for name in rest if name not in used - shown}
     ignored = matching([*labels, *details], options.ignore)
-    unused = [name for name in details if name not in (*ignored, plan.images)]
+    unused = [name for name in details if name not in {*ignored, *used, plan.images}]
     return Part(
         table.title,
         len(table.frame),
@@ -58,7 +61,7 @@ def part_of_table(
             if name not in ignored or name in options.label_columns
         },
         details=details,
-        label_guess=_guessed_classes({name: details[name] for name in unused}),
+        label_guess=guessed_classes({name: details[name] for name in unused}),
         pictures=made.pictures,
         texts=made.texts,
         notes=[*table.notes, *_notes(table.title, id_column, indexes, unused), *made.notes],
@@ -82,16 +85,6 @@ def _closing_classes(table: Table, names: list[str], options: ReadOptions) -> li
     return names[-1:] if 2 * measured > len(names[:-1][:100]) else []
 
 
-def _guessed_classes(details: dict[str, list[str]]) -> str | None:
-    guesses = [
-        name
-        for name, cells in details.items()
-        if roles.look_like_classes(cells)
-        and not (roles.may_name_ids(name) or look_like_dates(cells))
-    ]
-    return guesses[0] if len(guesses) == 1 else None
-
-
 def _notes(title: str, id_column: str | None, indexes: list[str], unused: list[str]) -> list[str]:
     notes = []
     if id_column is not None:
@@ -100,8 +93,7 @@ def _notes(title: str, id_column: str | None, indexes: list[str], unused: list[s
         notes.append(f"{title}: a column with no name, such as a row index, is no feature.")
     if unused:
         notes.append(
-            f"{title}: shown but not used as features: {listed(unused, 20)} "
-            "(--view takes them in, categories and dates too)."
+            f"{title}: shown but not used as features: {listed(unused, 20)} (--view takes them in)."
         )
     return notes
 

@@ -1,6 +1,6 @@
 """Make the views and the previews that a plan asks for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +9,16 @@ from jgcviz.arrays import Array
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.images import files, stacks
 from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.pretrained import choose_encoders
 from jgcviz.datasets.tables import encoding
 from jgcviz.datasets.tables.plan import Plan
+from jgcviz.datasets.tables.planning import FEW_COLUMNS
 from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.vectors import vectors
-from jgcviz.features import encoders
+from jgcviz.features.encoders import defaults
 from jgcviz.features.text import count_texts
 from jgcviz.progress import Progress
-from jgcviz.schema import Pictures, View
+from jgcviz.schema import Pictures, View, ViewKind
 
 
 @dataclass
@@ -34,27 +36,44 @@ class Made:
 
 def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progress) -> Made:
     made = Made(notes=_notes(table.title, plan, options))
+    columns = []
     for name, group in plan.groups.items():
         view = _view(table, name, group, plan)
         if (stack := stacks.unflatten(view.values, options)) is None:
-            made.views.append(view)
+            columns.append(view)
         else:
             made.add(*stacks.describe_stack(stack, name, options, progress))
     if plan.text is not None:
         made.texts = table.texts(plan.text)
-        made.views += _text_views(made.texts, options, progress) if plan.text_views else []
+        if plan.text_views:
+            _add_text_views(made, made.texts, options, progress)
     if plan.images is not None:
         cells = (cell.strip() for cell in table.texts(plan.images))
         paths: list[Path | None] = [table.path_of(cell) if cell else None for cell in cells]
         made.add(*files.describe_files(paths, options, progress, views=plan.image_views))
+    made.views = [_beside(made.views, view, plan) for view in columns] + made.views
     return made
+
+
+def _beside(raw: list[View], view: View, plan: Plan) -> View:
+    """A few columns, such as a date and a channel, do not make up for an empty text."""
+    if not raw or view.kind is ViewKind.ARRAY:
+        return view
+    if view.kind is ViewKind.TABLE:
+        return replace(view, kind=ViewKind.ARRAY)  # named by the user, or wide, so no side issue
+    has_raw = [one.present for one in raw if one.present is not None]
+    if len(plan.groups[view.name]) >= FEW_COLUMNS or len(has_raw) < len(raw):
+        return view
+    return replace(view, present=np.any(has_raw, axis=0))
 
 
 def _view(table: Table, name: str, group: list[str], plan: Plan) -> View:
     if len(group) == 1 and group[0] in plan.vectors:
         return View(name, vectors(table, group[0]))
     blocks, columns = zip(*(_block(table, column, plan) for column in group), strict=True)
-    return View(name, np.column_stack(blocks), None, tuple(one for of in columns for one in of))
+    kind = ViewKind.SIDE if name == plan.side else ViewKind.TABLE
+    names = tuple(one for of in columns for one in of)
+    return View(name, np.column_stack(blocks), None, names, kind)
 
 
 def _block(table: Table, name: str, plan: Plan) -> tuple[Array, list[str]]:
@@ -67,18 +86,20 @@ def _block(table: Table, name: str, plan: Plan) -> tuple[Array, list[str]]:
         names = [f"{name}={category}" for category in categories]
         return encoding.one_hot(table.texts(name), categories), names
     if name in plan.dates:
-        return encoding.days(table, name), [name]
+        days, cycles = encoding.days(table, name), plan.cycles.get(name, [])
+        values = np.column_stack([days, *(encoding.cycle(days, one) for one in cycles)])
+        return values, [name, *(f"{name}={one}" for one in cycles)]
     return table.required_numbers(name), [name]
 
 
-def _text_views(texts: list[str], options: ReadOptions, progress: Progress) -> list[View]:
+def _add_text_views(made: Made, texts: list[str], options: ReadOptions, progress: Progress) -> None:
     written = np.array([bool(text.strip()) for text in texts], bool)
     present = None if written.all() else written
-    views = [View(name, counts, present) for name, counts in count_texts(texts, progress).items()]
-    for model in filter(encoders.reads_text, options.encoder_models):
-        values = encoders.encode_texts(model, texts, progress)
-        views.append(View(encoders.view_name(model), values, present))
-    return views
+    chosen = choose_encoders("texts", lambda: defaults.for_texts(texts), options, progress)
+    for name, counts in count_texts(texts, progress).items():
+        made.views.append(View(name, counts, present, kind=ViewKind.WORDS))
+    made.views += [one.view(one.texts(texts, progress), present) for one in chosen.encoders]
+    made.notes += chosen.notes
 
 
 def _notes(title: str, plan: Plan, options: ReadOptions) -> list[str]:
@@ -86,7 +107,7 @@ def _notes(title: str, plan: Plan, options: ReadOptions) -> list[str]:
     if plan.categories:
         notes.append(f"encoded as one feature a category: {listed(plan.categories, 20)} (--ignore)")
     if plan.dates:
-        notes.append(f"dates, counted in days: {listed(plan.dates, 20)}")
+        notes.append(f"dates, as features: {listed(plan.dates, 20)}")
     if plan.text is not None and options.text_column is None:
         use = "is shown and gives views" if plan.text_views else "is shown"
         notes.append(f"the text in {plan.text!r} {use} (--text-column, --ignore)")

@@ -7,9 +7,10 @@ from typing import Final
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
+from jgcviz.datasets.joining import view_at
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress
-from jgcviz.schema import Dataset, View
+from jgcviz.schema import Dataset
 from jgcviz.service.cache import Cache
 from jgcviz.service.ground import Ground, ground_for
 from jgcviz.service.model_choice import ModelChoice
@@ -26,7 +27,9 @@ class Cohort:
     notes: tuple[str, ...]
 
     def ground(self, choice: ModelChoice, cache: Cache, progress: Progress) -> Ground:
-        return ground_for(self.dataset, self.dataset.fingerprint(), choice, None, cache, progress)
+        """Every sample is a node, so that all models are judged on the same ones."""
+        key = self.dataset.fingerprint()
+        return ground_for(self.dataset, key, choice, None, cache, progress, whole=True)
 
 
 def cohort_of(
@@ -41,10 +44,7 @@ def cohort_of(
     kept = tuple(one for one in classes if one.id in used)
     place = {one.id: at for at, one in enumerate(kept)}
     known = np.array([place.get(class_id, UNLABELED) for class_id in class_ids[rows].tolist()])
-    views = [
-        View(view.name, view.values[rows], None if view.present is None else view.present[rows])
-        for view in dataset.views
-    ]
+    views = [view_at(rows, view) for view in dataset.views]
     return Cohort(Dataset([dataset.ids[row] for row in rows], views), known, kept, tuple(notes))
 
 
@@ -69,7 +69,10 @@ def cohort_with_truth(
         raise InputError(f"A study needs two classes, and the ground truth has {len(present)}.")
     chosen = present[:first_classes]
     rows = np.flatnonzero(np.isin(truth, [one.id for one in chosen]))
-    notes = []
+    notes, described = [], dataset.described()[rows]
+    if not described.all():
+        notes.append(f"It leaves out the empty samples: {int((~described).sum()):,}.")
+        rows = rows[described]
     if unknown := int((truth == UNLABELED).sum()):
         notes.append(f"It leaves out the samples without ground truth: {unknown:,}.")
     if len(chosen) < len(present):

@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Final
 
 from jgcviz.errors import InputError
-from jgcviz.service.model_choice import MODELS, ModelChoice
+from jgcviz.service.model_choice import ModelChoice
 
 MOST_COUNTS: Final = 8
 MOST_SPLITS: Final = 100
@@ -47,4 +47,4 @@ def parse_counts(text: str) -> tuple[int, ...]:
 def title_of(choice: ModelChoice) -> str:
     changes = [f"{name}={value}" for name, value in sorted(choice.parameters.items())]
     changes += [f"without {view}" for view in choice.views_off]
-    return MODELS[choice.name].title + (f" ({', '.join(changes)})" if changes else "")
+    return choice.method.title + (f" ({', '.join(changes)})" if changes else "")

@@ -10,9 +10,8 @@ from jgcviz.progress import Progress, silent, within
 from jgcviz.service.study.cohort import MOST_SAMPLES, Cohort, cohort_of, in_proportion
 from jgcviz.service.study.findings import Findings, draw_panels, measurements_of
 from jgcviz.service.study.plan import title_of
-from jgcviz.service.study.trial import Asking, judge, projection_of, scores_of
+from jgcviz.service.study.trial import Asking, judge, projection_of
 from jgcviz.service.workspace import Workspace
-from jgcviz.solvers.learning import learn
 from jgcviz.solvers.scores import Scores
 
 _MOMENTS = 5
@@ -34,12 +33,12 @@ def replay(
             progress("Replaying the labels", done / len(stages) / 2)
 
         report()
-        learned = learn(ground.geometry, stages[done], choice.settings, ground.linear_term, report)
-        scores = scores_of(ground.geometry, learned, stages[done])
+        learned = choice.method.learn(ground.geometry, stages[done], report)
+        scores = learned.scores(ground.geometry.reached(stages[done]))
         return scores, projection_of(ground.geometry, learned)
 
     results = [
-        cache.fetch(partial(result_after, done), "replay", ground.key, choice.settings, labels)
+        cache.fetch(partial(result_after, done), "replay", ground.key, choice.method, labels)
         for done, labels in enumerate(stages)
     ]
     reference = np.where(cohort.known != UNLABELED, cohort.known, results[-1][0].predicted)
@@ -74,8 +73,11 @@ def _history(workspace: Workspace) -> tuple[Cohort, Array]:
     book = workspace.book
     with book.lock:
         labels = book.labels
-        human = np.flatnonzero(labels.of_row != UNLABELED)
-        others = np.flatnonzero(labels.of_row == UNLABELED)
+        described = workspace.dataset.described(
+            workspace.model.choice.views_used(workspace.dataset)
+        )
+        human = np.flatnonzero(described & (labels.of_row != UNLABELED))
+        others = np.flatnonzero(described & (labels.of_row == UNLABELED))
         room = max(MOST_SAMPLES // 2, MOST_SAMPLES - len(others))
         used = human[in_proportion(labels.of_row[human], room)]
         rows = np.union1d(used, others[sample_rows(len(others), MOST_SAMPLES - len(used))])

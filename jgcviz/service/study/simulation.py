@@ -36,7 +36,7 @@ def simulate(
     for choice in plan.models:
         ground = cohort.ground(choice, cache, lambda step, _: progress(step, 0))
         for asking, split in product(_SIMULATED, range(plan.splits)):
-            what = choice.settings, cohort.known, counts, asking, split, not trials
+            what = choice.method, cohort.known, counts, asking, split, not trials
             titles.append(title_of(choice))
             trials.append(Trial(ground.geometry, *what))
             keys.append(("study trial", ground.key, *what))

@@ -8,19 +8,16 @@ import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.evaluation.separation import separation
-from jgcviz.graph.laplacian import reached
 from jgcviz.progress import Progress, silent
 from jgcviz.queries.coverage import Coverage
 from jgcviz.queries.queue import Strategy, build_queue
 from jgcviz.service.asking import situation_of, wanted_pool
 from jgcviz.service.study.cohort import ranks_within
-from jgcviz.solvers.engine import Engine
+from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.learning import learn
+from jgcviz.solvers.method import Method
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.settings import Settings
-from jgcviz.solvers.system import classes_of
 
 _MOST_BATCHES = 4  # between two counts
 
@@ -35,7 +32,7 @@ class Asking(StrEnum):
 @dataclass(frozen=True)
 class Trial:
     geometry: Geometry
-    settings: Settings
+    method: Method
     truth: Array  # a class from 0 to C - 1 for every sample
     counts: tuple[int, ...]
     asking: Asking
@@ -64,20 +61,13 @@ def run_trial(trial: Trial, progress: Progress = silent) -> list[Checkpoint]:
             labels = np.where(drawn, truth, UNLABELED)
         else:
             labels = _ask_until(int(drawn.sum()), trial, learned, labels, progress)
-        linear_term = learned.linear_term if learned else None
-        learned = learn(geometry, labels, trial.settings, linear_term, progress)
+        learned = trial.method.learn(geometry, labels, progress)
         if count in trial.counts:
             projection = projection_of(geometry, learned) if trial.is_mapped else None
-            checkpoints.append(
-                judge(scores_of(geometry, learned, labels), labels, truth, projection)
-            )
+            scores = learned.scores(geometry.reached(labels))
+            checkpoints.append(judge(scores, labels, truth, projection))
         progress("Measuring", 1)
     return checkpoints
-
-
-def scores_of(geometry: Geometry, learned: Learned, labels: Array) -> Scores:
-    within_reach = reached(geometry.component, labels)
-    return learned.scores(learned.soft_labels, classes_of(labels), within_reach)
 
 
 def projection_of(geometry: Geometry, learned: Learned) -> Array:
@@ -105,19 +95,17 @@ def _ask_until(
 ) -> Array:
     """Ask in batches, with F updated on the fixed graph after each."""
     geometry, labels = trial.geometry, labels.copy()
-    engine = Engine(learned.system, labels, learned.soft_labels)
+    follower = Follower(geometry, learned, labels)
     coverage = Coverage(geometry.points)
     strategy = Strategy.INFLUENCE if trial.asking is Asking.QUEUE else Strategy.MARGIN
     missing = total - int((labels != UNLABELED).sum())
-    batch = max(len(engine.classes), math.ceil(missing / _MOST_BATCHES))
+    batch = max(len(learned.classes), math.ceil(missing / _MOST_BATCHES))
     while missing > 0:
         progress("Asking", 0)
-        engine.update(labels)
-        askable, within_reach = labels == UNLABELED, reached(geometry.component, labels)
-        scores = learned.scores(engine.soft_labels, engine.classes, within_reach)
+        scores, askable = follower.follow(labels), labels == UNLABELED
         if strategy is Strategy.INFLUENCE:
-            engine.remember(engine.inverse, wanted_pool(scores, askable))
-        situation = situation_of(geometry, coverage, engine, scores, askable)
+            follower.prepare(wanted_pool(scores, askable))
+        situation = situation_of(geometry, coverage, follower, scores, askable)
         nodes = [one.node for one in build_queue(situation, min(batch, missing), strategy)]
         if not nodes:  # only copies of labeled samples are left
             break

@@ -10,6 +10,7 @@ from jgcviz.arrays import Array, fingerprint
 from jgcviz.service import graph_excerpt
 from jgcviz.service.graph_excerpt import Excerpt
 from jgcviz.service.snapshot import Snapshot
+from jgcviz.solvers.alternation import JgcMfme
 from jgcviz.web.figures.heatmap import Axis, linked_heatmaps
 from jgcviz.web.figures.objective import objective_curve
 from jgcviz.web.figures.theme import figure
@@ -116,13 +117,13 @@ def _register_in_browser(app: Dash) -> None:
 
 
 def _controls(snapshot: Snapshot) -> dict[str, Any]:
-    last, settings = len(snapshot.fit.learned.graphs) - 1, snapshot.fit.choice.settings
+    last, method = len(snapshot.fit.learned.graphs) - 1, snapshot.fit.choice.method
     note = "The slider picks the round that is shown."
-    if settings.method != "jgc":
+    if not isinstance(method, JgcMfme):
         note = "This model keeps its graph as it is."
     elif last == 0:
         note = "The graph is learned once two classes have labels."
-    elif settings.feedback or settings.learn_metric:
+    elif method.feedback or method.learn_metric:
         note = "The extensions add to the paper's objective, so it need not fall."
     marks = {at: str(at) for at in range(0, last + 1, max(1, last // 10))}
     living = snapshot.labels.classes.living.values()

@@ -76,6 +76,12 @@ def register_uploads(data: Blueprint, stage: Stage) -> None:
         summary = summarise(dataset) if dataset else None
         return state | {"failure": files.failure(), "names": files.names, "summary": summary}
 
+    @data.post("/uploads/<key>/discard")
+    def discard(key: str) -> dict[str, Any]:
+        if files := stage.intakes.pop(key, None):
+            files.close()
+        return {}
+
     @data.post("/uploads/<key>/start")
     def start(key: str) -> dict[str, Any]:
         dataset = intake(key).dataset

@@ -4,12 +4,17 @@ from typing import Any
 
 from flask import Blueprint
 
-from jgcviz.service.model_choice import MODELS, ModelChoice
+from jgcviz.service.model_account import account_of
+from jgcviz.service.model_choice import ModelChoice
+from jgcviz.service.summary import warnings_of
+from jgcviz.service.view_graphs import view_shares
 from jgcviz.service.workspace import Workspace
+from jgcviz.solvers.registry import METHODS
 from jgcviz.store.log import Origin
-from jgcviz.web.label_page.model_words import PREPARATIONS, words_for
 from jgcviz.web.routes import fields
 from jgcviz.web.stage import Stage
+
+_PREPARATIONS = {"ensemble": "Fine and coarse", "kind": "By kind", "pca": "PCA", None: "As given"}
 
 
 def register(api: Blueprint, stage: Stage) -> None:
@@ -26,34 +31,33 @@ def register(api: Blueprint, stage: Stage) -> None:
 
 
 def _form(workspace: Workspace) -> dict[str, Any]:
-    choice = workspace.model.choice
-    weights = _view_weights(workspace, choice)
+    choice, dataset, snapshot = (
+        workspace.model.choice,
+        workspace.dataset,
+        workspace.model.snapshot(),
+    )
+    weights, account = {}, []
+    if snapshot and snapshot.fit.choice == choice:  # once the chosen model has taken over
+        weights = dict(zip(choice.views_used(dataset), view_shares(snapshot).tolist(), strict=True))
+        account = account_of(dataset, snapshot)
     return {
         "spec": choice.spec(),
-        "models": [[name, model.title] for name, model in MODELS.items()],
-        "parameters": [_parameter(choice, name) for name in MODELS[choice.name].parameters],
+        "models": [[name, method.title] for name, method in METHODS.items()],
+        "parameters": [_parameter(choice, *named) for named in choice.method.words().items()],
         "views": [
             {"name": view.name, "on": view.name not in choice.views_off, "weight": weights.get(at)}
-            for at, view in enumerate(workspace.dataset.views)
+            for at, view in enumerate(dataset.views)
         ],
+        "account": account,
+        "lacksEncoder": bool(warnings_of(dataset)),
     }
 
 
-def _parameter(choice: ModelChoice, name: str) -> dict[str, Any]:
+def _parameter(choice: ModelChoice, name: str, words: str) -> dict[str, Any]:
     return {
         "name": name,
-        "words": words_for(choice.name, name),
-        "value": getattr(choice.settings, name),
-        "usual": getattr(MODELS[choice.name].settings, name),
-        "options": list(PREPARATIONS.items()) if name == "preprocess" else None,
+        "words": words,
+        "value": getattr(choice.method, name),
+        "usual": getattr(METHODS[choice.name], name),
+        "options": list(_PREPARATIONS.items()) if name == "preprocess" else None,
     }
-
-
-def _view_weights(workspace: Workspace, choice: ModelChoice) -> dict[int, float]:
-    """Each used view's share, once the chosen model has taken over."""
-    snapshot = workspace.model.snapshot()
-    if snapshot is None or snapshot.fit.choice != choice:
-        return {}
-    weights = snapshot.ground.geometry.preparation.view_weights
-    shares = (weights / (weights.sum() or 1)).tolist()
-    return dict(zip(choice.views_used(workspace.dataset), shares, strict=True))

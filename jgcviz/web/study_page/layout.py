@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import dcc, html
 
-from jgcviz.service.model_choice import MODELS
 from jgcviz.service.study.keeper import has_truth
 from jgcviz.service.study.plan import Plan
 from jgcviz.service.workspace import Workspace
+from jgcviz.solvers.registry import METHODS
 from jgcviz.web.figures.study_words import headings
 from jgcviz.web.figures.theme import GRAPH_CONFIG, figure
 from jgcviz.web.study_page.ids import StudyId
@@ -48,7 +48,7 @@ def _bar(workspace: Workspace, *, is_replay: bool) -> html.Section:
 
     plan = Plan()
     models = dcc.Dropdown(
-        {name: model.title for name, model in MODELS.items()},
+        {name: model.title for name, model in METHODS.items()},
         [workspace.model.choice.name],
         id=StudyId.MODELS,
         multi=True,

@@ -1,0 +1,1 @@
+"""Views from pretrained models. They need the optional extra ``encoders``."""

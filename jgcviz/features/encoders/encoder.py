@@ -1,0 +1,81 @@
+"""One model for texts or for images, which is loaded only if a vector is not in the cache."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from jgcviz.arrays import Array, fingerprint
+from jgcviz.features.encoders import hub, networks
+from jgcviz.features.encoders.vector_cache import VectorCache
+from jgcviz.progress import Progress, silent, with_time_left
+from jgcviz.schema import View, ViewKind
+
+Modality: TypeAlias = Literal["texts", "images"]
+
+_MOST_TEXTS = 64  # in a batch
+_BATCH_CHARACTERS = 6000  # so that a batch of long texts fits the processor's cache
+_LONGEST_READ = 2500  # characters; about what 512 tokens hold
+
+
+class Encoder:
+    def __init__(
+        self, model: str, folder: Path, modality: Modality, *, by_card: bool = True
+    ) -> None:
+        self.name = hub.view_name(model)
+        self._model, self._folder, self._modality, self._by_card = model, folder, modality, by_card
+        key = fingerprint(self.name, hub.revision_of(folder), modality, by_card)
+        self._cache = VectorCache(key)
+
+    def view(self, values: Array, present: Array | None) -> View:
+        made_by = self._model if self._by_card else None
+        return View(self.name, values, present, kind=ViewKind.ENCODED, encoder=made_by)
+
+    def images(self, images: Sequence[Image.Image]) -> Array:
+        keys = [_hash(f"{one.mode}{one.size}".encode() + one.tobytes()) for one in images]
+        found = self._cache.get(keys)
+        missing = {key: one for key, one in zip(keys, images, strict=True) if key not in found}
+        found |= self._encoded(missing)
+        return np.array([found[key] for key in keys])
+
+    def texts(self, texts: Sequence[str], progress: Progress = silent) -> Array:
+        """An empty text gives NaN."""
+        stripped = [text.strip() for text in texts]
+        key_of = {text: _hash(text.encode(errors="replace")) for text in stripped if text}
+        key_of = key_of or {".": _hash(b".")}  # its vector gives the width
+        found = self._cache.get(list(key_of.values()))
+        missing = sorted((text for text, key in key_of.items() if key not in found), key=len)
+        report, total = with_time_left(progress), sum(map(_cost, missing))
+        left = total
+        while missing:  # the longest first, in batches of like length, so that little is padding
+            report(f"Encoding texts with {self.name}", 1 - left / total)
+            size = int(np.clip(_BATCH_CHARACTERS // _cost(missing[-1]), 1, _MOST_TEXTS))
+            batch, missing[-size:] = missing[-size:], []
+            found |= self._encoded({key_of[text]: text for text in batch})
+            left -= sum(map(_cost, batch))
+        nothing = np.full_like(next(iter(found.values())), np.nan)
+        return np.array([found[key_of[text]] if text else nothing for text in stripped])
+
+    def _encoded(self, items: dict[bytes, Any]) -> dict[bytes, Array]:
+        if not items:
+            return {}
+        vectors = dict(zip(items, self._network(list(items.values())), strict=True))
+        self._cache.put(vectors)
+        return vectors
+
+    @cached_property
+    def _network(self) -> Callable[[Sequence[Any]], Array]:
+        load = networks.text_network if self._modality == "texts" else networks.image_network
+        return load(self.name, self._folder, by_card=self._by_card)
+
+
+def _cost(text: str) -> int:
+    return min(len(text), _LONGEST_READ) + 10
+
+
+def _hash(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()[:16]

@@ -1,0 +1,135 @@
+"""Run a model as its card says: the libraries do the pooling, the lengths and the resizing."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Final, TypeAlias
+
+from PIL import Image
+
+from jgcviz.arrays import Array, unit_rows
+from jgcviz.errors import InputError
+from jgcviz.features.encoders.hub import first_line
+from jgcviz.late_imports import importing
+
+Network: TypeAlias = Callable[[Sequence[Any]], Array]
+"""From texts or images to one row of unit length each."""
+
+_NO_CODE: Final = {"trust_remote_code": False}
+_SPARE_WEIGHTS: Final = ("pooler", "mask_token", "num_batches_tracked")
+_E5: Final = re.compile(r"(multilingual-)?e5-(small|base|large)(-v2)?")
+_FIRST_RELEASE_TOKENS: Final = 512
+
+
+def modalities(name: str, folder: Path) -> set[str]:
+    with _loading(name) as transformers:
+        config = transformers.AutoConfig.from_pretrained(folder, **_NO_CODE)
+    signs = {
+        "images": ("vision_config", "num_channels", "image_size"),
+        "texts": ("text_config", "vocab_size"),
+    }
+    return {kind for kind, names in signs.items() if any(hasattr(config, one) for one in names)}
+
+
+def text_network(name: str, folder: Path, *, by_card: bool) -> Network:
+    """Without ``by_card``, as the first release did: the mean of up to 512 tokens, no prefix."""
+    with _loading(name):
+        from sentence_transformers import SentenceTransformer
+        from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
+
+        weights = {"use_safetensors": True, "dtype": "float32"}
+        network = SentenceTransformer(str(folder), model_kwargs=weights, **_NO_CODE)
+        config = network[0].config
+        if not by_card and not hasattr(config, "vision_config"):
+            words = Transformer(str(folder), model_kwargs=weights)
+            words.max_seq_length = min(words.max_seq_length, _FIRST_RELEASE_TOKENS)
+            mean = Pooling(words.get_embedding_dimension(), "mean")
+            network = SentenceTransformer(modules=[words, mean])
+        tokenizer = network.tokenizer
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    options: dict[str, Any] = {"show_progress_bar": False}
+    # Two cards say in prose what their files do not.
+    if by_card and _E5.fullmatch(name):
+        options["prompt"] = "query: "
+    if config.model_type.startswith("siglip"):
+        length = config.text_config.max_position_embeddings
+        options["processing_kwargs"] = {"text": {"padding": "max_length", "max_length": length}}
+
+    def encode(texts: Sequence[str]) -> Array:
+        with _running(name):
+            return unit_rows(network.encode(list(texts), batch_size=len(texts), **options))
+
+    return encode
+
+
+def image_network(name: str, folder: Path, *, by_card: bool) -> Network:
+    """Without ``by_card``, as the first release did: the whole picture, stretched."""
+    with _loading(name) as transformers:
+        import torch
+
+        prepare = transformers.AutoImageProcessor.from_pretrained(folder, **_NO_CODE)
+        network, report = transformers.AutoModel.from_pretrained(
+            folder, use_safetensors=True, output_loading_info=True, **_NO_CODE
+        )
+        device = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else 0
+        network = network.float().to(device or "cpu").eval()
+    untrained = sorted(report["missing_keys"])
+    if needed := [one for one in untrained if not any(part in one for part in _SPARE_WEIGHTS)]:
+        raise InputError(f"--encoder: {name} lacks weights, such as {needed[0]}.")
+    has_pooler = not any("pooler" in one for one in untrained)
+
+    def encode(images: Sequence[Image.Image]) -> Array:
+        with _running(name), torch.inference_mode():
+            colour, options = [image.convert("RGB") for image in images], {}
+            if not by_card:
+                size = prepare(colour[0], return_tensors="pt")["pixel_values"].shape[:1:-1]
+                colour = [image.resize(tuple(size), Image.Resampling.BICUBIC) for image in colour]
+                options = {"do_resize": False, "do_center_crop": False}
+            pixels = prepare(colour, return_tensors="pt", **options)["pixel_values"]
+            return unit_rows(_pooled(network, pixels.to(network.device), has_pooler).cpu().numpy())
+
+    return encode
+
+
+def _pooled(network: Any, pixels: Any, has_pooler: bool) -> Any:
+    if hasattr(network, "get_text_features"):
+        return network.get_image_features(pixel_values=pixels).pooler_output
+    output = network(pixel_values=pixels)
+    if has_pooler and getattr(output, "pooler_output", None) is not None:
+        return output.pooler_output.flatten(1)
+    states = output.last_hidden_state
+    return states[:, 0] if states.ndim == 3 else states.mean(dim=(2, 3))
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[Any]:
+    """Gives the library, keeps its chatter off the terminal, and words its failures."""
+    with importing:
+        import transformers
+
+        logs = transformers.logging
+        verbosity, had_bars = logs.get_verbosity(), logs.is_progress_bar_enabled()
+        logs.set_verbosity_error()
+        logs.disable_progress_bar()
+        try:
+            yield transformers
+        except Exception as error:  # the file readers and each model have their own kinds
+            raise InputError(
+                f"--encoder: {name} cannot be loaded. It must be a Hugging Face name or a folder, "
+                f"with safetensors weights and no code of its own.\n{first_line(error)}"
+            ) from error
+        finally:
+            logs.set_verbosity(verbosity)
+            if had_bars:
+                logs.enable_progress_bar()
+
+
+@contextmanager
+def _running(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, ValueError, TypeError, AttributeError, IndexError) as error:
+        raise InputError(
+            f"--encoder: {name} cannot describe these samples: {first_line(error)}"
+        ) from error

@@ -1,0 +1,57 @@
+"""Vectors by the hash of their content. Each batch is committed, so stopped work resumes."""
+
+import logging
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+
+import numpy as np
+
+from jgcviz.arrays import Array
+from jgcviz.cache_folder import private_cache_folder
+
+_log = logging.getLogger(__name__)
+
+
+class VectorCache:
+    """One file a model. If it cannot be used, the work is only slower."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, Array]:
+        found = {}
+        with self._database() as database:
+            for key in keys:
+                if row := database.execute("SELECT vector FROM kept WHERE key=?", [key]).fetchone():
+                    found[key] = np.frombuffer(row[0], np.float32)
+        return found
+
+    def put(self, vectors: Mapping[bytes, Array]) -> None:
+        rows = [(key, vector.astype(np.float32).tobytes()) for key, vector in vectors.items()]
+        with self._database() as database, database:
+            database.executemany("INSERT OR REPLACE INTO kept VALUES (?, ?)", rows)
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        try:
+            path = str(private_cache_folder("vectors") / f"{self._name}.sqlite")
+            connection = _opened(path)
+        except (OSError, sqlite3.Error) as error:
+            _log.info("No vectors are cached: %s", error)
+            connection = _opened(":memory:")
+        with closing(connection):
+            try:
+                yield connection
+            except sqlite3.Error as error:
+                _log.info("No vectors are cached: %s", error)
+
+
+def _opened(path: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=30)
+    try:
+        connection.execute("CREATE TABLE IF NOT EXISTS kept (key BLOB PRIMARY KEY, vector BLOB)")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection

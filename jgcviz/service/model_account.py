@@ -1,0 +1,58 @@
+"""What counts in the present model, in plain words."""
+
+from collections import Counter
+
+import numpy as np
+
+from jgcviz.schema import Dataset
+from jgcviz.service.snapshot import Snapshot
+from jgcviz.service.view_graphs import view_shares
+
+_VOICES = {
+    "graph": "neighbours in the graph",
+    "kernel": "likeness to labels",
+    "trees": "rules on columns",
+}
+_MOST_NAMES = 3
+_TELLING = 1.5  # times an even share
+
+
+def account_of(dataset: Dataset, snapshot: Snapshot) -> list[tuple[str, str]]:
+    """Headings and their phrases."""
+    learned, used = snapshot.fit.learned, snapshot.fit.choice.views_used(dataset)
+    lines = []
+    if len(learned.voices) > 1:
+        voices = Counter({_VOICES[voice.name]: voice.share for voice in learned.voices})
+        lines.append(("Decided by", _shares(voices)))
+    if len(used) > 1:
+        names = (dataset.views[at].name for at in used)
+        views = Counter(dict(zip(names, view_shares(snapshot).tolist(), strict=True)))
+        lines.append(("Looks most at", _shares(views)))
+    if columns := _telling_columns(dataset, used, snapshot):
+        lines.append(("Telling columns", ", ".join(columns)))
+    return lines
+
+
+def _shares(shares: Counter[str]) -> str:
+    return ", ".join(f"{name} {share:.0%}" for name, share in shares.most_common(_MOST_NAMES))
+
+
+def _telling_columns(dataset: Dataset, used: list[int], snapshot: Snapshot) -> list[str]:
+    verdict = snapshot.fit.learned.verdict
+    if verdict is None or verdict.forest is None or verdict.relevance.tabular < 0.1:
+        return []
+    scales = snapshot.ground.geometry.preparation.column_scales
+    names = [
+        _column_name(dataset, used[at], source)
+        for at, scale in scales.items()
+        for source in scale.sources.tolist()
+    ]
+    distinct, codes = np.unique(names, return_inverse=True)
+    importance = np.bincount(codes, verdict.forest.importance)
+    best = np.argsort(-importance, kind="stable")[:_MOST_NAMES]
+    return [str(distinct[at]) for at in best if importance[at] > _TELLING / max(3, len(distinct))]
+
+
+def _column_name(dataset: Dataset, view: int, column: int) -> str:
+    columns = dataset.views[view].columns
+    return dataset.source_column(columns[column]) if columns else f"column {column}"

@@ -1,0 +1,1 @@
+"""The default model: JGC-MFME, a kernel and trees, each counting as far as the labels show."""

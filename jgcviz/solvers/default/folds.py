@@ -1,0 +1,72 @@
+"""Which labels a voice learns from, and which are held out together."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.solvers.system import classes_of, one_hot
+
+FOLDS = 4
+NEVER_HELD = -1
+
+
+@dataclass(frozen=True)
+class Folds:
+    """One entry a label. A class's only label is never held out, as nothing could predict it."""
+
+    nodes: Array
+    targets: Array  # one-hot, in the order of `classes_of`
+    fold: Array
+
+    @classmethod
+    def of(cls, labels: Array, most: int) -> "Folds":
+        nodes = np.flatnonzero(at_most(labels, most) != UNLABELED)
+        targets = one_hot(labels[nodes], classes_of(labels))
+        fold = np.full(len(nodes), NEVER_HELD)
+        if len(nodes):
+            repeated = np.flatnonzero(targets @ targets.sum(axis=0) > 1)
+            order = np.lexsort(
+                (_luck(len(labels))[nodes][repeated], targets[repeated].argmax(axis=1))
+            )
+            fold[repeated[order]] = np.arange(len(repeated)) % FOLDS
+        return cls(nodes, targets, fold)
+
+    @property
+    def judged(self) -> Array:
+        return np.asarray(self.fold != NEVER_HELD)
+
+    @property
+    def a_class(self) -> float:
+        """The mean number of labels that a class has."""
+        return len(self.nodes) / max(1, self.targets.shape[1])
+
+    def held(self) -> list[Array]:
+        """The labels of each fold that has any."""
+        folds = (np.flatnonzero(self.fold == number) for number in range(FOLDS))
+        return [held for held in folds if len(held)]
+
+
+def at_most(labels: Array, most: int) -> Array:
+    """The labels, thinned class by class if there are more. One more label changes the draw little.
+
+    Every class keeps its first node, so that `classes_of` stays the same.
+    """
+    nodes = np.flatnonzero(labels != UNLABELED)
+    if len(nodes) <= most:
+        return labels
+    _, first, codes = np.unique(labels[nodes], return_index=True, return_inverse=True)
+    luck = _luck(len(labels))[nodes]
+    luck[first] = -1
+    order = np.lexsort((luck, codes))
+    turn = np.arange(len(nodes)) - np.searchsorted(codes[order], codes[order])
+    kept = nodes[order[np.lexsort((luck[order], turn))[: max(most, len(first))]]]
+    thinned = np.full_like(labels, UNLABELED)
+    thinned[kept] = labels[kept]
+    return thinned
+
+
+@lru_cache(maxsize=4)
+def _luck(count: int) -> Array:
+    return np.random.default_rng(1).random(count)

@@ -1,0 +1,156 @@
+"""Kernel ridge regression as ``A F = U Y`` with ``A = U + K^-1``, so an `Engine` can follow it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import linalg
+
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.priority import give_way
+from jgcviz.solvers.default.folds import Folds, at_most
+from jgcviz.solvers.geometry import Geometry
+
+CONSTANT = 0.3
+NOISE = 0.1
+_BLOCK_CELLS = 2_000_000
+_KEPT_CELLS = 60_000_000  # of the kernel between the labels and all nodes
+_LEAST_LABELS, _MOST_LABELS = 600, 2000
+
+
+@dataclass(frozen=True)
+class Sites:
+    """Samples as the kernel sees them. Both arrays have a total variance of about 1."""
+
+    features: Array
+    surroundings: Array  # see `Geometry.surroundings`
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def __getitem__(self, rows: Array | slice) -> "Sites":
+        return Sites(self.features[rows], self.surroundings[rows])
+
+    @cached_property
+    def half_norms(self) -> list[Array]:
+        return [np.einsum("ij,ij->i", x, x) / 2 for x in (self.features, self.surroundings)]
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A constant, a linear term, and Gaussian terms on the features and on the surroundings."""
+
+    linear: float
+    curved: float
+    surroundings: float
+
+    def between(self, some: Sites, others: Sites) -> Array:
+        values = np.empty((len(some), len(others)), np.float32)
+        step = max(16, _BLOCK_CELLS // max(1, len(others)))
+        for start in range(0, len(some), step):
+            give_way()
+            part = some[start : start + step]
+            inner = part.features @ others.features.T
+            around = part.surroundings @ others.surroundings.T
+            block = CONSTANT + self.linear * inner
+            terms = (inner, self.curved), (around, self.surroundings)
+            for (products, share), own, other in zip(
+                terms, part.half_norms, others.half_norms, strict=True
+            ):
+                products -= own[:, None]
+                products -= other
+                block += share * np.exp(products, out=products)
+            values[start : start + step] = block
+        return values
+
+
+@dataclass(frozen=True)
+class KernelFit:
+    """Enough to score unseen samples."""
+
+    kernel: Kernel
+    labeled: Sites
+    coefficients: Array
+
+    def scores(self, sites: Sites) -> Array:
+        return np.asarray(self.kernel.between(sites, self.labeled) @ self.coefficients)
+
+
+@dataclass(frozen=True)
+class KernelSystem:
+    kernel: Kernel
+    sites: Sites
+    clamps = True
+
+    @classmethod
+    def of(cls, kernel: Kernel, features: Array, geometry: Geometry) -> "KernelSystem":
+        return cls(kernel, Sites(features, geometry.surroundings))
+
+    @property
+    def label_weight(self) -> float:
+        return 1 / NOISE
+
+    @property
+    def size(self) -> int:
+        return len(self.sites)
+
+    def heeded(self, labels: Array) -> Array:
+        return at_most(labels, most_labels(self.size))
+
+    def adrift(self, labels: Array) -> Array:
+        return np.zeros(self.size, bool)
+
+    def inverse(self, labels: Array) -> "KernelInverse":
+        return KernelInverse(self, labels)
+
+
+class KernelInverse:
+    """``A^-1 = K - K_l (K_ll + I / u)^-1 K_l'``, which needs only the labeled columns of K."""
+
+    dtype = np.dtype(np.float32)
+
+    def __init__(self, system: KernelSystem, labels: Array) -> None:
+        self.adrift = system.adrift(labels)
+        self._system, self._nodes = system, np.flatnonzero(labels != UNLABELED)
+
+    def soft_labels(self, targets: Array) -> Array:
+        return np.asarray(self._rows.T @ self.coefficients(targets[self._nodes]))
+
+    def coefficients(self, targets: Array) -> Array:
+        """``targets`` has a row for each labeled node."""
+        return np.asarray(self._precision @ targets, np.float32)
+
+    def columns(self, nodes: Array) -> Array:
+        sites = self._system.sites
+        explained = self.coefficients(self._rows[:, nodes]).T @ self._rows
+        return np.asarray(self._system.kernel.between(sites[nodes], sites) - explained)
+
+    def influence(self, weights: Array) -> Array:
+        parts = np.zeros(self._system.size)
+        parts[self._nodes] = self.coefficients(self._rows @ weights)
+        return parts
+
+    def fit(self, folds: Folds) -> KernelFit:
+        system = self._system
+        return KernelFit(system.kernel, system.sites[self._nodes], self.coefficients(folds.targets))
+
+    def held_out(self, folds: Folds) -> Array:
+        """Each label's scores without its fold: ``Y_h - (P_hh)^-1 (P Y)_h``."""
+        scores, solved = folds.targets.astype(np.float64), self._precision @ folds.targets
+        for held in folds.held():
+            scores[held] -= np.linalg.solve(self._precision[np.ix_(held, held)], solved[held])
+        return scores
+
+    @cached_property
+    def _rows(self) -> Array:
+        return self._system.kernel.between(self._system.sites[self._nodes], self._system.sites)
+
+    @cached_property
+    def _precision(self) -> Array:
+        among = self._rows[:, self._nodes].astype(np.float64)
+        return np.asarray(linalg.inv((among + among.T) / 2 + NOISE * np.eye(len(among))))
+
+
+def most_labels(size: int) -> int:
+    """The kernel costs a column of all nodes for each label that it learns from."""
+    return int(np.clip(_KEPT_CELLS // size, _LEAST_LABELS, _MOST_LABELS))

@@ -1,0 +1,50 @@
+"""A forest on the columns of tables: half its trees split at the best cut, and half at random."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from jgcviz.arrays import Array
+from jgcviz.late_imports import importing
+from jgcviz.priority import give_way
+from jgcviz.solvers.default.folds import FOLDS, Folds
+
+MOST_CLASSES = 100  # a leaf holds a number for each
+_TREES = 64
+_COLUMNS_A_SPLIT = 0.4
+
+
+@dataclass(frozen=True)
+class Forest:
+    trees: tuple[Any, ...]
+    importance: Array  # of each column; sums to 1
+    held_out: Array  # each label's scores from the trees that did not see it
+
+    @classmethod
+    def grow(cls, columns: Array, folds: Folds) -> "Forest":
+        """Each tree leaves out one fold, where a bootstrap could leave out a whole rare class."""
+        with importing:
+            from sklearn.tree import DecisionTreeRegressor, ExtraTreeRegressor
+
+        known, targets = columns[folds.nodes], folds.targets.astype(np.float64)
+        balance = targets @ (1 / targets.sum(axis=0))
+        trees, held_out = [], np.zeros_like(targets)
+        importance = np.full(columns.shape[1], 1e-9)
+        for number in range(_TREES):
+            give_way()
+            held = folds.fold == number % FOLDS
+            # On one-hot targets the squared error is Gini's impurity.
+            kind = DecisionTreeRegressor if number // FOLDS % 2 else ExtraTreeRegressor
+            tree = kind(max_features=_COLUMNS_A_SPLIT, random_state=number)
+            trees.append(tree.fit(known, targets, balance * ~held))
+            importance += tree.feature_importances_
+            held_out[held] += tree.predict(known, check_input=False)[held] * (FOLDS / _TREES)
+        return cls(tuple(trees), importance / importance.sum(), held_out)
+
+    def scores(self, columns: Array) -> Array:
+        total = np.zeros((len(columns), self.held_out.shape[1]), np.float32)
+        for tree in self.trees:
+            give_way()
+            total += tree.predict(columns, check_input=False)
+        return total / len(self.trees)

@@ -1,0 +1,79 @@
+"""Keep a learned model's scores in step with the labels, by one `Engine` for each voice."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from jgcviz.arrays import Array
+from jgcviz.solvers.engine import MOST_AT_ONCE, Engine
+from jgcviz.solvers.geometry import Geometry
+from jgcviz.solvers.learned import Learned
+from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.voices import Voice
+
+
+class Follower:
+    """Not thread-safe, except that an engine's ``inverse`` may be used from any thread."""
+
+    def __init__(self, geometry: Geometry, learned: Learned, labels: Array) -> None:
+        """``labels`` are those that the model was learned from."""
+        self._geometry, self._learned, self._learned_from = geometry, learned, labels.copy()
+        self.engines = {
+            voice.name: Engine(voice.system, voice.system.heeded(labels), voice.soft_labels)
+            for voice in learned.voices
+            if voice.system
+        }
+        self._graph = self.engines["graph"]
+
+    @property
+    def labels(self) -> Array:
+        return self._graph.labels
+
+    @property
+    def is_fresh(self) -> bool:
+        return self._graph.is_fresh
+
+    def follow(self, labels: Array, most_steps: int = MOST_AT_ONCE) -> Scores:
+        for engine in self.engines.values():
+            engine.update(engine.system.heeded(labels), most_steps)
+        reached = self._geometry.reached(labels)
+        return self._learned.scores_of(self.voices(), self._graph.classes, reached)
+
+    def voices(self) -> list[Voice]:
+        """As they are now. One that cannot follow is silent once the classes have changed."""
+        classes, voices = self._graph.classes, []
+        for voice in self._learned.voices:
+            engine = self.engines.get(voice.name)
+            own, values = self._learned.classes, voice.soft_labels
+            if engine:
+                own, values = engine.classes, engine.soft_labels
+            if np.array_equal(own, classes):
+                voices.append(replace(voice, soft_labels=values))
+            elif set(own) == set(classes):
+                order = np.argsort(own)[np.argsort(np.argsort(classes))]
+                voices.append(replace(voice, soft_labels=values[:, order]))
+        return voices
+
+    def prepare(self, nodes: Array) -> None:
+        """Solve these nodes' columns, so that labeling them needs no solve."""
+        for engine in self.engines.values():
+            engine.remember(engine.inverse, nodes)
+
+    def prepared(self) -> Array:
+        return self._graph.known_columns()
+
+    def covariance(self, nodes: Array, rows: Array) -> tuple[Array, float]:
+        """How the scores of ``nodes`` vary with those of ``rows``, and the variance of an answer.
+
+        ``rows`` begins with ``nodes``. The kernel always counts in full: it also sees what
+        an answer would teach about samples that are no neighbours.
+        """
+        total, noise = np.zeros((len(nodes), len(rows)), np.float32), 0.0
+        for voice in self._learned.voices:
+            if engine := self.engines.get(voice.name):
+                block, answer = engine.columns(nodes, rows), 1 / engine.system.label_weight
+                share = voice.share if engine is self._graph else 1.0
+                gain = share / (float(np.median(block.diagonal().clip(0))) + answer)
+                total += gain * block
+                noise += gain * answer
+        return total, noise
