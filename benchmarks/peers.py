@@ -131,11 +131,11 @@ class MarginLearner:
 
     def __init__(self, score, features):
         self._score, self._features = score, features
-        self._labels = np.full(len(features.points), -1)
+        self._labels, self._given = np.full(len(features.points), -1), np.zeros(0, int)
 
     def teach(self, rows, classes):
         self._labels[rows] = classes
-        given = np.flatnonzero(self._labels >= 0)
+        given = self._given = np.concatenate([self._given, rows])
         with warnings.catch_warnings(action="ignore"):
             self._scores = self._score(self._features, given, self._labels[given])
         if not np.isfinite(self._scores).all():

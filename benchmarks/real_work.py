@@ -4,6 +4,7 @@ python -m benchmarks.real_work --data FOLDER
 """
 
 import argparse
+import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -92,15 +93,17 @@ def main():
     add("--development", action="store_true", help="the other sets that shaped defaults")
     add("--held-out", action="store_true", help="the sets that shaped no default")
     add("--encoder", action="append", default=[], help="as for the commands")
+    add("--model", type=json.loads, help="as for a `Project`, in JSON")
     add("--seeds", type=int, default=3, help="how many starts to average over")
     add("--jobs", type=int, default=2, help="processes, of one thread each")
     add("--results", type=Path, help="a file that keeps finished runs, to resume from")
     options = parser.parse_args()
     others = [*DEVELOPMENT] * options.development + [*HELD_OUT] * options.held_out
     sets, jobs = options.sets or others or list(SETS), {}
+    chosen = {"encoders": options.encoder, "model": options.model}
     for name in sets:
         common = options.data, name, range(options.seeds)
-        jobs[PROTOCOL, name, OURS] = Job(project_result, (*common, {"encoders": options.encoder}))
+        jobs[PROTOCOL, name, OURS] = Job(project_result, (*common, chosen))
         jobs |= {(PROTOCOL, name, peer): Job(peer_result, (*common, peer)) for peer in PEERS}
     results = run_jobs(jobs, options.jobs, options.results)
     if failed := [key for key, result in results.items() if isinstance(result, Unfinished)]:

@@ -8,7 +8,7 @@ from scipy import sparse
 from jgcviz.arrays import Array
 from jgcviz.datasets.cells import listed
 from jgcviz.errors import InputError
-from jgcviz.schema import View
+from jgcviz.schema import View, ViewKind
 
 
 def with_gaps_marked(view: View, notes: list[str]) -> View:
@@ -19,10 +19,11 @@ def with_gaps_marked(view: View, notes: list[str]) -> View:
     if not present.any():
         raise InputError(f"The view {view.name!r} has no number for any sample.")
     if len(gappy):
-        notes.append(f"{view.name}: empty or infinite cells are filled in: {_named(view, gappy)}.")
+        fate = "count as gaps" if view.kind in (ViewKind.TABLE, ViewKind.SIDE) else "are filled in"
+        notes.append(f"{view.name}: empty or infinite cells {fate}: {_named(view, gappy)}.")
     if view.columns and not sparse.issparse(view.values) and present.sum() > 1:
         lowest, highest = (bound.reduce(view.values, axis=0) for bound in (np.fmin, np.fmax))
-        if len(constant := np.flatnonzero(lowest == highest)):
+        if len(constant := np.setdiff1d(np.flatnonzero(lowest == highest), gappy)):
             notes.append(f"{view.name}: constant, and so ignored: {_named(view, constant)}.")
     if lacking := int((~present).sum()):
         notes.append(f"{view.name}: {lacking:,} of {len(present):,} samples lack this view.")

@@ -9,10 +9,11 @@ import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.errors import InputError
+from jgcviz.graph.copies import Copies, in_groups_of
 from jgcviz.queries.coverage import Coverage
 from jgcviz.queries.influence import Covariance, by_priority, influential
 
-_NEAR_COPIES = 3  # so many nearest neighbours of a pick wait until all others have been offered
+_WAITING = 3  # so many nearest neighbours of a pick wait until all others have been offered
 _EXPLORE_EVERY, _EXPLORE_EARLY_EVERY = 20, 5
 _GREED = 4  # the power of doubt by which candidates are drawn
 _EARLY = 30  # labels; until then most classes may still be unnamed
@@ -55,7 +56,7 @@ class Situation:
     component: Array
     held: Array  # the nodes that were skipped, or offered already
     original: Array  # the same for identical samples
-    near_original: Array  # the same for near-copies
+    near_copies: Copies
     neighbours: Array
     margin: Array
     doubt: Array
@@ -78,9 +79,9 @@ def build_queue(
 
     Those of a labeled sample come up when nothing else is left, and exact copies never.
     """
-    labeled, original = np.flatnonzero(situation.labeled), situation.near_original
-    remaining = situation.askable & ~_copies_of(labeled, situation.original)
-    novel = remaining & ~_copies_of(np.concatenate([labeled, situation.held]), original)
+    labeled, copies_of = np.flatnonzero(situation.labeled), situation.near_copies.of
+    remaining = situation.askable & ~in_groups_of(labeled, situation.original)
+    novel = remaining & ~copies_of(np.concatenate([labeled, situation.held]))
     remaining = novel if novel.any() else remaining
     eligible = remaining.copy()
     queue: list[Suggestion] = []
@@ -89,16 +90,11 @@ def build_queue(
         if len(queue) >= count:
             break
         queue.append(suggestion)
-        copies = np.flatnonzero(original == original[suggestion.node])
+        picked = np.array([suggestion.node])
+        copies = copies_of(picked) | in_groups_of(picked, situation.original)
         remaining[copies] = eligible[copies] = False
-        eligible[situation.neighbours[suggestion.node, :_NEAR_COPIES]] = False
+        eligible[situation.neighbours[suggestion.node, :_WAITING]] = False
     return queue
-
-
-def _copies_of(nodes: Array, original: Array) -> Array:
-    marked = np.zeros(len(original), bool)
-    marked[original[nodes]] = True
-    return np.asarray(marked[original])
 
 
 def _suggestions(situation: Situation, eligible: Array, strategy: Strategy) -> Iterator[Suggestion]:

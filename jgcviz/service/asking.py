@@ -42,7 +42,7 @@ def situation_of(
         component=geometry.component,
         held=np.zeros(0, int) if held is None else held,
         original=geometry.original,
-        near_original=geometry.near_original,
+        near_copies=geometry.near_copies,
         neighbours=geometry.candidates[0].indices,
         margin=scores.margin,
         doubt=scores.stakes,

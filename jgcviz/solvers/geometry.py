@@ -9,7 +9,7 @@ import numpy as np
 from jgcviz.arrays import Array, Matrix, Sparse, rounded_rows
 from jgcviz.features.preparation import Preparation, Recipe, fit_preparation
 from jgcviz.graph.adaptive import AdaptiveGraph
-from jgcviz.graph.copies import copies_within
+from jgcviz.graph.copies import Copies, copies_within
 from jgcviz.graph.gaussian import gaussian_graph, typical_width
 from jgcviz.graph.laplacian import components, degrees, reached, symmetric, walk
 from jgcviz.graph.neighbours import Neighbours, Searcher, nearest, without_hubs
@@ -22,7 +22,7 @@ _LEAST_CANDIDATES = 30
 _WEAK_DEGREE = 0.55  # of the median
 _LINEAR_CELLS = 1_000_000
 _STEPS_AROUND = 3
-_NEAR_COPY = 0.08  # of the total variance, in many dimensions: a cosine of 0.96
+_NEAR_COPY, _NEAR_TEXT = 0.08, 0.25  # of the total variance; one word moves a short text far
 _NEAR_COPY_IN_FEW = 0.002  # of the typical squared distance to the tenth neighbour
 
 
@@ -167,18 +167,19 @@ class Geometry:
         return copies_within(1e-10 * self._variance, self.points, self.candidates[0])
 
     @cached_property
-    def near_original(self) -> Array:
-        """As `original`, for samples that differ by a word, a digit or their compression."""
-        table = self.candidates[0]
-        weights = self.preparation.view_weights
-        # In a table one cell can decide the class, so only the faintest difference is none.
-        is_table = weights[list(self.preparation.column_scales)].sum() > weights.sum() / 2
-        in_many = 0 if is_table else _NEAR_COPY * self._variance * self.preparation.sphericity**4
-        in_few = _NEAR_COPY_IN_FEW * float(
-            np.median(table.distances[:, :10].max(axis=1, initial=0))
+    def near_copies(self) -> Copies:
+        """Samples that differ by a word, a number or their compression."""
+        preparation, table = self.preparation, self.candidates[0]
+        weights, is_text = (
+            preparation.view_weights,
+            any(r.unit_length for r in preparation.reductions),
         )
-        near = copies_within(max(in_many, in_few), self.points, table)
-        return np.asarray(near[self.original])
+        in_many = (_NEAR_TEXT if is_text else _NEAR_COPY) * preparation.sphericity**4
+        if weights[list(preparation.column_scales)].sum() > weights.sum() / 2:
+            in_many = 0  # in a table one cell can decide the class
+        spacing = float(np.median(table.distances[:, :10].max(axis=1, initial=0)))
+        radius = max(in_many * self._variance, _NEAR_COPY_IN_FEW * spacing)
+        return Copies.within(radius, self.points, table)
 
     @property
     def _variance(self) -> float:

@@ -33,7 +33,7 @@ class Attacher:
 
 @dataclass(frozen=True)
 class Extension:
-    """The graph speaks for a sample through its neighbours. The kernel and trees see it directly."""
+    """The graph speaks for a sample by its neighbours. The kernel and trees see it directly."""
 
     attacher: Attacher
     metric: Metric | None

@@ -62,7 +62,7 @@ def test_repeated_labels_and_saved_indexes_are_no_features(read, write):
 
 def test_awkward_columns_get_a_note(read, write):
     data = read(write("a.csv", "gap,big,same,day", ",inf,1,2020-01-01", "2,3,1,", "3,4,1,"))
-    assert_array_equal(data.views[0].values[0], [np.nan, np.nan, 1])
+    assert_array_equal(data.views[0].values[0], [np.nan, np.nan, 1, 18262, 2])
     assert data.details == {"day": ["2020-01-01", "", ""]}
     assert all(repr(name) in " ".join(data.notes) for name in ("gap", "big", "same", "day"))
 

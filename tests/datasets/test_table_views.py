@@ -24,8 +24,48 @@ def test_columns_are_grouped_and_ignored(read, write):
     ]
     assert views[1].values.tolist() == [[3, 0, 1, 1], [6, 1, 0, 3]]
     data = read(path, ignore="a*")
-    assert (data.views[0].columns, list(data.details)) == (("b",), ["a1", "a2", "hue", "day"])
-    assert "not used as features: 'hue', 'day'" in " ".join(data.notes)
+    assert data.views[0].columns == ("b", "day", "day=weekday")
+    assert list(data.details) == ["a1", "a2", "hue", "day"]
+    assert "not used as features: 'hue'" in " ".join(data.notes)  # no value of it repeats
+
+
+def test_categories_booleans_and_dates_are_features_unasked(read, write):
+    rows = ["1,red,yes,true,2024-01-01 06:00,x", "2,Red ,no,false,2024-01-07 18:00,y"]
+    rows += ["3,?,no,true,,x", "4,?,yes,true,2024-01-02 00:00,y"]
+    data = read(write("a.csv", "n,hue,paid,new,sent,label", *rows))
+    [view] = data.views
+    names = "n hue=? hue=red paid=no paid=yes new sent sent=weekday sent=hour"
+    assert (view.kind, view.columns) == ("table", tuple(names.split()))
+    assert view.values[1].tolist() == [2, 0, 1, 1, 0, 0, 19729.75, 6, 18]
+    assert np.isnan(view.values[2, -3:]).all()
+    new = read_like(data, write("new.csv", "n,hue,paid,new,sent", "5,green,no,true,2024-01-03"))
+    assert new.views[0].values.tolist() == [[5, 0, 0, 1, 0, 1, 19725, 2, 0]]
+
+
+def test_a_tick_and_its_absence_are_a_feature(read):
+    frame = pd.DataFrame({"f": [1, 2, 3], "vip": ["x", "", "x"], "firm": ["a"] * 3})
+    assert read(frame).views[0].columns == ("f", "vip=x")
+
+
+def test_dates_that_read_two_ways_are_only_shown(read, write):
+    data = read(write("a.csv", "f,day", "1,01/02/1970", "2,03/04/1970"))
+    assert (data.views[0].columns, list(data.details)) == (("f",), ["day"])
+    assert "not used as features: 'day'" in " ".join(data.notes)
+
+
+def test_a_column_that_is_taken_for_the_truth_is_no_feature(read):
+    frame = pd.DataFrame({"f": [0.5, 1, 2, 3], "species": list("xyxy")})
+    guessed, told = read(frame), read(frame.assign(label=list("aabb")))
+    assert (guessed.truth, guessed.views[0].columns) == (list("xyxy"), ("f",))
+    assert (told.truth, told.views[0].columns) == (list("aabb"), ("f", "species=x", "species=y"))
+
+
+@pytest.mark.parametrize(("columns", "described"), [(2, False), (6, True)])
+def test_a_few_side_columns_do_not_make_up_for_an_empty_text(read, columns, described):
+    side = {f"c{at}": [1, 2, at] for at in range(columns)}
+    data = read(pd.DataFrame({"text": ["one two", "three four", " "], **side}))
+    assert [view.kind for view in data.views] == ["side", "words", "words"]
+    assert data.described().tolist() == [True, True, described]
 
 
 def test_a_table_of_only_categories_is_encoded(read):
@@ -64,13 +104,15 @@ def test_ignored_text_is_still_a_preview(read):
     assert (data.texts, len(data.views)) == (["a", "b"], 1)
 
 
-def test_image_paths_give_previews_and_views_if_nothing_else_does(read, write, tmp_path):
+def test_image_paths_give_previews_and_views_unless_there_are_vectors(read, write, tmp_path):
     Image.new("L", (8, 8), 90).save(tmp_path / "p.png")
     alone = read(write("a.csv", "path,label", "p.png,x", "gone.png,y"), descriptors="pixels")
     assert [(view.name, view.missing) for view in alone.views] == [("pixels", 1)]
     assert "pixels" in [view.name for view in read(tmp_path / "a.csv").views]
     beside = read(write("b.csv", "path,f", "p.png,1", "gone.png,2"))
-    assert [view.name for view in beside.views] == ["b"]
+    assert [view.kind for view in beside.views] == ["side", *["descriptor"] * 3]
+    beside = read(write("b.csv", "path,v", 'p.png,"[1, 2]"', 'gone.png,"[3, 4]"'))
+    assert [view.name for view in beside.views] == ["v"]
     assert (np.diff(beside.pictures.offsets) > 0).tolist() == [True, False]
 
 

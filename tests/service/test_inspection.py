@@ -7,6 +7,7 @@ from jgcviz import Project
 from jgcviz.evaluation.graph_measures import GraphFigures, class_summary
 from jgcviz.service import graph_excerpt
 from jgcviz.service.explanation import explain, label_influence
+from jgcviz.solvers.voices import gains_of, mixed
 
 
 @pytest.fixture
@@ -22,7 +23,10 @@ def test_the_labels_parts_add_up_to_the_scores(workspace):
     snapshot = workspace.model.settled()
     influence = label_influence(snapshot, 100)
     parts = [influence[snapshot.given == class_id].sum() for class_id in snapshot.scores.classes]
-    np.testing.assert_allclose(parts, snapshot.scores.values[100], atol=5e-3)
+    voices = snapshot.fit.learned.voices
+    scores = mixed(gains_of(voices), [voice.scores[100] for voice in voices])
+    assert len(voices) == 2
+    np.testing.assert_allclose(parts, scores, atol=5e-3)
 
 
 def test_an_explanation_names_neighbours_labels_and_the_view_that_disagrees(workspace):

@@ -60,6 +60,7 @@ def test_labels_from_many_threads_all_arrive(make):
 
 
 def test_labeling_goes_on_when_learning_fails(make, monkeypatch):
+    monkeypatch.setattr(Default, "first_guess", lambda *_: None)
     monkeypatch.setattr(Default, "learn", Mock(side_effect=MemoryError("no room")))
     project = make(VIEWS, SEEDS)
     with pytest.raises(ProjectError, match="no room"):

@@ -68,7 +68,9 @@ def test_the_metric_learns_to_ignore_what_varies_within_classes(settle):
     rng = np.random.default_rng(1)
     faces = faces + 2 * rng.normal(size=(len(truth), 4)) @ rng.normal(size=(4, 40))
     labels = first_of_each(truth, 3)
-    plain, learned = (settle(faces, labels, learn_metric=on)[0] == truth for on in (False, True))
+    plain, learned = (
+        settle(faces, labels, learn_metric=on, kernel=False)[0] == truth for on in (False, True)
+    )
     assert learned.mean() > plain.mean() + 0.1
 
 

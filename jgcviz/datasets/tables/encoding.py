@@ -27,11 +27,14 @@ def categories_of(cells: Sequence[str]) -> list[str]:
 
 
 def common_categories(cells: Sequence[str]) -> list[str]:
-    """Those that can make two samples alike, and of many the commonest."""
+    """The commonest values that repeat. None if most cells are of their own, or all the same."""
     counts: Counter[str] = Counter()
     for cell, times in Counter(cells).items():
         counts[_category(cell)] += times
+    varies = len(counts) > 1
     del counts[""]
+    if not varies or 2 * len(counts) > counts.total():
+        return []
     return sorted(name for name, times in counts.most_common(_MOST_UNASKED) if times > 1)
 
 

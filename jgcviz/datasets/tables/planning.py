@@ -101,8 +101,8 @@ def _plan_default_groups(
             with suppress(InputError):  # dates that read two ways are only shown
                 plan.cycles[name] = encoding.cycles_in(encoding.days(table, name))
                 plan.dates.append(name)
-        elif roles.look_like_classes(cells):
-            plan.categories[name] = encoding.common_categories(cells)
+        elif categories := encoding.common_categories(cells):
+            plan.categories[name] = categories
     known = {*numbers, *plan.dates, *plan.categories}
     if features := [name for name in names if name in known]:
         name = f"{view_name} columns" if view_name in plan.vectors else view_name

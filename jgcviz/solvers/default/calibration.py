@@ -10,8 +10,12 @@ from scipy.special import log_softmax
 
 from jgcviz.arrays import Array
 from jgcviz.solvers.default.folds import Folds
+from jgcviz.solvers.voices import margins_of
 
 _USUAL, _SPREAD = 1.0, 1.0  # of the prior on the logarithm of the sharpness
+# A label that was hard when it was asked is harder still when held out, as the later labels lie
+# around it on both sides. So the odds are steepened a little where held-out margins are small.
+_BY_HARDNESS, _MARGINS = 0.15, (0.3, 1.0)
 _HANDICAP, _MOST_HANDICAP = 0.8, 0.3
 
 
@@ -20,7 +24,9 @@ def sharpness_of(held_out: Array, folds: Folds) -> float:
     fit = optimize.minimize_scalar(
         lambda log: held_out_cost(log, held_out, folds), bounds=(-3, 4), method="bounded"
     )
-    return float(np.exp(fit.x))
+    margins = margins_of(held_out[folds.judged])
+    hardness = 1 / np.clip(np.median(margins), *_MARGINS) if len(margins) else 1.0
+    return float(np.exp(fit.x) * hardness**_BY_HARDNESS)
 
 
 def held_out_cost(log_sharpness: float, held_out: Array, folds: Folds) -> float:

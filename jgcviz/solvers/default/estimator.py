@@ -94,7 +94,8 @@ class AutoJGC(GraphClassifier):
         preparation, present = self._geometry.preparation, _presence(views)
         points = preparation.transform(views, present)[0]
         columns = preparation.columns(views, present)
-        return self._sorted(self._extension.scores(points, columns, present.any(axis=1)))
+        described = np.asarray(present.any(axis=1))
+        return self._sorted(self._extension.scores(points, columns, described))
 
     def _sorted(self, scores: Scores) -> Scores:
         values, classes = scores.values[:, self._order], scores.classes[self._order]

@@ -68,7 +68,8 @@ def weigh(geometry: Geometry, folds: Folds, importance: Array | None, *, free: b
         around = geometry.surroundings[nodes]
         shares, terms = _likeliest(grams, _gaussian(around @ around.T), folds.targets, prior, terms)
     scale = np.sqrt(shares @ blocks).astype(np.float32)
-    lens = Lens(*np.split(scale, [geometry.points.shape[1]]), centre=centre * scale)
+    of_points, of_columns = np.split(scale, [geometry.points.shape[1]])
+    lens = Lens(of_points, of_columns, (centre * scale).astype(np.float32))
     view_shares = np.bincount(owners, shares, len(geometry.view_widths))
     tabular = float(shares[is_table].sum())
     return Relevance(lens, Kernel(*terms.tolist()), view_shares, tabular)

@@ -61,7 +61,7 @@ def supported_shares(prior: Array, held_out: Array, folds: Folds) -> Array:
 
 
 def with_metric(shares: Array, metric: Metric, held_out: Array, folds: Folds) -> Array:
-    """The graph was judged without the metric. Where that alone beats the blend, the graph leads."""
+    """The graph was judged without the metric, so it leads where that alone beats the blend."""
     if len(shares) == 1:
         return shares
     _, own, other = np.intersect1d(folds.nodes, metric.judged, return_indices=True)
