@@ -1,9 +1,10 @@
 # make run    serve the demo; options go in ARGS, as in: make run ARGS="fashion --port 8060"
-# make test   run the tests; ARGS goes to pytest
+# make test   run the tests; ARGS goes to pytest, and EXTRAS=dev,encoders tests the encoders too
 # make lint   check style, types and the direction of imports
 
 VENV := .venv
 BIN := $(VENV)/bin
+EXTRAS ?= dev
 RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 # On macOS, python3 is often an old one with a newer one installed beside it.
@@ -15,10 +16,10 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.1
 run: $(VENV)/runtime.stamp
 	$(BIN)/jgcviz demo $(ARGS)
 
-test: $(VENV)/dev.stamp
+test: $(VENV)/$(EXTRAS).stamp
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: $(VENV)/dev.stamp
+lint: $(VENV)/$(EXTRAS).stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -37,6 +38,6 @@ $(VENV)/runtime.stamp: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --disable-pip-version-check --editable .
 	@touch $@
 
-$(VENV)/dev.stamp: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --disable-pip-version-check --editable '.[dev]'
+$(VENV)/$(EXTRAS).stamp: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --disable-pip-version-check --editable '.[$(EXTRAS)]'
 	@touch $@ $(VENV)/runtime.stamp

@@ -76,8 +76,10 @@ function drawSample(row, known) {
   if (state.auditing) return refill(parts.verdict, "blind", () => "Which class is this?");
   const { one, human } = known ? { one: classById(known.label ?? known.predicted), human: known.label !== null } : shownLabel(row);
   const spot = rowsAtSameSpot(row);
-  refill(parts.verdict, [row, one?.name, human, known?.author, spot.length, state.explaining], () => [
-    one ? [human ? "Labeled" : "Predicted", swatch(one), element("b", {}, one.name), known?.author && `by ${known.author}`] : "No label reaches this sample.",
+  const share = !human && known?.calibrated ? new Map(known.shares).get(one?.id) : undefined;
+  const chance = share !== undefined && (share > 0.99 ? "over 99%" : `${Math.round(100 * share)}%`);
+  refill(parts.verdict, [row, one?.name, human, chance, known?.author, spot.length, state.explaining], () => [
+    one ? [human ? "Labeled" : "Predicted", swatch(one), element("b", {}, one.name), chance && element("span.chance", { title: "The probability that this is right" }, chance), known?.author && `by ${known.author}`] : "No label reaches this sample.",
     spot.length > 1 && element("button.link", { onclick: () => select(spot), title: "Show them all" }, `${number(spot.length)} at this spot`),
     element("button.link", { onclick: toggleExplanation }, state.explaining ? "Scores" : "Why?"),
   ].flat());
@@ -117,10 +119,9 @@ function scored(known) {
 }
 
 function scoreButton({ one, place, share }, isProbability) {
-  const chance = isProbability && share >= 0.005 && (share > 0.99 ? ">99%" : `${Math.round(100 * share)}%`);
   const style = { "--colour": colourOf(one), "--share": share ?? 0 };
   const title = `Label as ${one.name}${share === undefined ? "" : ` (${isProbability ? "probability" : "score"} ${share.toFixed(2)})`}`;
-  return element("button.score", { style, title, onclick: () => labelAs(one) }, element("kbd", {}, keyOf(place)), swatch(one), element("span.name", {}, one.name), chance && element("span.chance", {}, chance), element("span.meter"));
+  return element("button.score", { style, title, onclick: () => labelAs(one) }, element("kbd", {}, keyOf(place)), swatch(one), element("span.name", {}, one.name), element("span.meter"));
 }
 
 function cells({ cells: pairs }) {

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from jgcviz.schema import Dataset
+from jgcviz.schema import Dataset, ViewKind
 from jgcviz.service.snapshot import Snapshot
 from jgcviz.service.view_graphs import view_shares
 
@@ -25,8 +25,10 @@ def account_of(dataset: Dataset, snapshot: Snapshot) -> list[tuple[str, str]]:
         voices = Counter({_VOICES[voice.name]: voice.share for voice in learned.voices})
         lines.append(("Decided by", _shares(voices)))
     if len(used) > 1:
-        names = (dataset.views[at].name for at in used)
-        views = Counter(dict(zip(names, view_shares(snapshot).tolist(), strict=True)))
+        views: Counter[str] = Counter()
+        for at, share in zip(used, view_shares(snapshot).tolist(), strict=True):
+            view = dataset.views[at]
+            views["the other columns" if view.kind is ViewKind.SIDE else view.name] += share
         lines.append(("Looks most at", _shares(views)))
     if columns := _telling_columns(dataset, used, snapshot):
         lines.append(("Telling columns", ", ".join(columns)))

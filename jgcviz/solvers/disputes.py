@@ -10,6 +10,7 @@ from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.system import System, classes_of, one_hot
 
 _LEAST_STRENGTH = 0.25  # in typical margins; the queue asks about many true near-ties
+_LEAST_LOG_ODDS = 1.4  # four to one, where the odds are known
 _SOLVED_CELLS = 2_000_000  # bounds the suspects whose score is worked out exactly
 
 
@@ -28,7 +29,9 @@ def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
     targets = one_hot(labels, classes)
     # With one or two labels, leaving one out leaves too little of the class to judge by.
     suspects = np.flatnonzero((targets * (targets.sum(axis=0) > 2)).any(axis=1))
+    least = _LEAST_STRENGTH
     if verdict := learned.verdict:
+        least = max(least, _LEAST_LOG_ODDS / verdict.sharpness)
         judged = np.isin(verdict.folds.nodes, suspects)
         suspects, scores = verdict.folds.nodes[judged], verdict.held_out[judged]
     elif len(suspects):
@@ -40,7 +43,7 @@ def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
     return [
         Dispute(int(suspects[at]), int(preferred[at]), float(strength[at]))
         for at in np.argsort(-strength, kind="stable")
-        if strength[at] > _LEAST_STRENGTH
+        if strength[at] > least
     ]
 
 

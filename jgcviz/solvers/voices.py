@@ -9,7 +9,7 @@ import numpy as np
 from jgcviz.arrays import Array
 from jgcviz.solvers.system import Solvable
 
-_SURVEYED_ROWS = 2000
+_SURVEYED_ROWS = 1000
 
 
 @dataclass(frozen=True)

@@ -57,3 +57,28 @@ def test_a_bad_file_is_explained_and_a_guess_can_be_overridden(serve, visit, tmp
     user.page.get_by_role("link", name="Data").click()
     user.page.locator("#project-list").get_by_role("button", name="plants").click()
     user.sees_saved(0)
+
+
+def test_texts_without_an_encoder_get_a_warning_an_account_and_probabilities(
+    serve, visit, tmp_path
+):
+    topics = ["card lost stolen wallet", "refund money order back"]
+    texts = [f"please help {topics[row % 2]} number {'x' * row}" for row in range(40)]
+    pd.DataFrame({"text": texts, "label": ["a", "b"] + [None] * 38}).to_csv(tmp_path / "t.csv")
+    offline = {"JGCVIZ_ENCODER": "", "HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hub")}
+    user = visit(serve("serve", "t.csv", env=offline)).sees_first_sample()
+    expect(user.page.locator("#sample .chance")).to_contain_text("%")
+    expect(user.page.locator("#model-summary")).to_contain_text(
+        "Decided by neighbours in the graph"
+    )
+    user.page.get_by_role("link", name="No pretrained model").click()
+    expect(user.page.locator("#data-summary .warning")).to_contain_text("compared by their words")
+
+    user.drops(tmp_path / "t.csv")
+    expect(user.page.get_by_role("button", name="Start labeling")).to_be_enabled()
+    user.page.get_by_text("Override a guess").click()
+    user.page.get_by_label("Pretrained model").select_option("none")
+    expect(user.page.locator("#data-summary .totals")).to_be_visible()
+    expect(user.page.locator("#data-summary .warning")).to_have_count(0)
+    user.page.get_by_role("button", name="Discard").click()
+    expect(user.page.locator("#data-summary")).to_contain_text("How “t” was read")

@@ -83,6 +83,6 @@ def _explained(model: str) -> Iterator[None]:
         raise
     except Exception as error:  # the hub, its HTTP client and the disk each have their own kinds
         why = first_line(error.__cause__ or error).rstrip(".")[:200]
-        cause = f"{model} is no folder, and could not be fetched from huggingface.co ({why})"
+        cause = f"{model} is not here, and could not be fetched from huggingface.co ({why})"
         remedy = "Go online once, or give --encoder a folder that holds the model"
         raise UnavailableError(cause, remedy) from error

@@ -44,7 +44,7 @@ class Default(JgcMfme):
     feedback: float = weight(0.3, "Feedback from predictions")
     hub_discount: float = weight(HUB_DISCOUNT, "Discount for hub samples")
     learn_metric: bool = switch(True, "Learn distances from labels")
-    kernel: bool = switch(True, "Compare with labels directly")
+    kernel: bool = switch(True, "Use likeness to labels")
     trees: bool = switch(True, "Grow trees on tables")
 
     def learn(self, geometry: Geometry, labels: Array, progress: Progress = silent) -> Learned:
