@@ -11,6 +11,7 @@ from jgcviz.arrays import Array, Matrix, dense
 
 MOST_COLUMNS = 1000
 _KNOTS = 256
+_FEW_LEVELS = 12
 _FLAG = 1.4  # a category or a gap differs from the rest about as much as two numbers do
 _FARTHEST = 5  # deviations
 
@@ -40,6 +41,11 @@ class ColumnScale:
     def is_mixed(self) -> bool:
         """Whether there are categories or gaps, and not just measurements."""
         return len(self.gappy) > 0 or any(len(values) == 2 for values, _ in self.knots)
+
+    @property
+    def has_levels(self) -> bool:
+        """Whether some column takes only a few values, so that rows fall into separate groups."""
+        return self.is_mixed or any(1 < len(values) <= _FEW_LEVELS for values, _ in self.knots)
 
     def transform(self, values: Matrix, present: Array | None = None) -> Array:
         values = dense(values)

@@ -45,6 +45,11 @@ class Preparation:
         widths = [len(scale.sources) for scale in self.column_scales.values()]
         return np.repeat(np.array(list(self.column_scales), int), widths)
 
+    @property
+    def is_table(self) -> bool:
+        """Whether views that are tables have most of the weight."""
+        return bool(self.view_weights[list(self.column_scales)].sum() > self.view_weights.sum() / 2)
+
     def columns(self, views: Sequence[Matrix], present: Array | None = None) -> Array:
         """The columns of tables, scaled but not mixed."""
         return scaled_columns(self.column_scales, views, _having(views, present, ()))

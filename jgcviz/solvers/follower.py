@@ -17,7 +17,7 @@ class Follower:
 
     def __init__(self, geometry: Geometry, learned: Learned, labels: Array) -> None:
         """``labels`` are those that the model was learned from."""
-        self._geometry, self._learned, self._learned_from = geometry, learned, labels.copy()
+        self._geometry, self._learned = geometry, learned
         self.engines = {
             voice.name: Engine(voice.system, voice.system.heeded(labels), voice.soft_labels)
             for voice in learned.voices

@@ -104,7 +104,13 @@ class Geometry:
 
     @cached_property
     def component(self) -> Array:
-        """Each node's component in the graph that the features alone give."""
+        """Each node's component in the graph that the features alone give.
+
+        In a table, each mix of categories can be an island, yet the columns carry labels across.
+        """
+        scales = self.preparation.column_scales.values()
+        if self.preparation.is_table and any(scale.has_levels for scale in scales):
+            return np.zeros(self.size, np.int32)
         near = [table.first(self.n_neighbors) for table in self.candidates]
         return components(sum(table.to_sparse(np.ones(table.indices.shape)) for table in near))
 
@@ -170,12 +176,9 @@ class Geometry:
     def near_copies(self) -> Copies:
         """Samples that differ by a word, a number or their compression."""
         preparation, table = self.preparation, self.candidates[0]
-        weights, is_text = (
-            preparation.view_weights,
-            any(r.unit_length for r in preparation.reductions),
-        )
+        is_text = any(reduction.unit_length for reduction in preparation.reductions)
         in_many = (_NEAR_TEXT if is_text else _NEAR_COPY) * preparation.sphericity**4
-        if weights[list(preparation.column_scales)].sum() > weights.sum() / 2:
+        if preparation.is_table:
             in_many = 0  # in a table one cell can decide the class
         spacing = float(np.median(table.distances[:, :10].max(axis=1, initial=0)))
         radius = max(in_many * self._variance, _NEAR_COPY_IN_FEW * spacing)

@@ -109,6 +109,13 @@ def test_the_graph_learns_which_columns_matter_and_the_card_names_them(create):
     assert account["Decided by"].startswith(("rules on columns", "likeness to labels"))
 
 
+def test_a_mix_of_categories_that_has_no_label_still_gets_a_class(create):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({name: rng.choice(list("abc"), 900) for name in ("plan", "area", "desk")})
+    truth = (frame.plan == "a").to_numpy(int)
+    assert (predicted(create(frame, named(first_of_each(truth, 7)))) == truth).mean() > 0.95
+
+
 def test_a_gap_can_carry_meaning(create):
     frame, truth = noise_table(300, 6), np.arange(300) % 2
     frame.loc[truth == 1, "f0"] = np.nan

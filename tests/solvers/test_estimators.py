@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from jgcviz import FME, GFHF, JGCMFME, LGC
+from jgcviz import FME, GFHF, JGCMFME, LGC, AutoJGC
 
 VIEWS, TRUTH = blobs(spread=1.2)
 X = np.hstack(VIEWS)
@@ -149,8 +149,11 @@ def test_bad_input_names_its_cause(estimator, views, labels, message):
 
 @pytest.mark.filterwarnings("ignore")
 @parametrize_with_checks(
-    [JGCMFME(), FME(), LGC(), GFHF()],
-    expected_failed_checks=lambda _: {"check_classifiers_classes": "-1 means unlabeled"},
+    [AutoJGC(), JGCMFME(), FME(), LGC(), GFHF()],
+    expected_failed_checks=lambda estimator: (
+        {"check_classifiers_classes": "-1 means unlabeled"}
+        | ({"check_methods_subset_invariance": "float32"} if isinstance(estimator, AutoJGC) else {})
+    ),
 )
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
