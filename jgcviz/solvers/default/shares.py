@@ -17,8 +17,8 @@ from jgcviz.solvers.voices import Voice
 _LOOSE = 1e-2  # a solve's tolerance that still orders the classes
 _SPREAD = 0.6  # of the prior on the shares' logarithms
 _FEW_LABELS, _ENOUGH_LABELS = 4, 10  # a class
-_GRAPH_WITH_FEW, _GRAPH_WITH_ENOUGH, _GRAPH_ON_TABLES = 0.9, 0.45, 0.1
-_TREES_ON_TABLES, _TREES_BESIDE = 0.4, 0.05  # of what the graph leaves
+_GRAPH_WITH_FEW, _GRAPH_WITH_ENOUGH, _GRAPH_ON_TABLES = 0.9, 0.45, 0.05
+_TREES_ON_TABLES, _TREES_BESIDE = 0.5, 0.05  # of what the graph leaves
 _GRAPH_BY_METRIC = 0.98
 
 
