@@ -62,6 +62,7 @@ class Worker:
             self._closed = True
             self.cancel()
         self.wait()
+        self._job = lambda _: None  # it refers to the owner, whose memory a cycle would hold
 
     def _run(self) -> None:
         step_back()

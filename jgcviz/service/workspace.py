@@ -1,6 +1,6 @@
 """An open project and everything that runs for it. `Project` and the page both work through it."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ class Workspace:
             self.dataset,
             self.folder.fingerprint,
             choice,
-            lambda: self.book.labels,
+            partial(getattr, self.book, "labels"),
             self.cache,
         )
         self.maps = MapKeeper(self.model, self.folder.uid, self.cache)

@@ -1,9 +1,11 @@
 """The rules that always hold, as a user of `Project` sees them."""
 
+import gc
 import pickle
 import shutil
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -108,6 +110,18 @@ def test_a_closed_project_refuses_labels(make):
     project.close()
     with pytest.raises(ProjectError, match="closed"):
         project.label(SEEDS)
+
+
+def test_a_closed_project_frees_its_memory_without_the_garbage_collector(tmp_path):
+    gc.disable()
+    try:
+        with Project.create(tmp_path / "work", VIEWS, labels=SEEDS) as project:
+            project.suggest(5)
+            points = weakref.ref(project.workspace.model.settled().ground.geometry.points)
+        del project
+        assert points() is None
+    finally:
+        gc.enable()
 
 
 def test_a_failed_opening_leaves_no_lock(make):
