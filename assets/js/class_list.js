@@ -1,5 +1,6 @@
 // The list of classes, and adding, renaming, merging and deleting them.
 
+import { matching, optionsFor } from "./class_picker.js";
 import { ask, toast } from "./dialogs.js";
 import { byId, counted, element, fill, number, refill } from "./dom.js";
 import { act, labelAs } from "./labeling.js";
@@ -11,18 +12,25 @@ const rows = new Map(); // kept between frames, as only their counts change
 let input;
 
 export function startClassList() {
-  input = element("input", { id: "new-class", ariaLabel: "New class", maxLength: 200, oninput: draw, autocomplete: "off" });
-  input.addEventListener("keydown", (event) => event.key === "Escape" && input.blur());
-  fill(byId("class-adder"), element("form", { onsubmit: add }, input));
+  input = element("input", { id: "new-class", ariaLabel: "New class", maxLength: 200, autocomplete: "off" });
+  const options = optionsFor(input, (typed) => (typed ? matching(typed) : []), choose);
+  input.addEventListener("keydown", (event) => event.key === "Escape" && clear());
+  input.addEventListener("input", draw);
+  fill(byId("class-adder"), input, options);
   on("frame outbox", draw);
 }
 
-function add(event) {
-  event.preventDefault();
-  const name = input.value.trim();
+function clear() {
   input.value = "";
+  input.oninput();
   input.blur(); // the next digit is meant as a label
-  if (name) act({ kind: "add_class", name });
+  draw();
+}
+
+function choose(one) {
+  clear();
+  if (one.isNew) act({ kind: "add_class", name: one.name });
+  else labelAs(one);
 }
 
 function draw() {
@@ -31,7 +39,7 @@ function draw() {
   const wanted = many ? input.value.trim().toLowerCase() : "";
   const shown = [...all.entries()].filter(([, one]) => one.name.toLowerCase().includes(wanted)).slice(0, MOST_SHOWN);
   input.placeholder = many ? "Find or add a class" : "+ New class";
-  refill(byId("class-list"), shown.map(([place, one]) => [place, one.id, one.name, one.colour]), () => {
+  refill(byId("class-list"), shown.map(([place, one]) => [place, one.id, one.name, one.colour, one.key]), () => {
     rows.clear();
     if (!all.length) return element("p.hint", {}, "No classes yet. Press N to name the selected sample’s class.");
     return shown.map(([place, one]) => row(one, place));
@@ -52,7 +60,7 @@ function row(one, place) {
     element(
       "button.class",
       { onclick: () => labelAs(one), title: `Label the selection as ${one.name}` },
-      element("kbd", {}, keyOf(place)),
+      element("kbd", {}, keyOf(one)),
       swatch(one),
       element("span.name", {}, one.name),
       counts,
@@ -66,7 +74,9 @@ async function edit(one) {
   const name = element("input", { value: one.name, maxLength: 200, required: true, autofocus: true });
   const into = element("select", {}, element("option", { value: "" }, "No other class"), others.map((other) => element("option", { value: other.name }, other.name)));
   into.onchange = () => (name.disabled = Boolean(into.value));
-  const body = [element("label", {}, "Name", name), element("label", {}, "Merge into", into)];
+  const digits = [...Array(10).keys()].map((key) => element("option", { value: key, selected: key === one.key }, keyOf({ key })));
+  const key = element("select", {}, one.key === null && element("option", { value: "" }, "None"), digits);
+  const body = [element("label", {}, "Name", name), element("label", {}, "Key", key), element("label", {}, "Merge into", into)];
   const choice = await ask(`Class “${one.name}”`, body, [
     { text: "Save", value: "save" },
     { text: "Delete", value: "delete", kind: "danger" },
@@ -76,8 +86,12 @@ async function edit(one) {
     const labels = classes().find((other) => other.id === one.id)?.human ?? 0;
     act({ kind: "delete_class", class: one.id });
     toast(`Deleted “${one.name}” and its ${counted(labels, "label")}. Z undoes it.`);
-  } else if (choice && newName !== one.name) {
-    act({ kind: "rename_class", class: one.id, name: newName });
-    if (others.some((other) => other.name === newName)) toast(`Merged “${one.name}” into “${newName}”. Z undoes it.`);
+  } else if (choice && others.some((other) => other.name === newName)) {
+    const question = element("p", {}, `There is a class “${newName}” already. Merging gives it every label of “${one.name}”.`);
+    if (!into.value && !(await ask("Merge the two classes?", question, [{ text: "Merge", value: "merge", kind: "danger" }]))) return;
+    act({ kind: "rename_class", class: one.id, name: newName, merge: true });
+    toast(`Merged “${one.name}” into “${newName}”. Z undoes it.`);
+  } else if (choice && (newName !== one.name || key.value !== String(one.key ?? ""))) {
+    act({ kind: "rename_class", class: one.id, name: newName, merge: false, key: key.value ? Number(key.value) : null });
   }
 }

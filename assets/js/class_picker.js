@@ -9,29 +9,34 @@ import { classes } from "./state.js";
 const SHOWN = 8;
 
 export function pickClass() {
-  const list = element(".options");
   const input = element("input", { placeholder: "Class name", ariaLabel: "Class name", maxLength: 200 });
-  let options = [];
-  let active = 0;
-
-  function choose(one) {
+  const list = optionsFor(input, matching, (one) => {
     input.closest("dialog").close();
     labelAs(one);
-  }
+  });
+  ask("Label as…", [input, list]);
+}
+
+/** The list that follows what is typed into `input`. Its marked line is what Enter will do. */
+export function optionsFor(input, find, choose) {
+  const list = element(".options");
+  let options = [];
+  let active = 0;
 
   function draw() {
     const buttons = options.map((one, place) =>
       element(
         `button.option${place === active ? ".active" : ""}`,
-        { onclick: () => choose(one), tabIndex: -1 },
-        one.isNew ? `Add the class “${one.name}”` : [swatch(one), one.name],
+        { onclick: () => choose(one), onmousedown: (event) => event.preventDefault(), tabIndex: -1, title: one.name },
+        one.isNew ? element("span.name", {}, `Add “${one.name}”`) : [swatch(one), element("span.name", {}, `Label as ${one.name}`)],
+        place === active && element("kbd", {}, "↵"),
       ),
     );
     fill(list, buttons);
   }
 
   input.oninput = () => {
-    options = matching(input.value.trim());
+    options = find(input.value.trim());
     active = 0;
     draw();
   };
@@ -46,13 +51,16 @@ export function pickClass() {
     draw();
   };
   input.oninput();
-  ask("Label as…", [input, list]);
+  return list;
 }
 
-function matching(typed) {
+/** Classes that begin as typed come first, then a new class, then those that only contain it. */
+export function matching(typed) {
+  if (!typed) return classes().slice(0, SHOWN);
   const wanted = typed.toLowerCase();
-  const rank = ({ name }) => (name === typed ? -1 : name.toLowerCase().indexOf(wanted) + name.length / 1000);
-  const found = classes().filter(({ name }) => name.toLowerCase().includes(wanted));
-  const best = (typed ? found.sort((one, other) => rank(one) - rank(other)) : found).slice(0, SHOWN);
-  return typed && best[0]?.name !== typed ? [...best, { id: null, name: typed, isNew: true }] : best;
+  const rank = ({ name }) => (name === typed ? -1 : name.length);
+  const found = classes().filter(({ name }) => name.toLowerCase().includes(wanted)).sort((one, other) => rank(one) - rank(other));
+  const begins = ({ name }) => name.toLowerCase().startsWith(wanted);
+  const added = found[0]?.name === typed ? [] : [{ id: null, name: typed, isNew: true }];
+  return [...found.filter(begins).slice(0, SHOWN), ...added, ...found.filter((one) => !begins(one)).slice(0, SHOWN / 2)];
 }

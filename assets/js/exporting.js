@@ -29,13 +29,16 @@ function save(blob, name) {
 async function download(query) {
   const complete = await delivered();
   byId("export").disabled = true;
+  const explaining = setTimeout(() => toast("The export waits until the model has learned from every label."), 400);
   try {
     const response = await request(urlOf(`export?${new URLSearchParams(query)}`), undefined, 600000);
+    clearTimeout(explaining);
     const what = FORMATS[query.format].startsWith("Labels") ? "labels" : "model";
     save(await response.blob(), `${state.facts.name}-${what}.${query.format}`);
     if (!complete) toast(`The export lacks ${counted(unsent(), "unsaved action")}.`);
     else if (response.headers.has("Jgcviz-Audit")) toast(response.headers.get("Jgcviz-Audit"));
   } catch (error) {
+    clearTimeout(explaining);
     toast(`The export failed. ${error.message}`);
   }
   byId("export").disabled = false;

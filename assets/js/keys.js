@@ -1,7 +1,7 @@
 // The keyboard.
 
 import { pickClass } from "./class_picker.js";
-import { ask, isDialogOpen } from "./dialogs.js";
+import { ask, isDialogOpen, toast } from "./dialogs.js";
 import { byId, element } from "./dom.js";
 import { acceptPredictions, clearLabels, labelByKey, redo, skipSelection, undo } from "./labeling.js";
 import { moveOn } from "./queue.js";
@@ -26,6 +26,14 @@ export function startKeys() {
     event.preventDefault();
     if (!event.repeat) command(); // a key held down would label samples unseen
   });
+  // A second click would strike the next sample, which nobody has looked at yet.
+  const refuseSecondClick = (event) => {
+    if (event.detail < 2 || !event.target.closest("button.class, button.score, .commands button")) return;
+    event.stopPropagation();
+    event.target.closest("button").blur();
+    toast("A double click counts once.");
+  };
+  addEventListener("click", refuseSecondClick, { capture: true });
   // After a click, Enter and the digits must reach the page, not the control that was clicked.
   addEventListener("click", (event) => {
     if (event.detail && !isDialogOpen()) event.target.closest("button, a, summary")?.blur();
@@ -49,7 +57,7 @@ function commandFor({ key, code, ctrlKey, metaKey, shiftKey }) {
 }
 
 function listKeys() {
-  const digits = { shown: ["1 … 9", "0"], does: "Give the selection one of the first ten classes" };
+  const digits = { shown: ["1 … 9", "0"], does: "Give the selection the class with that key" };
   const rows = [digits, ...BINDINGS].flatMap(({ shown, does }) => [
     element("dt", {}, shown.map((key) => element("kbd", {}, key))),
     element("dd", {}, does),

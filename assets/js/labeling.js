@@ -1,25 +1,24 @@
-// What the keys and buttons do. Commands run strictly in order, and wait rather than get lost.
+// What the keys and buttons do. Each acts on what is on screen now, or is refused with a message.
 
 import { auditId, auditSize, noteStep, waitingRows } from "./audit.js";
 import { ask, toast } from "./dialogs.js";
-import { counted, element, number } from "./dom.js";
+import { byId, counted, element, number } from "./dom.js";
 import { send } from "./outbox.js";
-import { isWaitingForQueue, moveOn, skip } from "./queue.js";
+import { isWaitingForQueue, moveOn, skip, unskip } from "./queue.js";
 import { isReviewing, reviewAgain, reviewNext, reviewedClass } from "./review.js";
 import { classes, emit, on, select, shownLabel, state } from "./state.js";
 
-const commands = [];
 const done = []; // this tab's actions, so that undo can show their samples again at once
 const undone = [];
-let asking = false;
 
 export function startLabeling() {
-  on("queue selection frame", () => queueMicrotask(runCommands));
   on("author", () => (done.length = undone.length = 0));
   on("acknowledged", ({ action, result }) => {
     if (result.refused) {
       if (done.includes(action)) done.splice(done.indexOf(action), 1);
       toast(result.refused);
+    } else if (result.turned && !state.auditing) {
+      toast(`${action.kind === "undo" ? "Undid" : "Redid"} ${result.turned}.`);
     } else if (result.stale) {
       toast(`${counted(result.stale, "sample")} got another class elsewhere meanwhile, which was kept.`);
     }
@@ -30,17 +29,26 @@ export const labelAs = (one) => withSelection(() => label(one));
 export const clearLabels = () => withSelection(() => state.auditing || label({ id: null, name: null }));
 
 export const skipSelection = () =>
-  withSelection(() => {
-    if (state.auditing) answer({ kind: "skip_in_audit" });
-    else if (isReviewing()) reviewNext();
-    else skip();
-  });
+  withSelection(
+    () => {
+      if (state.auditing) return answer({ kind: "skip_in_audit" });
+      done.push({ kind: "skip", rows: state.selection, reviewed: isReviewing() });
+      undone.length = 0;
+      if (isReviewing()) reviewNext();
+      else skip();
+      emit("skips");
+    },
+    { evenUnseen: true },
+  );
+
+/** Skips are not saved, so only this tab knows that one can be undone or redone. */
+export const canTurnSkip = (kind) => (kind === "undo" ? done : undone).at(-1)?.kind === "skip";
 
 export const labelByKey = (place) =>
   withSelection(() => {
-    const one = classes()[place];
+    const one = classes().find(({ key }) => key === place);
     if (one) return label(one);
-    toast(`No class has the key ${(place + 1) % 10} yet. Press N to add one.`);
+    toast(`No class has the key ${(place + 1) % 10}. Press N to add one.`);
   });
 
 export const acceptPredictions = () =>
@@ -55,16 +63,18 @@ export const acceptPredictions = () =>
       rowsByClass.get(one).push(row);
     }
     if (!rowsByClass.size) return toast("There is no prediction to accept.");
+    const count = [...rowsByClass.values()].flat().length;
+    const isBulk = state.selection.length > 1;
     commit(Array.from(rowsByClass, ([one, rows]) => ({ class: one.id, name: one.name, rows })));
-  }, () => state.auditing || state.points || state.status.solver.failure || state.status.mapper.failure);
-
-export const undo = () =>
-  enqueue(() => {
-    const isAtStart = state.auditing && waitingRows().length === auditSize() && done.at(-1)?.kind !== "add_class";
-    if (isAtStart) toast("There is nothing to undo in this audit.");
-    else turnBack("undo", done, undone);
+    if (isBulk) toast(`Accepted ${counted(count, "prediction")}. Z undoes it.`);
   });
-export const redo = () => enqueue(() => turnBack("redo", undone, done));
+
+export function undo() {
+  const isAtStart = state.auditing && waitingRows().length === auditSize() && done.at(-1)?.kind !== "add_class";
+  if (isAtStart) toast("There is nothing to undo in this audit.");
+  else turnBack("undo", done, undone);
+}
+export const redo = () => turnBack("redo", undone, done);
 
 export function act(details) {
   done.push(send(details));
@@ -72,20 +82,19 @@ export function act(details) {
   return done.at(-1);
 }
 
-function enqueue(run, isReady = () => true) {
-  commands.push({ run, isReady });
-  runCommands();
+/** A picture that will not load can still be skipped, with `evenUnseen`. */
+function withSelection(run, { evenUnseen = false } = {}) {
+  if (!state.labels || isWaitingForQueue()) return toast("No sample is on screen yet, so nothing was done.");
+  if (!state.selection.length) return toast("Select a sample first.");
+  if (!evenUnseen && !isShown()) return toast("The sample is not on screen yet, so nothing was labeled.");
+  run();
 }
 
-function withSelection(run, isReady = () => true) {
-  enqueue(
-    () => (state.selection.length ? run() : toast("Select a sample first.")),
-    () => state.labels && !isWaitingForQueue() && isReady(),
-  );
-}
-
-function runCommands() {
-  while (commands.length && !asking && commands[0].isReady()) commands.shift().run();
+function isShown() {
+  if (state.selection.length > 1) return true;
+  const picture = byId("sample").querySelector(".picture img");
+  if (state.facts.pictures) return picture?.complete && picture.naturalWidth > 0;
+  return !state.facts.texts || [...byId("sample").querySelectorAll("h2 .caption, p.text")].some((part) => part.textContent);
 }
 
 async function label(one) {
@@ -94,10 +103,7 @@ async function label(one) {
     rows.filter((row) => shownLabel(row).human && shownLabel(row).one.name !== one.name),
   );
   if (rows.length > 1 && overwritten.size) {
-    asking = true;
     const choice = await askToOverwrite(overwritten.size, rows.length, one);
-    asking = false;
-    queueMicrotask(runCommands);
     if (!choice) return;
     if (choice === "keep") rows = rows.filter((row) => !overwritten.has(row));
   }
@@ -128,6 +134,7 @@ function answer(details) {
 
 function turnBack(kind, from, to) {
   const action = from.pop();
+  if (action?.kind === "skip") return turnSkip(kind, action, to);
   const turn = send({ kind });
   if (!action) return;
   to.push(action);
@@ -138,4 +145,16 @@ function turnBack(kind, from, to) {
   else if (rows && action.reviewed) reviewAgain(rows);
   else if (rows && !action.audit) select(rows); // an audit asks again, and blind
   emit("outbox");
+}
+
+function turnSkip(kind, action, to) {
+  to.push(action);
+  toast(`${kind === "undo" ? "Undid" : "Redid"} skipping ${counted(action.rows.length, "sample")}.`);
+  emit("skips");
+  if (state.auditing) return;
+  if (action.reviewed) reviewAgain(action.rows);
+  else unskip(action.rows);
+  if (kind === "undo") return;
+  if (action.reviewed) reviewNext();
+  else skip();
 }

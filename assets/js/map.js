@@ -96,6 +96,7 @@ function drawLegend() {
     emit("view");
   };
   const key = (kind, ...text) => element("span", {}, element(`i.mark.${kind}`), ...text);
+  share.onkeydown = ({ key }) => (key === "Enter" || key === "Escape") && share.blur(); // the next digit is meant as a label
   const keys = [key("human", "Human label"), key("border", "Border: the closest", share, "%"), key("sure", "Larger is surer"), key("selected", "Selected")];
   const weak = Object.assign(key("weak", "Weakly connected"), { hidden: true });
   on("view", () => (weak.hidden = !state.marksWeak));

@@ -3,6 +3,7 @@
 import { element, number, refill } from "./dom.js";
 import { adjust, rowNear, rowsAtSameSpot, rowsInside } from "./map_view.js";
 import { caption, likeness, swatch } from "./previews.js";
+import { selectNothing } from "./queue.js";
 import { select, shownLabel, state } from "./state.js";
 
 const REACH = 12; // pixels within which the pointer finds a point
@@ -33,6 +34,7 @@ export function watchPointer(canvas, redraw) {
   canvas.onpointerup = (event) => {
     const rows = chosenBy(pointer.drag);
     if (rows.length) select(event.shiftKey ? [...new Set([...state.selection, ...rows])] : rows);
+    else if (pointer.drag?.moved && !pointer.drag.pans && !event.shiftKey) selectNothing();
   };
   canvas.onlostpointercapture = () => {
     pointer.drag = null;

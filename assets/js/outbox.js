@@ -6,6 +6,7 @@ import { author, tab, tryStorage } from "./identity.js";
 import { emit, state } from "./state.js";
 
 const MOST_AT_ONCE = 100;
+const LEFT_AFTER = 1000; // milliseconds
 const waiting = [];
 const prefix = () => `jgcviz:outbox:${state.facts.uid}:`;
 const keyOf = (action) => `${prefix()}${action.client}:${action.seq}`;
@@ -20,11 +21,22 @@ export function send(details) {
   return action;
 }
 
-/** Also takes on what closed tabs left behind. The server ignores whatever it has already. */
-export function startOutbox() {
-  const keys = tryStorage(() => Object.keys(localStorage).filter((key) => key.startsWith(prefix()))) ?? [];
+function storedByOthers() {
+  const own = new Set(waiting.map(keyOf));
+  const keys = tryStorage(() => Object.keys(localStorage).filter((key) => key.startsWith(prefix()) && !own.has(key))) ?? [];
   const stored = keys.map((key) => tryStorage(() => JSON.parse(localStorage.getItem(key))));
-  hold(stored.filter(Boolean).sort((one, other) => one.seq - other.seq));
+  return stored.filter(Boolean).sort((one, other) => one.seq - other.seq);
+}
+
+/** Also takes on what other tabs leave behind. The server ignores whatever it has already. */
+export function startOutbox() {
+  hold(storedByOthers());
+  let before = new Set();
+  setInterval(() => {
+    const stored = storedByOthers();
+    if (stored.some((action) => before.has(keyOf(action)))) hold(stored);
+    before = new Set(stored.map(keyOf));
+  }, LEFT_AFTER);
   addEventListener("beforeunload", (event) => {
     const isStored = (action) => tryStorage(() => localStorage.getItem(keyOf(action)));
     if (!waiting.every(isStored)) event.preventDefault();

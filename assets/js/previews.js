@@ -15,7 +15,7 @@ export function colourOf(one) {
 
 export const symbolOf = (one) => SYMBOLS[Math.floor((one?.colour ?? 0) / state.facts.palette.length) % SYMBOLS.length];
 export const swatch = (one) => element(`span.swatch.${symbolOf(one)}`, { style: { "--colour": colourOf(one) } });
-export const keyOf = (place) => "1234567890"[place];
+export const keyOf = ({ key }) => "1234567890"[key];
 
 export function picture(row) {
   const image = element("img", { src: urlOf(`pictures/${row}`), alt: "", draggable: false });

@@ -3,7 +3,7 @@
 import { call, oneAtATime } from "./api.js";
 import { byId, element, pause, refill } from "./dom.js";
 import { tab } from "./identity.js";
-import { remember, tile } from "./previews.js";
+import { picture, remember, tile } from "./previews.js";
 import { emit, on, select, shownLabel, state, unseenLabels } from "./state.js";
 
 const SHOWN = 10;
@@ -47,6 +47,16 @@ export function skip() {
   if (state.offers.length < 2 * SHOWN) refresh();
 }
 
+export function unskip(rows) {
+  for (const row of rows) skipped.delete(row);
+  select(rows);
+}
+
+export function selectNothing() {
+  wanting = false;
+  select([]);
+}
+
 export function restoreSkipped() {
   skipped.clear();
   moveOn();
@@ -73,6 +83,7 @@ const refresh = oneAtATime(async () => {
   if (!reply.offers) return void setTimeout(refresh, 300);
   state.offers = reply.offers;
   remember(state.offers);
+  if (state.facts.pictures) for (const offer of state.offers) offer.loaded = picture(offer.row); // so that quick keys find it on screen
   const [next] = upcoming();
   exhausted = !state.offers.length;
   if (wanting && next) take(next);
@@ -83,7 +94,7 @@ const refresh = oneAtATime(async () => {
 
 function draw() {
   const next = upcoming().slice(0, SHOWN);
-  refill(byId("queue"), [next, exhausted], () =>
+  refill(byId("queue"), [next.map(({ row, why }) => [row, why]), exhausted], () =>
     next.length
       ? element(".tiles", {}, next.map((offer) => tile(offer.row, { title: offer.why, onclick: () => take(offer) })))
       : element("p.hint", {}, exhausted ? "Nothing is waiting." : "Choosing samples…"),

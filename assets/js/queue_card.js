@@ -1,6 +1,7 @@
 // The tabs of the Up next card, the queue's strategy, and the pairs of classes that are still mixed.
 
 import { byId, element, fill, number, press, refill } from "./dom.js";
+import { tryStorage } from "./identity.js";
 import { swatch } from "./previews.js";
 import { startAfresh } from "./queue.js";
 import { classById, emit, on, state } from "./state.js";
@@ -12,10 +13,16 @@ const STRATEGIES = {
   random: "Random",
 };
 
+const storageKey = () => `jgcviz:asking:${state.facts.uid}`;
+const keepChoice = () => tryStorage(() => sessionStorage.setItem(storageKey(), JSON.stringify({ strategy: state.strategy, pair: state.pair })));
+
 export function startQueueCard() {
+  Object.assign(state, tryStorage(() => JSON.parse(sessionStorage.getItem(storageKey()))));
   const strategy = element("select", { id: "strategy" }, Object.entries(STRATEGIES).map(([value, text]) => element("option", { value }, text)));
+  strategy.value = state.strategy;
   strategy.onchange = () => {
     state.strategy = strategy.value;
+    keepChoice();
     strategy.blur(); // the next digit is meant as a label
     startAfresh();
   };
@@ -34,6 +41,7 @@ function showTab(pane) {
 
 function keepTo(pair) {
   state.pair = pair;
+  keepChoice();
   if (pair) showTab("up-next");
   drawFocus();
   emit("view");

@@ -48,7 +48,7 @@ function draw() {
   else if (rows.length) drawGrid(rows);
   else drawNothing();
   const listed = rows.length ? scored(known) : [];
-  refill(parts.scores, listed.map(({ one, place, share }) => [one.id, one.name, place, share, known?.calibrated, known?.label]), () => listed.map((score) => scoreButton(score, known?.calibrated && known.label === null)));
+  refill(parts.scores, listed.map(({ one, share }) => [one.id, one.name, one.key, share, known?.calibrated, known?.label]), () => listed.map((score) => scoreButton(score, known?.calibrated && known.label === null)));
   const why = explanation();
   parts.scores.hidden = Boolean(why);
   refill(parts.more, why ?? known, () =>
@@ -113,15 +113,15 @@ function straysFirst(rows) {
 /** In the order of their keys, so that they hold still; of many classes, the likeliest. */
 function scored(known) {
   const shares = new Map(known?.shares);
-  const all = classes().map((one, place) => ({ one, place, share: shares.get(one.id) }));
+  const all = classes().map((one) => ({ one, share: shares.get(one.id) }));
   if (all.length > MOST_SCORES) all.sort((one, other) => (other.share ?? 0) - (one.share ?? 0));
   return all.slice(0, MOST_SCORES);
 }
 
-function scoreButton({ one, place, share }, isProbability) {
+function scoreButton({ one, share }, isProbability) {
   const style = { "--colour": colourOf(one), "--share": share ?? 0 };
   const title = `Label as ${one.name}${share === undefined ? "" : ` (${isProbability ? "probability" : "score"} ${share.toFixed(2)})`}`;
-  return element("button.score", { style, title, onclick: () => labelAs(one) }, element("kbd", {}, keyOf(place)), swatch(one), element("span.name", {}, one.name), element("span.meter"));
+  return element("button.score", { style, title, onclick: () => labelAs(one) }, element("kbd", {}, keyOf(one)), swatch(one), element("span.name", {}, one.name), element("span.meter"));
 }
 
 function cells({ cells: pairs }) {

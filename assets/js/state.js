@@ -50,7 +50,8 @@ export function classes() {
       if (name == null || id != null || known.some((one) => one.name === name)) continue;
       let colour = 0;
       while (known.some((one) => one.colour === colour)) colour += 1;
-      known.push({ id: null, name, colour, human: 0, assigned: 0 });
+      const key = [...Array(10).keys()].find((free) => !known.some((one) => one.key === free)) ?? null;
+      known.push({ id: null, name, colour, key, human: 0, assigned: 0 });
     }
   }
   return known;

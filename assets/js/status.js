@@ -1,7 +1,7 @@
 // The header's state and buttons, the alerts, and the progress card.
 
 import { byId, counted, element, number, progressBar, refill } from "./dom.js";
-import { redo, undo } from "./labeling.js";
+import { canTurnSkip, redo, undo } from "./labeling.js";
 import { unsent } from "./outbox.js";
 import { on, state } from "./state.js";
 
@@ -10,7 +10,7 @@ const QUIET = 700; // milliseconds without a key before the heatmaps may take th
 export function startStatus() {
   byId("undo").onclick = undo;
   byId("redo").onclick = redo;
-  on("status outbox saved", drawHeader);
+  on("status outbox saved skips", drawHeader);
   on("status saved", drawAlerts);
   on("frame", drawProgress);
   announceFits();
@@ -35,8 +35,8 @@ function drawHeader() {
   const kind = state.unsaved ? "failed" : unsent() ? "saving" : "saved";
   const words = { failed: `${number(unsent())} not saved`, saving: "saving…", saved: "saved" }[kind];
   Object.assign(byId("save-state"), { className: kind, textContent: state.labels ? `${number(state.labels.labeled)} labeled · ${words}` : "" });
-  byId("undo").disabled = !canUndo && !state.unseen.length;
-  byId("redo").disabled = !canRedo && !state.unseen.length;
+  byId("undo").disabled = !canUndo && !canTurnSkip("undo") && !state.unseen.length;
+  byId("redo").disabled = !canRedo && !canTurnSkip("redo") && !state.unseen.length;
   const working = !state.offline && [solver, mapper].find((worker) => worker?.busy);
   byId("activity").dataset.state = working ? "solving" : solver?.failure || mapper?.failure ? "failed" : "idle";
   refill(byId("activity"), working, () => working && [`${working.step}…`, progressBar(working.share)]);

@@ -45,7 +45,7 @@ class LiveModel:
         cache: Cache,
     ) -> None:
         self.choice = choice
-        self.worker = Worker("Learning the graph", self._relearn)
+        self.worker = Worker("Learning the graph", self._run)
         self._prefetcher = Worker("Preparing the queue", self._prefetch)
         self._placer = Worker("Placing the samples outside the graph", self._place_outsiders)
         self._offered = np.zeros(0, int)
@@ -56,6 +56,7 @@ class LiveModel:
         self._snapshot: Snapshot | None = None
         self._numbers = itertools.count(1)
         self._wanted = False
+        self._runs_begun = self._runs_ended = 0
 
     @property
     def status(self) -> Status:
@@ -111,6 +112,20 @@ class LiveModel:
             raise self.failure()
         return snapshot
 
+    def learned_so_far(self) -> Snapshot | None:
+        """As `first_snapshot`, once every label given before this call has been learned from.
+
+        Unlike `settled`, it does not wait for a pause in other people's labeling.
+        """
+        self.start()
+        begun = self._runs_begun
+
+        def has_learned() -> bool:
+            return self._runs_ended > begun and self._is_ready()
+
+        self.worker.wait(has_learned)
+        return self.first_snapshot()
+
     def catch_up(self) -> None:
         """Wait for a model that a program has outrun, where learning is quick."""
         snapshot = self.first_snapshot()
@@ -161,6 +176,11 @@ class LiveModel:
     def _is_ready(self) -> bool:
         state = self._state
         return state is not None and state[0].choice == self.choice
+
+    def _run(self, progress: Progress) -> None:
+        self._runs_begun += 1
+        self._relearn(progress)
+        self._runs_ended = self._runs_begun
 
     def _relearn(self, progress: Progress) -> None:
         state = self._state

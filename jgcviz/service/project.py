@@ -81,7 +81,7 @@ class Project:
 
     @property
     def classes(self) -> list[str]:
-        """The class names, in the order of their keys."""
+        """The class names, in the order in which they were added."""
         return list(self.workspace.book.labels.classes.names.values())
 
     @property

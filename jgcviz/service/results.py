@@ -51,7 +51,7 @@ def label_table(
 
 
 def model_matrices(workspace: Workspace, snapshot: Snapshot) -> dict[str, Matrix]:
-    """F, Q and b have a column for each class that has a label, in the order of the keys."""
+    """F, Q and b have a column for each class that has a label, in the classes' order."""
     living = snapshot.labels.classes.living
     place = {class_id: at for at, class_id in enumerate(living)}
     order = np.argsort([place[class_id] for class_id in snapshot.scores.classes])

@@ -3,9 +3,12 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any, Final
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.store.log import Entry, Kind
+
+KEYS: Final = "1234567890"
 
 
 @dataclass(frozen=True)
@@ -13,10 +16,39 @@ class LabelClass:
     id: int
     name: str
     colour: int  # a place in the page's palette
+    key: int | None = None  # a place among the ten digit keys
+
+
+class _Keys:
+    """Each entry that adds or changes a class records the keys that it found, so none shifts.
+
+    Entries of the first release record none, and their classes get the keys in order.
+    """
+
+    def __init__(self) -> None:
+        self._latest: dict[int, int | None] = {}
+        self._ever: dict[int, int | None] = {}
+        self._first_new = 0
+
+    def note(self, entry: Entry, stands: bool) -> None:
+        if "keys" in entry.details:
+            changes = entry.details.get("new_keys", ()) if stands else ()
+            self._latest = dict([*entry.details["keys"], *changes])
+            self._ever |= self._latest
+            self._first_new = entry.details["keyed_below"]
+
+    def of(self, living: Collection[int]) -> dict[int, int | None]:
+        keys = {class_id: key for class_id, key in self._latest.items() if class_id in living}
+        free = [key for key in range(len(KEYS)) if key not in self._latest.values()]
+        keys |= zip((one for one in living if one >= self._first_new), free, strict=False)
+        for class_id, key in self._ever.items():  # a class that undo brought back
+            if class_id in living and class_id not in keys and key not in keys.values():
+                keys[class_id] = key
+        return keys
 
 
 class Classes:
-    """The living classes in the order of their keys, and where merged ones went."""
+    """The living classes in the order of their making, and where merged ones went."""
 
     def __init__(self, entries: Iterable[tuple[Entry, bool]], used: Collection[int]) -> None:
         """Replay entries, each with whether it stands. ``used`` are the ids that labels name."""
@@ -25,6 +57,7 @@ class Classes:
         self._merged: dict[int, int] = {}
         self._twins: dict[int, list[int]] = {}
         self.next_id = 0
+        keys = _Keys()
         for entry, stands in entries:
             for new in (LabelClass(*fields) for fields in entry.details.get("new", ())):
                 self.next_id = max(self.next_id, new.id + 1)
@@ -33,12 +66,15 @@ class Classes:
                     self.living[new.id] = new
             if stands:
                 self._change(entry)
+            keys.note(entry, stands)
         self._join_twins()
         self._part_colours()
+        for class_id, key in keys.of(self.living).items():
+            self.living[class_id] = replace(self.living[class_id], key=key)
 
     @property
     def names(self) -> dict[int, str]:
-        """By id, in the order of the keys."""
+        """By id, in order."""
         return {one.id: one.name for one in self.living.values()}
 
     def resolve(self, class_id: int) -> int:
@@ -50,6 +86,11 @@ class Classes:
     def twins(self, class_id: int) -> list[int]:
         """The classes that count as this one only because they have its name."""
         return self._twins.get(class_id, [])
+
+    def key_details(self) -> dict[str, Any]:
+        """For an entry that adds or removes a class, so that no other class's key moves."""
+        keys = [(one.id, one.key) for one in self.living.values() if one.key is not None]
+        return {"keys": keys, "keyed_below": self.next_id}
 
     def _change(self, entry: Entry) -> None:
         into = self.resolve(entry.details.get("into", UNLABELED))

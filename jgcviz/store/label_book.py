@@ -10,7 +10,8 @@ from typing import Any
 from jgcviz import limits
 from jgcviz.arrays import UNLABELED
 from jgcviz.errors import InputError, ProjectError
-from jgcviz.store.ledger import Labels, Ledger
+from jgcviz.store.classes import KEYS
+from jgcviz.store.ledger import CLASS_CHANGES, Labels, Ledger
 from jgcviz.store.log import Entry, Kind, Log, Origin
 
 
@@ -64,14 +65,25 @@ class LabelBook:
                 raise InputError(f"There is a class named {name!r} already.")
             return self.commit(Kind.ADD_CLASS, origin, {"new": self._new_classes([name])})
 
-    def rename_class(self, class_id: int, name: str, origin: Origin) -> Entry:
-        """Renaming to the name of another class merges the two."""
+    def rename_class(
+        self,
+        class_id: int,
+        name: str,
+        origin: Origin,
+        *,
+        may_merge: bool = True,
+        key: int | None = None,
+    ) -> Entry:
+        """The name of another class merges the two. The ``key`` of another swaps their keys."""
         with self.lock:
             subject, name = self._subject(class_id), clean_name(name)
             into = self.labels.classes.by_name.get(name, class_id)
             if into != class_id:
+                if not may_merge:
+                    raise InputError(f"There is a class named {name!r} already.")
                 return self.commit(Kind.MERGE_CLASS, origin, subject | {"into": into})
-            return self.commit(Kind.RENAME_CLASS, origin, subject | {"name": name})
+            keys = {} if key is None else {"new_keys": self._swapped_keys(class_id, key)}
+            return self.commit(Kind.RENAME_CLASS, origin, subject | {"name": name} | keys)
 
     def delete_class(self, class_id: int, origin: Origin) -> Entry:
         with self.lock:
@@ -98,6 +110,8 @@ class LabelBook:
                 raise ProjectError("The project is closed.")
             if origin.author:
                 clean_name(origin.author, "An author's name")
+            if "new" in details or kind in CLASS_CHANGES:
+                details = details | self.labels.classes.key_details()
             entry = self._log.append(Entry(kind, origin, details, target))
             self.ledger.apply(entry)
             return entry
@@ -128,6 +142,13 @@ class LabelBook:
         taken = {living.colour for living in classes.living.values()} if fresh else set()
         free_colours = (colour for colour in count() if colour not in taken)
         return list(zip(count(classes.next_id), fresh, free_colours))
+
+    def _swapped_keys(self, class_id: int, key: int) -> list[tuple[int, int | None]]:
+        if not 0 <= key < len(KEYS):
+            raise InputError(f"There are {len(KEYS)} keys, and none has the place {key}.")
+        living = self.labels.classes.living
+        holders = [one.id for one in living.values() if one.key == key]
+        return [*((holder, living[class_id].key) for holder in holders), (class_id, key)]
 
     def _is_newer(self, row: int, class_id: int, origin: Origin, seen: int) -> bool:
         """Whether another page gave the row another class after this one last looked."""

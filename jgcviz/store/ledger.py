@@ -11,8 +11,8 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.store.classes import Classes
 from jgcviz.store.log import Entry, Kind, Origin
 
-_CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS}
-_UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, *_CLASS_CHANGES}
+CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS}
+_UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, *CLASS_CHANGES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +89,7 @@ class Ledger:
         origin = entry.origin
         if origin.client is not None and origin.seq is not None:
             self.last_seq[origin.client] = max(origin.seq, self.last_seq.get(origin.client, 0))
-        if "new" in entry.details or entry.kind in _CLASS_CHANGES:
+        if "new" in entry.details or entry.kind in CLASS_CHANGES:
             self._class_entries.append(entry)
         if entry.kind is Kind.MODEL:
             self.model = entry.details
@@ -103,7 +103,8 @@ class Ledger:
             self.audit_steps[entry.id] = []
         if entry.kind in _UNDOABLE or "audit" in entry.details:
             self._done[origin.author].append(entry)
-            self._redoable[origin.author].clear()
+            redoable = self._redoable[origin.author]
+            redoable[:] = [other for other in redoable if not _is_own(other, origin)]
 
     def _cast_votes(self, entry: Entry) -> None:
         stale = set(entry.details.get("stale", ()))
@@ -147,6 +148,12 @@ class Ledger:
 
 
 def _latest(stack: list[Entry], origin: Origin) -> Entry | None:
-    """The author's latest entry; one from the same tab comes first."""
-    own = (entry for entry in reversed(stack) if entry.origin.client == origin.client)
-    return (next(own, None) if origin.client else None) or (stack[-1] if stack else None)
+    """The person's latest entry; one from the same tab comes first."""
+    of_tab = (entry for entry in reversed(stack) if entry.origin.client == origin.client)
+    own = (entry for entry in reversed(stack) if _is_own(entry, origin))
+    return (next(of_tab, None) if origin.client else None) or next(own, None)
+
+
+def _is_own(entry: Entry, origin: Origin) -> bool:
+    """Among the entries of one author's name. People with no name are told apart by browser."""
+    return bool(origin.author) or not origin.client or entry.origin.browser == origin.browser

@@ -56,6 +56,11 @@ class Origin:
     client: str | None = None
     seq: int | None = None
 
+    @property
+    def browser(self) -> str | None:
+        """A tab's id begins with that of its browser and a dash."""
+        return self.client and self.client.rpartition("-")[0]
+
 
 @dataclass(frozen=True)
 class Entry:

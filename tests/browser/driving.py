@@ -78,6 +78,7 @@ class User:
     def sees_first_sample(self):
         expect(self.page.locator("#sample")).to_have_attribute("data-rows", re.compile(r"^\d+$"))
         expect(self.page.locator("#map")).to_have_attribute("data-positions", re.compile("."))
+        self.sees_picture()
         return self
 
     def waits_until_settled(self):
@@ -134,6 +135,12 @@ class User:
     def clicks_point(self, row):
         point = self.points()[row]
         self.page.mouse.click(point["x"], point["y"])
+        self.sees_picture()
+
+    def sees_picture(self):
+        self.page.wait_for_function(
+            'document.querySelector("#sample .picture img")?.complete ?? true'
+        )
 
     def lassoes(self, left, top, right, bottom):
         mouse, panel = self.page.mouse, self.page.locator("#sample")

@@ -196,3 +196,40 @@ def test_any_sequence_of_actions_equals_the_reference(sequence):
                         perform(book, *action)
                         reference.do(*action)
                     assert state(book) == reference.past[-1]
+
+
+def test_a_class_keeps_its_key(book):
+    def keys():
+        return {one.name: one.key for one in book.labels.classes.living.values()}
+
+    me = Origin("me")
+    for name in list(book.labels.classes.by_name.values()):
+        book.delete_class(name, me)
+    ids = {name: book.add_class(name, me).details["new"][0][0] for name in "abcdefghijk"}
+    first = dict(zip("abcdefghijk", [*range(10), None], strict=True))
+    assert keys() == first
+    book.delete_class(ids["b"], me)
+    book.rename_class(ids["c"], "a", me)
+    assert keys() == {name: key for name, key in first.items() if name not in "bc"}
+    book.undo(me)
+    book.undo(me)
+    assert keys() == first
+    book.rename_class(ids["k"], "k", me, key=0)
+    assert keys() == first | {"k": 0, "a": None}
+    book.undo(me)
+    assert keys() == first
+    book.delete_class(ids["b"], me)
+    book.add_class("new", Origin("other"))
+    book.undo(me)
+    assert keys() == first | {"new": 1, "b": None}
+    with pytest.raises(InputError, match="named 'a' already"):
+        book.rename_class(ids["c"], "a", me, may_merge=False)
+
+
+def test_people_with_no_name_undo_and_redo_only_their_own(book):
+    one, other = Origin("", "one-tab", 1), Origin("", "other-tab", 1)
+    given = book.label({"cat": [0]}, one)
+    assert book.undo(other) is None
+    assert book.undo(Origin("", "one-later", 1)) == given
+    book.label({"cat": [1]}, other)
+    assert book.redo(Origin("", "one-tab", 2)) == given

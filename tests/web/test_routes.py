@@ -81,3 +81,11 @@ def test_every_id_is_in_the_layout(app, project):
 def test_no_accuracy_is_shown_for_classes_that_the_truth_does_not_know(project, open_tab):
     project.label({"0": "red", "60": "green", "120": None})
     assert open_tab().frame()["labels"]["accuracy"] is None
+
+
+def test_an_export_waits_until_the_model_has_learned_from_every_label(open_tab, project):
+    tab = open_tab()
+    tab.send(*(tab.label(row, "c1") for row in range(61, 70)))
+    at_once = tab.http.get(f"{tab.api}/export").data
+    project.wait()
+    assert at_once == tab.http.get(f"{tab.api}/export").data

@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint
 
 from jgcviz.errors import InputError, ProjectError
+from jgcviz.service.action_words import in_words
 from jgcviz.service.auditing import end_audit, is_asked, skip_sample
 from jgcviz.service.workspace import Workspace
 from jgcviz.store.label_book import LabelBook
@@ -59,7 +60,13 @@ def _apply(workspace: Workspace, action: Mapping[str, Any], origin: Origin) -> d
             book.add_class(fields.field(action, "name", str), origin)
         case "rename_class":
             name = fields.field(action, "name", str)
-            book.rename_class(fields.field(action, "class", int), name, origin)
+            book.rename_class(
+                fields.field(action, "class", int),
+                name,
+                origin,
+                may_merge=fields.optional(action, "merge", bool) is not False,
+                key=fields.optional(action, "key", int),
+            )
         case "delete_class":
             book.delete_class(fields.field(action, "class", int), origin)
         case "skip_in_audit":
@@ -68,8 +75,11 @@ def _apply(workspace: Workspace, action: Mapping[str, Any], origin: Origin) -> d
         case "end_audit":
             end_audit(book, fields.field(action, "audit", int), origin)
         case "undo" | "redo":
-            if (book.undo if kind == "undo" else book.redo)(origin) is None:
+            before = book.labels.classes
+            if (turned := (book.undo if kind == "undo" else book.redo)(origin)) is None:
                 raise InputError(f"There is nothing to {kind}.")
+            names = before.names | book.labels.classes.names
+            return {"turned": in_words(turned, names, workspace.dataset.ids)}
         case _:
             raise InputError(f"There is no action {kind!r}.")
     return {}

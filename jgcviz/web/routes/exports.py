@@ -17,7 +17,7 @@ def register(api: Blueprint, stage: Stage) -> None:
         format = request.args.get("format", "csv")
         if format not in FORMATS:
             raise InputError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
-        snapshot = workspace.model.first_snapshot()
+        snapshot = workspace.model.learned_so_far()
         export_to_stream(workspace, snapshot, content, format, "probabilities" in request.args)
         content.seek(0)
         name = f"{folder_name(workspace.name)}-{'labels' if format in TABLE_FORMATS else 'model'}"
