@@ -106,8 +106,11 @@ def main():
         jobs[PROTOCOL, name, OURS] = Job(project_result, (*common, chosen))
         jobs |= {(PROTOCOL, name, peer): Job(peer_result, (*common, peer)) for peer in PEERS}
     results = run_jobs(jobs, options.jobs, options.results)
-    if failed := [key for key, result in results.items() if isinstance(result, Unfinished)]:
-        raise SystemExit("\n".join(f"{', '.join(key)}: {results[key].reason}" for key in failed))
+    failed = [key for key, result in results.items() if isinstance(result, Unfinished)]
+    for key in failed:
+        print(f"- {', '.join(key[1:])}: {results[key].reason}")
+    if any(key[2] == OURS for key in failed):
+        raise SystemExit(1)
     print_comparison(results, sets)
 
 
