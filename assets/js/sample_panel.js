@@ -77,7 +77,7 @@ function drawSample(row, known) {
   const { one, human } = known ? { one: classById(known.label ?? known.predicted), human: known.label !== null } : shownLabel(row);
   const spot = rowsAtSameSpot(row);
   const share = !human && known?.calibrated ? new Map(known.shares).get(one?.id) : undefined;
-  const chance = share !== undefined && (share > 0.99 ? "over 99%" : `${Math.round(100 * share)}%`);
+  const chance = share !== undefined && (share > 0.99 ? ">99%" : `${Math.round(100 * share)}%`);
   refill(parts.verdict, [row, one?.name, human, chance, known?.author, spot.length, state.explaining], () => [
     one ? [human ? "Labeled" : "Predicted", swatch(one), element("b", {}, one.name), chance && element("span.chance", { title: "The probability that this is right" }, chance), known?.author && `by ${known.author}`] : "No label reaches this sample.",
     spot.length > 1 && element("button.link", { onclick: () => select(spot), title: "Show them all" }, `${number(spot.length)} at this spot`),

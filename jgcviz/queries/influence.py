@@ -49,9 +49,13 @@ def influential(
         best = int(np.where(free, appeal * reach / variance**2, -1).argmax())
         yield int(pool[best])
         # The answer will also lift the doubt of the samples that this candidate would move.
-        appeal *= 1 - np.clip(overlap[best] / np.sqrt(reach * reach[best]), 0, 0.99)
-        explained, shared = among[best] / variance[best], overlap[best].copy()
-        among -= np.outer(explained, among[best])
+        scale = np.sqrt(reach * reach[best])
+        appeal *= 1 - np.clip(overlap[best] / scale, 0, 0.99)
+        # Many removals in single precision leave correlations beyond 1, which would explode here.
+        bound = np.sqrt(variance * variance[best])
+        covaried, shared = among[best].clip(-bound, bound), overlap[best].clip(-scale, scale)
+        explained = covaried / variance[best]
+        among -= np.outer(explained, covaried)
         overlap -= np.outer(explained, shared - explained * reach[best])
         overlap -= np.outer(shared, explained)
 

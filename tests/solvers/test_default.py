@@ -102,6 +102,14 @@ def test_influential_picks_are_those_of_inverting_anew_after_each():
         appeal = appeal * (1 - cosines.clip(0, 0.99))
 
 
+def test_a_covariance_that_rounding_has_spoiled_still_gives_picks():
+    spoiled = np.random.default_rng(0).normal(size=(60, 60))
+    spoiled, eligible = spoiled + spoiled.T, np.ones(60, bool)
+    for pick in influential(EVERY, np.ones(60), lambda a, b: (spoiled[a][:, b], 0.01), eligible):
+        eligible[pick] = False
+    assert not eligible.any()
+
+
 def test_the_surprise_is_the_marginal_likelihood_and_its_gradient_is_right():
     rng = np.random.default_rng(0)
     blocks, targets = rng.normal(size=(3, 12, 4)) / 2, np.eye(2)[np.arange(12) % 2]
