@@ -11,6 +11,8 @@ from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.scores import Scores
 from jgcviz.solvers.voices import Voice
 
+_BULK = 200  # labels at once; a kernel would need a column of all nodes for each
+
 
 class Follower:
     """Not thread-safe, except that an engine's ``inverse`` may be used from any thread."""
@@ -34,6 +36,8 @@ class Follower:
         return self._graph.is_fresh
 
     def follow(self, labels: Array, most_steps: int = MOST_AT_ONCE) -> Scores:
+        if np.count_nonzero(labels != self.labels) > _BULK:
+            self.engines = {"graph": self._graph}  # the others wait for the background
         for engine in self.engines.values():
             engine.update(engine.system.heeded(labels), most_steps)
         reached = self._geometry.reached(labels)

@@ -173,6 +173,13 @@ def test_with_more_labels_than_the_kernel_heeds_it_still_follows(monkeypatch):
     np.testing.assert_allclose(follower.voices()[1].soft_labels, fresh, atol=1e-3)
 
 
+def test_after_labels_in_bulk_only_the_graph_follows(monkeypatch):
+    monkeypatch.setattr("jgcviz.solvers.follower._BULK", 5)
+    follower, labels = Follower(GEOMETRY, LEARNED, LABELS), first_of_each(TRUTH, 15)
+    assert (follower.follow(labels).predicted == labels)[labels >= 0].mean() > 0.9
+    np.testing.assert_array_equal(follower.voices()[1].soft_labels, KERNEL.soft_labels)
+
+
 def test_trees_fall_silent_when_a_class_appears_that_they_have_not_seen():
     geometry = Default().geometry([np.hstack(VIEWS)])
     follower = Follower(geometry, Default().learn(geometry, LABELS), LABELS)
