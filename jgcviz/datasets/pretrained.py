@@ -32,7 +32,9 @@ def choose_encoders(
     if options.like is not None:
         made_by = [view.encoder for view in options.like.views if view.encoder]
         # The first release kept its models among the options, and not with the views.
-        models = options.encoder_models or made_by
+        models = list(
+            {hub.view_name(one): one for one in made_by + options.encoder_models}.values()
+        )
         return Chosen(_reading(modality, models, progress, by_card=bool(made_by)), [])
     if named := _reading(modality, options.encoder_models, progress):
         return Chosen(named, [])

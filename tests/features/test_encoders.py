@@ -126,6 +126,15 @@ def test_new_texts_are_described_as_the_projects_were(transformers, tmp_path, en
     assert pd.read_csv(paths[2]).label.fillna("").tolist() == ["money", "pets", ""]
 
 
+def test_a_named_model_does_not_hide_a_default_one_from_new_samples(text_model):
+    def sources():
+        return [pd.DataFrame({"text": ["cat", "dog"]}), np.full((2, 70, 70), 9, np.uint8)]
+
+    data = read_dataset(sources(), ReadOptions.of(encoders=text_model))
+    new = read_dataset(sources(), ReadOptions(like=data, encoders=(str(text_model),)))
+    assert list(encoded(new)) == list(encoded(data)) == ["tiny", "dinov2-small"]
+
+
 def test_photographs_are_encoded_and_small_grey_pictures_are_not(transformers, tmp_path):
     for name in "chelsea", "coffee":
         photo = Image.fromarray(getattr(photographs, name)())
