@@ -28,7 +28,7 @@ def for_texts(texts: Sequence[str]) -> tuple[str, ...]:
 
 
 def for_images(images: Sequence[Image.Image]) -> tuple[str, ...]:
-    """Small grey pictures, such as digits, are no photographs: descriptors do better on them."""
+    """Small grey pictures, such as digits, are no photographs, and keep to the descriptors."""
 
     def is_photograph(image: Image.Image) -> bool:
         tint = np.ptp(np.asarray(image.convert("RGB")), axis=2).max()
