@@ -12,7 +12,6 @@ Sparse: TypeAlias = Any  # a scipy.sparse CSR array; SciPy ships no types
 Matrix: TypeAlias = Any  # Array or Sparse
 
 UNLABELED: Final = -1
-_CACHED_CELLS = 64_000
 
 
 def dense(matrix: Matrix) -> Array:
@@ -30,12 +29,6 @@ def rounded_rows(points: Array, sphericity: float) -> Array:
     if sphericity:
         points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12) ** sphericity
     return points
-
-
-def row_blocks(values: Array) -> list[slice]:
-    """A few rows at a time, so that a temporary stays in the processor's cache."""
-    step = max(1, _CACHED_CELLS * len(values) // max(1, values.size))
-    return [slice(start, start + step) for start in range(0, len(values), step)]
 
 
 def sample_rows(count: int, most: int, seed: int = 0) -> Array:

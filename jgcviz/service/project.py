@@ -98,9 +98,10 @@ class Project:
         if not isinstance(count, Integral) or count < 0:
             raise InputError(f"count must be a whole number of at least 0, not {count!r}.")
         chosen, model = Strategy.parse(strategy), self.workspace.model
-        model.first_snapshot()
         if count > 1:  # a batch binds many answers, so it deserves the newest model
             model.catch_up()
+        else:
+            model.first_snapshot()
         snapshot, queue = model.queue(count, np.zeros(0, int), chosen)
         if snapshot is None:
             raise model.failure()

@@ -1,7 +1,7 @@
 """JGC-MFME: learn the graph S and the soft labels F in turn."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -124,9 +124,9 @@ class Alternation:
         single = self._geometry.points.dtype == np.float32 and linear_weight >= 1e-3 * method.lam
         self._layers = layers
         self.affinity = layers.affinity().astype(np.float32 if single else np.float64)
-        system = System(laplacian(symmetric(self.affinity)) * method.lam, method.label_weight)
-        self.system = replace(
-            system,
+        self.system = System(
+            smoothness=laplacian(symmetric(self.affinity)) * method.lam,
+            label_weight=method.label_weight,
             shrinkage=self._shrinkage,
             linear_weight=linear_weight,
             basis=self._term.basis,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, Array, row_blocks
+from jgcviz.arrays import UNLABELED, Array
 from jgcviz.solvers.system import Solvable, Solved, classes_of, one_hot
 
 _MOST_CORRECTIONS = 160
@@ -116,7 +116,6 @@ class Engine:
             self._gains.append(gain)
         else:
             shift = weight * ((self.classes == new).astype(float) - (self.classes == old))
-        for rows in row_blocks(self._by_class):
-            self._by_class[rows] += np.outer(shift[rows].astype(column.dtype), column)
+        self._by_class += np.outer(shift.astype(column.dtype), column)
         self.labels[node] = new
         return True

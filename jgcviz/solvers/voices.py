@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jgcviz.arrays import Array, row_blocks
+from jgcviz.arrays import Array
 from jgcviz.solvers.system import Solvable
 
 _SURVEYED_ROWS = 1000
@@ -48,8 +48,7 @@ def gains_of(voices: Sequence[Voice]) -> list[float]:
 def mixed(gains: Sequence[float], parts: Sequence[Array]) -> Array:
     total = parts[0] * gains[0]
     for gain, part in zip(gains[1:], parts[1:], strict=True):
-        for rows in row_blocks(total.T):
-            total.T[rows] += part.T[rows] * gain
+        total += part * gain
     return np.asarray(total)
 
 

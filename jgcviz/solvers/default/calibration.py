@@ -12,6 +12,7 @@ from jgcviz.arrays import Array
 from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.voices import margins_of
 
+LOG_SHARPNESS_BOUNDS = (-3, 4)
 _USUAL, _SPREAD = 1.0, 1.0  # of the prior on the logarithm of the sharpness
 # A label that was hard when it was asked is harder still when held out, as the later labels lie
 # around it on both sides. So the odds are steepened a little where held-out margins are small.
@@ -22,7 +23,9 @@ _HANDICAP, _MOST_HANDICAP = 0.8, 0.3
 def sharpness_of(held_out: Array, folds: Folds) -> float:
     """The log odds against the runner-up at a typical margin."""
     fit = optimize.minimize_scalar(
-        lambda log: held_out_cost(log, held_out, folds), bounds=(-3, 4), method="bounded"
+        lambda log: held_out_cost(log, held_out, folds),
+        bounds=LOG_SHARPNESS_BOUNDS,
+        method="bounded",
     )
     margins = margins_of(held_out[folds.judged])
     hardness = 1 / np.clip(np.median(margins), *_MARGINS) if len(margins) else 1.0

@@ -8,7 +8,7 @@ from scipy import optimize
 from scipy.special import softmax
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.solvers.default.calibration import held_out_cost
+from jgcviz.solvers.default.calibration import LOG_SHARPNESS_BOUNDS, held_out_cost
 from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.metric import Metric, clear_lead
 from jgcviz.solvers.system import System, classes_of, one_hot
@@ -56,7 +56,7 @@ def supported_shares(prior: Array, held_out: Array, folds: Folds) -> Array:
         return held_out_cost(log_sharpness, blend, folds) + float(steps @ steps) / 2
 
     start = np.append(1.0, np.zeros_like(prior))
-    bounds = [(-3, 4)] + [(-10, 10)] * len(prior)
+    bounds = [LOG_SHARPNESS_BOUNDS] + [(-10, 10)] * len(prior)
     return shares(optimize.minimize(cost, start, method="L-BFGS-B", bounds=bounds, tol=1e-5).x[1:])
 
 
