@@ -7,7 +7,7 @@ from jgcviz.web.figures import theme
 
 for name in (
     "benchmarks.durability_commands",
-    "jgcviz.project.opening",
+    "jgcviz.core.opening",
     "jgcviz.web.server",
     "openTSNE",
 ):

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.projects import scratch_project
 from benchmarks.report import print_table
-from jgcviz.project.inspection.view_graphs import view_shares
+from jgcviz.core.inspection.view_graphs import view_shares
 
 SEEDS = range(10)
 

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from jgcviz.core.prediction.classifier import Classifier
     from jgcviz.errors import JgcvizError
-    from jgcviz.project.exchange.classifier import Classifier
-    from jgcviz.project.project import Project
+    from jgcviz.project import Project
     from jgcviz.solvers.classics import FME, GFHF, LGC
     from jgcviz.solvers.default.estimator import AutoJGC
     from jgcviz.solvers.jgcmfme import JGCMFME
@@ -27,7 +27,7 @@ __all__ = [
 # Loaded on first use: scikit-learn alone takes a second to import.
 _HOMES = {
     "AutoJGC": "solvers.default.estimator",
-    "Classifier": "project.exchange.classifier",
+    "Classifier": "core.prediction.classifier",
     "FME": "solvers.classics",
     "GFHF": "solvers.classics",
     "JGCMFME": "solvers.jgcmfme",

@@ -12,8 +12,8 @@ from scipy.io import loadmat
 
 from jgcviz import Project
 from jgcviz.cli import main
+from jgcviz.core.opening import open_sources
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.project.opening import open_sources
 
 
 def run(*arguments):

@@ -19,9 +19,9 @@ from samples import blobs
 
 from jgcviz import Project
 from jgcviz.cli import main
-from jgcviz.project.exchange import cluster as cluster_module
-from jgcviz.project.exchange import predictor
-from jgcviz.project.model.cache import Cache
+from jgcviz.core.model.cache import Cache
+from jgcviz.core.prediction import cluster as cluster_module
+from jgcviz.core.prediction import predictor
 
 COMMANDS = {
     "predict": "predict work new.parquet --probabilities -o {}/out.csv",

@@ -25,10 +25,10 @@ from scipy import sparse
 from scipy.io import savemat
 
 from jgcviz import Project, limits
+from jgcviz.core.library import Library
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
-from jgcviz.project import Library
 from jgcviz.web.app import create_app
 
 MEMORY_BYTES, CPU_SECONDS = 2 * 2**30, 60

@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 from jgcviz import Project
 from jgcviz.cli import main
+from jgcviz.core.prediction import predictor
+from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.datasets import batches
-from jgcviz.project.exchange import predictor
-from jgcviz.project.exchange.predictor import Predictor
 
 ROWS = 3500
 
@@ -128,7 +128,7 @@ def test_an_interrupt_keeps_the_earlier_output(predict, tmp_path, monkeypatch):
 
 def test_too_many_rows_for_xlsx_are_refused_before_predicting(predict, monkeypatch):
     save(*views(ROWS))
-    monkeypatch.setattr("jgcviz.project.jobs.XLSX_ROWS", ROWS - 1)
+    monkeypatch.setattr("jgcviz.core.jobs.XLSX_ROWS", ROWS - 1)
     monkeypatch.setattr(Predictor, "table", lambda *_: pytest.fail("predicted"))
     result = predict("out.xlsx")
     assert result.exit_code == 2

@@ -9,9 +9,9 @@ from benchmarks.papers.protocol import LABELS_A_CLASS, accuracy, draw_splits, sp
 from benchmarks.projects import class_numbers, scratch_project
 from benchmarks.report import print_table
 from jgcviz.arrays import UNLABELED
+from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.datasets.matching import matched_views
 from jgcviz.datasets.reading import read_dataset
-from jgcviz.project.exchange.predictor import Predictor
 
 _CHECKED_IMAGES = 500
 

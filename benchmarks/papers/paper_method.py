@@ -9,6 +9,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from benchmarks.papers.protocol import accuracy
 from jgcviz.arrays import UNLABELED
+from jgcviz.evidence import Evidence
 from jgcviz.graph.adaptive import AdaptiveGraph
 from jgcviz.graph.laplacian import laplacian, symmetric
 from jgcviz.solvers.alternation import JgcMfme
@@ -62,7 +63,9 @@ def fme_solver(graph, term, settings):
 
 def jgc_soft_labels(geometry, labels, settings):
     """The whole alternation, by jgcviz's own solver."""
-    return settings.learn(geometry, labels).soft_labels[:, np.argsort(classes_of(labels))]
+    return settings.learn(geometry, Evidence.of_labels(labels)).soft_labels[
+        :, np.argsort(classes_of(labels))
+    ]
 
 
 def best_settings(geometry, labels, truth, full_grid):

@@ -12,6 +12,6 @@ from jgcviz.cli import options
 @options.reading
 def add(project: Path, sources: tuple[Path, ...], **reading: Any) -> None:
     """Add samples to a project, also while it is being served. Known ones are passed over."""
-    from jgcviz.project import add_to
+    from jgcviz.core.opening import add_to
 
     options.say(add_to(project, sources, reading))

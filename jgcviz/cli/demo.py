@@ -13,6 +13,6 @@ from jgcviz.cli.hosting import host_project
 @options.model
 def demo(name: str, folder: Path | None, model: Any, **serving: Any) -> None:
     """Serve a bundled set: digits (the default), fashion or bridge."""
-    from jgcviz.project import open_demo
+    from jgcviz.core.opening import open_demo
 
     host_project(open_demo(name, folder, model), folder, **serving)

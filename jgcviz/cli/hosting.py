@@ -30,7 +30,7 @@ def host_project(
     allow_host: Sequence[str],
     no_browser: bool,
 ) -> None:
-    from jgcviz.project import Library
+    from jgcviz.core.library import Library
     from jgcviz.web.guard import Access
     from jgcviz.web.server import favour_key_presses, serve
 
@@ -58,7 +58,8 @@ def host_project(
 
 def wsgi_application(folder: str | None) -> "Flask":
     """For another server to run. Where that listens is unknown, so a token is always needed."""
-    from jgcviz.project import Project, open_demo
+    from jgcviz.core.opening import open_demo
+    from jgcviz.project import Project
     from jgcviz.web.app import create_app
     from jgcviz.web.guard import Access
     from jgcviz.web.server import favour_key_presses

@@ -15,9 +15,9 @@ _MOST_NAMES = 20
 @options.reading
 def inspect(sources: tuple[Path, ...], as_json: bool, **reading: Any) -> None:
     """Say how the data, or a project, is read."""
-    from jgcviz import project
+    from jgcviz.core import jobs
 
-    summary = project.inspect(sources, reading)
+    summary = jobs.inspect(sources, reading)
     click.echo(json.dumps(summary, indent=1) if as_json else "\n".join(_lines(summary)))
 
 

@@ -30,7 +30,7 @@ def predict(
     **reading: Any,
 ) -> None:
     """Label unseen samples with a project or a saved classifier, which stays as it is."""
-    from jgcviz.project import predict
+    from jgcviz.core.jobs import predict
 
     options.require_other_file(output, sources)
     notes = predict(

@@ -20,7 +20,7 @@ def propagate(
     **reading: Any,
 ) -> None:
     """Label everything from the given labels, with no browser."""
-    from jgcviz import project
+    from jgcviz.core import jobs
 
     options.require_other_file(Path(output), sources)
-    options.say(project.propagate(sources, reading, model, output, probabilities, columns))
+    options.say(jobs.propagate(sources, reading, model, output, probabilities, columns))

@@ -9,7 +9,7 @@ from jgcviz.cli import options
 @click.argument("project", type=options.PATH)
 def recover(project: Path) -> None:
     """Mend a damaged label log from its backups, and say what could not be had."""
-    from jgcviz.project import recover_project
+    from jgcviz.core.recovering import recover_project
 
     for line in recover_project(project):
         click.echo(options.printable(line))

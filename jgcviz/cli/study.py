@@ -32,13 +32,14 @@ def study(
 
     SOURCE may also be a project, or the name of a demo.
     """
-    from jgcviz import project
+    from jgcviz.core import jobs
+    from jgcviz.core.inspection.study.plan import parse_counts
     from jgcviz.web.figures.study_words import verdicts
     from jgcviz.web.study_page.report import FILES, files_of
 
     counts = given.pop("counts")
     settings = {
-        "counts": None if counts is None else project.parse_counts(counts),
+        "counts": None if counts is None else parse_counts(counts),
         "splits": given.pop("splits"),
         "first_classes": given.pop("first_classes"),
         "compares": given.pop("compare"),
@@ -47,7 +48,7 @@ def study(
     label_files = [Path(given[role]) for role in ("labels", "truth") if given[role]]
     for file in FILES:
         options.require_other_file(output / file, (*sources, *label_files))
-    findings, notes = project.study(sources, given, models, settings, scheduler)
+    findings, notes = jobs.study(sources, given, models, settings, scheduler)
     files = files_of(findings, sources[0].resolve().stem)
     try:
         output.mkdir(parents=True, exist_ok=True)

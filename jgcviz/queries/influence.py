@@ -19,8 +19,8 @@ _MOST_WITNESSES = 4000
 
 
 def by_priority(weights: Array, count: int) -> Array:
-    """A draw by weight, best first. The luck is fixed, so the draw changes little with a label."""
-    keys = weights * _luck(len(weights))
+    """A draw by weight, best first. Its random keys are fixed, so a label changes it little."""
+    keys = weights * _random_tie_break(len(weights))
     count = min(count, int(np.count_nonzero(keys)))
     if count == 0:
         return np.zeros(0, int)
@@ -65,11 +65,11 @@ def _witnesses(doubt: Array) -> tuple[Array, Array]:
     if len(doubt) <= _MOST_WITNESSES:
         return np.arange(len(doubt)), doubt
     drawn = by_priority(doubt, _MOST_WITNESSES)
-    threshold = doubt[drawn[-1]] * _luck(len(doubt))[drawn[-1]]
+    threshold = doubt[drawn[-1]] * _random_tie_break(len(doubt))[drawn[-1]]
     drawn = np.sort(drawn)
     return drawn, np.maximum(doubt[drawn], threshold)
 
 
 @lru_cache(maxsize=4)
-def _luck(count: int) -> Array:
+def _random_tie_break(count: int) -> Array:
     return np.asarray(1 / (1 - np.random.default_rng(0).random(count, np.float32)))

@@ -8,6 +8,7 @@ import numpy as np
 
 from jgcviz.arrays import Array, Sparse, unit_rows
 from jgcviz.blas import one_blas_thread
+from jgcviz.evidence import Evidence
 from jgcviz.features.preparation import Recipe
 from jgcviz.graph.gaussian import inverse_degrees
 from jgcviz.graph.laplacian import laplacian, symmetric
@@ -16,10 +17,10 @@ from jgcviz.solvers.centring import Centring
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.layers import Layers
 from jgcviz.solvers.learned import Learned
+from jgcviz.solvers.members import Member
 from jgcviz.solvers.method import Method, count, positive, recipe, switch, weight
 from jgcviz.solvers.metric import Metric, learn_metric
 from jgcviz.solvers.system import LOOSE, System, classes_of, one_hot
-from jgcviz.solvers.voices import Voice
 
 # With a coarse solve the residual is measured close to the error, so this is as exact as 1e-4.
 _GUIDED = 1e-3
@@ -46,7 +47,8 @@ class JgcMfme(Method):
     learn_metric: bool = switch(False, "Learn distances from labels")
 
     @one_blas_thread()
-    def learn(self, geometry: Geometry, labels: Array, progress: Progress = silent) -> Learned:
+    def learn(self, geometry: Geometry, evidence: Evidence, progress: Progress = silent) -> Learned:
+        labels = evidence.labels
         run = Alternation(self, geometry, labels, progress)
         if self.learn_metric and run.rounds_left:
             run.metric_round(learn_metric(geometry.points, labels, geometry.preparation.sphericity))
@@ -54,8 +56,8 @@ class JgcMfme(Method):
         return run.result()
 
     @one_blas_thread()
-    def first_guess(self, geometry: Geometry, labels: Array) -> Learned | None:
-        return Alternation(self, geometry, labels).result() if self.max_iter else None
+    def first_guess(self, geometry: Geometry, evidence: Evidence) -> Learned | None:
+        return Alternation(self, geometry, evidence.labels).result() if self.max_iter else None
 
 
 class Alternation:
@@ -97,26 +99,26 @@ class Alternation:
             moved = metric.transform(self._geometry.points if points is None else points)
             self._label_step(self._layers.with_layer(moved, metric.share), self.soft_labels)
 
-    def label_rounds(self, advise: Callable[[Voice], Array] | None = None) -> None:
+    def label_rounds(self, advise: Callable[[Member], Array] | None = None) -> None:
         """The paper's rounds. ``advise`` gives scores to feed back in place of the graph's own."""
         method = self._method
         while self.rounds_left:
             self._progress("Learning the graph", len(self._graphs) / (method.max_iter + 1))
             if method.feedback:
-                voice = self.voice(centred=True)
-                leaning = _directions(advise(voice) if advise else voice.scores)
+                member = self.member(centred=True)
+                leaning = _directions(advise(member) if advise else member.scores)
                 layers = self._layers.scaled_step(leaning * self._reached[:, None], method.feedback)
             else:
                 layers = self._layers.step(self.soft_labels, method.lam)
             self._label_step(layers, self.soft_labels)
 
-    def voice(self, *, centred: bool) -> Voice:
+    def member(self, *, centred: bool) -> Member:
         weights = self.centring.weights(self.soft_labels) if centred else None
-        return Voice("graph", self.soft_labels, self.system, weights)
+        return Member("graph", self.soft_labels, self.system, weights)
 
     def result(self) -> Learned:
         return Learned(
-            (self.voice(centred=self._method.centre),),
+            (self.member(centred=self._method.centre),),
             classes_of(self._labels),
             tuple(self._graphs),
             tuple(self._objective),

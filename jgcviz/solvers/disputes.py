@@ -30,10 +30,10 @@ def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
     # With one or two labels, leaving one out leaves too little of the class to judge by.
     suspects = np.flatnonzero((targets * (targets.sum(axis=0) > 2)).any(axis=1))
     least = _LEAST_STRENGTH
-    if verdict := learned.verdict:
-        least = max(least, _LEAST_LOG_ODDS / verdict.sharpness)
-        judged = np.isin(verdict.folds.nodes, suspects)
-        suspects, scores = verdict.folds.nodes[judged], verdict.held_out[judged]
+    if fitted := learned.fitted:
+        least = max(least, _LEAST_LOG_ODDS / fitted.sharpness)
+        judged = np.isin(fitted.folds.nodes, suspects)
+        suspects, scores = fitted.folds.nodes[judged], fitted.held_out[judged]
     elif len(suspects):
         suspects, scores = _left_out(learned, labels, suspects)
     if len(suspects) == 0:
@@ -63,8 +63,8 @@ def _left_out(learned: Learned, labels: Array, suspects: Array) -> tuple[Array, 
     system, targets = replace(learned.system, label_weight=1.0), one_hot(labels, classes_of(labels))
     if len(learned.graphs) > 1:
         system = replace(system, smoothness=laplacian(symmetric(learned.initial_affinity)))
-    voice = replace(learned.voices[0], soft_labels=system.inverse(labels).soft_labels(targets))
-    order = np.argsort(voice.soft_labels[suspects][targets[suspects]], kind="stable")
+    member = replace(learned.members[0], soft_labels=system.inverse(labels).soft_labels(targets))
+    order = np.argsort(member.soft_labels[suspects][targets[suspects]], kind="stable")
     suspects = suspects[order[: max(30, _SOLVED_CELLS // system.size)]]
-    without = leave_one_out(system, labels, voice.soft_labels, suspects)
-    return suspects, (without - voice.offset) / voice.typical_margin
+    without = leave_one_out(system, labels, member.soft_labels, suspects)
+    return suspects, (without - member.offset) / member.typical_margin

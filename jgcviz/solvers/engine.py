@@ -43,8 +43,8 @@ class Engine:
         if (
             len(changed) > most_steps
             or len(self._gains) + len(changed) > _MOST_CORRECTIONS
-            or self.inverse.adrift[changed].any()
-            or (self.system.adrift(labels) != self.inverse.adrift).any()
+            or self.inverse.unreached[changed].any()
+            or (self.system.unreached(labels) != self.inverse.unreached).any()
         ):
             self._restart(labels)
             return

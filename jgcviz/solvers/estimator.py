@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from jgcviz.arrays import UNLABELED, Array, Matrix
+from jgcviz.evidence import Evidence
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.method import Method
@@ -41,7 +42,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         views = self._views(X, reset=True)
         labels = self._encode(y, views[0].shape[0])
         self._geometry = self._geometry_of(views)
-        learned = self._method.learn(self._geometry, labels)
+        learned = self._method.learn(self._geometry, Evidence.of_labels(labels))
         self.affinity_ = sparse.csr_array(learned.affinity, copy=True)
         self._scores = self._finish(learned, labels)
         self.label_distributions_ = _distributions(self._scores)
@@ -77,7 +78,7 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Keep F and what the method adds, and return the scores."""
         order = np.argsort(learned.classes)
         self.soft_labels_ = self._own_soft_labels(learned, learned.soft_labels[:, order], labels)
-        self._attacher, self._offset = Attacher.of(self._geometry), learned.voices[0].offset[order]
+        self._attacher, self._offset = Attacher.of(self._geometry), learned.members[0].offset[order]
         reached = self._geometry.reached(labels)
         return Scores(self.soft_labels_ - self._offset, learned.classes[order], reached)
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from scipy import sparse
 
-from jgcviz.arrays import Array, Sparse
+from jgcviz.arrays import Sparse
+from jgcviz.evidence import Evidence
 from jgcviz.graph.gaussian import inverse_degrees
 from jgcviz.graph.laplacian import laplacian, normalised
 from jgcviz.progress import Progress, silent
@@ -13,16 +14,17 @@ from jgcviz.solvers.centring import Centring
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.linear_term import LinearTerm
+from jgcviz.solvers.members import Member
 from jgcviz.solvers.method import Method, positive, weight
 from jgcviz.solvers.system import System, classes_of, one_hot
-from jgcviz.solvers.voices import Voice
 
 
 @dataclass(frozen=True, kw_only=True)
 class FixedGraph(Method):
     sigma: float | None = positive(None, "Reach of an edge")
 
-    def learn(self, geometry: Geometry, labels: Array, progress: Progress = silent) -> Learned:
+    def learn(self, geometry: Geometry, evidence: Evidence, progress: Progress = silent) -> Learned:
+        labels = evidence.labels
         weights, term = geometry.gaussian(self.sigma), self.linear_term(geometry)
         system = replace(self.system(weights, term), cells=geometry.cells)
         targets = one_hot(labels, classes_of(labels))
@@ -30,9 +32,9 @@ class FixedGraph(Method):
         centring = None
         if self.centre:
             centring = Centring(weights, targets, geometry.reached(labels)).weights(soft_labels)
-        voice = Voice("graph", soft_labels, system, centring)
+        member = Member("graph", soft_labels, system, centring)
         objective = (system.energy(soft_labels, targets),)
-        return Learned((voice,), classes_of(labels), (weights,), objective, term)
+        return Learned((member,), classes_of(labels), (weights,), objective, term)
 
     def linear_term(self, geometry: Geometry) -> LinearTerm:
         """A method with no linear term needs one only for the exported Q: a plain ridge fit."""

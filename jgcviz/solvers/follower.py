@@ -1,4 +1,4 @@
-"""Keep a learned model's scores in step with the labels, by one `Engine` for each voice."""
+"""Keep a learned model's scores in step with the labels, by one `Engine` for each member."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,8 +9,8 @@ from jgcviz.arrays import Array
 from jgcviz.solvers.engine import MOST_AT_ONCE, Engine
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
+from jgcviz.solvers.members import Member
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.voices import Voice
 
 _BULK = 200  # labels at once; a kernel would need a column of all nodes for each
 
@@ -22,9 +22,11 @@ class Follower:
         """``labels`` are those that the model was learned from."""
         self._geometry, self._learned = geometry, learned
         self.engines = {
-            voice.name: Engine(voice.system, voice.system.heeded(labels), voice.soft_labels)
-            for voice in learned.voices
-            if voice.system
+            member.name: Engine(
+                member.system, member.system.training_subset(labels), member.soft_labels
+            )
+            for member in learned.members
+            if member.system
         }
         self._graph = self.engines["graph"]
 
@@ -40,24 +42,24 @@ class Follower:
         if np.count_nonzero(labels != self.labels) > _BULK:
             self.engines = {"graph": self._graph}  # the others wait for the background
         for engine in self.engines.values():
-            engine.update(engine.system.heeded(labels), most_steps)
+            engine.update(engine.system.training_subset(labels), most_steps)
         reached = self._geometry.reached(labels)
-        return self._learned.scores_of(self.voices(), self._graph.classes, reached)
+        return self._learned.scores_of(self.members(), self._graph.classes, reached)
 
-    def voices(self) -> list[Voice]:
+    def members(self) -> list[Member]:
         """As they are now. One that cannot follow is silent once the classes have changed."""
-        classes, voices = self._graph.classes, []
-        for voice in self._learned.voices:
-            engine = self.engines.get(voice.name)
-            own, values = self._learned.classes, voice.soft_labels
+        classes, members = self._graph.classes, []
+        for member in self._learned.members:
+            engine = self.engines.get(member.name)
+            own, values = self._learned.classes, member.soft_labels
             if engine:
                 own, values = engine.classes, engine.soft_labels
             if np.array_equal(own, classes):
-                voices.append(replace(voice, soft_labels=values))
+                members.append(replace(member, soft_labels=values))
             elif set(own) == set(classes):
                 order = np.argsort(own)[np.argsort(np.argsort(classes))]
-                voices.append(replace(voice, soft_labels=values[:, order]))
-        return voices
+                members.append(replace(member, soft_labels=values[:, order]))
+        return members
 
     def prepare(self, nodes: Array) -> None:
         """Solve these nodes' columns, so that labeling them needs no solve."""
@@ -66,7 +68,7 @@ class Follower:
 
     def unprepared(self, nodes: Array) -> Array:
         return np.asarray(
-            nodes[~np.isin(nodes, self.prepared()) & ~self._graph.inverse.adrift[nodes]]
+            nodes[~np.isin(nodes, self.prepared()) & ~self._graph.inverse.unreached[nodes]]
         )
 
     def solve_aside(self, nodes: Array) -> Callable[[], None]:
@@ -90,10 +92,10 @@ class Follower:
         an answer would teach about samples that are no neighbours.
         """
         total, noise = np.zeros((len(nodes), len(rows)), np.float32), 0.0
-        for voice in self._learned.voices:
-            if engine := self.engines.get(voice.name):
+        for member in self._learned.members:
+            if engine := self.engines.get(member.name):
                 block, answer = engine.columns(nodes, rows), 1 / engine.system.label_weight
-                share = voice.share if engine is self._graph else 1.0
+                share = member.share if engine is self._graph else 1.0
                 gain = share / (float(np.median(block.diagonal().clip(0))) + answer)
                 total += gain * block
                 noise += gain * answer

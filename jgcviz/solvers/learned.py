@@ -1,4 +1,4 @@
-"""What learning leaves behind: a graph, and the voices that make the soft labels."""
+"""What learning leaves behind: a graph, and the members that make the soft labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,31 +11,31 @@ from scipy import sparse
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.laplacian import degrees, walk
 from jgcviz.solvers.linear_term import LinearTerm
+from jgcviz.solvers.members import Member, gains_of, mixed, surveyed
 from jgcviz.solvers.metric import Metric
 from jgcviz.solvers.scores import Calibration, Scores
 from jgcviz.solvers.system import System
-from jgcviz.solvers.voices import Voice, gains_of, mixed, surveyed
 
 if TYPE_CHECKING:
-    from jgcviz.solvers.default.verdict import Verdict
+    from jgcviz.solvers.default.fitted import FittedModel
 
 
 @dataclass(frozen=True)
 class Learned:
     """A model for one set of labels."""
 
-    voices: tuple[Voice, ...]  # the graph's comes first
+    members: tuple[Member, ...]  # the graph's comes first
     classes: Array  # of the columns of F
     graphs: tuple[Sparse, ...]  # from the initial one to the final one
     objective: tuple[float, ...]
     linear_term: LinearTerm
     metric: Metric | None = None
-    verdict: "Verdict | None" = None  # what the labels decided, in the default model
+    fitted: "FittedModel | None" = None  # what the labels decided, in the default model
 
     @property
     def system(self) -> System:
         """The graph's."""
-        system = self.voices[0].system
+        system = self.members[0].system
         assert isinstance(system, System)
         return system
 
@@ -49,7 +49,7 @@ class Learned:
 
     @property
     def soft_labels(self) -> Array:
-        return self.blend(self.voices)[0]
+        return self.blend(self.members)[0]
 
     @cached_property
     def support(self) -> Array:
@@ -61,32 +61,32 @@ class Learned:
         if len(self.classes) < 2:
             return np.ones(size, np.float32)
         step, nodes = walk(self.graphs[1 if self.metric else 0]), np.arange(size)
-        best = np.subtract(*self.blend(self.voices)).argmax(axis=1)
+        best = np.subtract(*self.blend(self.members)).argmax(axis=1)
         members = sparse.csr_array((np.ones(size, np.float32), (nodes, best)))
         once = step @ members
         return degrees((once + step @ once).multiply(members)).astype(np.float32) / 2
 
-    def blend(self, voices: Sequence[Voice]) -> tuple[Array, Array]:
-        """F and the offset of each class, from these voices or those that have followed labels."""
-        gains = gains_of(voices)
-        soft_labels = mixed(gains, [voice.soft_labels for voice in voices])
-        offset = mixed(gains, [voice.offset for voice in voices])
-        if self.verdict and len(offset) > 1:
+    def blend(self, members: Sequence[Member]) -> tuple[Array, Array]:
+        """F and the offset of each class, from these members or those that have followed labels."""
+        gains = gains_of(members)
+        soft_labels = mixed(gains, [member.soft_labels for member in members])
+        offset = mixed(gains, [member.offset for member in members])
+        if self.fitted and len(offset) > 1:
             best = (surveyed(soft_labels) - offset).argmax(axis=1)
-            offset += self.verdict.handicap * np.bincount(best, minlength=len(offset)) / len(best)
+            offset += self.fitted.handicap * np.bincount(best, minlength=len(offset)) / len(best)
         return soft_labels, offset
 
     def scores(self, reached: Array) -> Scores:
         """For the labels that it was learned from."""
-        return self.scores_of(self.voices, self.classes, reached)
+        return self.scores_of(self.members, self.classes, reached)
 
-    def scores_of(self, voices: Sequence[Voice], classes: Array, reached: Array) -> Scores:
-        soft_labels, offset = self.blend(voices)
+    def scores_of(self, members: Sequence[Member], classes: Array, reached: Array) -> Scores:
+        soft_labels, offset = self.blend(members)
         soft_labels -= offset
         return Scores(soft_labels, classes, reached, self.support, None, offset, self._calibration)
 
     @cached_property
     def _calibration(self) -> Calibration | None:
-        if self.verdict is None:
+        if self.fitted is None:
             return None
-        return Calibration(self.verdict.sharpness, float(self.support.mean()))
+        return Calibration(self.fitted.sharpness, float(self.support.mean()))

@@ -12,6 +12,7 @@ import numpy as np
 from jgcviz import limits
 from jgcviz.arrays import Array, Matrix
 from jgcviz.errors import InputError
+from jgcviz.evidence import Evidence
 from jgcviz.features.preparation import Recipe
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import ViewKind
@@ -96,9 +97,9 @@ class Method(ABC):
         return replace(Geometry.of(views, self.shape, present, kinds, progress), is_live=True)
 
     @abstractmethod
-    def learn(self, geometry: Geometry, labels: Array, progress: Progress = silent) -> Learned:
-        """``labels`` holds a class number or ``UNLABELED`` for each node."""
+    def learn(self, geometry: Geometry, evidence: Evidence, progress: Progress = silent) -> Learned:
+        """The samples of the ``evidence`` are the nodes."""
 
-    def first_guess(self, geometry: Geometry, labels: Array) -> Learned | None:
+    def first_guess(self, geometry: Geometry, evidence: Evidence) -> Learned | None:
         """Something quick to show until `learn` is done, where that takes long."""
         return None

@@ -22,7 +22,7 @@ _ONE_BY_ONE = 3  # SciPy multiplies so few vectors more quickly apart
 class Solved(Protocol):
     """``A^-1`` for one set of labeled nodes."""
 
-    adrift: Array
+    unreached: Array
     dtype: np.dtype[Any]
 
     def soft_labels(self, targets: Array) -> Array: ...
@@ -45,10 +45,10 @@ class Solvable(Protocol):
     @property
     def clamps(self) -> bool: ...
 
-    def heeded(self, labels: Array) -> Array:
+    def training_subset(self, labels: Array) -> Array:
         """The labels that it learns from, which may be fewer than all."""
 
-    def adrift(self, labels: Array) -> Array: ...
+    def unreached(self, labels: Array) -> Array: ...
 
     def inverse(self, labels: Array) -> Solved: ...
 
@@ -74,13 +74,13 @@ class System:
     def rank(self) -> int:
         return 0 if self.basis is None or not self.linear_weight else self.basis.shape[1]
 
-    def heeded(self, labels: Array) -> Array:
+    def training_subset(self, labels: Array) -> Array:
         return labels
 
     def inverse(self, labels: Array) -> "Inverse":
         return Inverse(self, labels)
 
-    def adrift(self, labels: Array) -> Array:
+    def unreached(self, labels: Array) -> Array:
         """The nodes on which A is singular, because nothing ties their scores down."""
         if not self.clamps or self.shrinkage is not None:
             return np.zeros(self.size, bool)
@@ -117,7 +117,7 @@ class System:
 
 
 class Inverse:
-    """Applies ``A^-1`` for one set of labeled nodes. Nodes that are adrift score zero.
+    """Applies ``A^-1`` for one set of labeled nodes. Nodes that are unreached score zero.
 
     A is scaled to a unit diagonal, which is Jacobi preconditioning paid for once. Inside, the
     nodes are in the system's `order`.
@@ -125,10 +125,10 @@ class Inverse:
 
     def __init__(self, system: System, labels: Array) -> None:
         self.system = system
-        self.adrift = system.adrift(labels)
+        self.unreached = system.unreached(labels)
         self.dtype = system.smoothness.dtype
         self._order, self._place = system.order, np.argsort(system.order)
-        added = system.clamps * system.label_weight * (labels != UNLABELED) + self.adrift
+        added = system.clamps * system.label_weight * (labels != UNLABELED) + self.unreached
         added = added + (system.linear_weight if system.rank else 0)
         if system.shrinkage is not None:
             added = added + system.shrinkage

@@ -7,12 +7,12 @@ import numpy as np
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.adaptive import AdaptiveGraph
 from jgcviz.graph.neighbours import Searcher
-from jgcviz.solvers.default.verdict import Verdict
+from jgcviz.solvers.default.fitted import FittedModel
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
+from jgcviz.solvers.members import gains_of, mixed
 from jgcviz.solvers.metric import Metric
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.voices import gains_of, mixed
 
 
 @dataclass(frozen=True)
@@ -38,30 +38,30 @@ class Extension:
     attacher: Attacher
     metric: Metric | None
     graph: Scores  # the part of the nodes' scores that unseen samples take from their neighbours
-    verdict: Verdict | None
+    fitted: FittedModel | None
     gains: dict[str, float]
     surroundings: Array | None
 
     @classmethod
     def of(cls, geometry: Geometry, learned: Learned, scores: Scores) -> "Extension":
         """``scores`` are those of the nodes, for the labels that the model was learned from."""
-        verdict, attacher = learned.verdict, Attacher.of(geometry)
+        fitted, attacher = learned.fitted, Attacher.of(geometry)
         # The learned metric is used where it also built most of the graph.
         metric = learned.metric if learned.metric and learned.metric.share > 0.5 else None
         if metric:
-            seen = _seen(verdict, geometry.points, geometry.columns)
+            seen = _seen(fitted, geometry.points, geometry.columns)
             attacher = Attacher(Searcher(metric.transform(seen)), geometry.n_neighbors)
-        if verdict is None:
+        if fitted is None:
             return cls(attacher, metric, scores, None, {}, None)
-        gains = gains_of(learned.voices)
-        own = gains[0] * learned.voices[0].soft_labels - scores.offset
-        by_name = {voice.name: gain for voice, gain in zip(learned.voices, gains, strict=True)}
+        gains = gains_of(learned.members)
+        own = gains[0] * learned.members[0].soft_labels - scores.offset
+        by_name = {member.name: gain for member, gain in zip(learned.members, gains, strict=True)}
         graph = scores.for_others(own, scores.reached, scores.support)
-        return cls(attacher, metric, graph, verdict, by_name, geometry.surroundings)
+        return cls(attacher, metric, graph, fitted, by_name, geometry.surroundings)
 
     def weights(self, points: Array, columns: Array) -> Sparse:
         if self.metric:
-            points = self.metric.transform(_seen(self.verdict, points, columns))
+            points = self.metric.transform(_seen(self.fitted, points, columns))
         return self.attacher.weights(points)
 
     def scores(
@@ -74,13 +74,13 @@ class Extension:
         """For prepared samples. ``weights`` saves the search, if it is known."""
         weights = self.weights(points, columns) if weights is None else weights
         spread = self.graph.through(weights, described)
-        if self.verdict is None:
+        if self.fitted is None:
             return spread
-        direct = self.verdict.scores(points, columns, np.asarray(weights @ self.surroundings))
+        direct = self.fitted.scores(points, columns, np.asarray(weights @ self.surroundings))
         gains = [1.0, *(self.gains[name] for name in direct)]
         values = mixed(gains, [spread.values, *direct.values()])
         return spread.for_others(values, spread.reached, spread.support)
 
 
-def _seen(verdict: Verdict | None, points: Array, columns: Array) -> Array:
-    return verdict.relevance.lens.features(points, columns) if verdict else points
+def _seen(fitted: FittedModel | None, points: Array, columns: Array) -> Array:
+    return fitted.relevance.feature_weights.features(points, columns) if fitted else points

@@ -8,9 +8,10 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from jgcviz import limits
 from jgcviz.bundled import bundled_folder
+from jgcviz.core.library import Library, OtherProjectError
 from jgcviz.errors import InputError, JgcvizError, cause_of
 from jgcviz.fields import Fields
-from jgcviz.project import Library, OtherProjectError, Project
+from jgcviz.project import Project
 from jgcviz.web import shell
 from jgcviz.web.graph_page import callbacks as graph_page
 from jgcviz.web.guard import Access, guard

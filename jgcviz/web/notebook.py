@@ -6,7 +6,8 @@ import threading
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
-from jgcviz.project import Library, Project
+from jgcviz.core.library import Library
+from jgcviz.project import Project
 from jgcviz.web.guard import Access
 from jgcviz.web.server import listening, port_of
 

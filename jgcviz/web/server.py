@@ -12,8 +12,8 @@ from flask import Flask
 from threadpoolctl import threadpool_limits
 
 from jgcviz import limits
+from jgcviz.core.library import Library
 from jgcviz.errors import JgcvizError, cause_of
-from jgcviz.project import Library
 from jgcviz.web.app import create_app
 from jgcviz.web.body_limits import limited_channel
 from jgcviz.web.guard import Access

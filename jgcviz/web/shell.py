@@ -6,8 +6,9 @@ from typing import Any
 from dash import Dash, Input, Output, State, dcc, html
 from flask import g, has_request_context
 
+from jgcviz.core.library import Library
 from jgcviz.palette import NO_CLASS_COLOUR, PALETTE
-from jgcviz.project import Library, Project
+from jgcviz.project import Project
 from jgcviz.web.graph_page import layout as graph_page
 from jgcviz.web.ids import Id
 from jgcviz.web.study_page import layout as study_page

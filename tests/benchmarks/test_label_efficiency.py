@@ -7,7 +7,7 @@ from benchmarks.label_efficiency import OURS, PROTOCOL, VARIANTS, print_comparis
 from benchmarks.labeling_protocol import mean_error
 from benchmarks.processes import Job, Unfinished, run_jobs
 from benchmarks.real_work_protocol import calibration_error, curve
-from jgcviz.project.model.choice import ModelChoice
+from jgcviz.core.model.choice import ModelChoice
 from jgcviz.queries.queue import Strategy
 
 

@@ -100,7 +100,7 @@ def test_labels_outlast_the_server_and_a_reload(serve, visit, small_project):
 @pytest.mark.parametrize(
     ("part", "module", "function"),
     [
-        ("model", "jgcviz.project.model.live_model", "node_set_for"),
+        ("model", "jgcviz.core.model.live_model", "node_set_for"),
         ("map", "jgcviz.maps.tsne", "optimise"),
     ],
 )

@@ -14,13 +14,13 @@ from skimage import data as photographs
 
 from jgcviz import Project
 from jgcviz.cli import main
+from jgcviz.core.intake.summary import summarise
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
 from jgcviz.features.encoders import defaults, hub, networks
 from jgcviz.features.encoders.encoder import Encoder
 from jgcviz.progress import silent, with_time_left
-from jgcviz.project.exchange.summary import summarise
 
 ENGLISH = [
     "My dog barks all night",

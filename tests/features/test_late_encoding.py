@@ -12,9 +12,10 @@ from PIL import Image
 from jgcviz import JgcvizError, Project
 from jgcviz.arrays import dense
 from jgcviz.cli import main
+from jgcviz.core.library import Library
+from jgcviz.core.opening import open_to_serve
 from jgcviz.datasets import turns
 from jgcviz.features.encoders.encoder import Encoder
-from jgcviz.project import Library, open_to_serve
 
 
 @pytest.fixture(autouse=True)

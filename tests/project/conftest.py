@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 
 from jgcviz import Project
-from jgcviz.project.model.choice import ModelChoice
+from jgcviz.core.model.choice import ModelChoice
 from jgcviz.schema import Dataset, View
 
 

@@ -15,7 +15,7 @@ from samples import blobs, first_of_each, named
 
 from jgcviz import JgcvizError, Project
 from jgcviz.cli import main
-from jgcviz.project import open_to_serve
+from jgcviz.core.opening import open_to_serve
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import ProjectFolder
 from jgcviz.store.log import Origin
@@ -44,7 +44,7 @@ def run(*words):
 
 
 def test_new_samples_are_predicted_before_they_join_the_graph(project, monkeypatch):
-    monkeypatch.setattr("jgcviz.project.model.live_model.LiveModel._relearn", lambda *_: None)
+    monkeypatch.setattr("jgcviz.core.model.live_model.LiveModel._relearn", lambda *_: None)
     assert project.add(DATA[120:]) == list(DATA.id[120:])
     assert project.predictions().label.tolist() == ROWS.kind.tolist()
     project.label({"s150": "other"})

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from jgcviz import ReLISH
+from jgcviz.core.opening import open_demo
 from jgcviz.datasets.demos import read_demo
-from jgcviz.project.opening import open_demo
 
 DEMO = read_demo("bridge")
 PART = np.array([sample.split("-")[0] for sample in DEMO.ids])

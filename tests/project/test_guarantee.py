@@ -3,7 +3,7 @@ import pytest
 from samples import blobs, first_of_each, named
 
 from jgcviz import JgcvizError, Project
-from jgcviz.project.quality.churn import Churn
+from jgcviz.core.quality.churn import Churn
 
 VIEWS, TRUTH = blobs(per_class=200, spread=1.5)
 NAMES = np.char.add("c", TRUTH.astype(str))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from samples import blobs, first_of_each, islands, named
 
-from jgcviz.project.model.maps import Space
+from jgcviz.core.model.maps import Space
 
 
 def drawn(project, space=Space.LABELS):

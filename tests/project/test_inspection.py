@@ -4,10 +4,10 @@ from samples import blobs, first_of_each, named
 from scipy import sparse
 
 from jgcviz import Project
+from jgcviz.core.inspection.explanation import explain, label_influence
+from jgcviz.core.inspection.heatmaps import Show, heatmaps
 from jgcviz.evaluation.graph_measures import GraphFigures, class_summary
-from jgcviz.project.inspection.explanation import explain, label_influence
-from jgcviz.project.inspection.heatmaps import Show, heatmaps
-from jgcviz.solvers.voices import gains_of, mixed
+from jgcviz.solvers.members import gains_of, mixed
 
 
 @pytest.fixture
@@ -23,9 +23,9 @@ def test_the_labels_parts_add_up_to_the_scores(workspace):
     snapshot = workspace.model.settled()
     influence = label_influence(snapshot, 100)
     parts = [influence[snapshot.given == class_id].sum() for class_id in snapshot.scores.classes]
-    voices = snapshot.fit.learned.voices
-    scores = mixed(gains_of(voices), [voice.scores[100] for voice in voices])
-    assert len(voices) == 2
+    members = snapshot.fit.learned.members
+    scores = mixed(gains_of(members), [member.scores[100] for member in members])
+    assert len(members) == 2
     np.testing.assert_allclose(parts, scores, atol=5e-3)
 
 

@@ -8,9 +8,11 @@ from benchmarks.graph_learning import kept_share
 from jgcviz import Project
 from jgcviz.bundled import bundled_folder
 from jgcviz.cli import main
+from jgcviz.core.inspection.heatmaps import Show
+from jgcviz.core.inspection.study.comparison import saving_of
+from jgcviz.core.jobs import inspect
+from jgcviz.core.opening import open_demo
 from jgcviz.evaluation.collapse import has_collapsed
-from jgcviz.project import Show, inspect, open_demo
-from jgcviz.project.inspection.study.comparison import saving_of
 
 VIEWS, TRUTH = blobs(spread=1.5)
 NAMES = [f"c{value}" for value in TRUTH]

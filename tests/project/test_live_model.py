@@ -8,9 +8,9 @@ from pandas.testing import assert_frame_equal
 from samples import blobs, first_of_each, named
 
 from jgcviz import Project
+from jgcviz.core.model.choice import ModelChoice
 from jgcviz.datasets.demos import read_demo
 from jgcviz.errors import ProjectError
-from jgcviz.project.model.choice import ModelChoice
 from jgcviz.solvers.default.method import Default
 from jgcviz.solvers.engine import Engine
 from jgcviz.solvers.geometry import Geometry

@@ -6,7 +6,7 @@ from samples import blobs, first_of_each, named
 from sklearn.metrics import roc_auc_score
 
 from jgcviz import JgcvizError, Project
-from jgcviz.project.labeling.review import disputes_of
+from jgcviz.core.labeling.review import disputes_of
 from jgcviz.solvers.registry import METHODS
 from jgcviz.solvers.scores import Scores
 

@@ -7,7 +7,7 @@ from samples import blobs, first_of_each, named
 
 from benchmarks.real_work_protocol import calibration_error
 from jgcviz import AutoJGC, Project
-from jgcviz.project.inspection.model_account import account_of
+from jgcviz.core.inspection.model_account import account_of
 from jgcviz.queries.queue import Strategy
 
 

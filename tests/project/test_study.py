@@ -7,17 +7,17 @@ import pytest
 from samples import blobs, named
 from scipy.spatial.distance import pdist
 
+from jgcviz.core.inspection.study import cohort as cohorts
+from jgcviz.core.inspection.study.keeper import StudyKeeper
+from jgcviz.core.inspection.study.plan import Plan, parse_counts
+from jgcviz.core.inspection.study.replay import replay
+from jgcviz.core.inspection.study.simulation import simulate
+from jgcviz.core.inspection.study.trial import Asking, Trial, run_trial
+from jgcviz.core.model.cache import Cache
 from jgcviz.errors import InputError
 from jgcviz.evaluation.separation import separation
 from jgcviz.maps.alignment import aligned
 from jgcviz.progress import Cancelled
-from jgcviz.project.inspection.study import cohort as cohorts
-from jgcviz.project.inspection.study.keeper import StudyKeeper
-from jgcviz.project.inspection.study.plan import Plan, parse_counts
-from jgcviz.project.inspection.study.replay import replay
-from jgcviz.project.inspection.study.simulation import simulate
-from jgcviz.project.inspection.study.trial import Asking, Trial, run_trial
-from jgcviz.project.model.cache import Cache
 from jgcviz.schema import Dataset, View
 from jgcviz.solvers.default.method import Default
 

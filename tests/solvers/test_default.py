@@ -11,12 +11,13 @@ from scipy.optimize import approx_fprime
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
+from jgcviz.evidence import Evidence
 from jgcviz.queries.influence import influential
 from jgcviz.solvers.default import kernel
 from jgcviz.solvers.default.calibration import sharpness_of
 from jgcviz.solvers.default.folds import NEVER_HELD, Folds, at_most
 from jgcviz.solvers.default.method import Default
-from jgcviz.solvers.default.relevance import surprise
+from jgcviz.solvers.default.relevance import log_loss
 from jgcviz.solvers.default.shares import held_out_on_graph, supported_shares
 from jgcviz.solvers.disputes import leave_one_out
 from jgcviz.solvers.fixed_graphs import Fme, Gfhf, Lgc, Relish
@@ -26,8 +27,10 @@ from jgcviz.solvers.system import classes_of, one_hot
 VIEWS, TRUTH = blobs(per_class=20, spread=1.5)
 LABELS = first_of_each(TRUTH, 5)
 GEOMETRY = Default().geometry(VIEWS)
-LEARNED = Default(mu=1e-4).learn(GEOMETRY, LABELS)  # so small a mu is solved in double precision
-GRAPH, KERNEL = LEARNED.voices
+LEARNED = Default(mu=1e-4).learn(
+    GEOMETRY, Evidence.of_labels(LABELS)
+)  # so small a mu is solved in double precision
+GRAPH, KERNEL = LEARNED.members
 EVERY = np.arange(60)
 K = KERNEL.system.kernel.between(KERNEL.system.sites, KERNEL.system.sites).astype(float)
 
@@ -43,19 +46,19 @@ def without(labels, nodes):
 
 
 @given(st.lists(st.tuples(st.sampled_from(range(0, 60, 4)), st.integers(-1, 3)), max_size=15))
-def test_both_voices_follow_any_labels_exactly(actions):
+def test_both_members_follow_any_labels_exactly(actions):
     labels, follower = LABELS.copy(), Follower(GEOMETRY, LEARNED, LABELS)
     for node, label in actions:
         labels[node] = label
         classes = follower.follow(labels).classes
-        graph, ridged = follower.voices()
+        graph, ridged = follower.members()
         fresh = GRAPH.system.inverse(labels).soft_labels(one_hot(labels, classes))
         np.testing.assert_allclose(graph.soft_labels, fresh, atol=1e-5)
         np.testing.assert_allclose(ridged.soft_labels, ridge(labels, classes), atol=1e-3)
 
 
 def test_the_kernels_held_out_scores_are_those_of_a_refit():
-    folds = LEARNED.verdict.folds
+    folds = LEARNED.fitted.folds
     found = KERNEL.system.inverse(LABELS).held_out(folds)
     for held in folds.held():
         refitted = ridge(without(LABELS, folds.nodes[held]), LEARNED.classes)
@@ -63,7 +66,7 @@ def test_the_kernels_held_out_scores_are_those_of_a_refit():
 
 
 def test_a_held_out_label_has_no_say_in_its_own_score():
-    folds = LEARNED.verdict.folds
+    folds = LEARNED.fitted.folds
     flipped = LABELS.copy()
     flipped[folds.nodes[1]] = 1
     before, after = (held_out_on_graph(GRAPH, GRAPH.system, y, folds) for y in (LABELS, flipped))
@@ -73,7 +76,10 @@ def test_a_held_out_label_has_no_say_in_its_own_score():
 
 @pytest.mark.parametrize("method", [Fme(), Relish(), Lgc(), Gfhf(label_weight=100)], ids=repr)
 def test_leave_one_out_equals_leaving_each_one_out(method):
-    learned, nodes = method.learn(method.geometry(VIEWS), LABELS), np.flatnonzero(LABELS >= 0)
+    learned, nodes = (
+        method.learn(method.geometry(VIEWS), Evidence.of_labels(LABELS)),
+        np.flatnonzero(LABELS >= 0),
+    )
     found = leave_one_out(learned.system, LABELS, learned.soft_labels, nodes)
     for node, row in zip(nodes, found, strict=True):
         rest = without(LABELS, [node])
@@ -110,7 +116,7 @@ def test_a_covariance_that_rounding_has_spoiled_still_gives_picks():
     assert not eligible.any()
 
 
-def test_the_surprise_is_the_marginal_likelihood_and_its_gradient_is_right():
+def test_the_log_loss_is_the_marginal_likelihood_and_its_gradient_is_right():
     rng = np.random.default_rng(0)
     blocks, targets = rng.normal(size=(3, 12, 4)) / 2, np.eye(2)[np.arange(12) % 2]
     grams, around = blocks @ blocks.transpose(0, 2, 1), np.eye(12)
@@ -126,15 +132,15 @@ def test_the_surprise_is_the_marginal_likelihood_and_its_gradient_is_right():
         return -multivariate_normal.logpdf(y, cov=cover * (y @ np.linalg.solve(cover, y)) / 12)
 
     one, other = rng.normal(size=(2, 6))
-    (value, slope), (base, _) = (surprise(at, grams, around, targets) for at in (one, other))
+    (value, slope), (base, _) = (log_loss(at, grams, around, targets) for at in (one, other))
     assert value - base == pytest.approx(by_density(one) - by_density(other))
     np.testing.assert_allclose(slope, approx_fprime(one, by_density), atol=1e-4)
 
 
-def test_the_voice_that_predicts_held_out_labels_gets_the_share():
+def test_the_member_that_predicts_held_out_labels_gets_the_share():
     folds, rng = Folds.of(np.arange(200) % 2, 200), np.random.default_rng(0)
-    voices = np.array([rng.normal(size=(200, 2)), folds.targets + rng.normal(0, 0.3, (200, 2))])
-    assert supported_shares(np.array([0.8, 0.2]), voices, folds)[1] > 0.75
+    members = np.array([rng.normal(size=(200, 2)), folds.targets + rng.normal(0, 0.3, (200, 2))])
+    assert supported_shares(np.array([0.8, 0.2]), members, folds)[1] > 0.75
 
 
 def test_sharpness_is_recovered_from_hard_cases_alone():
@@ -164,33 +170,33 @@ def test_thinning_keeps_small_classes_and_the_order_of_classes():
 def test_with_more_labels_than_the_kernel_heeds_it_still_follows(monkeypatch):
     monkeypatch.setattr(kernel, "_MOST_LABELS", 10)
     monkeypatch.setattr(kernel, "_LEAST_LABELS", 10)
-    learned, labels = Default().learn(GEOMETRY, LABELS), first_of_each(TRUTH, 8)
+    learned, labels = Default().learn(GEOMETRY, Evidence.of_labels(LABELS)), first_of_each(TRUTH, 8)
     follower = Follower(GEOMETRY, learned, LABELS)
-    classes, system = follower.follow(labels).classes, learned.voices[1].system
-    heeded = system.heeded(labels)
-    assert (heeded >= 0).sum() == 10
-    fresh = system.inverse(heeded).soft_labels(one_hot(heeded, classes))
-    np.testing.assert_allclose(follower.voices()[1].soft_labels, fresh, atol=1e-3)
+    classes, system = follower.follow(labels).classes, learned.members[1].system
+    training_subset = system.training_subset(labels)
+    assert (training_subset >= 0).sum() == 10
+    fresh = system.inverse(training_subset).soft_labels(one_hot(training_subset, classes))
+    np.testing.assert_allclose(follower.members()[1].soft_labels, fresh, atol=1e-3)
 
 
 def test_after_labels_in_bulk_only_the_graph_follows(monkeypatch):
     monkeypatch.setattr("jgcviz.solvers.follower._BULK", 5)
     follower, labels = Follower(GEOMETRY, LEARNED, LABELS), first_of_each(TRUTH, 15)
     assert (follower.follow(labels).predicted == labels)[labels >= 0].mean() > 0.9
-    np.testing.assert_array_equal(follower.voices()[1].soft_labels, KERNEL.soft_labels)
+    np.testing.assert_array_equal(follower.members()[1].soft_labels, KERNEL.soft_labels)
 
 
 def test_trees_fall_silent_when_a_class_appears_that_they_have_not_seen():
     geometry = Default().geometry([np.hstack(VIEWS)])
-    follower = Follower(geometry, Default().learn(geometry, LABELS), LABELS)
-    assert [voice.name for voice in follower.voices()] == ["graph", "trees", "kernel"]
+    follower = Follower(geometry, Default().learn(geometry, Evidence.of_labels(LABELS)), LABELS)
+    assert [member.name for member in follower.members()] == ["graph", "trees", "kernel"]
     assert follower.follow(np.where(EVERY == 59, 7, LABELS)).predicted[59] == 7
-    assert [voice.name for voice in follower.voices()] == ["graph", "kernel"]
+    assert [member.name for member in follower.members()] == ["graph", "kernel"]
 
 
 def test_only_a_method_with_a_linear_term_lets_alpha_shape_the_projection():
     def coefficients(method):
-        learned = method.learn(method.geometry(VIEWS), LABELS)
+        learned = method.learn(method.geometry(VIEWS), Evidence.of_labels(LABELS))
         return learned.linear_term.projection(one_hot(TRUTH, np.arange(3)) * 1.0).coef
 
     for method, same in (Lgc(), True), (Relish(), True), (Fme(), False):
@@ -204,7 +210,7 @@ def test_a_large_graphs_shortcuts_cost_no_accuracy(monkeypatch):
     for cells_from in 10**9, 0:
         monkeypatch.setattr("jgcviz.solvers.geometry._CELLS_FROM", cells_from)
         geometry = Default().geometry(views)
-        follower = Follower(geometry, Default().learn(geometry, labels), labels)
+        follower = Follower(geometry, Default().learn(geometry, Evidence.of_labels(labels)), labels)
         found.append(follower.follow(later).predicted)
     assert geometry.cells is not None
     assert np.mean(np.equal(*found)) > 0.97

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import blobs, first_of_each, islands
 
+from jgcviz.evidence import Evidence
 from jgcviz.solvers.alternation import JgcMfme
 from jgcviz.solvers.engine import Engine
 from jgcviz.solvers.fixed_graphs import Fme, Gfhf, Lgc, Relish
@@ -28,7 +29,7 @@ ACTIONS = st.lists(
 
 def system_for(points, method):
     labels = first_of_each(np.arange(len(points)) % 3)
-    return method.learn(method.geometry([points]), labels).system
+    return method.learn(method.geometry([points]), Evidence.of_labels(labels)).system
 
 
 def dense_matrix(system, labels):

@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 from jgcviz import Project
 from jgcviz.cli.export import export
-from jgcviz.project.quality.audits import open_audit
-from jgcviz.project.quality.report import latest_report
+from jgcviz.core.quality.audits import open_audit
+from jgcviz.core.quality.report import latest_report
 
 
 def finding(project):

@@ -79,7 +79,7 @@ def test_no_route_serves_other_files(app, path):
 def test_the_wsgi_entry_is_never_open(project, monkeypatch, capsys):
     monkeypatch.setenv("JGCVIZ_PROJECT", str(project.folder))
     monkeypatch.setattr("jgcviz.web.server.favour_key_presses", lambda: None)
-    monkeypatch.setattr("jgcviz.project.project.Project.open", lambda _: project)
+    monkeypatch.setattr("jgcviz.project.Project.open", lambda _: project)
     http = runpy.run_path(str(Path(__file__).parents[2] / "app.py"))["server"].test_client()
     assert http.get("/data/catalogue").status_code == 401
     assert http.get(capsys.readouterr().err.split()[-1]).status_code == 302

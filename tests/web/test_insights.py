@@ -3,7 +3,7 @@ import pytest
 from samples import first_of_each, islands, named
 
 from jgcviz import Project
-from jgcviz.project.quality.churn import Churn, Step
+from jgcviz.core.quality.churn import Churn, Step
 
 
 def get(tab, path):

@@ -9,9 +9,9 @@ import pytest
 from browser.driving import Server
 from waitress.adjustments import Adjustments
 
+from jgcviz.core.library import Library
 from jgcviz.datasets import export
 from jgcviz.errors import JgcvizError
-from jgcviz.project import Library
 from jgcviz.web.guard import Access
 from jgcviz.web.server import SETTINGS, listening
 

@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 
 from jgcviz.arrays import Array
 from jgcviz.solvers.default.folds import Folds
-from jgcviz.solvers.voices import margins_of
+from jgcviz.solvers.members import margins_of
 
 LOG_SHARPNESS_BOUNDS = (-3, 4)
 _USUAL, _SPREAD = 1.0, 1.0  # of the prior on the logarithm of the sharpness

@@ -80,12 +80,12 @@ class AutoJGC(GraphClassifier):
         return self._method.geometry(views, present, list(map(ViewKind, kinds)))
 
     def _finish(self, learned: Learned, labels: Array) -> Scores:
-        assert learned.verdict is not None
+        assert learned.fitted is not None
         self._order = np.argsort(learned.classes)
         self.soft_labels_ = learned.soft_labels[:, self._order]
         self.initial_affinity_ = sparse.csr_array(learned.initial_affinity, copy=True)
-        self.shares_ = {voice.name: voice.share for voice in learned.voices}
-        self.view_weights_ = learned.verdict.relevance.view_shares
+        self.shares_ = {member.name: member.share for member in learned.members}
+        self.view_weights_ = learned.fitted.relevance.view_shares
         scores = learned.scores(self._geometry.reached(labels))
         self._extension = Extension.of(self._geometry, learned, scores)
         return self._sorted(scores)

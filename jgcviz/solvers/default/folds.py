@@ -1,4 +1,4 @@
-"""Which labels a voice learns from, and which are held out together."""
+"""Which labels a member learns from, and which are held out together."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -28,7 +28,7 @@ class Folds:
         if len(nodes):
             repeated = np.flatnonzero(targets @ targets.sum(axis=0) > 1)
             order = np.lexsort(
-                (_luck(len(labels))[nodes][repeated], targets[repeated].argmax(axis=1))
+                (_random_tie_break(len(labels))[nodes][repeated], targets[repeated].argmax(axis=1))
             )
             fold[repeated[order]] = np.arange(len(repeated)) % FOLDS
         return cls(nodes, targets, fold)
@@ -57,16 +57,16 @@ def at_most(labels: Array, most: int) -> Array:
     if len(nodes) <= most:
         return labels
     _, first, codes = np.unique(labels[nodes], return_index=True, return_inverse=True)
-    luck = _luck(len(labels))[nodes]
-    luck[first] = -1
-    order = np.lexsort((luck, codes))
+    tie_break = _random_tie_break(len(labels))[nodes]
+    tie_break[first] = -1
+    order = np.lexsort((tie_break, codes))
     turn = np.arange(len(nodes)) - np.searchsorted(codes[order], codes[order])
-    kept = nodes[order[np.lexsort((luck[order], turn))[: max(most, len(first))]]]
+    kept = nodes[order[np.lexsort((tie_break[order], turn))[: max(most, len(first))]]]
     thinned = np.full_like(labels, UNLABELED)
     thinned[kept] = labels[kept]
     return thinned
 
 
 @lru_cache(maxsize=4)
-def _luck(count: int) -> Array:
+def _random_tie_break(count: int) -> Array:
     return np.random.default_rng(1).random(count)

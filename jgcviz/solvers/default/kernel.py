@@ -92,10 +92,10 @@ class KernelSystem:
     def size(self) -> int:
         return len(self.sites)
 
-    def heeded(self, labels: Array) -> Array:
+    def training_subset(self, labels: Array) -> Array:
         return at_most(labels, most_labels(self.size))
 
-    def adrift(self, labels: Array) -> Array:
+    def unreached(self, labels: Array) -> Array:
         return np.zeros(self.size, bool)
 
     def inverse(self, labels: Array) -> "KernelInverse":
@@ -108,7 +108,7 @@ class KernelInverse:
     dtype = np.dtype(np.float32)
 
     def __init__(self, system: KernelSystem, labels: Array) -> None:
-        self.adrift = system.adrift(labels)
+        self.unreached = system.unreached(labels)
         self._system, self._nodes = system, np.flatnonzero(labels != UNLABELED)
 
     def soft_labels(self, targets: Array) -> Array:

@@ -29,7 +29,7 @@ _MOST_STEPS = 12
 
 
 @dataclass(frozen=True)
-class Lens:
+class FeatureWeights:
     """Scales the prepared points and the columns of tables by how much each matters."""
 
     points: Array
@@ -45,7 +45,7 @@ class Lens:
 
 @dataclass(frozen=True)
 class Relevance:
-    lens: Lens
+    feature_weights: FeatureWeights
     kernel: Kernel
     view_shares: Array
     tabular: float  # the share of the views that are tables
@@ -68,10 +68,10 @@ def weigh(geometry: Geometry, folds: Folds, importance: Array | None, *, free: b
         shares, terms = _likeliest(grams, _gaussian(around @ around.T), folds.targets, prior, terms)
     scale = np.sqrt(shares @ blocks).astype(np.float32)
     of_points, of_columns = np.split(scale, [geometry.points.shape[1]])
-    lens = Lens(of_points, of_columns, (centre * scale).astype(np.float32))
+    feature_weights = FeatureWeights(of_points, of_columns, (centre * scale).astype(np.float32))
     view_shares = np.bincount(owners, shares, len(geometry.view_widths))
     tabular = float(shares[is_table].sum())
-    return Relevance(lens, Kernel(*terms.tolist()), view_shares, tabular)
+    return Relevance(feature_weights, Kernel(*terms.tolist()), view_shares, tabular)
 
 
 def _blocks(
@@ -106,7 +106,7 @@ def _likeliest(
     spread = np.repeat([_VIEW_SPREAD, _TERM_SPREAD], [len(shares), len(terms)])
 
     def cost(steps: Array) -> tuple[float, Array]:
-        value, slope = surprise(start + spread * steps, grams, around, targets)
+        value, slope = log_loss(start + spread * steps, grams, around, targets)
         return value + steps @ steps / 2, spread * slope + steps
 
     options = {"maxfun": _MOST_STEPS, "ftol": 1e-4}
@@ -115,7 +115,7 @@ def _likeliest(
     return shares, terms
 
 
-def surprise(logits: Array, grams: Array, around: Array, targets: Array) -> tuple[float, Array]:
+def log_loss(logits: Array, grams: Array, around: Array, targets: Array) -> tuple[float, Array]:
     """The negative log marginal likelihood at the best overall scale, and its gradient."""
     count, class_count = targets.shape
     shares, terms = map(softmax, np.split(logits, [len(grams)]))

@@ -10,8 +10,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from jgcviz.arrays import Array
+from jgcviz.core.inspection.heatmaps import Side
 from jgcviz.palette import colour_of
-from jgcviz.project import Side
 from jgcviz.web.figures.theme import INK, RULE, as_text, figure, key_below, key_entry
 
 WEIGHTS: Final = ((0, "#FFFFFF"), (0.02, "#D5DDF3"), (0.35, "#5B79D0"), (1, "#101B4D"))

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import pandas as pd
 import plotly.graph_objects as go
 
+from jgcviz.core.inspection.study.findings import Findings
 from jgcviz.palette import colour_of
-from jgcviz.project import Findings
 from jgcviz.web.figures.study_words import STRATEGIES
 from jgcviz.web.figures.theme import INK, RULE, as_text, figure, key_below
 

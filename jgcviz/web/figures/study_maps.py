@@ -7,8 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from jgcviz.arrays import UNLABELED
+from jgcviz.core.inspection.study.findings import Findings, Panel
 from jgcviz.palette import NO_CLASS_COLOUR, PALETTE, colour_of
-from jgcviz.project import Findings, Panel
 from jgcviz.web.figures.study_words import count_name, panel_figures
 from jgcviz.web.figures.theme import (
     INK,

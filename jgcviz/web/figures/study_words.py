@@ -3,7 +3,7 @@
 import math
 from typing import Final
 
-from jgcviz.project import Findings, Panel
+from jgcviz.core.inspection.study.findings import Findings, Panel
 
 STRATEGIES: Final = {
     "random": "Random labels",

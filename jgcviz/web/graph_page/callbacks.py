@@ -6,7 +6,9 @@ from dash import Dash, Input, Output, State
 from dash.exceptions import PreventUpdate
 
 from jgcviz.arrays import fingerprint
-from jgcviz.project import Heatmaps, Library, Project, Rounds, Show
+from jgcviz.core.inspection.heatmaps import Heatmaps, Rounds, Show
+from jgcviz.core.library import Library
+from jgcviz.project import Project
 from jgcviz.web.figures.heatmap import class_key, linked_heatmaps
 from jgcviz.web.figures.objective import objective_curve
 from jgcviz.web.figures.theme import figure, key_height, when_saved

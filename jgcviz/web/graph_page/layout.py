@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
-from jgcviz.project import Show
+from jgcviz.core.inspection.heatmaps import Show
 from jgcviz.web.figures.theme import GRAPH_CONFIG, figure
 from jgcviz.web.ids import Id
 from jgcviz.web.widgets import saveable

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from jgcviz.project import Changes, Heatmaps, Rounds
+from jgcviz.core.inspection.changes import Changes
+from jgcviz.core.inspection.heatmaps import Heatmaps, Rounds
 from jgcviz.web.figures.heatmap import CHANGE, IDEAL, WEIGHTS, Panel, shared_top
 from jgcviz.web.figures.theme import as_text
 

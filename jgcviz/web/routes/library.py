@@ -5,8 +5,8 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request
 
 from jgcviz import limits
+from jgcviz.core.library import Library
 from jgcviz.fields import Fields
-from jgcviz.project import Library
 
 
 def is_upload(path: str, library: Library) -> bool:

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 from flask import Blueprint, Response, g, jsonify, request, send_file
 
+from jgcviz.core.library import Library
+from jgcviz.core.opening import folder_name
 from jgcviz.errors import InputError
 from jgcviz.fields import Fields
-from jgcviz.project import Library, Project, folder_name
+from jgcviz.project import Project
 from jgcviz.web.figures.heatmap import shared_top
 from jgcviz.web.study_page.report import download_of
 

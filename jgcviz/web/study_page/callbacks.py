@@ -5,8 +5,10 @@ from typing import Any
 from dash import Dash, Input, Output, State, ctx, html, no_update
 from dash.exceptions import PreventUpdate
 
+from jgcviz.core.inspection.study.keeper import StudyState
+from jgcviz.core.inspection.study.plan import parse_counts
+from jgcviz.core.library import Library
 from jgcviz.errors import InputError
-from jgcviz.project import Library, StudyState, parse_counts
 from jgcviz.web.figures.study_words import description, settings_of, verdicts
 from jgcviz.web.ids import Id
 from jgcviz.web.study_page.figures import board_classes, figures_of

@@ -2,7 +2,7 @@
 
 import plotly.graph_objects as go
 
-from jgcviz.project import Findings
+from jgcviz.core.inspection.study.findings import Findings
 from jgcviz.web.figures.study_curves import curves, saving_curves
 from jgcviz.web.figures.study_maps import maps_in_rows, moving_map
 from jgcviz.web.figures.study_words import headings, settings_of

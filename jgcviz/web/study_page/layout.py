@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import dcc, html
 
-from jgcviz.project import MODEL_TITLES, Plan
+from jgcviz.core.inspection.study.plan import MODEL_TITLES, Plan
 from jgcviz.web.figures.study_words import headings
 from jgcviz.web.figures.theme import GRAPH_CONFIG, figure
 from jgcviz.web.study_page.ids import StudyId

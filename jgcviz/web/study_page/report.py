@@ -9,7 +9,7 @@ import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from jgcviz.bundled import bundled_folder
-from jgcviz.project import Findings
+from jgcviz.core.inspection.study.findings import Findings
 from jgcviz.web.figures import study_words as words
 from jgcviz.web.figures.theme import GRAPH_CONFIG
 from jgcviz.web.study_page.figures import board_classes, figures_of

@@ -1,0 +1,1 @@
+"""Write labels, files and reports for use elsewhere."""

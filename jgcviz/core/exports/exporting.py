@@ -1,0 +1,125 @@
+"""Write a project's labels or its model, in the format that is asked for."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import IO, Final
+
+import pandas as pd
+
+from jgcviz.arrays import Array
+from jgcviz.core.exports import originals
+from jgcviz.core.exports.own_table import own_table
+from jgcviz.core.exports.report_page import report_page
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.prediction.results import Results, model_matrices
+from jgcviz.core.prediction.training_data import ENDING, training_data_of, write_training_data
+from jgcviz.core.quality.collapse import collapse_warnings
+from jgcviz.core.quality.report import latest_report
+from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.export import WRITERS, whole_file, write_table
+from jgcviz.datasets.model_export import MATRIX_FORMATS, write_matrices
+from jgcviz.datasets.reading import describe_sources
+from jgcviz.errors import InputError
+
+FOLDERS: Final = "/"
+TABLE_FORMATS: Final = tuple(WRITERS)
+FORMATS: Final = (*TABLE_FORMATS, *MATRIX_FORMATS, "h5ad", "zip", "html", ENDING)
+
+
+@dataclass(frozen=True)
+class Contents:
+    probabilities: bool = False
+    columns: bool = False  # the user's own
+    rows: Array | None = None  # only these
+    sources: Sequence[Path] = ()  # where the user's files are now
+
+
+def format_of(path: str | PathLike[str], formats: tuple[str, ...] = FORMATS) -> str:
+    """Check an output's name before the work that fills it begins."""
+    is_folder = os.fspath(path).endswith(("/", os.sep)) or (path := Path(path)).is_dir()
+    path = Path(path)
+    ending = FOLDERS if is_folder else path.suffix.lower().removeprefix(".") or "csv"
+    if ending not in formats and not (is_folder and formats is FORMATS):
+        endings = ", ".join(f".{known}" for known in formats)
+        raise InputError(f"{path.name} must be a file that ends in one of {endings}.")
+    if not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
+    return ending
+
+
+def export_to_stream(
+    workspace: Workspace,
+    snapshot: Snapshot | None,
+    stream: IO[bytes],
+    format: str,
+    contents: Contents,
+) -> list[str]:
+    """Returns what there is to say, with the last audit's statement at the end."""
+    if format not in FORMATS:
+        raise InputError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
+    report, notes = latest_report(workspace.book, snapshot), []
+    dataset, sources = workspace.dataset, contents.sources or workspace.folder.source_paths
+    if format in TABLE_FORMATS:
+        table = _table(workspace, snapshot, contents, contents.columns)
+        write_table(table, stream, format, {"audit": str(report)} if report else None)
+    elif format == "zip":
+        table = _table(workspace, snapshot, contents)
+        notes = originals.sort_into_zip(dataset, table, sources, stream)
+    elif contents.rows is not None:
+        raise InputError(f"A .{format} file holds every sample, so it takes no filter.")
+    elif format == "h5ad":
+        originals.copy_with_labels(dataset, _table(workspace, snapshot, contents), sources, stream)
+    elif snapshot is None:
+        raise workspace.model.failure()
+    elif format == "html":
+        stream.write(report_page(workspace, snapshot, report))
+    elif format == ENDING:
+        write_training_data(*training_data_of(workspace, snapshot), stream)
+    else:
+        write_matrices(model_matrices(workspace, snapshot), stream, format)
+    return [*notes, str(report)] if report else notes
+
+
+def export_to_file(
+    workspace: Workspace, snapshot: Snapshot | None, path: str | PathLike[str], contents: Contents
+) -> list[str]:
+    format, path = format_of(path), Path(path)
+    require_no_source(workspace, path, contents.sources)
+    warnings = collapse_warnings(snapshot)
+    if waiting := len(workspace.dataset.waiting):
+        warnings.append(f"{waiting:,} samples have no prediction until the project is served.")
+    said = [f"Warning: {one}" for one in warnings]
+    if format == FOLDERS:
+        sources = contents.sources or workspace.folder.source_paths
+        table = _table(workspace, snapshot, contents)
+        return said + originals.sort_into_folders(workspace.dataset, table, sources, path)
+    with whole_file(path) as stream:
+        return said + export_to_stream(workspace, snapshot, stream, format, contents)
+
+
+def require_no_source(workspace: Workspace, path: Path, sources: Sequence[Path] = ()) -> None:
+    """A source is known by its place or, if it has moved, by its name and its bytes."""
+    folder, final = workspace.folder, path.resolve()
+    namesakes = [one for one in folder.sources if one["name"] == path.name and path.is_file()]
+    if final in map(Path.resolve, [*sources, *folder.source_paths]) or (
+        namesakes and describe_sources([path])[0] in namesakes
+    ):
+        raise InputError(f"{path} is one of the sources. Write to another file.")
+    if folder.owns(final):
+        raise InputError(f"{path} is a part of the project. Write to another file.")
+
+
+def _table(
+    workspace: Workspace, snapshot: Snapshot | None, contents: Contents, own: bool = False
+) -> pd.DataFrame:
+    table = Results.of(workspace, snapshot).table(contents.probabilities)
+    if own:
+        table = own_table(workspace, table)
+        if not isinstance(table.index, pd.RangeIndex):
+            names = [name or "index" for name in table.index.names]
+            names = [f"{name} (index)" if name in table else name for name in names]
+            table = table.reset_index(names=names)
+    return table if contents.rows is None else table.iloc[sorted(contents.rows)]

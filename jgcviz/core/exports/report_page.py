@@ -1,0 +1,107 @@
+"""One HTML file about a project, which needs no other file and runs no script."""
+
+from datetime import UTC, datetime
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+
+from jgcviz.arrays import UNLABELED, sample_rows
+from jgcviz.core.model.maps import Space
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.agreement import team_figures
+from jgcviz.core.quality.report import CLASS_HEADS, Report
+from jgcviz.core.workspace import Workspace
+from jgcviz.palette import NO_CLASS_COLOUR, colour_of
+
+_MOST_DOTS, _MOST_CAPTIONS, _LARGEST_MATRIX = 4000, 40, 40
+_WIDTH, _HEIGHT, _MARGIN = 900, 520, 40
+_LONGEST_TEXT = 200
+
+
+def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None) -> bytes:
+    dataset, labels = workspace.dataset, snapshot.labels
+    human = labels.of_row != UNLABELED
+    now = np.where(human, labels.of_row, snapshot.row_scores.predicted)
+    counts = [
+        np.bincount(one + 1, minlength=labels.classes.next_id + 1) for one in (labels.of_row, now)
+    ]
+    classes = [
+        vars(one)
+        | {
+            "colour": colour_of(one.colour),
+            "human": counts[0][one.id + 1],
+            "all": counts[1][one.id + 1],
+        }
+        for one in labels.classes.living.values()
+    ]
+    source = files(__package__).joinpath("report_page.html").read_text("utf-8")
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters["number"] = "{:,}".format
+    page = environment.from_string(source).render(
+        name=workspace.folder.path.resolve().name,
+        made=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+        version=version("jgcviz"),
+        dataset=dataset,
+        sources=workspace.folder.sources,
+        human=int(human.sum()),
+        unlabeled=int((now == UNLABELED).sum()),
+        classes=classes,
+        team=team_figures(workspace.book),
+        model=snapshot.fit.choice.spec(),
+        picture=_picture(workspace, snapshot),
+        audit=report and _audit(workspace, report),
+    )
+    return page.encode()
+
+
+def _audit(workspace: Workspace, report: Report) -> dict[str, Any]:
+    dataset, names, cells = workspace.dataset, report.names, report.cells()
+    errors = [
+        {
+            "id": dataset.ids[row],
+            "text": dataset.texts[row][:_LONGEST_TEXT] if dataset.texts else "",
+            "said": names.get(said, "a deleted class"),
+            "answer": names[answer],
+        }
+        for said, answer, rows in cells
+        for row in rows
+        if said != answer
+    ]
+    counts = {(said, answer): len(rows) for said, answer, rows in cells}
+    matrix = [(name, [counts.get((said, one), 0) for one in names]) for said, name in names.items()]
+    return report.words() | {
+        "heads": CLASS_HEADS,
+        "classes": report.class_words(),
+        "matrix": matrix if len(names) <= _LARGEST_MATRIX else [],
+        "errors": errors,
+    }
+
+
+def _picture(workspace: Workspace, snapshot: Snapshot) -> dict[str, Any] | None:
+    workspace.maps.current(Space.LABELS, snapshot)
+    workspace.maps.worker.wait(timeout=120)
+    if (found := workspace.maps.current(Space.LABELS, snapshot)) is None:
+        return None
+    nodes, living = snapshot.node_of[found.rows], snapshot.labels.classes.living
+    places = found.positions - found.positions.min(axis=0)
+    size = np.array([_WIDTH, _HEIGHT]) - 2 * _MARGIN
+    places = (_MARGIN + size * places / np.maximum(places.max(axis=0), 1e-9)).round().astype(int)
+    assigned = np.where(nodes < 0, UNLABELED, snapshot.assigned[nodes])
+    dots = [
+        (*places[at], colour_of(living[one].colour) if one in living else NO_CLASS_COLOUR)
+        for at in sample_rows(len(nodes), _MOST_DOTS)
+        for one in [assigned[at]]
+    ]
+    captions: list[tuple[int, int, str]] = []
+    for class_id in [one for one in living if one in assigned][:_MOST_CAPTIONS]:
+        own, name = places[assigned == class_id], living[class_id].name
+        x, y = own[np.abs(own - np.median(own, axis=0)).sum(axis=1).argmin()]
+        half = 3.5 * len(name)  # of its width
+        x = np.clip(x, half, _WIDTH - half)
+        while any(abs(y - b) < 13 and abs(x - a) < half + 3.5 * len(n) for a, b, n in captions):
+            y += 13
+        captions.append((x, y, name))
+    return {"dots": dots, "captions": captions, "width": _WIDTH, "height": _HEIGHT}

@@ -1,0 +1,117 @@
+"""Why a sample has its label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.core.inspection.view_graphs import ViewGraph, view_graphs
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.search.traits import traits_of_sample
+from jgcviz.graph.laplacian import symmetric
+from jgcviz.schema import Dataset
+from jgcviz.solvers.members import gains_of
+
+_MOST_EDGES = 40
+_MOST_LABELS = 5
+
+
+@dataclass(frozen=True)
+class Link:
+    row: int
+    label: int
+    share: float
+
+
+@dataclass(frozen=True)
+class ViewOpinion:
+    name: str
+    agreement: float  # the share of its own neighbours that have the sample's class
+    favours: int
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """An `Explanation` by ids and names."""
+
+    label: str | None
+    neighbours: pd.DataFrame  # id, label, share
+    labels: pd.DataFrame  # the same
+    views: pd.DataFrame  # view, agreement, favours
+    traits: pd.DataFrame  # trait, share
+
+
+@dataclass(frozen=True)
+class Explanation:
+    row: int
+    label: int
+    neighbours: list[Link]
+    views: list[ViewOpinion]
+    labels: list[Link]  # the human labels that lift its scores most
+    traits: list[tuple[str, float]]  # its words and values, with its class's share of their holders
+
+    def by_name(self, ids: list[str], names: dict[int, str]) -> Reasons:
+        def table(links: list[Link]) -> pd.DataFrame:
+            rows = [(ids[one.row], names.get(one.label), one.share) for one in links]
+            return pd.DataFrame(rows, columns=["id", "label", "share"])
+
+        rows = [(one.name, one.agreement, names.get(one.favours)) for one in self.views]
+        views = pd.DataFrame(rows, columns=["view", "agreement", "favours"])
+        return Reasons(
+            names.get(self.label),
+            table(self.neighbours),
+            table(self.labels),
+            views,
+            pd.DataFrame(self.traits, columns=["trait", "share"]),
+        )
+
+
+def explain(dataset: Dataset, snapshot: Snapshot | None, row: int) -> Explanation | None:
+    if snapshot is None or (node := int(snapshot.node_of[row])) < 0:
+        return None
+    edges = symmetric(snapshot.fit.learned.affinity)[[node]]
+    graphs = view_graphs(dataset, snapshot, np.array([node]))
+    labeled = np.flatnonzero(snapshot.human)
+    return Explanation(
+        row=row,
+        label=int(snapshot.assigned[node]),
+        neighbours=_links(snapshot, edges.indices, edges.data, _MOST_EDGES),
+        views=[_opinion(graph, snapshot.assigned, node) for graph in graphs if graph.edges.nnz],
+        labels=_links(snapshot, labeled, label_influence(snapshot, node)[labeled], _MOST_LABELS),
+        traits=traits_of_sample(dataset, snapshot.rows, snapshot.assigned, node)
+        if snapshot.assigned[node] >= 0
+        else [],
+    )
+
+
+def label_influence(snapshot: Snapshot, node: int) -> Array:
+    """What each node's label adds to this node's score for that label's class.
+
+    A member's scores are ``(e - w)' A^-1 U Y``, with ``w`` its centring weights. A is symmetric, so
+    one solve gives every label's part. Trees have no such parts.
+    """
+    parts, members = np.zeros(len(snapshot.given)), snapshot.fit.learned.members
+    for member, gain in zip(members, gains_of(members), strict=True):
+        if member.system and snapshot.own.reached[node]:
+            asked = np.zeros_like(parts) - (0 if member.centring is None else member.centring)
+            asked[node] += 1
+            inverse = member.system.inverse(member.system.training_subset(snapshot.given))
+            parts += gain * inverse.influence(asked)
+    return parts
+
+
+def _links(snapshot: Snapshot, nodes: Array, weights: Array, most: int) -> list[Link]:
+    total = weights[weights > 0].sum()
+    rows, classes = snapshot.rows, snapshot.assigned
+    return [
+        Link(int(rows[nodes[at]]), int(classes[nodes[at]]), float(weights[at] / total))
+        for at in np.argsort(-weights, kind="stable")[:most]
+        if weights[at] > 0
+    ]
+
+
+def _opinion(graph: ViewGraph, classes: Array, node: int) -> ViewOpinion:
+    votes = np.bincount(classes[graph.edges.indices] + 1, graph.edges.data, classes[node] + 2)
+    agreement = 0.0 if classes[node] == UNLABELED else float(votes[classes[node] + 1])
+    return ViewOpinion(graph.name, agreement, int(votes.argmax()) - 1)

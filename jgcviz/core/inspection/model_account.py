@@ -1,0 +1,97 @@
+"""The Model card: the settings, and what counts in the present model, in plain words."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from jgcviz.core.inspection.view_graphs import view_shares
+from jgcviz.core.intake.summary import warnings_of
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.collapse import collapse_warnings
+from jgcviz.core.workspace import Workspace
+from jgcviz.schema import Dataset, ViewKind
+from jgcviz.solvers.registry import METHODS
+
+_MEMBERS = {
+    "graph": "neighbours in the graph",
+    "kernel": "likeness to labels",
+    "trees": "rules on columns",
+}
+_MOST_NAMES = 3
+_TELLING = 1.5  # times an even share
+_PREPARATIONS = {"ensemble": "Fine and coarse", "kind": "By kind", "pca": "PCA", None: "As given"}
+
+
+def model_form(workspace: Workspace) -> dict[str, Any]:
+    choice, dataset, snapshot = workspace.model.choice, workspace.dataset, workspace.model.snapshot
+    weights, account, warnings = {}, [], []
+    if snapshot and snapshot.fit.choice == choice:  # once the chosen model has taken over
+        weights = dict(zip(choice.views_used(dataset), view_shares(snapshot).tolist(), strict=True))
+        account, warnings = account_of(dataset, snapshot), collapse_warnings(snapshot)
+    return {
+        "spec": choice.spec(),
+        "models": [[name, method.title] for name, method in METHODS.items()],
+        "parameters": [
+            {
+                "name": name,
+                "words": words,
+                "value": getattr(choice.method, name),
+                "usual": getattr(METHODS[choice.name], name),
+                "options": list(_PREPARATIONS.items()) if name == "preprocess" else None,
+            }
+            for name, words in choice.method.words().items()
+        ],
+        "views": [
+            {"name": view.name, "on": view.name not in choice.views_off, "weight": weights.get(at)}
+            for at, view in enumerate(dataset.views)
+        ],
+        "account": account,
+        "warnings": warnings,
+        "lacksEncoder": bool(warnings_of(dataset)),
+    }
+
+
+def account_of(dataset: Dataset, snapshot: Snapshot) -> list[tuple[str, str]]:
+    """Headings and their phrases."""
+    learned, used = snapshot.fit.learned, snapshot.fit.choice.views_used(dataset)
+    lines = []
+    if snapshot.fit.names:
+        lines.append(("Also reads", "the classes' names and descriptions"))
+    if len(learned.members) > 1 and snapshot.human.any():
+        members = Counter({_MEMBERS[member.name]: member.share for member in learned.members})
+        lines.append(("Decided by", _shares(members)))
+    if len(used) > 1:
+        views: Counter[str] = Counter()
+        for at, share in zip(used, view_shares(snapshot).tolist(), strict=True):
+            view = dataset.views[at]
+            views["the other columns" if view.kind is ViewKind.SIDE else view.name] += share
+        lines.append(("Looks most at", _shares(views)))
+    if columns := _telling_columns(dataset, used, snapshot):
+        lines.append(("Telling columns", ", ".join(columns)))
+    return lines
+
+
+def _shares(shares: Counter[str]) -> str:
+    return ", ".join(f"{name} {share:.0%}" for name, share in shares.most_common(_MOST_NAMES))
+
+
+def _telling_columns(dataset: Dataset, used: list[int], snapshot: Snapshot) -> list[str]:
+    fitted = snapshot.fit.learned.fitted
+    if fitted is None or fitted.forest is None or fitted.relevance.tabular < 0.1:
+        return []
+    scales = snapshot.geometry.preparation.column_scales
+    names = [
+        _column_name(dataset, used[at], source)
+        for at, scale in scales.items()
+        for source in scale.sources.tolist()
+    ]
+    distinct, codes = np.unique(names, return_inverse=True)
+    importance = np.bincount(codes, fitted.forest.importance)
+    best = np.argsort(-importance, kind="stable")[:_MOST_NAMES]
+    return [str(distinct[at]) for at in best if importance[at] > _TELLING / max(3, len(distinct))]
+
+
+def _column_name(dataset: Dataset, view: int, column: int) -> str:
+    columns = dataset.views[view].columns
+    return dataset.source_column(columns[column]) if columns else f"column {column}"

@@ -1,0 +1,132 @@
+"""Everything that the page says about one sample."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, dense
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.audits import hidden_rows
+from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.cells import cell_text
+from jgcviz.schema import Dataset, ViewKind
+from jgcviz.solvers.scores import Scores
+
+_NEAREST = 4
+_MOST_CELLS = 24
+_LONGEST_TEXT = 4000
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    row: int
+    label: int
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The sample alone, with nothing that a person or the model has said about it."""
+
+    row: int
+    id: str
+    text: str | None
+    cells: list[tuple[str, str]]  # the columns that are not features, or else a few features
+    is_cut: bool  # the text
+
+
+@dataclass(frozen=True)
+class SampleCard:
+    row: int
+    label: int | None = None
+    author: str | None = None
+    predicted: int | None = None
+    shares: tuple[tuple[int, float], ...] = ()
+    calibrated: bool = False  # whether the shares are probabilities
+    nearest: tuple[Neighbour, ...] = ()
+    conflicts: tuple[Neighbour, ...] = ()  # identical samples that were given other classes
+
+
+def preview(dataset: Dataset, row: int, *, whole: bool = False) -> Preview:
+    text = dataset.texts[row] if dataset.texts else None
+    is_cut = not whole and len(text or "") > _LONGEST_TEXT
+    return Preview(
+        row,
+        dataset.ids[row],
+        text[:_LONGEST_TEXT] if text and is_cut else text,
+        _cells(dataset, row),
+        is_cut,
+    )
+
+
+def sample_card(workspace: Workspace, row: int) -> SampleCard:
+    book = workspace.book
+    with book.lock:
+        label, vote = int(book.labels.of_row[row]), book.ledger.deciding_vote(row)
+    card = (
+        SampleCard(row, label, vote.entry.origin.author)
+        if vote and label != UNLABELED
+        else SampleCard(row)
+    )
+    snapshot = workspace.model.snapshot
+    if snapshot is None or row in hidden_rows(book):
+        return card
+    if snapshot.node_of[row] < 0:
+        is_known = snapshot.fit.node_set.fixed.is_provisional
+        return _with_scores(card, snapshot.row_scores, row) if is_known else card
+    return _with_model(card, snapshot, int(snapshot.node_of[row]))
+
+
+def _with_model(card: SampleCard, snapshot: Snapshot, node: int) -> SampleCard:
+    scores, geometry = snapshot.scores, snapshot.geometry
+    labeled = np.flatnonzero(snapshot.human)
+    labeled = labeled[labeled != node]
+    distances = ((geometry.points[labeled] - geometry.points[node]) ** 2).sum(axis=1)
+    copies = labeled[geometry.original[labeled] == geometry.original[node]]
+    conflicts = (
+        copies[snapshot.given[copies] != snapshot.given[node]] if snapshot.human[node] else []
+    )
+
+    def neighbours(nodes: list[int]) -> tuple[Neighbour, ...]:
+        rows, given = snapshot.rows, snapshot.given
+        return tuple(Neighbour(int(rows[at]), int(given[at])) for at in nodes[:_NEAREST])
+
+    card = replace(
+        card,
+        nearest=neighbours(labeled[np.argsort(distances, kind="stable")].tolist()),
+        conflicts=neighbours(list(conflicts)),
+    )
+    return _with_scores(card, scores, node)
+
+
+def _with_scores(card: SampleCard, scores: Scores, node: int) -> SampleCard:
+    if not scores.reached[node]:
+        return card
+    shares = scores.of_rows(np.array([node])).shares()[0].round(4)
+    return replace(
+        card,
+        predicted=int(scores.predicted[node]),
+        shares=tuple(zip(scores.classes.tolist(), shares.tolist(), strict=True)),
+        calibrated=scores.calibration is not None and len(scores.classes) > 1,
+    )
+
+
+def _cells(dataset: Dataset, row: int) -> list[tuple[str, str]]:
+    own = ((name, dataset.columns[name][row].as_py()) for name in dataset.shown[: 4 * _MOST_CELLS])
+    cells = [(name, cell_text(value)[:300]) for name, value in own]
+    if dataset.pictures is not None or dataset.texts:
+        return [cell for cell in cells if cell[1]]
+    for view in dataset.views:
+        if view.present is not None and not view.present[row]:
+            cells.append((view.name, "missing"))
+            continue
+        values = dense(view.values[[row]])[0]
+        kept = np.arange(len(values))
+        if view.columns and view.kind in (ViewKind.TABLE, ViewKind.SIDE):  # each is shown once
+            kept = kept[[dataset.source_column(one) not in dataset.columns for one in view.columns]]
+        room = max(2, _MOST_CELLS // len(dataset.views))
+        # Of a wide view, the largest values say more than the first ones.
+        shown = kept if len(kept) <= room else kept[np.argsort(-np.abs(values[kept] * 1.0))[:room]]
+        for column in shown:
+            name = view.columns[column] if view.columns else f"{view.name}[{column}]"
+            cells.append((name, "" if np.isnan(values[column]) else f"{values[column]:.5g}"))
+    return cells[: 4 * _MOST_CELLS]

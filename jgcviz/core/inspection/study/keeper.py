@@ -1,0 +1,113 @@
+"""The study of an open project, run in the background."""
+
+import secrets
+import threading
+from dataclasses import dataclass, replace
+from typing import Any
+
+from jgcviz.arrays import fingerprint
+from jgcviz.core.inspection.study.archive import Archive
+from jgcviz.core.inspection.study.cohort import cohort_with_truth
+from jgcviz.core.inspection.study.findings import Findings
+from jgcviz.core.inspection.study.plan import Plan
+from jgcviz.core.inspection.study.replay import replay
+from jgcviz.core.inspection.study.simulation import Mapper, simulate
+from jgcviz.core.workspace import Workspace
+from jgcviz.progress import Cancelled, Progress
+from jgcviz.worker import Status, Worker
+
+
+def study_of(
+    workspace: Workspace, plan: Plan, progress: Progress, mapper: Mapper = map
+) -> Findings:
+    """A simulation, or a replay of the labels if there is no ground truth."""
+    workspace.require_no_waiting("Run the study")
+    labels = workspace.book.labels
+    truth = workspace.truth(labels) if any(workspace.dataset.truth or ()) else None
+    if truth is None:
+        return replay(workspace, progress, maps_projection=plan.maps_projection)
+    classes = workspace.true_classes(labels.classes)
+    cohort = cohort_with_truth(workspace.dataset, truth, classes, plan.first_classes)
+    return simulate(cohort, plan, workspace.model.cache, progress, mapper)
+
+
+@dataclass(frozen=True)
+class StudyState:
+    status: Status
+    was_cancelled: bool
+    stamp: str | None  # changes with the findings
+    is_outdated: bool  # the findings are of other labels, classes or samples
+
+
+class StudyKeeper:
+    """It changes no label. The last findings stay until newer ones are complete."""
+
+    findings: Findings | None
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.worker = Worker("Starting", self._study)
+        self._workspace, self._lock = workspace, threading.Lock()
+        self._archive = Archive(workspace.folder.path, writable=workspace.folder.is_writable)
+        self.plan, self._interrupted = self._archive.request() or (
+            Plan((workspace.model.choice,)),
+            False,
+        )
+        self.findings, self._found_on = self._archive.findings() or (None, "")
+        self._stamp = secrets.token_hex(4) if self.findings else None
+        self._tried_on, self._cancelled = "", False
+
+    def start(self, models: list[str], **settings: Any) -> None:
+        """The project's own model takes part with the parameters that it has."""
+        own = self._workspace.model.choice
+        plan = Plan.of([own.spec() if name == own.name else name for name in models], **settings)
+        with self._lock:
+            self.plan, self._cancelled, self._interrupted = plan, False, False
+            self._archive.keep_request(plan, is_open=True)
+            self.worker.request(cancel=True)
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._cancelled = self.worker.status.busy
+            self._archive.keep_request(self.plan, is_open=False)
+            self.worker.cancel()
+
+    def state(self) -> StudyState:
+        """Asking for it resumes a study that a restart has cut short."""
+        if self._interrupted:
+            self._interrupted = False
+            self.worker.request()
+        status = self.worker.status  # before the stamp, or the last poll could miss the findings
+        basis = self._basis()
+        if self._cancelled:
+            status = Status()
+        elif basis != self._tried_on:  # its cause may be gone
+            status = replace(status, failure=None)
+        is_outdated = self.findings is not None and basis != self._found_on
+        return StudyState(status, self._cancelled, self._stamp, is_outdated)
+
+    def _study(self, progress: Progress) -> None:
+        plan, basis = self.plan, self._basis()
+        self._tried_on = basis
+        try:
+            findings = study_of(self._workspace, plan, progress)
+            progress("Saving", 1)
+        except Cancelled:
+            raise  # a study that the server's end has stopped stays open
+        except Exception:
+            self._close_request(plan)
+            raise
+        self._archive.keep_findings(findings, basis)
+        self._close_request(plan)
+        self.findings, self._found_on, self._stamp = findings, basis, secrets.token_hex(4)
+
+    def _close_request(self, plan: Plan) -> None:
+        with self._lock:
+            if plan is self.plan:
+                self._archive.keep_request(plan, is_open=False)
+
+    def _basis(self) -> str:
+        """What findings depend on, besides their settings."""
+        workspace = self._workspace
+        labels, is_replay = workspace.book.labels, not any(workspace.dataset.truth or ())
+        own = (labels.of_row, workspace.model.choice.spec()) if is_replay else ()
+        return fingerprint(workspace.folder.fingerprint, labels.classes.names, *own)

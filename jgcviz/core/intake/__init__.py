@@ -1,0 +1,1 @@
+"""How samples and views enter a project: uploads, additions, and encoding."""

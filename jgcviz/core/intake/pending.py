@@ -1,0 +1,78 @@
+"""Encode the samples that are waiting: beside a project in use, or on a cluster."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED
+from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.files import File
+from jgcviz.datasets.images.originals import original_pictures
+from jgcviz.datasets.portions import Portion, described, photos_wait
+from jgcviz.datasets.reading import describe_sources
+from jgcviz.datasets.turns import in_turn
+from jgcviz.errors import ProjectError
+from jgcviz.progress import Progress
+from jgcviz.schema import Dataset
+from jgcviz.store.folder import WAITING_SOURCES
+from jgcviz.store.stacking import filled
+
+_GROWTH = 2  # each portion makes the graph be learned anew, so there are few
+_TEXTS_A_TASK, _PHOTOS_A_TASK = 1000, 64
+
+
+def fill_in(
+    current: Callable[[], Workspace], take: Callable[[Dataset], None], progress: Progress
+) -> None:
+    """Labeled samples come first. ``take`` makes a portion a part of the project."""
+    with ExitStack() as opened:
+        files = _photos_of(current(), opened) if photos_wait(current().dataset) else {}
+        while len((dataset := current().dataset).waiting):
+            rows = in_turn(dataset.waiting)
+            rows = rows[np.argsort(current().book.labels.of_row[rows] == UNLABELED, kind="stable")]
+            size = _GROWTH * max(1, int(dataset.described().sum()))
+            size = len(rows) if len(rows) < 1.5 * size else size
+            take(described(Portion.of(dataset, rows[:size], files), progress))
+
+
+def completed(
+    dataset: Dataset,
+    sources: Sequence[Path],
+    mapper: Callable[..., Iterable[Dataset]],
+    progress: Progress,
+) -> Dataset:
+    """Photos travel with their tasks, as workers share no disk with this process."""
+    rows, are_photos, fills = dataset.waiting, photos_wait(dataset), []
+    size = _PHOTOS_A_TASK if are_photos else _TEXTS_A_TASK
+    with ExitStack() as opened:
+        files = original_pictures(dataset, sources, opened) if are_photos else {}
+        starts = range(0, len(rows), size)
+        portions = (Portion.of(dataset, rows[at : at + size], files) for at in starts)
+        sent = (replace(one, files=[f and _in_memory(f) for f in one.files]) for one in portions)
+        for done, fill in enumerate(mapper(described, sent), 1):
+            fills.append(replace(fill, pictures=None))
+            progress("Encoding on the cluster", done / len(starts))
+    return filled(dataset, fills)
+
+
+def _in_memory(file: File) -> File:
+    with file.open() as content:
+        return File(file.name, partial(BytesIO, content.read()))
+
+
+def _photos_of(workspace: Workspace, opened: ExitStack) -> dict[str, File]:
+    folder, dataset = workspace.folder, workspace.dataset
+    paths = folder.source_paths or sorted(folder.path.glob(f"{WAITING_SOURCES}/*"))
+    # In a table that has changed, a row's number may stand for another photo.
+    tables = [path for path in folder.source_paths if path.is_file()]
+    is_same = all(one in folder.sources for one in describe_sources(tables))
+    files = original_pictures(dataset, paths, opened) if is_same else {}
+    if not any(dataset.ids[row] in files for row in dataset.waiting):
+        where = ", ".join(map(str, paths[:3])) or "The upload"
+        raise ProjectError(f"{where} has moved or changed. Put it back, and open the project again")
+    return files

@@ -1,0 +1,81 @@
+"""Tell the queue what it may know of a model."""
+
+from dataclasses import dataclass, replace
+from typing import Final
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.queries.coverage import Coverage
+from jgcviz.queries.queue import Situation, Strategy, candidate_pool
+from jgcviz.solvers.follower import Follower
+from jgcviz.solvers.geometry import Geometry
+from jgcviz.solvers.scores import Scores
+
+POOL: Final = 96  # candidates whose influence is worked out
+
+
+@dataclass(frozen=True)
+class QueueRequest:
+    """How somebody wants to be asked."""
+
+    strategy: Strategy
+    pair: tuple[int, int] | None  # only between these classes
+    seeking: int | None  # the likeliest members of this class
+
+    @classmethod
+    def of(
+        cls, strategy: str, pair: tuple[int, int] | None = None, seeking: int | None = None
+    ) -> "QueueRequest":
+        return cls(Strategy.parse(strategy), pair, seeking)
+
+
+def seeking(situation: Situation, scores: Scores, class_id: int | None) -> Situation:
+    """As if the margins were smallest where the class leads most."""
+    is_sought = scores.classes == class_id
+    lead = scores.values[:, is_sought][:, 0]
+    if len(scores.classes) > 1:
+        lead = lead - scores.values[:, ~is_sought].max(axis=1)
+    margin = np.where(scores.reached, -lead, np.inf)
+    return replace(
+        situation, margin=margin, newcomers=(), class_count=2, reached=np.ones(len(margin), bool)
+    )
+
+
+def wanted_pool(scores: Scores, askable: Array, count: int = POOL) -> Array:
+    """The nodes whose columns the queue would like to have at hand."""
+    if len(scores.classes) < 2:
+        return np.zeros(0, int)
+    return candidate_pool(scores.stakes, askable & scores.reached, count)
+
+
+def situation_of(
+    geometry: Geometry,
+    coverage: Coverage,
+    follower: Follower,
+    scores: Scores,
+    askable: Array,
+    held: Array | None = None,
+    explores: bool = True,
+) -> Situation:
+    """The pool keeps to the columns at hand, unless too few of them are still of interest."""
+    wanted = wanted_pool(scores, askable, 8 * POOL)
+    at_hand = wanted[np.isin(wanted, follower.prepared())]
+    return Situation(
+        labeled=follower.labels != UNLABELED,
+        askable=askable,
+        class_count=len(scores.classes),
+        reached=scores.reached,
+        component=geometry.component,
+        held=np.zeros(0, int) if held is None else held,
+        original=geometry.original,
+        near_copies=geometry.near_copies,
+        neighbours=geometry.candidates[0].indices,
+        margin=scores.margin,
+        doubt=scores.stakes,
+        entropy=scores.entropy,
+        explores=explores,
+        coverage=coverage,
+        pool=at_hand[:POOL] if len(at_hand) >= POOL // 8 else wanted[: POOL // 4],
+        covariance=follower.covariance,
+    )

@@ -1,0 +1,150 @@
+"""Create a project from a demo or from files, or resume the one that they made before."""
+
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Final
+
+from jgcviz.core.intake.inbox import hand_over
+from jgcviz.core.intake.summary import notes_of
+from jgcviz.core.model.choice import ModelChoice, ModelSpec
+from jgcviz.datasets.demos import DEMO_MODELS, read_demo
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.reading import describe_sources, read_dataset
+from jgcviz.errors import InputError, ProjectError
+from jgcviz.progress import Progress, silent
+from jgcviz.progress_bar import progress_bar
+from jgcviz.project import Project
+from jgcviz.store.folder import ProjectFolder, is_held, is_project, require_vacant
+from jgcviz.store.log import Origin
+
+PROJECTS: Final = Path("jgcviz-projects")
+_CHANGED: Final = "is new or has changed"
+
+
+class GrownSourceError(ProjectError):
+    def __init__(self, folder: Path, sources: Sequence[Path], difference: str) -> None:
+        command = shlex.join(["jgcviz", "add", *map(str, [folder, *sources])])
+        super().__init__(
+            f"{folder} was made from other data: {difference}.\nAdd its new samples with "
+            f"`{command}`, resume with `jgcviz serve {folder}`, or choose another --project."
+        )
+        self.folder, self.difference = folder, difference
+
+
+def folder_name(wish: str) -> str:
+    """A name that is one plain folder on every system."""
+    return re.sub(r"[^\w.-]+", "-", wish).strip(".-")[:80] or "project"
+
+
+def open_to_serve(
+    sources: Sequence[Path], reading: dict[str, Any], folder: Path | None, model: ModelSpec
+) -> Project | None:
+    """None if there is no data yet, so that the page must ask for it."""
+    choice = ModelChoice.parse(model) if model else None
+    if len(sources) == 1 and is_project(sources[0]):
+        folder, sources = sources[0], ()
+    if sources:
+        with progress_bar() as progress:
+            return open_sources(sources, ReadOptions.of(**reading), folder, choice, progress)
+    require_no_options(reading)
+    if folder and is_project(folder):
+        return resume(folder, choice)
+    if choice:
+        raise InputError("--model needs sources or a project.")
+    if folder:
+        require_vacant(folder)
+    return None
+
+
+def require_no_options(reading: dict[str, Any]) -> None:
+    if any(value not in (None, ()) for value in reading.values()):
+        raise InputError("Options for reading need sources to read.")
+
+
+def resume(folder: Path, choice: ModelChoice | None) -> Project:
+    """Open a project, and switch its model if one is chosen."""
+    with ExitStack() as stack:
+        project = stack.enter_context(Project.open(folder))
+        if choice:
+            project.model = choice.spec()
+        stack.pop_all()
+    return project
+
+
+def open_demo(name: str, folder: Path | None = None, model: ModelSpec = None) -> Project:
+    folder, choice = (
+        folder or PROJECTS / folder_name(name),
+        ModelChoice.parse(model) if model else None,
+    )
+    if not is_project(folder):
+        choice = choice or ModelChoice.parse(DEMO_MODELS.get(name))
+        return Project.from_dataset(folder, read_demo(name), choice)
+    with closing(ProjectFolder(folder, writable=False)) as stored:
+        if stored.dataset.reading.get("demo") != name:
+            raise ProjectError(f"{folder} does not hold the {name} demo. Use another --project.")
+    return resume(folder, choice)
+
+
+def open_sources(
+    sources: Sequence[Path],
+    options: ReadOptions,
+    folder: Path | None,
+    choice: ModelChoice | None = None,
+    progress: Progress = silent,
+) -> Project:
+    folder = folder or PROJECTS / folder_name(sources[0].resolve().stem)
+    if not is_project(folder):
+        require_vacant(folder)
+        dataset = read_dataset(sources, replace(options, defers=True), progress)
+        dataset.reading["label_columns"] = _label_columns(options)
+        return Project.from_dataset(folder, dataset, choice)
+    with closing(ProjectFolder(folder, writable=False)) as stored:
+        difference = _difference(stored, sources, options)
+    if difference and difference.endswith(_CHANGED):
+        raise GrownSourceError(folder, sources, difference)
+    if difference:
+        raise ProjectError(
+            f"{folder} was made from other data: {difference}.\n"
+            f"Resume it as it is with `jgcviz serve {folder}`, or choose another --project."
+        )
+    return resume(folder, choice)
+
+
+def add_to(folder: Path, sources: Sequence[Path], reading: dict[str, Any]) -> list[str]:
+    """Directly, or through the server that has the project open. Returns what there is to say."""
+    with Project.open(folder, read_only=True) as project:
+        new = project.read_more(sources, reading)
+    if is_held(folder):
+        added = hand_over(folder, new)
+    else:
+        with Project.open(folder) as project:
+            added = project.add_read(new, Origin())
+    known = f" {len(new) - len(added):,} were in it already." * (len(added) < len(new))
+    return [*notes_of(new), f"Added {len(added):,} samples to {folder}.{known}"]
+
+
+def _difference(folder: ProjectFolder, sources: Sequence[Path], options: ReadOptions) -> str | None:
+    """Labels belong to rows, so a project resumes only on data that it has read."""
+    files = [Path(name) for name in options.label_columns if os.path.isfile(name)]  # noqa: PTH113
+    stored, now = folder.dataset, describe_sources([*sources, *files])
+    known = {one["sha256"] for one in folder.sources}
+    if changed := [one["name"] for one in now if one["sha256"] not in known]:
+        return f"{', '.join(changed)} {_CHANGED}"
+    given = {part for one in now for part in one.values()}
+    if dropped := [one["name"] for one in stored.sources if given.isdisjoint(one.values())]:
+        return f"it also has {', '.join(dropped)}"
+    before = stored.reading.get("options", {}) | stored.reading.get("label_columns", {})
+    for name, value in (options.remembered() | _label_columns(options)).items():
+        if before.get(name) != (list(value) if isinstance(value, tuple) else value):
+            return f"it was read with another setting of {name.replace('_', ' ')}"
+    return None
+
+
+def _label_columns(options: ReadOptions) -> dict[str, str]:
+    given = {"labels": options.labels, "truth": options.truth}
+    return {role: Path(name).name for role, name in given.items() if isinstance(name, str)}

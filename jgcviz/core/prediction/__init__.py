@@ -1,0 +1,1 @@
+"""The table of results, and classes for samples that are not in the project."""

@@ -1,0 +1,97 @@
+"""A scikit-learn classifier of raw samples, which needs no project folder."""
+
+import tempfile
+from contextlib import closing
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from jgcviz.arrays import Array
+from jgcviz.core.model.choice import ModelChoice, ModelSpec
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.prediction.predictor import Predictor, as_sources
+from jgcviz.core.prediction.training_data import opened, training_data_of, write_training_data
+from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.export import whole_file
+from jgcviz.datasets.options import NONE, ReadOptions
+from jgcviz.datasets.reading import read_dataset
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Predicts class names for texts, a DataFrame's rows, paths of photos, or arrays.
+
+    Get one from `Project.classifier`, `load` or `fit`. ``model`` is as in `Project.create`.
+    """
+
+    _classes: dict[str, Any]  # what to answer for each name
+
+    def __init__(self, model: ModelSpec = None) -> None:
+        self.model = model
+
+    @classmethod
+    def of(cls, workspace: Workspace, snapshot: Snapshot) -> Self:
+        """For `Project`; not part of the interface."""
+        return cls(snapshot.fit.choice.spec())._taught(workspace, snapshot)  # noqa: SLF001
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """The model is learned again from the file's features and labels; no code in it is run."""
+        with opened(Path(path)) as workspace:
+            return cls.of(workspace, workspace.model.settled())
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """None or -1 in ``y`` means unlabeled."""
+        dataset = read_dataset(
+            as_sources(X), ReadOptions.of(labels=list(y), truth=NONE, id_column=NONE)
+        )
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            choice = ModelChoice.parse(self.model)
+            with closing(Workspace.create(Path(scratch) / "work", dataset, choice)) as workspace:
+                self._taught(workspace, workspace.model.settled())
+        given = dict(zip(dataset.labels or (), y, strict=True))
+        self._classes = {name: given[name] for name in self._classes}
+        self.classes_ = np.array(sorted(self._classes.values()))
+        return self
+
+    def save(self, path: str | PathLike[str]) -> None:
+        check_is_fitted(self)
+        with whole_file(Path(path)) as stream:
+            write_training_data(*self._training_data, stream)
+
+    def table(self, X: Any, *, probabilities: bool = False) -> pd.DataFrame:
+        """As `Project.predict`."""
+        check_is_fitted(self)
+        return replace(self._predictor, probabilities=probabilities).of_sources(X, {})
+
+    def predict(self, X: Any) -> Array:
+        """None for a sample that is empty, or that no label reaches."""
+        found = [self._classes.get(name) for name in self._in_order(X, False)["label"]]
+        return np.array(found, object if None in found else self.classes_.dtype)
+
+    def predict_proba(self, X: Any) -> Array:
+        table, name_of = self._in_order(X, True), {v: k for k, v in self._classes.items()}
+        shares = table[[f"probability:{name_of[one]}" for one in self.classes_]]
+        return np.asarray(shares.fillna(1 / len(self.classes_)))
+
+    def unfamiliar(self, X: Any) -> Array:
+        """Whether each sample is unlike anything that the labels speak of."""
+        return np.asarray(self._in_order(X, False)["unfamiliar"])
+
+    def _in_order(self, X: Any, probabilities: bool) -> pd.DataFrame:
+        check_is_fitted(self)
+        predictor = replace(self._predictor, probabilities=probabilities)
+        return predictor.of_sources(X, {"id_column": NONE})
+
+    def _taught(self, workspace: Workspace, snapshot: Snapshot) -> Self:
+        self._predictor = Predictor.of(workspace, snapshot, "neighbours", False, flags=True)
+        self._training_data = training_data_of(workspace, snapshot)
+        names = sorted(snapshot.labels.classes.names[one] for one in snapshot.own.classes)
+        self._classes = {name: name for name in names}
+        self.classes_ = np.array(names, object)
+        return self

@@ -1,0 +1,164 @@
+"""Label unseen samples with a settled model, without refitting."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Final, Literal
+
+import numpy as np
+import pandas as pd
+
+from jgcviz.arrays import UNLABELED, Array, dense
+from jgcviz.core.model.familiarity import Familiarity, usual_range
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.prediction.results import label_table
+from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.additions import options_like
+from jgcviz.datasets.batches import Batches, slices
+from jgcviz.datasets.listing import is_image
+from jgcviz.datasets.matching import matched_views
+from jgcviz.datasets.options import NONE, ReadOptions
+from jgcviz.datasets.reading import read_dataset
+from jgcviz.errors import InputError, ProjectError
+from jgcviz.features.preparation import Preparation
+from jgcviz.progress import Progress, silent
+from jgcviz.schema import Dataset, View
+from jgcviz.solvers.linear_term import Projection
+from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.unseen import Extension
+
+Method = Literal["neighbours", "projection"]
+
+# How a matrix product rounds depends on its shape, so every row is always computed in the same
+# block, whatever the size of the batches.
+BLOCK_ROWS: Final = 1024
+MOST_BLOCKS: Final = 16  # in a batch
+_BATCH_CELLS: Final = 4_000_000
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """Holds all that it needs and no open project, so it can be sent to another machine."""
+
+    like: Dataset  # the project's views, without their rows
+    views: list[View]  # those of them that the model uses
+    preparation: Preparation
+    by: Extension | Projection
+    scores: Scores
+    names: dict[int, str]
+    probabilities: bool
+    familiarity: Familiarity | None  # if unfamiliar samples are to be flagged
+    ranges: list[tuple[Array, Array] | None]  # of the views, for that
+
+    @classmethod
+    def of(
+        cls,
+        workspace: Workspace,
+        snapshot: Snapshot,
+        method: Method,
+        probabilities: bool,
+        *,
+        flags: bool = False,
+    ) -> "Predictor":
+        if not snapshot.human.any():
+            raise ProjectError(f"{workspace.folder.path} has no labels yet, so it cannot predict.")
+        dataset, geometry = workspace.dataset, snapshot.geometry
+        views = [replace(v, values=v.values[:0].copy(), present=None) for v in dataset.views]
+        projection, used = snapshot.projection, snapshot.fit.choice.views_used(dataset)
+        return cls(
+            like=Dataset([], views, reading=dataset.reading),
+            views=[views[at] for at in used],
+            preparation=geometry.preparation,
+            by=Extension.of(geometry, snapshot.fit.learned, snapshot.own)
+            if method == "neighbours"
+            else Projection(projection.coef, projection.intercept - snapshot.own.offset),
+            scores=snapshot.own,
+            names=snapshot.labels.classes.names,
+            probabilities=probabilities,
+            familiarity=Familiarity.of(geometry, snapshot.own) if flags else None,
+            ranges=[usual_range(dataset.views[at]) for at in used] if flags else [],
+        )
+
+    def read_options(self, given: dict[str, Any]) -> ReadOptions:
+        return replace(options_like(self.like, given), picture_size=0)
+
+    def of_sources(self, sources: Any, given: dict[str, Any]) -> pd.DataFrame:
+        options = replace(self.read_options(given), labels=NONE, truth=NONE)
+        new = read_dataset(as_sources(sources, text_column_of(self.like)), options)
+        if _are_photos(sources) and len(new) != len(sources):
+            raise InputError(f"Some of the pictures cannot be read. {' '.join(new.notes)}")
+        return self.table(new)
+
+    @property
+    def batch_rows(self) -> int:
+        """Whole blocks, and fewer of them where there are many features or classes."""
+        width = sum(view.features for view in self.like.views) + len(self.names)
+        return BLOCK_ROWS * max(1, min(MOST_BLOCKS, _BATCH_CELLS // (BLOCK_ROWS * width)))
+
+    def tables(
+        self,
+        new: Batches,
+        progress: Progress = silent,
+        mapper: Callable[..., Iterable[pd.DataFrame]] = map,
+    ) -> Iterator[pd.DataFrame]:
+        """A table a batch, in order."""
+        done = 0
+        progress("Predicting", 0)
+        for table in mapper(self.table, new.datasets):
+            yield table
+            done += len(table)
+            progress(f"Predicted {done:,} of {new.count:,}", done / new.count)
+
+    def table(self, new: Dataset) -> pd.DataFrame:
+        return pd.concat(map(self._block_table, slices(new, BLOCK_ROWS)), ignore_index=True)
+
+    def _block_table(self, new: Dataset) -> pd.DataFrame:
+        views, present = matched_views(self.views, new)
+        points = self.preparation.transform(views, present)[0]
+        columns = self.preparation.columns(views, present)
+        described = new.described() & present.any(axis=1)
+        if isinstance(self.by, Projection):
+            scores = self.scores.for_others(self.by.scores(points), described)
+        else:
+            scores = self.by.scores(points, columns, described)
+        ids, given = np.array(new.ids, object), np.full(len(new), UNLABELED)
+        table = label_table(ids, given, scores, self.names, self.probabilities)
+        if self.familiarity:
+            flags = self.familiarity.flags(points) | ~scores.reached
+            for values, usual in zip(views, self.ranges, strict=True):
+                if usual:
+                    flags |= ((dense(values) < usual[0]) | (dense(values) > usual[1])).any(axis=1)
+            table.insert(5, "unfamiliar", flags)
+        return table
+
+
+def text_column_of(dataset: Dataset) -> str | None:
+    return next(
+        filter(None, (p.get("text_column") for p in dataset.reading.get("parts", ()))), None
+    )
+
+
+def as_sources(samples: Any, text_column: str | None = "text") -> Any:
+    """A sequence of strings is texts, unless it names files."""
+    if isinstance(samples, np.ndarray) and samples.ndim == 1 and samples.dtype.kind in "OU":
+        samples = samples.tolist()
+    if isinstance(samples, pd.Series) and _are_photos(samples.tolist()):
+        return samples.tolist()
+    if text_column and isinstance(samples, pd.Series):
+        return samples.to_frame(text_column)
+    is_words = isinstance(samples, list | tuple) and all(isinstance(one, str) for one in samples)
+    if text_column and is_words and not all(map(_names_file, samples)):
+        return pd.DataFrame({text_column: samples})
+    return samples
+
+
+def _names_file(text: str) -> bool:
+    """A text such as "data" may be a folder's name by chance."""
+    return bool({".", "/", os.sep} & set(text.strip("./"))) and os.path.exists(text)  # noqa: PTH110
+
+
+def _are_photos(samples: Any) -> bool:
+    return isinstance(samples, list | tuple) and all(
+        isinstance(one, str | os.PathLike) and is_image(str(one)) and os.path.isfile(one)  # noqa: PTH113
+        for one in samples
+    )

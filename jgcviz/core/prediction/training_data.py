@@ -1,0 +1,55 @@
+"""The file of a classifier: the features and labels that it is learned from."""
+
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import IO, Final
+
+from jgcviz import limits
+from jgcviz.core.model.choice import ModelChoice
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.workspace import Workspace
+from jgcviz.errors import InputError, cause_of
+from jgcviz.schema import Dataset
+from jgcviz.store.folder import create_folder
+
+ENDING: Final = "jgcviz"
+
+
+def training_data_of(workspace: Workspace, snapshot: Snapshot) -> tuple[Dataset, ModelChoice]:
+    """Features and labels, without the ids, texts, pictures, columns, authors or paths."""
+    if not snapshot.human.any():
+        raise InputError("There are no labels yet, so there is no classifier.")
+    dataset, names = workspace.dataset, snapshot.labels.classes.names
+    reading = {name: dataset.reading[name] for name in {"parts", "options"} & {*dataset.reading}}
+    labels = [*map(names.get, snapshot.labels.of_row.tolist())]
+    ids = [str(row) for row in range(len(dataset))]
+    return Dataset(ids, dataset.views, labels, reading=reading), snapshot.fit.choice
+
+
+def write_training_data(dataset: Dataset, choice: ModelChoice, stream: IO[bytes]) -> None:
+    """A zipped project folder, so that later releases open it as they open those."""
+    with tempfile.TemporaryDirectory() as scratch:
+        create_folder(folder := Path(scratch) / "work", dataset, choice.spec())
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+                archive.write(file, file.relative_to(folder))
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Workspace]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                archive.getinfo("project.json")
+                limits.UNPACKED.check(sum(one.file_size for one in archive.infolist()), path.name)
+                archive.extractall(scratch)
+        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError) as error:
+            raise InputError(f"{path} is no jgcviz classifier, or it is damaged.") from error
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {cause_of(error)}.") from error
+        with closing(Workspace(Path(scratch), writable=False)) as workspace:
+            yield workspace

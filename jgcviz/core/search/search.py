@@ -1,0 +1,72 @@
+"""Rank the samples by words, by meaning, or by their likeness to others."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from jgcviz.arrays import Array, sample_rows
+from jgcviz.core.model.meaning import Meaning
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.schema import Dataset
+from jgcviz.typed_columns import is_text
+
+_STANDS_OUT = 2.0  # deviations above the usual fit, at which a sample matches by meaning
+_FEWEST = 50  # that match by meaning, however little they stand out
+_EXACT = 1.0  # deviations that having every word is worth
+_MOST_ALIKE, _MOST_EXAMPLES = 200, 50
+_MOST_COLUMNS = 50
+
+
+def searched_text(dataset: Dataset) -> pa.Array:
+    """Each sample's id, text and worded columns, in lower case."""
+    worded = [dataset.columns[one] for one in dataset.shown if is_text(dataset.columns[one])][
+        :_MOST_COLUMNS
+    ]
+    parts = [pa.array(cells, pa.large_string()) for cells in (dataset.ids, dataset.texts) if cells]
+    parts += [column.cast(pa.large_string()).fill_null("") for column in worded]
+    return pc.utf8_lower(pc.binary_join_element_wise(*parts, pa.scalar("\n", pa.large_string())))
+
+
+def by_text(searched: pa.Array, meaning: Meaning | None, text: str) -> Array:
+    """A score for each row, which is NaN where it does not match. Quoted words must be there."""
+    phrases = re.findall(r'["“]([^"”]+)["”]', text.lower())
+    words = re.sub(r'["“][^"”]+["”]', " ", text.lower()).split()
+    has_phrases = _has_all(searched, phrases)
+    is_exact = has_phrases & _has_all(searched, words)
+    asked = [text.replace('"', "")]
+    fits = [one[:, 0] for one in meaning.fits(asked)] if meaning and meaning.is_possible else []
+    if not fits:
+        return np.where(is_exact, 0.0, np.nan)
+    fit = np.nan_to_num(
+        np.mean([(one - np.nanmean(one)) / (np.nanstd(one) or 1) for one in fits], axis=0), nan=-9
+    )
+    least = min(_STANDS_OUT, np.partition(fit, -min(_FEWEST, len(fit)))[-min(_FEWEST, len(fit))])
+    is_near = (fit >= least) & has_phrases & bool(words)
+    return np.where(is_exact | is_near, fit + _EXACT * is_exact, np.nan)
+
+
+def by_likeness(
+    snapshot: Snapshot, rows: tuple[int, ...], allowed: Array, most: int | None
+) -> Array:
+    """The nearest to any of the rows, without those."""
+    points, nodes = snapshot.geometry.points, snapshot.nodes_of(list(rows))
+    scores = np.full(len(allowed), np.nan)
+    if len(nodes):
+        examples = points[nodes[sample_rows(len(nodes), _MOST_EXAMPLES)]]
+        closeness = 2 * points @ examples.T - (examples**2).sum(axis=1)
+        scores[snapshot.rows] = closeness.max(axis=1) - np.einsum("ij,ij->i", points, points)
+    scores[[*rows]] = scores[~allowed] = np.nan
+    scores[np.argsort(-scores, kind="stable")[most or _MOST_ALIKE :]] = np.nan
+    return scores
+
+
+def _has_all(searched: pa.Array, words: list[str]) -> Array:
+    """Long words are rare, and leave few texts to search for the others."""
+    found, rows = np.zeros(len(searched), bool), np.arange(len(searched))
+    for word in sorted(words, key=len, reverse=True):
+        has = pc.match_substring_regex(searched, re.escape(word))  # quicker than the plain one
+        searched, rows = searched.filter(has), rows[has.to_numpy(zero_copy_only=False)]
+    found[rows] = True
+    return found

@@ -1,0 +1,405 @@
+"""The public `Project`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import pandas as pd
+
+from jgcviz.core.exports.exporting import Contents, export_to_file, format_of
+from jgcviz.core.exports.own_table import own_table
+from jgcviz.core.inspection.explanation import Reasons, explain
+from jgcviz.core.labeling.review import disputes_of, doubts
+from jgcviz.core.model.asking import QueueRequest
+from jgcviz.core.model.choice import ModelChoice, ModelSpec
+from jgcviz.core.page_calls import PageCalls
+from jgcviz.core.prediction.predictor import Predictor, as_sources, text_column_of
+from jgcviz.core.prediction.results import Results
+from jgcviz.core.quality.audits import answer_marks, start_audit
+from jgcviz.core.quality.report import Report, checked_target, latest_report, set_target
+from jgcviz.core.search.query import Query
+from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.additions import in_terms_of, options_like
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.reading import read_dataset
+from jgcviz.errors import InputError, ProjectError
+from jgcviz.late_imports import importing
+from jgcviz.progress_bar import progress_bar
+from jgcviz.schema import Dataset
+from jgcviz.store.folder import require_vacant
+from jgcviz.store.label_book import LabelBook
+from jgcviz.store.log import Origin
+
+if TYPE_CHECKING:
+    from jgcviz.core.prediction.classifier import Classifier
+    from jgcviz.web.notebook import BackgroundServer, Frame
+
+
+class Project(PageCalls):
+    """A data set, its labels and a model that follows them, kept in a folder.
+
+    Make one with `create` or `open`. Every method may be called from any thread.
+    """
+
+    _last: Results  # what a closed project still answers from
+    _server: "BackgroundServer | None" = None
+
+    @classmethod
+    def create(
+        cls,
+        folder: str | PathLike[str],
+        sources: Any,
+        *,
+        labels: Any = None,
+        truth: Any = None,
+        model: ModelSpec = None,
+        background: bool = False,
+        **options: Any,
+    ) -> Self:
+        """Read the sources into a new project folder, and open it.
+
+        Parameters
+        ----------
+        sources : path, array or DataFrame, or a list or dict of them
+        labels, truth : column name, path, mapping from id to class, or one value a sample
+            The labels to start from, and ground truth that the model never sees.
+        model : str or dict
+            A model's name, or a dict of ``name`` and parameters.
+        background : bool
+            Return once a first portion of the texts or photos is encoded. `suggest` and `label`
+            work on that while the rest joins; whatever speaks of all samples waits for them.
+        **options
+            How to read the sources; the commands' options, with underscores.
+        """
+        choice = ModelChoice.parse(model)
+        require_vacant(Path(folder))
+        reading = ReadOptions.of(labels=labels, truth=truth, **options)
+        with progress_bar() as progress:
+            dataset = read_dataset(sources, replace(reading, defers=background), progress)
+        project = cls(Workspace.create(Path(folder), dataset, choice))
+        project._encode_waiting()
+        return project
+
+    @classmethod
+    def from_dataset(
+        cls, folder: Path, dataset: Dataset, choice: ModelChoice | None = None
+    ) -> Self:
+        """For the page and the commands; not part of the interface."""
+        return cls(Workspace.create(folder, dataset, choice or ModelChoice()))
+
+    @classmethod
+    def open(cls, folder: str | PathLike[str], *, read_only: bool = False) -> Self:
+        """Open a project. One program at a time may write to it, and any number may read."""
+        project = cls(Workspace(Path(folder), writable=not read_only))
+        project._encode_waiting()
+        return project
+
+    @property
+    def ids(self) -> list[str]:
+        """Every sample's id, in order."""
+        return list(self._open.dataset.ids if self._open else self._last.ids)
+
+    @property
+    def classes(self) -> list[str]:
+        """The class names, in the order in which they were added."""
+        return list((self._open.book if self._open else self._last).labels.classes.names.values())
+
+    @property
+    def model(self) -> dict[str, Any]:
+        """The model's name and changed parameters. Set it to whatever `create` takes."""
+        return (self._open.model if self._open else self._last).choice.spec()
+
+    @model.setter
+    def model(self, model: ModelSpec) -> None:
+        self._workspace.choose(ModelChoice.parse(model), Origin())
+
+    def add(self, sources: Any, *, author: str | None = None, **options: Any) -> list[str]:
+        """Add samples, and return the ids of the new ones. They have predictions at once.
+
+        A known id with the same content is passed over, and one with other content is refused.
+        """
+        return self.add_read(self.read_more(sources, options), _origin(author))
+
+    def read_more(self, sources: Any, options: dict[str, Any]) -> Dataset:
+        """For the commands; not part of the interface."""
+        known = self._whole().dataset
+        self._workspace.require_no_waiting("Add more")
+        reading = options_like(known, options)
+        with progress_bar() as progress:
+            new = read_dataset(as_sources(sources, text_column_of(known)), reading, progress)
+        return in_terms_of(known, new, reading)
+
+    def suggest(
+        self,
+        count: int = 1,
+        *,
+        strategy: str = "influence",
+        among: Iterable[str] | None = None,
+        seeking: str | None = None,
+    ) -> list[str]:
+        """The ids of the best unlabeled samples to ask about, best first.
+
+        Perhaps only ``among`` some ids, or the likeliest members of the class ``seeking``.
+        """
+        if self._open is None:
+            with self.open(self.folder, read_only=True) as reopened:
+                return reopened.suggest(count, strategy=strategy, among=among, seeking=seeking)
+        if not isinstance(count, Integral) or count < 0:
+            raise InputError(f"count must be a whole number of at least 0, not {count!r}.")
+        if among is not None or seeking is not None:
+            self._whole()
+        # A portion that joins brings a new model, so it must wait for this call.
+        with self._lock if len(self._workspace.dataset.waiting) else nullcontext():
+            return self._suggest(count, strategy, among, seeking)
+
+    def _suggest(
+        self, count: int, strategy: str, among: Iterable[str] | None, seeking: str | None
+    ) -> list[str]:
+        workspace, model = self._workspace, self._workspace.model
+        wish = QueueRequest.of(
+            strategy, seeking=None if seeking is None else workspace.book.class_named(seeking)
+        )
+        rows = None if among is None else np.fromiter(map(workspace.row, among), int)
+        if (
+            seeking is not None
+            and wish.seeking not in workspace.book.labels.of_row
+            and wish.seeking not in model.settled().scores.classes
+        ):
+            raise InputError(f"Nothing tells what {seeking!r} is like. Label a member of it first.")
+        # A batch binds many answers, so it deserves the newest model.
+        (model.catch_up if count > 1 or model.is_joining else model.current)()
+        snapshot, queue = model.solver.rank(wish, count, np.zeros(0, int), rows)
+        if snapshot is None:
+            raise model.failure()
+        return [self._workspace.dataset.ids[snapshot.rows[one.node]] for one in queue]
+
+    def find(
+        self,
+        text: str | None = None,
+        *,
+        like: Iterable[str] | None = None,
+        where: Mapping[str, Any] | None = None,
+        limit: int | None = None,
+    ) -> list[str]:
+        """The ids that fit the words, are ``like`` those ids, and meet the conditions; best first.
+
+        ``where`` maps a column, or ``label``, ``source``, ``author`` or ``probability``, to a
+        value, a list of values, or a tuple of two bounds.
+        """
+        if limit is not None and (not isinstance(limit, Integral) or limit < 0):
+            raise InputError(f"limit must be a whole number of at least 0, not {limit!r}.")
+        workspace = self._whole()
+        query = Query.of_python(workspace, text, like, where)
+        needs_model = query.like or any(one.field.startswith("@") for one in query.where)
+        rows = self._helpers.open_finder.rows(
+            query, workspace.model.current() if needs_model else None, None, limit
+        )
+        return list(workspace.id_column[rows])
+
+    def label(self, labels: Mapping[str, str | None], *, author: str | None = None) -> None:
+        """Label samples as one action. Returns once it is saved and the scores are updated.
+
+        A new name creates its class, and None clears a label.
+        """
+        if not hasattr(labels, "items"):
+            raise InputError(f"labels must map ids to classes, not be a {type(labels).__name__}.")
+        rows_by_name: defaultdict[str | None, list[int]] = defaultdict(list)
+        for sample, name in labels.items():
+            if not isinstance(name, str | Integral | None):
+                raise InputError(f"The class of {sample!r} must be text or None, not {name!r}.")
+            rows_by_name[None if name is None else str(name)].append(self._workspace.row(sample))
+        if rows_by_name:
+            with self._changing() as book:
+                book.label(rows_by_name, _origin(author), marks=answer_marks(book, rows_by_name))
+
+    def add_class(
+        self, name: str, description: str | None = None, *, author: str | None = None
+    ) -> None:
+        with self._changing() as book:
+            book.add_class(str(name), _origin(author), description)
+
+    def rename_class(self, old: str, new: str, *, author: str | None = None) -> None:
+        """The name of another class is refused; see `merge_classes`."""
+        with self._changing() as book:
+            book.rename_class(book.class_named(old), str(new), _origin(author), may_merge=False)
+
+    def merge_classes(self, source: str, target: str, *, author: str | None = None) -> None:
+        """Give ``target`` every label of ``source``, which then no longer exists."""
+        with self._changing() as book:
+            if book.class_named(source) == book.class_named(target):
+                raise InputError(f"The class {source!r} cannot be merged into itself.")
+            book.rename_class(book.class_named(source), str(target), _origin(author))
+
+    def delete_class(self, name: str, *, author: str | None = None) -> None:
+        """Its samples lose their labels."""
+        with self._changing() as book:
+            book.delete_class(book.class_named(name), _origin(author))
+
+    def undo(self, *, author: str | None = None) -> bool:
+        """Take back the author's last action. False if there is none."""
+        with self._changing() as book:
+            return book.undo(_origin(author)) is not None
+
+    def redo(self, *, author: str | None = None) -> bool:
+        """Repeat the action that the author last took back. False if there is none."""
+        with self._changing() as book:
+            return book.redo(_origin(author)) is not None
+
+    def wait(self, timeout: float | None = None) -> None:
+        """Wait until the graph has been re-learned for the current labels."""
+        if self._open:
+            self._whole(timeout).model.settled(timeout)
+
+    def predictions(self, *, probabilities: bool = False, columns: bool = False) -> pd.DataFrame:
+        """One row a sample: ``id``, ``label``, ``source``, ``confidence`` and ``margin``.
+
+        With ``probabilities``, also ``probability:NAME`` for each class. With ``columns``, it is
+        the user's own table, with ``label``, ``source``, ``probability``, ``author`` and ``time``.
+        """
+        workspace = self._whole() if columns or self._open else None
+        results = Results.of(workspace, workspace.model.current()) if workspace else self._last
+        table = results.table(probabilities)
+        return own_table(workspace, table) if workspace and columns else table
+
+    def predict(self, sources: Any, *, probabilities: bool = False, **options: Any) -> pd.DataFrame:
+        """As `predictions`, for unseen samples, with a column ``unfamiliar``. None is added."""
+        workspace = self._whole()
+        known = workspace, workspace.model.settled()
+        return Predictor.of(*known, "neighbours", probabilities, flags=True).of_sources(
+            sources, options
+        )
+
+    def classifier(self) -> "Classifier":
+        """A fitted scikit-learn classifier of raw samples. Later labels do not change it."""
+        with importing:  # scikit-learn would add a second to every start
+            from jgcviz.core.prediction.classifier import Classifier
+
+        workspace = self._whole()
+        return Classifier.of(workspace, workspace.model.settled())
+
+    def serve(self, port: int = 0) -> str:
+        """Serve the live page on this machine until `close`, and return its address."""
+        return self._served(port).address
+
+    def show(self, height: int = 760) -> "Frame":
+        """The live page, for a notebook's cell."""
+        return self._served(0).frame(height)
+
+    @property
+    def selection(self) -> list[str]:
+        """The ids that were last selected on the page."""
+        return [self._workspace.dataset.ids[row] for row in self._selected]
+
+    def review(self) -> pd.DataFrame:
+        """The human labels that deserve a second look: ``id``, ``label`` and ``reason``."""
+        snapshot, ids = self._whole().model.settled(), self._workspace.dataset.ids
+        found = doubts(self._workspace.book, snapshot, disputes_of(snapshot))
+        names = self._workspace.book.labels.classes.names
+        rows = [(ids[one.row], names.get(one.label), one.why) for one in found]
+        return pd.DataFrame(rows, columns=["id", "label", "reason"])
+
+    def explain(self, id: str) -> Reasons:
+        """Why a sample has its class: its neighbours, the labels that count most, and the views."""
+        workspace = self._whole()
+        row, snapshot = workspace.row(id), workspace.model.settled()
+        if (found := explain(workspace.dataset, snapshot, row)) is None:
+            raise InputError(
+                f"The sample {id!r} is empty or outside the graph, so it has no edges."
+            )
+        return found.by_name(workspace.dataset.ids, snapshot.labels.classes.names)
+
+    def start_audit(self, size: int, *, seed: int | None = None) -> list[str]:
+        """Freeze the predictions, and return the ids to check blindly. `label` answers them."""
+        audit = start_audit(self._whole(), size, Origin(), np.random.default_rng(seed))
+        return [self._workspace.dataset.ids[row] for row in audit.rows]
+
+    def report(self) -> Report:
+        """What the last finished audit says about the present labels."""
+        report = latest_report(self._workspace.book, self._workspace.model.settled())
+        if report is None:
+            raise InputError("No audit has been finished. Label every id that start_audit gives.")
+        return report
+
+    def to_reach(self, accuracy: float) -> list[str]:
+        """The ids that a person must still check, for that accuracy with 95% confidence.
+
+        Labels change predictions, so ask again until none is left. The target is kept for reports.
+        """
+        rows = self.report().to_check(accuracy := checked_target(accuracy))
+        if self._workspace.folder.is_writable:
+            with self._changing() as book:
+                set_target(book, accuracy, Origin())
+        return list(self._workspace.id_column[rows])
+
+    def export(
+        self,
+        path: str | PathLike[str],
+        *,
+        probabilities: bool = False,
+        columns: bool = False,
+        among: Iterable[str] | None = None,
+        sources: Iterable[str | PathLike[str]] = (),
+    ) -> list[str]:
+        """As ``jgcviz export``, perhaps only of the ids ``among``. Returns what that prints."""
+        format_of(path)
+        self._filler.wait()  # if it has failed, the labels must still get out
+        workspace, model = self._workspace, self._workspace.model
+        rows = None if among is None else np.unique(np.fromiter(map(workspace.row, among), int))
+        paths = [sources] if isinstance(sources, str | PathLike) else sources
+        contents = Contents(probabilities, columns, rows, [*map(Path, paths)])
+        with progress_bar() as progress:
+            snapshot = model.learned_so_far(progress)
+        notes = []
+        if model.worker.status.failure:
+            notes, snapshot = [f"Warning: {model.failure()} Only they are exported."], None
+        return notes + export_to_file(workspace, snapshot, path, contents)
+
+    def close(self) -> None:
+        """Stop the background work, free its memory and let other programs open the project."""
+        server, self._server = self._server, None
+        if server:
+            server.close()
+        self._inbox.close()
+        self._filler.close()
+        with self._lock:
+            if workspace := self._open:
+                self._stop_helpers()
+                snapshot = workspace.model.solver.caught_up()
+                workspace.close()
+                self._last, self._open = Results.of(workspace, snapshot), None
+
+    def _whole(self, timeout: float | None = None) -> Workspace:
+        """Once no sample waits to be encoded."""
+        if not self._filler.wait(timeout=timeout):
+            raise TimeoutError(f"The samples have not been encoded within {timeout} seconds.")
+        if failure := self._filler.status.failure:
+            raise ProjectError(f"Some samples could not be encoded: {failure.rstrip('.')}.")
+        return self._workspace
+
+    @contextmanager
+    def _changing(self) -> Iterator[LabelBook]:
+        with self._lock, self._workspace.changing() as book:
+            yield book
+
+    def _served(self, port: int) -> "BackgroundServer":
+        from jgcviz.web.notebook import BackgroundServer
+
+        with self._lock:
+            self._server = self._server or BackgroundServer(self, port)
+            return self._server
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _origin(author: str | None) -> Origin:
+    return Origin("" if author is None else str(author).strip())

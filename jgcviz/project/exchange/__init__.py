@@ -1,1 +1,0 @@
-"""Data on its way in, and labels and predictions on their way out."""

@@ -1,0 +1,63 @@
+"""A model's scores are the blend of one or more members: the graph, a kernel, trees."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jgcviz.arrays import Array
+from jgcviz.solvers.system import Solvable
+
+_SURVEYED_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    soft_labels: Array  # (n, C)
+    system: Solvable | None  # None if the member cannot follow a label until it is learned again
+    centring: Array | None = None  # see `Centring`
+    share: float = 1.0
+
+    @cached_property
+    def offset(self) -> Array:
+        """What is subtracted from each class's soft labels to give its scores."""
+        if self.centring is None:
+            return np.zeros(self.soft_labels.shape[1], self.soft_labels.dtype)
+        return np.asarray(self.centring @ self.soft_labels)
+
+    @property
+    def scores(self) -> Array:
+        return np.asarray(self.soft_labels - self.offset)
+
+    @cached_property
+    def typical_margin(self) -> float:
+        margins = margins_of(surveyed(self.soft_labels) - self.offset)
+        return float(np.median(margins[margins > 0])) if (margins > 0).any() else 1.0
+
+
+def gains_of(members: Sequence[Member]) -> list[float]:
+    """Each member's factor in F. Their scales differ, so each counts in its own typical margins."""
+    if len(members) == 1:
+        return [1.0]
+    total = sum(member.share for member in members)
+    return [member.share / total / member.typical_margin for member in members]
+
+
+def mixed(gains: Sequence[float], parts: Sequence[Array]) -> Array:
+    total = parts[0] * gains[0]
+    for gain, part in zip(gains[1:], parts[1:], strict=True):
+        total += part * gain
+    return np.asarray(total)
+
+
+def surveyed(values: Array) -> Array:
+    return values[:: max(1, len(values) // _SURVEYED_ROWS)]
+
+
+def margins_of(scores: Array) -> Array:
+    if scores.shape[1] < 2:
+        return np.zeros(len(scores))
+    top = np.partition(scores, -2, axis=1)
+    return np.asarray(top[:, -1] - top[:, -2])
