@@ -1,22 +1,52 @@
 """Problems that a user can fix. The command line and the page show their text as it is."""
 
 import os
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    """What went wrong, for code that reacts to an error. The text is for people, and may change."""
+
+    FAILED = "failed"
+    BAD_INPUT = "bad_input"
+    BAD_PARAMETER = "bad_parameter"  # the subject is its name, with which the text begins
+    UNUSABLE_COLUMN = "unusable_column"  # the subject is its name
+    UNUSABLE_IDS = "unusable_ids"
+    UNUSABLE_PROJECT = "unusable_project"
+    DAMAGED_LOG = "damaged_log"
+    OTHER_PROJECT = "other_project"  # a page speaks of a project that the server does not have
+    NOT_SAVED = "not_saved"
+    TOO_LARGE = "too_large"
+    DISK = "disk"
 
 
 class JgcvizError(Exception):
     """Base class of every problem that a user can fix."""
 
+    code = Code.FAILED
+
+    def __init__(self, *args: object, code: Code | None = None, subject: str | None = None) -> None:
+        super().__init__(*args)
+        self.code = code or self.code
+        self.subject = subject
+
 
 class InputError(JgcvizError, ValueError):
     """A source, an id, a class name or a setting cannot be used."""
+
+    code = Code.BAD_INPUT
 
 
 class ProjectError(JgcvizError):
     """A project folder cannot be created, opened or used."""
 
+    code = Code.UNUSABLE_PROJECT
+
 
 class SaveError(ProjectError):
     """An action could not be written, so it has not happened. It is safe to repeat."""
+
+    code = Code.NOT_SAVED
 
 
 def cause_of(error: OSError) -> str:

@@ -1,8 +1,9 @@
 """The checked data set that readers make, the store keeps and the service uses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, fingerprint
+from jgcviz.errors import InputError
 
 INDEX_PREFIX = "index:"  # of the columns with that role
 _COUNTS_FROM = 50  # columns of a sparse view
@@ -75,6 +77,7 @@ class Pictures:
     large: "Pictures | None" = None  # copies to zoom into, of those that a thumbnail shrinks
     later: tuple[tuple[int, "Pictures | None"], ...] = ()  # of added batches, by their first row
     filled: tuple[tuple[Array, "Pictures"], ...] = ()  # of rows that waited, with those rows
+    load: Callable[[], "Pictures"] | None = None  # if they stay on the disk until one is wanted
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,23 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def row(self, sample: object) -> int:
+        if (row := self.row_of.get(str(sample))) is None:
+            raise InputError(f"There is no sample with the id {sample!r}.")
+        return row
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {sample: row for row, sample in enumerate(self.ids)}
+
+    @cached_property
+    def id_column(self) -> Array:
+        return np.array(self.ids, object)
+
+    def require_no_waiting(self, action: str) -> None:
+        if waiting := len(self.waiting):
+            raise InputError(f"{waiting:,} samples are not encoded yet. {action} once they are.")
 
     @property
     def classes(self) -> list[str]:

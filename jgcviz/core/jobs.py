@@ -23,7 +23,7 @@ from jgcviz.core.inspection.study.keeper import study_of
 from jgcviz.core.inspection.study.plan import Plan
 from jgcviz.core.inspection.study.simulation import simulate
 from jgcviz.core.intake.pending import completed
-from jgcviz.core.intake.summary import notes_of, summarise
+from jgcviz.core.intake.summary import Summary, notes_of, summarise, summarise_project
 from jgcviz.core.model.cache import Cache
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
 from jgcviz.core.model.snapshot import Snapshot
@@ -39,15 +39,15 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
 from jgcviz.progress_bar import progress_bar
-from jgcviz.project import Project
+from jgcviz.core.truth import Truth
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import is_project
 
 
-def inspect(sources: Sequence[Path], reading: dict[str, Any]) -> dict[str, Any]:
+def inspect(sources: Sequence[Path], reading: dict[str, Any]) -> Summary:
     if len(sources) == 1 and is_project(sources[0]):
-        with Project.open(sources[0], read_only=True) as project:
-            return project.summary()
+        with closing(Workspace(sources[0], writable=False)) as workspace:
+            return summarise_project(workspace.inputs())
     return summarise(_read(sources, reading))
 
 
@@ -71,7 +71,7 @@ def propagate(
     ):
         snapshot = _settled(workspace)
         said = export_to_file(workspace, snapshot, output, Contents(probabilities, columns))
-        accuracy = workspace.accuracy(snapshot)
+    truth = Truth.of(snapshot.dataset, snapshot.labels)
     notes = [
         *notes_of(dataset),
         *said,
@@ -79,7 +79,7 @@ def propagate(
     ]
     if unreached := int((~snapshot.row_scores.reached).sum()):
         notes.append(f"No label reaches {unreached:,} of them, so they have no class.")
-    if accuracy is not None:
+    if truth and (accuracy := truth.accuracy(snapshot)) is not None:
         notes.append(f"{accuracy:.1%} of the predictions match the ground truth.")
     return notes
 
@@ -107,7 +107,7 @@ def predict(
         with opened(folder) if is_file else closing(Workspace(folder, writable=False)) as workspace:
             require_no_source(workspace, output)
             snapshot = _settled(workspace)
-            predictor = Predictor.of(workspace, snapshot, by, probabilities, flags=unfamiliar)
+            predictor = Predictor.of(snapshot, by, probabilities, flags=unfamiliar)
         with progress_bar() as progress:
             remotely = partial(completed, sources=sources, mapper=mapper, progress=progress)
             options, rows = predictor.read_options(reading), predictor.batch_rows
@@ -138,7 +138,7 @@ def study(
             require_no_options(reading)
         if only and is_project(only):
             with closing(Workspace(only, writable=False)) as workspace, progress_bar() as progress:
-                plan = plan if models else replace(plan, models=(workspace.model.choice,))
+                plan = plan if models else replace(plan, models=(workspace.inputs().choice,))
                 return study_of(workspace, plan, progress, mapper), []
         if is_demo:
             dataset = read_demo(str(only))

@@ -18,7 +18,10 @@ from jgcviz.datasets.reading import describe_sources, read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.progress import Progress, silent
 from jgcviz.progress_bar import progress_bar
-from jgcviz.project import Project
+from jgcviz.core.workspace import Workspace
+from jgcviz.core.prediction.predictor import as_sources, text_column_of
+from jgcviz.datasets.additions import in_terms_of, options_like
+from jgcviz.schema import Dataset
 from jgcviz.store.folder import ProjectFolder, is_held, is_project, require_vacant
 from jgcviz.store.log import Origin
 
@@ -36,14 +39,14 @@ class GrownSourceError(ProjectError):
         self.folder, self.difference = folder, difference
 
 
-def folder_name(wish: str) -> str:
+def folder_name(wanted: str) -> str:
     """A name that is one plain folder on every system."""
-    return re.sub(r"[^\w.-]+", "-", wish).strip(".-")[:80] or "project"
+    return re.sub(r"[^\w.-]+", "-", wanted).strip(".-")[:80] or "project"
 
 
 def open_to_serve(
     sources: Sequence[Path], reading: dict[str, Any], folder: Path | None, model: ModelSpec
-) -> Project | None:
+) -> Workspace | None:
     """None if there is no data yet, so that the page must ask for it."""
     choice = ModelChoice.parse(model) if model else None
     if len(sources) == 1 and is_project(sources[0]):
@@ -51,9 +54,10 @@ def open_to_serve(
     if sources:
         with progress_bar() as progress:
             return open_sources(sources, ReadOptions.of(**reading), folder, choice, progress)
-    require_no_options(reading)
     if folder and is_project(folder):
-        return resume(folder, choice)
+        require_no_options(reading | {"encoders": None})
+        return resume(folder, choice, ReadOptions.of(**reading).encoders)
+    require_no_options(reading)
     if choice:
         raise InputError("--model needs sources or a project.")
     if folder:
@@ -66,24 +70,27 @@ def require_no_options(reading: dict[str, Any]) -> None:
         raise InputError("Options for reading need sources to read.")
 
 
-def resume(folder: Path, choice: ModelChoice | None) -> Project:
-    """Open a project, and switch its model if one is chosen."""
+def resume(folder: Path, choice: ModelChoice | None, encoders: Sequence[str] = ()) -> Workspace:
+    """Open a project, and switch its model or its encoders if others are chosen."""
     with ExitStack() as stack:
-        project = stack.enter_context(Project.open(folder))
+        workspace = stack.enter_context(closing(Workspace(folder)))
+        if encoders:
+            with progress_bar() as progress:
+                workspace.intake.set_encoders(encoders, Origin(), progress)
         if choice:
-            project.model = choice.spec()
+            workspace.choose(choice, Origin())
         stack.pop_all()
-    return project
+    return workspace
 
 
-def open_demo(name: str, folder: Path | None = None, model: ModelSpec = None) -> Project:
+def open_demo(name: str, folder: Path | None = None, model: ModelSpec = None) -> Workspace:
     folder, choice = (
         folder or PROJECTS / folder_name(name),
         ModelChoice.parse(model) if model else None,
     )
     if not is_project(folder):
         choice = choice or ModelChoice.parse(DEMO_MODELS.get(name))
-        return Project.from_dataset(folder, read_demo(name), choice)
+        return Workspace.create(folder, read_demo(name), choice)
     with closing(ProjectFolder(folder, writable=False)) as stored:
         if stored.dataset.reading.get("demo") != name:
             raise ProjectError(f"{folder} does not hold the {name} demo. Use another --project.")
@@ -96,13 +103,13 @@ def open_sources(
     folder: Path | None,
     choice: ModelChoice | None = None,
     progress: Progress = silent,
-) -> Project:
+) -> Workspace:
     folder = folder or PROJECTS / folder_name(sources[0].resolve().stem)
     if not is_project(folder):
         require_vacant(folder)
         dataset = read_dataset(sources, replace(options, defers=True), progress)
         dataset.reading["label_columns"] = _label_columns(options)
-        return Project.from_dataset(folder, dataset, choice)
+        return Workspace.create(folder, dataset, choice)
     with closing(ProjectFolder(folder, writable=False)) as stored:
         difference = _difference(stored, sources, options)
     if difference and difference.endswith(_CHANGED):
@@ -112,18 +119,27 @@ def open_sources(
             f"{folder} was made from other data: {difference}.\n"
             f"Resume it as it is with `jgcviz serve {folder}`, or choose another --project."
         )
-    return resume(folder, choice)
+    return resume(folder, choice, options.encoders)
+
+
+def read_more(known: Dataset, sources: Any, options: dict[str, Any]) -> Dataset:
+    """As the known samples were read, and in their terms."""
+    known.require_no_waiting("Add more")
+    reading = options_like(known, options)
+    with progress_bar() as progress:
+        new = read_dataset(as_sources(sources, text_column_of(known)), reading, progress)
+    return in_terms_of(known, new, reading)
 
 
 def add_to(folder: Path, sources: Sequence[Path], reading: dict[str, Any]) -> list[str]:
     """Directly, or through the server that has the project open. Returns what there is to say."""
-    with Project.open(folder, read_only=True) as project:
-        new = project.read_more(sources, reading)
+    with closing(ProjectFolder(folder, writable=False)) as stored:
+        new = read_more(stored.dataset, sources, reading)
     if is_held(folder):
         added = hand_over(folder, new)
     else:
-        with Project.open(folder) as project:
-            added = project.add_read(new, Origin())
+        with closing(Workspace(folder)) as workspace:
+            added = workspace.intake.add(new, Origin())
     known = f" {len(new) - len(added):,} were in it already." * (len(added) < len(new))
     return [*notes_of(new), f"Added {len(added):,} samples to {folder}.{known}"]
 
@@ -140,7 +156,7 @@ def _difference(folder: ProjectFolder, sources: Sequence[Path], options: ReadOpt
         return f"it also has {', '.join(dropped)}"
     before = stored.reading.get("options", {}) | stored.reading.get("label_columns", {})
     for name, value in (options.remembered() | _label_columns(options)).items():
-        if before.get(name) != (list(value) if isinstance(value, tuple) else value):
+        if name != "encoders" and before.get(name) != (list(value) if isinstance(value, tuple) else value):
             return f"it was read with another setting of {name.replace('_', ' ')}"
     return None
 

@@ -135,7 +135,10 @@ def _are_same(known: Dataset, rows: Array, new: Dataset, others: Array) -> Array
     if known.texts and new.texts:
         pairs = zip(rows, others, strict=True)
         same &= np.array([known.texts[one] == new.texts[other] for one, other in pairs], bool)
+    has_plain_views = any(view.kind is ViewKind.DESCRIPTOR for view in known.views)
     for view, other in zip(known.views, new.views, strict=True):
+        if view.kind is ViewKind.ENCODED and has_plain_views:
+            continue  # an encoder that joined later has read the project's copies of the pictures
         are_sparse = sparse.issparse(view.values) and sparse.issparse(other.values)
         step = max(1, _BLOCK_CELLS // (100 if are_sparse else view.features))
         for start in range(0, len(rows), step):

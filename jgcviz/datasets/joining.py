@@ -11,7 +11,7 @@ from scipy import sparse
 from jgcviz.arrays import Array
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.part import Part
-from jgcviz.errors import InputError
+from jgcviz.errors import Code, InputError
 from jgcviz.schema import Pictures, View
 
 NUMBER_THE_ROWS = "Give each sample its own, or number the rows with --id-column none."
@@ -143,10 +143,11 @@ def check_ids(title: str, ids: Sequence[str]) -> None:
     for row, sample in enumerate(ids):
         if not sample.strip():
             raise InputError(
-                f"{title}: sample {row + 1:,} of {len(ids):,} has an empty id. {NUMBER_THE_ROWS}"
+                f"{title}: sample {row + 1:,} of {len(ids):,} has an empty id. {NUMBER_THE_ROWS}",
+                code=Code.UNUSABLE_IDS,
             )
     if repeated := [sample for sample, times in Counter(ids).items() if times > 1]:
-        raise InputError(f"{title} repeats the id {listed(repeated)}. {NUMBER_THE_ROWS}")
+        raise InputError(f"{title} repeats the id {listed(repeated)}. {NUMBER_THE_ROWS}", code=Code.UNUSABLE_IDS)
 
 
 def _without_row_counters(parts: Sequence[Part]) -> list[Part]:

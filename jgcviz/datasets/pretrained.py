@@ -38,21 +38,46 @@ def choose_encoders(
         return Chosen(_reading(modality, models, progress, by_card=bool(made_by)), [])
     if named := _reading(modality, options.encoder_models, progress):
         return Chosen(named, [])
-    standing = os.environ.get("JGCVIZ_ENCODER", "").replace(",", " ").split()
-    if NONE in (*options.encoders, *standing):
-        return Chosen([], [])
     try:
-        encoders = _reading(modality, standing, progress) or _reading(modality, usual(), progress)
+        return _usual(modality, usual, options, progress)
     except hub.UnavailableError as error:
         note = (
             f"{LACKING} the {modality}, as {error.cause}. They are compared by {_PLAIN[modality]} "
-            f"alone, so expect far more mistakes. {error.remedy}, then make a new project; "
-            "an export given as --labels brings your labels along."
+            f"alone, so expect far more mistakes. {error.remedy}, then choose "
+            "“Use a pretrained model” under Model on the page. Your labels stay."
         )
         _log.warning("Warning: %s", note)
         return Chosen([], [note])
+
+
+def required_encoders(
+    modality: Modality,
+    usual: Callable[[], Sequence[str]],
+    options: ReadOptions,
+    progress: Progress,
+) -> Chosen:
+    """Those that the options name, or the usual ones if they name none. An error if one cannot be had."""
+    if named := _reading(modality, options.encoder_models, progress):
+        return Chosen(named, [])
+    return Chosen([], []) if options.encoders else _usual(modality, usual, options, progress)
+
+
+def _usual(
+    modality: Modality,
+    usual: Callable[[], Sequence[str]],
+    options: ReadOptions,
+    progress: Progress,
+) -> Chosen:
+    standing = os.environ.get("JGCVIZ_ENCODER", "").replace(",", " ").split()
+    if NONE in (*options.encoders, *standing):
+        return Chosen([], [])
+    encoders = _reading(modality, standing, progress) or _reading(modality, usual(), progress)
     names = " and ".join(encoder.name for encoder in encoders)
     return Chosen(encoders, [f"The {modality} are encoded by {names} (--encoder)."] * bool(names))
+
+
+def is_about_encoders(note: str) -> bool:
+    return note.startswith((LACKING, *(f"The {one} are encoded by " for one in _PLAIN)))
 
 
 def _reading(

@@ -11,7 +11,7 @@ import numpy as np
 
 from jgcviz import limits
 from jgcviz.arrays import Array, Matrix
-from jgcviz.errors import InputError
+from jgcviz.errors import Code, InputError
 from jgcviz.evidence import Evidence
 from jgcviz.features.preparation import Recipe
 from jgcviz.progress import Progress, silent
@@ -75,7 +75,7 @@ class Method(ABC):
     def __post_init__(self) -> None:
         for one in fields(self):
             if not one.metadata["holds"](value := getattr(self, one.name)):
-                raise InputError(f"{one.name} must be {one.metadata['wanted']}, not {value!r}.")
+                raise InputError(f"{one.name} must be {one.metadata['wanted']}, not {value!r}.", code=Code.BAD_PARAMETER, subject=one.name)
 
     @classmethod
     def words(cls) -> dict[str, str]:

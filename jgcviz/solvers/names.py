@@ -1,8 +1,9 @@
 """Let the classes' names stand in for labels, until labels take over."""
 
+from jgcviz.evidence import Evidence
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
@@ -45,40 +46,65 @@ class NamePrior:
             fit = _KEPT * own + (1 - _KEPT) * (step @ fit)
         return cls(np.array(classes), np.asarray(fit / (fit.std() or 1), np.float32))
 
-    def beside(self, own: Scores, given: Array, living: Sequence[int]) -> Scores:
-        """``own`` with the names' say. A class with no telling name keeps its share."""
-        kept = np.isin(self.classes, living)
-        if kept.sum() < 2:
-            return own
-        classes, fit = self.classes[kept], self.fit[:, kept]
+    def blend(self, own: Scores, evidence: Evidence, living: Sequence[int]) -> "NameBlend | None":
+        """How far the names count beside this evidence. None unless two classes have names."""
+        kept = np.flatnonzero(np.isin(self.classes, living))
+        if len(kept) < 2:
+            return None
+        classes, labels = self.classes[kept], evidence.labels
         place = {class_id: at for at, class_id in enumerate(classes.tolist())}
-        logits = fit * np.float32(_tested_sharpness(fit, given, place))
-        is_named, is_new = np.isin(own.classes, classes), ~np.isin(classes, own.classes)
-        every = np.concatenate([own.classes, classes[is_new]]).astype(int)
-        fading = 1 / (1 + np.count_nonzero(given != UNLABELED) / (_HALVING * len(every)))
-        known = (
-            own.shares().astype(np.float32)
-            if len(own.classes)
-            else np.zeros((len(fit), 0), np.float32)
-        )
-        known[~own.reached] = 1 / max(1, len(own.classes))
-        if is_named.any():
+        sharpness = _tested_sharpness(self.fit[:, kept], labels, place)
+        class_count = len(np.union1d(own.classes, classes))
+        weight = 1 / (1 + np.count_nonzero(labels != UNLABELED) / (_HALVING * class_count))
+        blend = NameBlend(classes, kept, sharpness, weight)
+        surveyed = np.arange(0, len(labels), max(1, len(labels) // 4000))
+        logs = blend.log_odds(own.of_rows(surveyed), self.fit[surveyed])
+        runner_up = np.partition(logs, -2, axis=1)[:, -2]
+        return replace(blend, margin=max(0.5, -float(np.median(runner_up))))
+
+
+@dataclass(frozen=True)
+class NameBlend:
+    """Mixes the names' fit into the labels' scores. It treats each sample by itself."""
+
+    classes: Array  # that have names
+    columns: Array  # of those, in `NamePrior.fit`
+    sharpness: float
+    weight: float  # falls as labels are added
+    margin: float = 1.0  # the typical log odds of the best class against the runner-up
+
+    def scores(self, own: Scores, fit: Array, described: Array | bool = True) -> Scores:
+        """In typical margins, as F is, so that doubt and the map mean what they do without names."""
+        logs = self.log_odds(own, fit)
+        values = ((logs - logs.mean(axis=1, keepdims=True)) / self.margin).astype(np.float32)
+        classes = np.concatenate([own.classes, self.classes[self._is_unlabeled(own)]]).astype(int)
+        reached = np.ones(len(fit), bool) & described
+        return Scores(values, classes, reached, 1.0, 1.0, 0.0, Calibration(self.margin, 1.0))
+
+    def log_odds(self, own: Scores, fit: Array) -> Array:
+        """Against the best class: of the classes of ``own``, and then of those with no label."""
+        logits = fit[:, self.columns] * np.float32(self.sharpness)
+        is_named, is_unlabeled = np.isin(own.classes, self.classes), self._is_unlabeled(own)
+        labeled = np.zeros((len(fit), 0), np.float32)
+        if len(own.classes):
+            labeled = own.shares().astype(np.float32)
+            labeled[~own.reached] = 1 / len(own.classes)
+        if is_named.any():  # a class with no telling name keeps its share
+            place = {class_id: at for at, class_id in enumerate(self.classes.tolist())}
             named = logits[:, [place[one] for one in own.classes[is_named].tolist()]]
-            leaning = softmax(np.log(known[:, is_named] + 1e-30) + fading * named, axis=1)
-            known[:, is_named] = leaning * known[:, is_named].sum(axis=1, keepdims=True)
+            mixed = softmax(np.log(labeled[:, is_named] + 1e-30) + self.weight * named, axis=1)
+            labeled[:, is_named] = mixed * labeled[:, is_named].sum(axis=1, keepdims=True)
+        unnamed_share = float((~is_named).sum() / (len(own.classes) + is_unlabeled.sum()))
+        by_name = softmax(logits, axis=1) * (1 - unnamed_share)
+        # A sum of shares, since one minus the other classes' sum can round to below zero.
+        labeled *= by_name[:, ~is_unlabeled].sum(axis=1, keepdims=True) + unnamed_share
         # A class that nobody has met yet is ever less likely to be large.
-        by_name = softmax(logits, axis=1) * (len(classes) / len(every))
-        new = by_name[:, is_new] * fading**2
-        known *= 1 - by_name[:, is_new].sum(axis=1, keepdims=True)
-        values = np.log(np.hstack([known, new]) + 1e-12)
-        values = np.maximum(values - values.max(axis=1, keepdims=True), -12)
-        # In typical margins, as F is, so that doubt and the map mean what they did.
-        top = np.partition(values[:: max(1, len(values) // 4000)], -2, axis=1)[:, -2]
-        sharpness = max(0.5, -float(np.median(top)))
-        values = ((values - values.mean(axis=1, keepdims=True)) / sharpness).astype(np.float32)
-        return Scores(
-            values, every, np.ones(len(fit), bool), 1.0, 1.0, 0.0, Calibration(sharpness, 1.0)
-        )
+        unlabeled = by_name[:, is_unlabeled] * self.weight**2
+        logs = np.log(np.hstack([labeled, unlabeled]) + 1e-12)
+        return np.asarray(np.maximum(logs - logs.max(axis=1, keepdims=True), -12))
+
+    def _is_unlabeled(self, own: Scores) -> Array:
+        return np.asarray(~np.isin(self.classes, own.classes))
 
 
 def _tested_sharpness(fit: Array, given: Array, place: dict[int, int]) -> float:
@@ -86,5 +112,5 @@ def _tested_sharpness(fit: Array, given: Array, place: dict[int, int]) -> float:
     nodes = np.flatnonzero(np.isin(given, list(place)))[:300]
     answers = np.array([place[one] for one in given[nodes].tolist()], int)
     logs = log_softmax(_SHARPNESS[:, None, None] * fit[nodes], axis=2)
-    evidence = logs[:, np.arange(len(nodes)), answers].sum(axis=1)
-    return float(_SHARPNESS[np.argmax(evidence - ((_SHARPNESS - _USUAL) / _SPREAD) ** 2 / 2)])
+    likelihood = logs[:, np.arange(len(nodes)), answers].sum(axis=1)
+    return float(_SHARPNESS[np.argmax(likelihood - ((_SHARPNESS - _USUAL) / _SPREAD) ** 2 / 2)])

@@ -3,13 +3,19 @@
 import base64
 import zlib
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.store.ledger import Ledger
 from jgcviz.store.log import Entry, Kind
+
+
+class AuditProgress(TypedDict):
+    id: int
+    rows: list[int]
+    done: list[int]
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class Audit:
     def waiting(self) -> list[int]:
         return [] if self.ended_early else [row for row in self.rows if row not in self.answers]
 
-    def progress(self) -> dict[str, Any]:
+    def progress(self) -> AuditProgress:
         """With no score so far, which would tempt people to stop."""
         return {"id": self.start.id, "rows": self.rows, "done": list(self.answers)}
 
@@ -39,8 +45,8 @@ class Audit:
         """
         return self._column("frozen", rows, UNLABELED)
 
-    def sureness(self, rows: int) -> Array:
-        """Each row's rank at the start, the least sure first. Audits of format 1 have no order."""
+    def confidence_ranks(self, rows: int) -> Array:
+        """Each row's rank at the start, the least confident first. Audits of format 1 have no order."""
         return self._column("sureness", rows, 0)
 
     def _column(self, name: str, rows: int, gap: int) -> Array:
@@ -49,8 +55,8 @@ class Audit:
         return np.pad(then, (0, max(0, rows - len(then))), constant_values=gap)
 
 
-def start_details(predicted: Array, rows: Array, sureness: Array) -> dict[str, Any]:
-    columns = {"frozen": predicted, "sureness": sureness}
+def start_details(predicted: Array, rows: Array, confidence_ranks: Array) -> dict[str, Any]:
+    columns = {"frozen": predicted, "sureness": confidence_ranks}
     return {"rows": rows.tolist()} | {
         name: base64.b64encode(zlib.compress(values.astype("<i4").tobytes())).decode()
         for name, values in columns.items()

@@ -1,5 +1,6 @@
 """The classes that a list of entries leaves. A class keeps its id through renames."""
 
+from jgcviz.errors import InputError
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import count
@@ -79,6 +80,11 @@ class Classes:
     def names(self) -> dict[int, str]:
         """By id, in order."""
         return {one.id: one.name for one in self.living.values()}
+
+    def named(self, name: object) -> int:
+        if (found := self.by_name.get(str(name).strip())) is None:
+            raise InputError(f"There is no class named {name!r}.")
+        return found
 
     def resolve(self, class_id: int) -> int:
         """The living class that an id now means, or ``UNLABELED``."""

@@ -1,5 +1,7 @@
 """A project's own copy of its data. Nothing here is pickled, and nothing changes once written."""
 
+from collections.abc import Callable
+from functools import partial
 import json
 import uuid
 from pathlib import Path
@@ -74,8 +76,12 @@ def read_description(folder: Path) -> dict[str, Any]:
     return dict(json.loads((folder / DESCRIPTION).read_text("utf-8")))
 
 
-def read_dataset(folder: Path, description: dict[str, Any]) -> Dataset:
-    """Dense arrays are mapped, not loaded. The starting labels are in the log, not here."""
+def read_dataset(folder: Path, description: dict[str, Any], *, is_batch: bool = False) -> Dataset:
+    """The starting labels are in the log, not here.
+
+    Dense arrays are mapped, which keeps their files open. A project can have any number of
+    batches, so their views are loaded, and their pictures are mapped only while one is read.
+    """
     with pq.ParquetFile(folder / _SAMPLES) as samples:
         columns = samples.read().to_pydict()
     # The first release kept only the columns that are shown, as text.
@@ -88,11 +94,13 @@ def read_dataset(folder: Path, description: dict[str, Any]) -> Dataset:
         with pq.ParquetFile(folder / _COLUMNS) as stored:
             table = stored.read().combine_chunks()
         own = {name: table[name].chunk(0) for name in table.column_names}
-    large = _read_pictures(folder, "large") if (folder / "large.npy").exists() else None
-    pictures = _read_pictures(folder, "pictures", large) if description["pictures"] else None
+    pictures = _all_pictures(folder) if description["pictures"] else None
+    if pictures and is_batch:
+        pictures = Pictures(np.zeros(0, np.uint8), load=partial(_all_pictures, folder.resolve()))
+    load = partial(np.load, allow_pickle=False) if is_batch else _mapped
     return Dataset(
         ids=columns.pop("id"),
-        views=[_read_view(folder, *numbered) for numbered in enumerate(description["views"])],
+        views=[_read_view(folder, *numbered, load) for numbered in enumerate(description["views"])],
         truth=columns.pop("truth", None),
         texts=columns.pop("text", None),
         columns=own,
@@ -105,6 +113,11 @@ def read_dataset(folder: Path, description: dict[str, Any]) -> Dataset:
     )
 
 
+def _all_pictures(folder: Path) -> Pictures:
+    large = _read_pictures(folder, "large") if (folder / "large.npy").exists() else None
+    return _read_pictures(folder, "pictures", large)
+
+
 def _read_pictures(folder: Path, name: str, large: Pictures | None = None) -> Pictures:
     offsets = folder / f"{name}.offsets.npy"
     return Pictures(
@@ -112,11 +125,11 @@ def _read_pictures(folder: Path, name: str, large: Pictures | None = None) -> Pi
     )
 
 
-def _read_view(folder: Path, number: int, described: dict[str, Any]) -> View:
+def _read_view(folder: Path, number: int, described: dict[str, Any], load: Callable[[Path], Array]) -> View:
     if described["sparse"]:
         values = sparse.csr_array(sparse.load_npz(folder / f"views/{number}.npz"))
     else:
-        values = _mapped(folder / f"views/{number}.npy")
+        values = load(folder / f"views/{number}.npy")
     present = np.load(folder / f"views/{number}.present.npy") if described["missing"] else None
     columns = described["columns"] and tuple(described["columns"])
     # Folders written before views had kinds name the columns of tables, and of little else.

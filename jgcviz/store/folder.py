@@ -1,5 +1,9 @@
 """Create and open project folders."""
 
+from jgcviz.store.classes import LabelClass
+import errno
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 import os
 import re
 import shutil
@@ -16,14 +20,24 @@ from jgcviz.errors import ProjectError, SaveError, cause_of
 from jgcviz.schema import Dataset
 from jgcviz.store.dataset_files import DESCRIPTION, read_dataset, read_description, write_dataset
 from jgcviz.store.label_book import LabelBook, rows_by_class
-from jgcviz.store.log import Kind, Log, Origin
-from jgcviz.store.stacking import stacked
+from jgcviz.store.log import BATCH_KINDS, Kind, Log, Origin
+from jgcviz.store.stacking import kind_of, stacked
 
 KEPT_SOURCES, WAITING_SOURCES = "sources", "waiting"
 LOG, _LOCK, BATCHES = "labels.sqlite", "writer.lock", "batches"
 # Names that an export could be given.
 _OWN = re.compile(r"views|sources|waiting|batches|inbox|study|backups|(samples|columns)\.parquet")
 _DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile)
+
+
+@dataclass(frozen=True)
+class StoredBatch:
+    """On the disk, but no part of the project until it is committed."""
+
+    name: str
+    part: Dataset
+    key: str
+    whole: Dataset  # the project's data with it
 
 
 class ProjectFolder:
@@ -34,54 +48,46 @@ class ProjectFolder:
         self.path, self.is_writable = path, writable
         self.sources: list[dict[str, str]] = []  # of every batch
         self.source_paths: list[Path] = sorted(path.glob(f"{KEPT_SOURCES}/*"))
-        self._parts: list[Dataset] = []
+        self._batch_count = 0
         with ExitStack() as stack:
             if writable:
                 stack.callback(take_lock(path).release)
             log = stack.enter_context(closing(Log(path / LOG, writable=writable)))
             entries = list(log.entries())  # once, as a writer may be adding a batch
-            batches = [one.details["batch"] for one in entries if one.kind in (Kind.ADD, Kind.FILL)]
-            try:
-                description = read_description(path)
-                self.uid: str = description["uid"]
-                self.fingerprint: str = description["fingerprint"]
-                self._take(read_dataset(path, description))
-                for name in batches:
-                    self._take(*self._read_batch(name))
-                self.dataset = stacked(self._parts)
-            except _DAMAGE as error:
-                raise ProjectError(f"The data in {path} is damaged: {error}") from error
+            self._read([one.details["batch"] for one in entries if one.kind in BATCH_KINDS])
             self.book = LabelBook(log, len(self.dataset), entries)
             self._opened = stack.pop_all()
 
-    def add(self, batch: Dataset, origin: Origin) -> None:
-        """The log's entry makes a batch a part of the project. Hold the book's lock to its end.
-
-        Afterwards `dataset` is a new object. So is `book`, unless the batch fills waiting rows,
-        and the old book takes no more entries.
-        """
+    def store(self, batch: Dataset) -> StoredBatch:
+        """The slow half of a change of the data, for which no label waits. One caller at a time."""
         if not self.is_writable:
-            raise SaveError("Not added: the project was opened read-only.")
-        name = str(len(self._parts) + 1)
+            raise SaveError("Not saved: the project was opened read-only.")
+        name = str(self._batch_count + 2)
         folder = self.path / BATCHES / name
         try:
             shutil.rmtree(folder, ignore_errors=True)  # what a crash has left
             folder.mkdir(parents=True)
             write_dataset(folder, batch)
             _flush(folder)
-            stored, key = self._read_batch(name)
+            part, key = self._read_batch(name)
         except OSError as error:
             shutil.rmtree(folder, ignore_errors=True)
-            raise SaveError(f"Not added: {cause_of(error)}.") from error
-        dataset = stacked([*self._parts, stored])
-        if "rows" in batch.reading:
-            self.book.commit(Kind.FILL, origin, {"batch": name})
-        else:
-            self.book = self.book.grown(name, batch.labels or [None] * len(batch), origin)
-        self.dataset = dataset
-        self._take(stored, key)
-        if len(dataset.waiting) == 0:
-            shutil.rmtree(self.path / WAITING_SOURCES, ignore_errors=True)
+            raise SaveError(f"Not saved: {cause_of(error)}.") from error
+        return StoredBatch(name, replace(part, labels=batch.labels), key, stacked(self.dataset, [part]))
+
+    def commit(self, batch: StoredBatch, origin: Origin) -> None:
+        """The quick half: the log's entry makes the batch a part of the project."""
+        part, kind = batch.part, kind_of(batch.part.reading)
+        with self.book.lock:
+            if kind is Kind.ADD:
+                self.book.add_rows(batch.name, part.labels or [None] * len(part), origin)
+            else:
+                self.book.commit(kind, origin, {"batch": batch.name})
+            self.dataset = batch.whole
+            self._note_batch(part, batch.key)
+
+    def drop_waiting_sources(self) -> None:
+        shutil.rmtree(self.path / WAITING_SOURCES, ignore_errors=True)
 
     def owns(self, path: Path) -> bool:
         """Whether writing there could harm the project."""
@@ -92,16 +98,37 @@ class ProjectFolder:
         self.book.close()
         self._opened.close()
 
+    def _read(self, batch_names: list[str]) -> None:
+        def batches() -> Iterator[Dataset]:
+            for name in batch_names:
+                part, key = self._read_batch(name)
+                self._note_batch(part, key)
+                yield part
+
+        try:
+            description = read_description(self.path)
+            self.uid: str = description["uid"]
+            self.fingerprint: str = description["fingerprint"]
+            self._note_sources(first := read_dataset(self.path, description))
+            self.dataset: Dataset = stacked(first, batches())
+        except _DAMAGE as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.ENOENT):
+                raise ProjectError(f"{self.path} cannot be read: {cause_of(error)}.") from error
+            raise ProjectError(f"The data in {self.path} is damaged: {error}") from error
+
     def _read_batch(self, name: str) -> tuple[Dataset, str]:
         folder = self.path / BATCHES / str(int(name))
         description = read_description(folder)
-        return read_dataset(folder, description), description["fingerprint"]
+        return read_dataset(folder, description, is_batch=True), description["fingerprint"]
 
-    def _take(self, part: Dataset, key: str | None = None) -> None:
-        self._parts.append(part)
+    def _note_batch(self, part: Dataset, key: str) -> None:
+        self._note_sources(part)
+        self._batch_count += 1
+        self.fingerprint = fingerprint(self.fingerprint, key)
+
+    def _note_sources(self, part: Dataset) -> None:
         self.sources += [*part.sources, *part.reading.get("label_files", ())]
         self.source_paths += map(Path, part.reading.get("paths", ()))
-        self.fingerprint = fingerprint(self.fingerprint, key) if key else self.fingerprint
 
 
 def is_held(path: Path) -> bool:
@@ -129,15 +156,15 @@ def require_vacant(path: Path) -> None:
         raise ProjectError(f"{path} exists and is not an empty folder. Choose another one.")
 
 
-def create_folder(path: Path, dataset: Dataset, model: dict[str, Any]) -> None:
-    """Write a whole project or nothing."""
+def create_folder(path: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass] = ()) -> None:
+    """Write a whole project or nothing. ``classes`` may add some, and their descriptions."""
     require_vacant(path)
     # An empty folder may be a mounted volume, which can be filled but not replaced.
     filling = path.is_dir()
     draft = (path if filling else path.parent) / f".draft-{uuid.uuid4().hex}"
     try:
         draft.mkdir(parents=True)
-        _write_log(draft, dataset, model)
+        _write_log(draft, dataset, model, classes)
         write_dataset(draft, dataset)
         _flush(draft)
         if not filling:
@@ -155,10 +182,13 @@ def create_folder(path: Path, dataset: Dataset, model: dict[str, Any]) -> None:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _write_log(folder: Path, dataset: Dataset, model: dict[str, Any]) -> None:
+def _write_log(folder: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass]) -> None:
     with closing(LabelBook(Log(folder / LOG, create=True), len(dataset))) as book:
-        book.start(dataset.classes, rows_by_class(dataset.labels or ()))
+        book.start([*(one.name for one in classes), *dataset.classes], rows_by_class(dataset.labels or ()))
         book.commit(Kind.MODEL, Origin(), model)
+        for one in (one for one in classes if one.description):
+            class_id = book.class_named(one.name)
+            book.rename_class(class_id, one.name, Origin(), description=one.description)
 
 
 def _flush(folder: Path) -> None:

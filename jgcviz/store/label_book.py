@@ -16,7 +16,11 @@ from jgcviz.store.log import Entry, Kind, Log, Origin
 
 
 class LabelBook:
-    """Every method is one atomic action. Hold `lock` to read the ledger, or to join a check on."""
+    """Every method is one atomic action.
+
+    Hold `lock` to read the ledger, or to make a check and an action one step. Never wait for the
+    model or read a data file while you hold it: every label waits for it.
+    """
 
     def __init__(self, log: Log, rows: int, entries: Iterable[Entry] | None = None) -> None:
         self._log: Log | None = log
@@ -37,17 +41,15 @@ class LabelBook:
         with self.lock:
             return self.commit(Kind.START, Origin(), self._votes(rows_by_name, classes))
 
-    def grown(self, batch: str, labels: Sequence[str | None], origin: Origin) -> "LabelBook":
-        """A book with a row more for each of the ``labels``, which takes this one's place."""
+    def add_rows(self, batch: str, labels: Sequence[str | None], origin: Origin) -> Entry:
+        """A row more for each of the ``labels``."""
         with self.lock:
-            if self._log is None:
-                raise ProjectError("The project is closed.")
             start = len(self.labels.of_row)
-            book = LabelBook(self._log, start + len(labels), self.ledger.entries.values())
-            votes = book._votes(rows_by_class(labels, start))
-            book.commit(Kind.ADD, origin, votes | {"batch": batch})
-            self._log = None
-            return book
+            votes = self._votes(rows_by_class(labels, start), more_rows=len(labels))
+            entry = self._append(Kind.ADD, origin, votes | {"batch": batch})
+            self.ledger.add_rows(len(labels))
+            self.ledger.apply(entry)
+            return entry
 
     def label(
         self,
@@ -71,9 +73,7 @@ class LabelBook:
             return self.commit(Kind.LABEL, origin, details | ({"stale": stale} if stale else {}))
 
     def class_named(self, name: object) -> int:
-        if (found := self.labels.classes.by_name.get(str(name).strip())) is None:
-            raise InputError(f"There is no class named {name!r}.")
-        return found
+        return self.labels.classes.named(name)
 
     def add_class(self, name: str, origin: Origin, description: str | None = None) -> Entry:
         with self.lock:
@@ -126,13 +126,7 @@ class LabelBook:
         self, kind: Kind, origin: Origin, details: dict[str, Any], target: int | None = None
     ) -> Entry:
         with self.lock:
-            if self._log is None:
-                raise ProjectError("The project is closed.")
-            if origin.author:
-                clean_name(origin.author, "An author's name")
-            if "new" in details or kind in CLASS_CHANGES:
-                details = details | self.labels.classes.key_details()
-            entry = self._log.append(Entry(kind, origin, details, target))
+            entry = self._append(kind, origin, details, target)
             self.ledger.apply(entry)
             return entry
 
@@ -142,14 +136,25 @@ class LabelBook:
                 self._log.close()
             self._log = None
 
+    def _append(
+        self, kind: Kind, origin: Origin, details: dict[str, Any], target: int | None = None
+    ) -> Entry:
+        if self._log is None:
+            raise ProjectError("The project is closed.")
+        if origin.author:
+            clean_name(origin.author, "An author's name")
+        if "new" in details or kind in CLASS_CHANGES:
+            details = details | self.labels.classes.key_details()
+        return self._log.append(Entry(kind, origin, details, target))
+
     def _votes(
-        self, rows_by_name: Mapping[str | None, list[int]], first: Iterable[str] = ()
+        self, rows_by_name: Mapping[str | None, list[int]], first: Iterable[str] = (), more_rows: int = 0
     ) -> dict[str, Any]:
         names = {name: clean_name(name) for name in [*first, *rows_by_name] if name is not None}
         new = self._new_classes(names.values())
         ids = self.labels.classes.by_name | {name: class_id for class_id, name, _ in new}
         labels = [
-            [UNLABELED if name is None else ids[names[name]], self._checked(rows)]
+            [UNLABELED if name is None else ids[names[name]], self._checked(rows, more_rows)]
             for name, rows in rows_by_name.items()
             if len(rows)
         ]
@@ -188,9 +193,9 @@ class LabelBook:
         twins = classes.twins(class_id)
         return {"class": classes.living[class_id].id} | ({"twins": twins} if twins else {})
 
-    def _checked(self, rows: Iterable[int]) -> list[int]:
+    def _checked(self, rows: Iterable[int], more_rows: int) -> list[int]:
         """An entry that names a row outside the data could never be replayed."""
-        rows, size = list(rows), len(self.labels.of_row)
+        rows, size = list(rows), len(self.labels.of_row) + more_rows
         for row in rows:
             if isinstance(row, bool) or not isinstance(row, Integral) or not 0 <= row < size:
                 raise InputError(f"There is no row {row!r} among the {size:,} samples.")

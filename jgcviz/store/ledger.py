@@ -1,7 +1,8 @@
 """The state that the log's entries add up to: classes, labels and what can be undone."""
 
+from jgcviz.evidence import Evidence, Source
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -30,9 +31,20 @@ class Labels:
     """The labels at one revision. Never changed, so any thread may hold one."""
 
     revision: int
-    of_row: Array  # a class id or UNLABELED
+    evidence: Evidence  # its samples are rows
     classes: Classes
     last_row: int | None  # the row that was labeled last
+    entry_ids: Array  # for each labeled row, the entry that gave it its label
+    entries: Mapping[int, Entry]  # the log, which only grows
+
+    @property
+    def of_row(self) -> Array:
+        """A class id or ``UNLABELED``."""
+        return self.evidence.labels
+
+    def entry_of(self, row: int) -> Entry | None:
+        """The action that labeled the row, if it has a label."""
+        return None if self.of_row[row] == UNLABELED else self.entries[self.entry_ids[row]]
 
 
 class Ledger:
@@ -47,6 +59,8 @@ class Ledger:
         self.audit_steps: dict[int, list[Entry]] = {}  # by the id of the entry that began the audit
         self._votes: defaultdict[int, list[Vote]] = defaultdict(list)
         self._voted = np.full(rows, UNLABELED, np.int32)
+        self._entry_ids = np.zeros(rows, np.int32)
+        self._sources = np.zeros(rows, np.uint8)
         self._uses: Counter[int] = Counter()
         self._class_entries: list[Entry] = []
         self._done: defaultdict[str, list[Entry]] = defaultdict(list)
@@ -60,6 +74,12 @@ class Ledger:
         self._record(entry)
         plain = entry.kind is Kind.LABEL and "new" not in entry.details
         self.labels = self._publish(self.labels.classes if plain else self._replay_classes())
+
+    def add_rows(self, count: int) -> None:
+        """They are published with the next entry."""
+        self._voted = np.pad(self._voted, (0, count), constant_values=UNLABELED)
+        self._entry_ids = np.pad(self._entry_ids, (0, count))
+        self._sources = np.pad(self._sources, (0, count))
 
     def next_undo(self, origin: Origin) -> Entry | None:
         return _latest(self._done.get(origin.author, []), origin)
@@ -133,7 +153,13 @@ class Ledger:
                 if votes and (row in stale or votes[-1].entry.origin.author != entry.origin.author):
                     self._revoted.add(row)
                 votes.append(overruled if row in stale else fresh)
-            self._voted[[row for row in rows if row not in stale]] = class_id
+            self._decide([row for row in rows if row not in stale], fresh)
+
+    def _decide(self, rows: list[int] | int, vote: Vote | None) -> None:
+        self._voted[rows] = UNLABELED if vote is None else vote.class_id
+        if vote:
+            self._entry_ids[rows] = vote.entry.id
+            self._sources[rows] = source_of(vote.entry)
 
     def _set_standing(self, entry: Entry, *, stands: bool) -> None:
         stacks = self._redoable[entry.origin.author], self._done[entry.origin.author]
@@ -144,8 +170,7 @@ class Ledger:
         for class_id, rows in entry.details.get("labels", ()):
             self._uses[class_id] += 1 if stands else -1
             for row in rows:
-                vote = self.deciding_vote(row)
-                self._voted[row] = UNLABELED if vote is None else vote.class_id
+                self._decide(row, self.deciding_vote(row))
 
     def _replay_classes(self) -> Classes:
         entries = [(entry, entry.id not in self.undone) for entry in self._class_entries]
@@ -158,10 +183,16 @@ class Ledger:
         last = next((e for e in standing if e.kind is Kind.LABEL), None)
         return Labels(
             revision=next(reversed(self.entries), 0),
-            of_row=resolved[self._voted],
+            evidence=Evidence.of_labels(resolved[self._voted], self._sources),
             classes=classes,
             last_row=last.details["labels"][0][1][0] if last else None,
+            entry_ids=self._entry_ids.copy(),
+            entries=self.entries,
         )
+
+
+def source_of(entry: Entry) -> Source:
+    return Source.PERSON if entry.kind is Kind.LABEL else Source.IMPORTED
 
 
 def _latest(stack: list[Entry], origin: Origin) -> Entry | None:

@@ -12,7 +12,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from jgcviz.errors import ProjectError, SaveError
+from jgcviz.errors import Code, ProjectError, SaveError
 from jgcviz.store.backups import Backups, Row
 
 MIGRATIONS: tuple[str, ...] = (
@@ -35,6 +35,8 @@ MIGRATIONS: tuple[str, ...] = (
     """,
     # Entries of the kinds "add" and "setting", and batches of samples that format 1 would miss.
     "CREATE INDEX entries_by_kind ON entries (kind)",
+    # Entries of the kind "views", which format 2 would miss. No table changes.
+    "SELECT 1",
 )
 """Script ``i`` takes a project from format ``i`` to format ``i + 1``. Never edit a released one."""
 INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
@@ -55,6 +57,10 @@ class Kind(StrEnum):
     ADD = "add"  # a batch of samples, with the labels that came with it; cannot be undone
     SETTING = "setting"
     FILL = "fill"  # the features of samples that a project began without
+    VIEWS = "views"  # every sample's views anew, after a change of encoders
+
+
+BATCH_KINDS = (Kind.ADD, Kind.FILL, Kind.VIEWS)  # their details name a folder under batches/
 
 
 @dataclass(frozen=True)
@@ -203,7 +209,7 @@ class Log:
                 f"The label log {self._path} cannot be used: {cause}.{_hint(cause)}"
             )
         command = shlex.join(["jgcviz", "recover", str(self._path.parent)])
-        return ProjectError(f"The label log {self._path} cannot be read: {cause}. Run `{command}`.")
+        return ProjectError(f"The label log {self._path} cannot be read: {cause}. Run `{command}`.", code=Code.DAMAGED_LOG)
 
 
 def _hint(error: object) -> str:

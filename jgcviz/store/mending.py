@@ -1,12 +1,12 @@
 """Close the gaps that lost entries leave, so that the others can be replayed."""
 
+from jgcviz.store.stacking import kind_of
 from dataclasses import replace
 from pathlib import Path
 
 from jgcviz.store.dataset_files import DESCRIPTION, read_description
-from jgcviz.store.log import Entry, Kind, Origin
+from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Origin
 
-_BATCH_KINDS = (Kind.ADD, Kind.FILL)
 
 
 def mended(
@@ -18,7 +18,7 @@ def mended(
     """
     entries, lost, classes = list[Entry](), list[int](), set[int]()
     stored = [read_description(batches / name) for name in _batch_names(batches)]
-    claimed = {one.details.get("batch") for one in found.values() if one.kind in _BATCH_KINDS}
+    claimed = {one.details.get("batch") for one in found.values() if one.kind in BATCH_KINDS}
     rows, batch, kept = read_description(project)["samples"], 0, set[int]()
     for number in range(1, last + 1):
         entry = found.get(number)
@@ -26,11 +26,11 @@ def mended(
             lost.append(number)
             entry = Entry(Kind.START if number == 1 else Kind.SETTING, Origin(), id=number)
             if number > 1 and batch < len(stored) and (name := str(batch + 2)) not in claimed:
-                kind = Kind.FILL if stored[batch]["reading"].get("rows") else Kind.ADD
+                kind = kind_of(stored[batch]["reading"])
                 entry = replace(entry, kind=kind, details={"batch": name})
         else:
             kept.add(number)
-        if entry.kind in _BATCH_KINDS:
+        if entry.kind in BATCH_KINDS:
             rows += stored[batch]["samples"] * (entry.kind is Kind.ADD)
             batch += 1
         classes |= {new[0] for new in entry.details.get("new", ())}
@@ -53,7 +53,7 @@ def _batch_names(batches: Path) -> list[str]:
 
 
 def _can_follow(entry: Entry, kept: set[int], rows: int, batches: list[dict[str, int]]) -> bool:
-    if entry.kind in _BATCH_KINDS:
+    if entry.kind in BATCH_KINDS:
         return bool(batches)
     earlier = {entry.target, entry.details.get("audit")} - {None}
     named = (row for _, some in entry.details.get("labels", ()) for row in some)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from jgcviz.errors import ProjectError, cause_of
+from jgcviz.errors import Code, ProjectError, cause_of
 from jgcviz.store.backups import Backups, Row
 from jgcviz.store.folder import BATCHES, LOG, require_project, take_lock
 from jgcviz.store.log import INSERT, MIGRATIONS, Entry, Log, entry_of, row_of
@@ -34,7 +34,7 @@ def recover(project: Path) -> Recovery:
         with closing(Log(project / LOG, writable=False)) as log:
             return Recovery(list(log.entries()), [], knows_end=True)
     except ProjectError as error:
-        if "jgcviz recover" not in str(error):
+        if error.code is not Code.DAMAGED_LOG:
             raise
         try:
             return _rebuilt(project)

@@ -1,8 +1,9 @@
 """A project's first samples and its later batches, as one data set."""
 
-from collections.abc import Sequence
+from jgcviz.store.log import Kind
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any, Final
 
 import numpy as np
@@ -14,32 +15,59 @@ from jgcviz.schema import Dataset, Pictures, Role, View
 _BATCH_COLUMNS: Final = ("batch", "jgcviz_batch")
 
 
-def stacked(parts: Sequence[Dataset]) -> Dataset:
-    """The batches have the first part's views, in its order. Fills come before them."""
-    fills = [part for part in parts[1:] if "rows" in part.reading]
-    parts = [filled(parts[0], fills), *parts[1 + len(fills) :]]
-    if len(parts) == 1:
-        return parts[0]
+def kind_of(reading: Mapping[str, Any]) -> Kind:
+    """What a stored batch does to the data set."""
+    if reading.get("replaces_views"):
+        return Kind.VIEWS
+    return Kind.FILL if "rows" in reading else Kind.ADD
+
+
+def stacked(dataset: Dataset, batches: Iterable[Dataset]) -> Dataset:
+    """With each batch applied in turn. Batches of one kind in a row are applied at once."""
+    for kind, run in groupby(batches, lambda batch: kind_of(batch.reading)):
+        dataset = _APPLY[kind](dataset, list(run))
+    return dataset
+
+
+def _appended(first: Dataset, batches: Sequence[Dataset]) -> Dataset:
+    """The batches have the data set's views, in its order."""
+    counter = _batch_column(first)
+    own = {name: cells for name, cells in first.columns.items() if name != counter}
+    roles = {name: role for name, role in first.roles.items() if name != counter}
+    parts = [replace(first, columns=own, roles=roles), *batches]
     first, sizes = parts[0], [len(part) for part in parts]
     roles = {name: role for part in parts for name, role in part.roles.items()} | first.roles
     names = dict.fromkeys(name for part in parts for name in part.columns)
     columns = {name: _column([part.columns.get(name) for part in parts], sizes) for name in names}
     batch = _BATCH_COLUMNS[_BATCH_COLUMNS[0] in columns]
     starts = list(accumulate(sizes[:-1]))
+    all_starts = (*first.starts, *starts)
+    numbers = np.searchsorted(all_starts, np.arange(sum(sizes)), side="right")
     later = tuple(zip(starts, (part.pictures for part in parts[1:]), strict=True))
     has_pictures = any(part.pictures for part in parts)
-    blank = Pictures(np.zeros(0, np.uint8), np.zeros(len(first) + 1, int))
+    pictures = first.pictures or Pictures(np.zeros(0, np.uint8), np.zeros(len(first) + 1, int))
     return replace(
         first,
         ids=[sample for part in parts for sample in part.ids],
         views=[_view(same) for same in zip(*(part.views for part in parts), strict=True)],
         truth=_cells([part.truth for part in parts], sizes, None),
         texts=_cells([part.texts for part in parts], sizes, ""),
-        pictures=replace(first.pictures or blank, later=later) if has_pictures else None,
-        columns=columns | {batch: pa.array(np.repeat(np.arange(len(parts)) + 1, sizes))},
+        pictures=replace(pictures, later=pictures.later + later) if has_pictures else None,
+        columns=columns | {batch: pa.array(numbers)},
         roles=roles | {batch: Role.SHOWN},
-        starts=(0, *starts),
+        starts=all_starts,
     )
+
+
+def _batch_column(dataset: Dataset) -> str | None:
+    """The column of batch numbers that an earlier addition put last."""
+    return list(dataset.columns)[-1] if len(dataset.starts) > 1 else None
+
+
+def _with_views(dataset: Dataset, batches: Sequence[Dataset]) -> Dataset:
+    last, reading = batches[-1], dataset.reading.copy()
+    reading["options"] = last.reading["options"]
+    return replace(dataset, views=last.views, notes=last.notes, reading=reading)
 
 
 def filled(first: Dataset, fills: Sequence[Dataset]) -> Dataset:
@@ -63,10 +91,13 @@ def filled(first: Dataset, fills: Sequence[Dataset]) -> Dataset:
     return replace(
         first,
         views=[*map(whole, first.views)],
-        pictures=first.pictures and replace(first.pictures, filled=later),
+        pictures=first.pictures and replace(first.pictures, filled=first.pictures.filled + later),
         notes=list(dict.fromkeys(note for part in (first, *fills) for note in part.notes)),
         waiting=np.setdiff1d(first.waiting, rows),
     )
+
+
+_APPLY: Final = {Kind.ADD: _appended, Kind.FILL: filled, Kind.VIEWS: _with_views}
 
 
 def _view(same: Sequence[View]) -> View:

@@ -1,5 +1,6 @@
 """Write a project's labels or its model, in the format that is asked for."""
 
+from jgcviz.core.model.inputs import Inputs
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from jgcviz.core.exports.own_table import own_table
 from jgcviz.core.exports.report_page import report_page
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.prediction.results import Results, model_matrices
-from jgcviz.core.prediction.training_data import ENDING, training_data_of, write_training_data
+from jgcviz.core.prediction.training_data import ENDING, TrainingData
 from jgcviz.core.quality.collapse import collapse_warnings
 from jgcviz.core.quality.report import latest_report
 from jgcviz.core.workspace import Workspace
@@ -61,25 +62,26 @@ def export_to_stream(
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
     report, notes = latest_report(workspace.book, snapshot), []
-    dataset, sources = workspace.dataset, contents.sources or workspace.folder.source_paths
+    inputs = snapshot.inputs if snapshot else workspace.inputs()
+    dataset, sources = inputs.dataset, contents.sources or workspace.folder.source_paths
     if format in TABLE_FORMATS:
-        table = _table(workspace, snapshot, contents, contents.columns)
+        table = _table(inputs, snapshot, contents, contents.columns)
         write_table(table, stream, format, {"audit": str(report)} if report else None)
     elif format == "zip":
-        table = _table(workspace, snapshot, contents)
+        table = _table(inputs, snapshot, contents)
         notes = originals.sort_into_zip(dataset, table, sources, stream)
     elif contents.rows is not None:
         raise InputError(f"A .{format} file holds every sample, so it takes no filter.")
     elif format == "h5ad":
-        originals.copy_with_labels(dataset, _table(workspace, snapshot, contents), sources, stream)
+        originals.copy_with_labels(dataset, _table(inputs, snapshot, contents), sources, stream)
     elif snapshot is None:
         raise workspace.model.failure()
     elif format == "html":
         stream.write(report_page(workspace, snapshot, report))
     elif format == ENDING:
-        write_training_data(*training_data_of(workspace, snapshot), stream)
+        TrainingData.of(snapshot).write(stream)
     else:
-        write_matrices(model_matrices(workspace, snapshot), stream, format)
+        write_matrices(model_matrices(snapshot), stream, format)
     return [*notes, str(report)] if report else notes
 
 
@@ -88,14 +90,15 @@ def export_to_file(
 ) -> list[str]:
     format, path = format_of(path), Path(path)
     require_no_source(workspace, path, contents.sources)
+    inputs = snapshot.inputs if snapshot else workspace.inputs()
     warnings = collapse_warnings(snapshot)
-    if waiting := len(workspace.dataset.waiting):
+    if waiting := len(inputs.dataset.waiting):
         warnings.append(f"{waiting:,} samples have no prediction until the project is served.")
     said = [f"Warning: {one}" for one in warnings]
     if format == FOLDERS:
         sources = contents.sources or workspace.folder.source_paths
-        table = _table(workspace, snapshot, contents)
-        return said + originals.sort_into_folders(workspace.dataset, table, sources, path)
+        table = _table(inputs, snapshot, contents)
+        return said + originals.sort_into_folders(inputs.dataset, table, sources, path)
     with whole_file(path) as stream:
         return said + export_to_stream(workspace, snapshot, stream, format, contents)
 
@@ -113,11 +116,11 @@ def require_no_source(workspace: Workspace, path: Path, sources: Sequence[Path] 
 
 
 def _table(
-    workspace: Workspace, snapshot: Snapshot | None, contents: Contents, own: bool = False
+    inputs: Inputs, snapshot: Snapshot | None, contents: Contents, own: bool = False
 ) -> pd.DataFrame:
-    table = Results.of(workspace, snapshot).table(contents.probabilities)
+    table = Results.of(inputs, snapshot).table(contents.probabilities)
     if own:
-        table = own_table(workspace, table)
+        table = own_table(inputs, table)
         if not isinstance(table.index, pd.RangeIndex):
             names = [name or "index" for name in table.index.names]
             names = [f"{name} (index)" if name in table else name for name in names]

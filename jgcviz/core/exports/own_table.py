@@ -1,5 +1,7 @@
 """The user's own table, with what has been said about each row."""
 
+from jgcviz.core.model.inputs import Inputs
+from jgcviz.store.ledger import Labels
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -11,14 +13,13 @@ from jgcviz.datasets.tables.identity import OURS
 from jgcviz.schema import INDEX_PREFIX, Dataset, Role
 
 
-def own_table(workspace: Workspace, labels: pd.DataFrame) -> pd.DataFrame:
+def own_table(inputs: Inputs, labels: pd.DataFrame) -> pd.DataFrame:
     """``labels`` is the plain table. Only the column that gave the first labels is written over."""
-    dataset = workspace.dataset
+    dataset = inputs.dataset
     table = _own_columns(dataset)
-    human = labels["source"].to_numpy() == "human"
     said = {"label": labels["label"], "source": labels["source"]}
     said["probability"] = labels["confidence"].where(labels["source"] != "none")
-    said["author"], said["time"] = _authors_and_times(workspace, np.flatnonzero(human).tolist())
+    said["author"], said["time"] = _authors_and_times(inputs.labels)
     said |= {name: labels[name] for name in labels if name.startswith("probability:")}
     for name, cells in said.items():
         is_free = name not in table or (name == "label" and dataset.roles[name] == Role.LABELS)
@@ -64,11 +65,9 @@ def _index(dataset: Dataset) -> pd.Index:
     return frame.set_index(list(levels)).index.set_names([name or None for name in levels])
 
 
-def _authors_and_times(workspace: Workspace, rows: list[int]) -> tuple[pd.Series, pd.Series]:
-    authors, times = np.full((2, len(workspace.dataset)), None, object)
-    with workspace.book.lock:
-        for row in rows:
-            vote = workspace.book.ledger.deciding_vote(row)
-            if vote and vote.class_id != UNLABELED:
-                authors[row], times[row] = vote.entry.origin.author or None, vote.entry.time
+def _authors_and_times(labels: Labels) -> tuple[pd.Series, pd.Series]:
+    authors, times = np.full((2, len(labels.of_row)), None, object)
+    for row in labels.evidence.samples.tolist():
+        if entry := labels.entry_of(row):
+            authors[row], times[row] = entry.origin.author or None, entry.time
     return pd.Series(authors, dtype=object), pd.Series(times, dtype=object)

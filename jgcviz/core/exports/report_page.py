@@ -1,5 +1,6 @@
 """One HTML file about a project, which needs no other file and runs no script."""
 
+from jgcviz.schema import Dataset
 from datetime import UTC, datetime
 from importlib.metadata import version
 from importlib.resources import files
@@ -22,7 +23,7 @@ _LONGEST_TEXT = 200
 
 
 def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None) -> bytes:
-    dataset, labels = workspace.dataset, snapshot.labels
+    dataset, labels = snapshot.dataset, snapshot.labels
     human = labels.of_row != UNLABELED
     now = np.where(human, labels.of_row, snapshot.row_scores.predicted)
     counts = [
@@ -52,13 +53,13 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
         team=team_figures(workspace.book),
         model=snapshot.fit.choice.spec(),
         picture=_picture(workspace, snapshot),
-        audit=report and _audit(workspace, report),
+        audit=report and _audit(dataset, report),
     )
     return page.encode()
 
 
-def _audit(workspace: Workspace, report: Report) -> dict[str, Any]:
-    dataset, names, cells = workspace.dataset, report.names, report.cells()
+def _audit(dataset: Dataset, report: Report) -> dict[str, Any]:
+    names, cells = report.names, report.cells()
     errors = [
         {
             "id": dataset.ids[row],
@@ -72,7 +73,8 @@ def _audit(workspace: Workspace, report: Report) -> dict[str, Any]:
     ]
     counts = {(said, answer): len(rows) for said, answer, rows in cells}
     matrix = [(name, [counts.get((said, one), 0) for one in names]) for said, name in names.items()]
-    return report.words() | {
+    return {
+        **report.words(),
         "heads": CLASS_HEADS,
         "classes": report.class_words(),
         "matrix": matrix if len(names) <= _LARGEST_MATRIX else [],
@@ -82,11 +84,12 @@ def _audit(workspace: Workspace, report: Report) -> dict[str, Any]:
 
 def _picture(workspace: Workspace, snapshot: Snapshot) -> dict[str, Any] | None:
     workspace.maps.current(Space.LABELS, snapshot)
-    workspace.maps.worker.wait(timeout=120)
+    workspace.maps.drawing.wait(timeout=120)
     if (found := workspace.maps.current(Space.LABELS, snapshot)) is None:
         return None
-    nodes, living = snapshot.node_of[found.rows], snapshot.labels.classes.living
-    places = found.positions - found.positions.min(axis=0)
+    is_known = found.rows < len(snapshot.dataset)  # samples may have been added meanwhile
+    nodes, living = snapshot.node_of[found.rows[is_known]], snapshot.labels.classes.living
+    places = found.positions[is_known] - found.positions.min(axis=0)
     size = np.array([_WIDTH, _HEIGHT]) - 2 * _MARGIN
     places = (_MARGIN + size * places / np.maximum(places.max(axis=0), 1e-9)).round().astype(int)
     assigned = np.where(nodes < 0, UNLABELED, snapshot.assigned[nodes])

@@ -8,9 +8,9 @@ from scipy import sparse
 from jgcviz.arrays import Array, Matrix, Sparse, dense, sample_rows
 from jgcviz.core.inspection.view_graphs import view_shares
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.quality.audits import hidden_rows
+from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
-from jgcviz.schema import Dataset, ViewKind
+from jgcviz.schema import View, ViewKind
 
 _SURVEYED = 2000  # nodes
 _MOST = 3  # of each kind
@@ -28,14 +28,14 @@ class Changes:
     features: list[tuple[str, float]]  # how much more alike neighbours have become in it
 
 
-def changes(workspace: Workspace, snapshot: Snapshot, before: Sparse, after: Sparse) -> Changes:
-    dataset, change = workspace.dataset, (after - before).tocoo()
+def changes(visible: Visible, snapshot: Snapshot, before: Sparse, after: Sparse) -> Changes:
+    dataset, change = visible.dataset, (after - before).tocoo()
     kept = before.multiply(after).nnz
-    hidden = snapshot.nodes_of(hidden_rows(workspace.book))
-    shifts = change.data * ~(np.isin(change.row, hidden) | np.isin(change.col, hidden))
+    is_shown = visible.shows(snapshot.rows)
+    shifts = change.data * (is_shown[change.row] & is_shown[change.col])
     ids = [dataset.ids[row] for row in snapshot.rows.tolist()]
     pairs = [(int(change.row[at]), int(change.col[at])) for at in _extremes(shifts, 0)]
-    used = snapshot.fit.choice.views_used(dataset)
+    views = snapshot.fit.node_set.fixed.views_used
     prior, shares = snapshot.geometry.preparation.view_weights, view_shares(snapshot)
     prior = prior / prior.sum()
     return Changes(
@@ -44,19 +44,19 @@ def changes(workspace: Workspace, snapshot: Snapshot, before: Sparse, after: Spa
         cut=before.nnz - kept,
         edges=[(ids[a], ids[b], float(before[a, b]), float(after[a, b])) for a, b in pairs],
         views=[
-            (dataset.views[used[at]].name, float(prior[at]), float(shares[at]))
+            (views[at].name, float(prior[at]), float(shares[at]))
             for at in _extremes(shares - prior, 0.005)
         ],
-        features=_features(dataset, used, snapshot.rows, before, after) if change.nnz else [],
+        features=_features(views, snapshot.rows, before, after) if change.nnz else [],
     )
 
 
 def _features(
-    dataset: Dataset, used: list[int], rows: Array, before: Sparse, after: Sparse
+    views: list[View], rows: Array, before: Sparse, after: Sparse
 ) -> list[tuple[str, float]]:
     """Only columns with names. A feature counts as far as neighbours agree on it."""
     nodes, names, gains = sample_rows(len(rows), _SURVEYED), list[str](), list[float]()
-    for view in (dataset.views[at] for at in used):
+    for view in views:
         if view.columns and view.kind in (ViewKind.TABLE, ViewKind.SIDE, ViewKind.ARRAY):
             some = nodes[sample_rows(len(nodes), _MOST_CELLS // (40 * view.features) + 1)]
             first, last = (_gaps(view.values, rows, graph, some) for graph in (before, after))

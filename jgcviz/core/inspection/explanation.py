@@ -1,5 +1,6 @@
 """Why a sample has its label."""
 
+from jgcviz.core.visibility import Visible
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,16 +68,18 @@ class Explanation:
         )
 
 
-def explain(dataset: Dataset, snapshot: Snapshot | None, row: int) -> Explanation | None:
-    if snapshot is None or (node := int(snapshot.node_of[row])) < 0:
+def explain(visible: Visible, row: int) -> Explanation | None:
+    dataset, snapshot = visible.dataset, visible.snapshot
+    if snapshot is None or not visible.shows(row) or (node := int(snapshot.node_of[row])) < 0:
         return None
     edges = symmetric(snapshot.fit.learned.affinity)[[node]]
-    graphs = view_graphs(dataset, snapshot, np.array([node]))
+    graphs = view_graphs(snapshot, np.array([node]))
     labeled = np.flatnonzero(snapshot.human)
+    neighbours = _links(snapshot, edges.indices, edges.data, _MOST_EDGES)
     return Explanation(
         row=row,
         label=int(snapshot.assigned[node]),
-        neighbours=_links(snapshot, edges.indices, edges.data, _MOST_EDGES),
+        neighbours=[one for one in neighbours if visible.shows(one.row)],
         views=[_opinion(graph, snapshot.assigned, node) for graph in graphs if graph.edges.nnz],
         labels=_links(snapshot, labeled, label_influence(snapshot, node)[labeled], _MOST_LABELS),
         traits=traits_of_sample(dataset, snapshot.rows, snapshot.assigned, node)

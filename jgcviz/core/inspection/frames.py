@@ -1,20 +1,54 @@
 """What a page polls for: the state of the work, and the parts of the map that it lacks."""
 
-from dataclasses import asdict, astuple, dataclass, replace
-from typing import Any
+from dataclasses import astuple, dataclass, replace
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
 from jgcviz.arrays import Array
-from jgcviz.core.model.maps import Map, Space
+from jgcviz.core.model.maps import Map, MapKeeper, Space
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.quality.audits import hidden_rows, open_audit
-from jgcviz.core.workspace import Workspace
-from jgcviz.store.ledger import Labels
-from jgcviz.store.log import Origin
+from jgcviz.core.visibility import Visible
+from jgcviz.store.audits import AuditProgress
 
 NO_CLASS = 0xFFFF
 HUMAN, BORDER, WEAK, FADED = 1, 2, 4, 8
+
+
+class CountedClass(TypedDict):
+    id: int
+    name: str
+    colour: int
+    key: int | None
+    description: str
+    human: int
+    assigned: int
+
+
+class Tally(TypedDict):
+    revision: int
+    fit: str
+    samples: int
+    labeled: int
+    unreached: int | None
+    accuracy: float | None
+    audit: AuditProgress | None
+    classes: list[CountedClass]
+    hidden: str  # changes with the samples that are hidden from this person
+    secondOpinions: int
+
+
+class MapHeader(TypedDict):
+    stamp: str
+    count: int
+    moved: bool
+    shown: Space
+
+
+class Frame(TypedDict):
+    stamp: str
+    labels: NotRequired[Tally]  # unless the page has this stamp
+    map: NotRequired[MapHeader]
 
 
 @dataclass(frozen=True)
@@ -37,43 +71,35 @@ class Marking:
         return np.asarray(marks)
 
 
-def frame(
-    workspace: Workspace, origin: Origin, marking: Marking, has_stamp: str, has_map: str
-) -> tuple[dict[str, Any], list[Array]]:
-    """A summary, and arrays with an entry a point.
+def fit_stamp(opening: str, snapshot: Snapshot | None) -> str:
+    return f"{opening}.{snapshot.fit.number if snapshot else 0}"
 
-    A new map brings rows (uint32), x and y (float32); new colours bring the class's place
-    (uint16), the confidence and the marks (uint8).
+
+def frame(
+    visible: Visible, maps: MapKeeper, opening: str, marking: Marking, has: tuple[str, str]
+) -> tuple[Frame, list[Array]]:
+    """``has`` are the stamps of the frame and of the map that the page has.
+
+    The arrays have an entry a point. A new map brings rows (uint32), x and y (float32). New
+    colours bring the class's place (uint16), the confidence and the marks (uint8).
     """
-    book, solving = (
-        workspace.book,
-        workspace.model.status,
-    )  # first, or a last result could be missed
-    mapping, snapshot = workspace.maps.worker.status, workspace.model.snapshot
-    labels = snapshot.labels if snapshot else book.labels
+    snapshot, fit = visible.snapshot, fit_stamp(opening, visible.snapshot)
     space = Space.parse(marking.space) if marking.space else None
-    shown = workspace.maps.current(space, snapshot) if snapshot and space else None
-    fit = f"{workspace.opening}.{snapshot.fit.number if snapshot else 0}"
-    hidden = hidden_rows(book)
-    map_stamp = f"{workspace.opening}.{shown.number}.{hash(tuple(hidden))}" if shown else ""
-    stamp = f"{labels.revision}/{fit}/{map_stamp}/{astuple(marking)}"
-    with book.lock:
-        undo, redo = book.ledger.next_undo(origin), book.ledger.next_redo(origin)
-    mapping = mapping if mapping.busy else workspace.maps.worker.status
-    status = {"solver": asdict(solving), "mapper": asdict(mapping)}
-    summary: dict[str, Any] = {
-        "stamp": stamp,
-        "status": status | {"canUndo": undo is not None, "canRedo": redo is not None},
-    }
-    if has_stamp == stamp:
-        return summary, []
-    summary["labels"] = _tally(workspace, labels, snapshot) | {"fit": fit}
+    shown = maps.current(space, snapshot) if snapshot and space else None
+    map_stamp = f"{opening}.{shown.number}.{visible.hidden_key}" if shown else ""
+    revision = (snapshot or visible).labels.revision
+    stamp = f"{revision}/{fit}/{map_stamp}/{visible.hidden_key}/{astuple(marking)}"
+    if has[0] == stamp:
+        return {"stamp": stamp}, []
+    summary: Frame = {"stamp": stamp, "labels": _tally(visible, fit)}
     if not (shown and snapshot):
         return summary, []
-    if hidden:
-        kept = ~np.isin(shown.rows, hidden)
+    kept = shown.rows < len(visible.dataset)  # the map may be of a newer snapshot
+    kept[kept] = visible.shows(shown.rows[kept])
+    if not kept.all():
         shown = replace(shown, rows=shown.rows[kept], positions=shown.positions[kept])
-    moved = has_map != map_stamp
+        map_stamp += f".{len(shown.rows)}"
+    moved = has[1] != map_stamp
     summary["map"] = {
         "stamp": map_stamp,
         "count": len(shown.rows),
@@ -84,23 +110,31 @@ def frame(
     return summary, [*positions, *_colours(shown, snapshot, marking)]
 
 
-def _tally(workspace: Workspace, labels: Labels, snapshot: Snapshot | None) -> dict[str, Any]:
-    def count(classes: Array) -> list[int]:
-        return list(np.bincount(classes + 1, minlength=labels.classes.next_id + 1).tolist())
-
-    human, audit = count(labels.of_row), open_audit(workspace.book)
-    assigned = count(snapshot.assigned) if snapshot else human
+def _tally(visible: Visible, fit: str) -> Tally:
+    labels = (visible.snapshot or visible).labels
+    totals, audit = visible.totals, visible.hidden.audit
     return {
         "revision": labels.revision,
+        "fit": fit,
         "samples": len(labels.of_row),
-        "labeled": len(labels.of_row) - human[0],
-        "unreached": assigned[0] if snapshot else None,
-        "accuracy": workspace.accuracy(snapshot) if snapshot else None,
-        "audit": audit and audit.progress(),
+        "labeled": len(labels.of_row) - totals.human[0],
+        "unreached": totals.assigned[0] if visible.snapshot else None,
+        "accuracy": totals.accuracy,
+        "audit": audit.progress() if audit else None,
         "classes": [
-            vars(one) | {"human": human[one.id + 1], "assigned": assigned[one.id + 1]}
+            {
+                "id": one.id,
+                "name": one.name,
+                "colour": one.colour,
+                "key": one.key,
+                "description": one.description,
+                "human": totals.human[one.id + 1],
+                "assigned": totals.assigned[one.id + 1],
+            }
             for one in labels.classes.living.values()
         ],
+        "hidden": visible.hidden_key,
+        "secondOpinions": len(visible.hidden.second_opinions),
     }
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from jgcviz.arrays import UNLABELED, Array, sample_rows
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.workspace import Workspace
+from jgcviz.core.visibility import Visible
 from jgcviz.evaluation.excerpt import neighbourhoods
 from jgcviz.graph.laplacian import symmetric
 from jgcviz.store.classes import LabelClass
@@ -29,9 +29,9 @@ class Reference:
     living: dict[int, LabelClass]
 
     @classmethod
-    def of(cls, workspace: Workspace, snapshot: Snapshot) -> "Reference":
+    def of(cls, visible: Visible, snapshot: Snapshot) -> "Reference":
         living = snapshot.labels.classes.living
-        truth = workspace.truth(snapshot.labels)
+        truth = visible.truth
         if truth is None:
             return cls(snapshot.assigned, False, living)
         return cls(truth[snapshot.rows], True, living)
@@ -64,7 +64,7 @@ def at_borders(snapshot: Snapshot) -> Array:
     return neighbourhoods(graphs, _seeds(snapshot), _GROUP, SIZE)
 
 
-def most_changed(snapshot: Snapshot, hidden: Array) -> Array:
+def most_changed(snapshot: Snapshot, is_shown: Array) -> Array:
     """Groups that the initial graph tied across the model's classes, and learning has parted.
 
     They are chosen, and ordered, by the model's classes, so the truth plays no part.
@@ -79,7 +79,7 @@ def most_changed(snapshot: Snapshot, hidden: Array) -> Array:
     seeds = np.argsort(-(parted + change @ parted), kind="stable")[: 4 * SIZE].tolist()
     nodes = neighbourhoods([change], seeds, _CHANGED // 2, _CHANGED) if parted.any() else None
     nodes = at_borders(snapshot) if nodes is None else nodes
-    nodes = nodes[~np.isin(nodes, hidden)]
+    nodes = nodes[is_shown[nodes]]
     return Reference(classes, False, snapshot.labels.classes.living).ordered(nodes)
 
 

@@ -12,8 +12,7 @@ from jgcviz.core.inspection.changes import Changes, changes
 from jgcviz.core.inspection.graph_excerpt import Reference
 from jgcviz.core.inspection.view_graphs import view_graphs
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.quality.audits import hidden_rows
-from jgcviz.core.workspace import Workspace
+from jgcviz.core.visibility import Visible
 from jgcviz.evaluation.graph_measures import (
     GraphFigures,
     class_summary,
@@ -60,7 +59,7 @@ class Heatmaps:
 
 
 def heatmaps(
-    workspace: Workspace,
+    visible: Visible,
     snapshot: Snapshot,
     show: str = Show.BORDERS,
     round_: int | None = None,
@@ -72,7 +71,7 @@ def heatmaps(
 ) -> Heatmaps:
     """``rows`` stand for so many ``selected`` ones."""
     notes = []
-    reference, (graphs, round_) = Reference.of(workspace, snapshot), _rounds(snapshot, round_)
+    reference, (graphs, round_) = Reference.of(visible, snapshot), _rounds(snapshot, round_)
     cut: Callable[[Sparse, Array], Array]
     if show == Show.SUMMARY:
         groups, side = _by_class(reference)
@@ -84,15 +83,15 @@ def heatmaps(
     else:
         if sample and show == Show.NEIGHBOURHOOD:
             rows = [
-                workspace.row_of[one] for one in (sample, sample.strip()) if one in workspace.row_of
+                visible.dataset.row_of[one] for one in (sample, sample.strip()) if one in visible.dataset.row_of
             ]
             notes += [f"Not found: no sample has the id {sample[:60]!r}."] * (not rows)
-        chosen = snapshot.nodes_of([row for row in rows if 0 <= row < len(workspace.dataset)])
-        hidden = snapshot.nodes_of(hidden_rows(workspace.book))
-        chosen = chosen[~np.isin(chosen, hidden)]
-        every = nodes = _nodes(snapshot, reference, show, classes, chosen, hidden)
+        chosen = snapshot.nodes_of([row for row in rows if 0 <= row < len(visible.dataset)])
+        is_shown = visible.shows(snapshot.rows)
+        chosen = chosen[is_shown[chosen]]
+        every = nodes = _nodes(snapshot, reference, show, classes, chosen, is_shown)
         focus = chosen[:1] if show == Show.NEIGHBOURHOOD else None
-        side = _by_sample(workspace, snapshot, reference, nodes, focus)
+        side = _by_sample(visible, snapshot, reference, nodes, focus)
         if show == Show.CHANGE:
             side = replace(side, blocks=snapshot.assigned[nodes].tolist())
         ideal = ideal_graph(reference.classes[nodes])
@@ -109,7 +108,7 @@ def heatmaps(
     if not by_view or len(nodes) == 0:
         cells = [*(cut(graph[every], every) for graph in graphs), ideal]
         return replace(found, graphs=cells, notes=tuple(notes))
-    views = view_graphs(workspace.dataset, snapshot, nodes)
+    views = view_graphs(snapshot, nodes)
     if len(views) > _MOST_VIEWS:
         notes.append(f"Only the {_MOST_VIEWS} heaviest of {len(views)} views are shown.")
         views = sorted(views, key=lambda view: -view.weight)[:_MOST_VIEWS]
@@ -145,9 +144,9 @@ class Rounds:
     changes: Changes | None
 
 
-def rounds(workspace: Workspace, snapshot: Snapshot, round_: int | None, *, whole: bool) -> Rounds:
+def rounds(visible: Visible, snapshot: Snapshot, round_: int | None, *, whole: bool) -> Rounds:
     """Unless ``whole``, without the figures and the changes."""
-    reference, (graphs, round_) = Reference.of(workspace, snapshot), _rounds(snapshot, round_)
+    reference, (graphs, round_) = Reference.of(visible, snapshot), _rounds(snapshot, round_)
     learned, method = snapshot.fit.learned, snapshot.fit.choice.method
     last, note = len(learned.graphs) - 1, "The slider picks the round that is shown."
     if "max_iter" not in method.words():
@@ -160,7 +159,7 @@ def rounds(workspace: Workspace, snapshot: Snapshot, round_: int | None, *, whol
     if whole:
         figures = [GraphFigures.of(graph, reference.classes) for graph in graphs]
         figures.append(GraphFigures.of_ideal(reference.classes))
-        changed = changes(workspace, snapshot, graphs[0], graphs[1])
+        changed = changes(visible, snapshot, graphs[0], graphs[1])
     shown, names = last if round_ is None else round_, snapshot.labels.classes.names
     return Rounds(learned.objective, last, shown, note, figures, reference.is_truth, names, changed)
 
@@ -178,11 +177,11 @@ def _nodes(
     show: str,
     classes: Sequence[int],
     chosen: Array,
-    hidden: Array,
+    is_shown: Array,
 ) -> Array:
     match show:
         case Show.CHANGE:
-            return excerpts.most_changed(snapshot, hidden)
+            return excerpts.most_changed(snapshot, is_shown)
         case Show.FIRST:
             nodes = excerpts.first_by_class(reference)
         case Show.CLASSES:
@@ -193,18 +192,18 @@ def _nodes(
             nodes = excerpts.around(snapshot, chosen)
         case _:
             nodes = excerpts.at_borders(snapshot)
-    return reference.ordered(nodes[~np.isin(nodes, hidden)])
+    return reference.ordered(nodes[is_shown[nodes]])
 
 
 def _by_sample(
-    workspace: Workspace,
+    visible: Visible,
     snapshot: Snapshot,
     reference: Reference,
     nodes: Array,
     focus: Array | None,
 ) -> Side:
     rows, classes = snapshot.rows[nodes].tolist(), reference.classes[nodes].tolist()
-    ids = [workspace.dataset.ids[row] for row in rows]
+    ids = [visible.dataset.ids[row] for row in rows]
     wanted = [snapshot.labels.last_row] if focus is None else snapshot.rows[focus].tolist()
     marked = next((rows.index(row) for row in wanted if row in rows), None)
     return Side(

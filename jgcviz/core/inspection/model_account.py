@@ -1,7 +1,10 @@
 """The Model card: the settings, and what counts in the present model, in plain words."""
 
+from pathlib import PurePath
+from jgcviz.core.visibility import Visible
+from jgcviz.core.intake.encoders import encoders_of, modalities_of
 from collections import Counter
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -10,7 +13,7 @@ from jgcviz.core.intake.summary import warnings_of
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.collapse import collapse_warnings
 from jgcviz.core.workspace import Workspace
-from jgcviz.schema import Dataset, ViewKind
+from jgcviz.schema import Dataset, View, ViewKind
 from jgcviz.solvers.registry import METHODS
 
 _MEMBERS = {
@@ -23,15 +26,45 @@ _TELLING = 1.5  # times an even share
 _PREPARATIONS = {"ensemble": "Fine and coarse", "kind": "By kind", "pca": "PCA", None: "As given"}
 
 
-def model_form(workspace: Workspace) -> dict[str, Any]:
-    choice, dataset, snapshot = workspace.model.choice, workspace.dataset, workspace.model.snapshot
+Setting = str | float | bool | None
+
+
+class Parameter(TypedDict):
+    name: str
+    words: str
+    value: Setting
+    usual: Setting
+    options: list[tuple[Setting, str]] | None
+
+
+class ViewSwitch(TypedDict):
+    name: str
+    on: bool
+    weight: float | None
+
+
+class ModelForm(TypedDict):
+    spec: dict[str, Any]
+    models: list[tuple[str, str]]
+    parameters: list[Parameter]
+    views: list[ViewSwitch]
+    account: list[tuple[str, str]]
+    warnings: list[str]
+    lacksEncoder: bool
+    encoders: list[str] | None  # None if the samples are of no kind that an encoder reads
+
+
+def model_form(visible: Visible) -> ModelForm:
+    choice, dataset, snapshot = visible.choice, visible.dataset, visible.snapshot
     weights, account, warnings = {}, [], []
     if snapshot and snapshot.fit.choice == choice:  # once the chosen model has taken over
-        weights = dict(zip(choice.views_used(dataset), view_shares(snapshot).tolist(), strict=True))
-        account, warnings = account_of(dataset, snapshot), collapse_warnings(snapshot)
+        names = (view.name for view in snapshot.fit.node_set.fixed.views_used)
+        weights = dict(zip(names, view_shares(snapshot).tolist(), strict=True))
+        account, warnings = account_of(snapshot), collapse_warnings(snapshot)
+    encoders = [PurePath(model).name for model in encoders_of(dataset)]
     return {
         "spec": choice.spec(),
-        "models": [[name, method.title] for name, method in METHODS.items()],
+        "models": [(name, method.title) for name, method in METHODS.items()],
         "parameters": [
             {
                 "name": name,
@@ -43,18 +76,19 @@ def model_form(workspace: Workspace) -> dict[str, Any]:
             for name, words in choice.method.words().items()
         ],
         "views": [
-            {"name": view.name, "on": view.name not in choice.views_off, "weight": weights.get(at)}
-            for at, view in enumerate(dataset.views)
+            {"name": name, "on": name not in choice.views_off, "weight": weights.get(name)}
+            for name in (view.name for view in dataset.views)
         ],
         "account": account,
         "warnings": warnings,
         "lacksEncoder": bool(warnings_of(dataset)),
+        "encoders": encoders if modalities_of(dataset) else None,
     }
 
 
-def account_of(dataset: Dataset, snapshot: Snapshot) -> list[tuple[str, str]]:
+def account_of(snapshot: Snapshot) -> list[tuple[str, str]]:
     """Headings and their phrases."""
-    learned, used = snapshot.fit.learned, snapshot.fit.choice.views_used(dataset)
+    learned, used = snapshot.fit.learned, snapshot.fit.node_set.fixed.views_used
     lines = []
     if snapshot.fit.names:
         lines.append(("Also reads", "the classes' names and descriptions"))
@@ -63,11 +97,10 @@ def account_of(dataset: Dataset, snapshot: Snapshot) -> list[tuple[str, str]]:
         lines.append(("Decided by", _shares(members)))
     if len(used) > 1:
         views: Counter[str] = Counter()
-        for at, share in zip(used, view_shares(snapshot).tolist(), strict=True):
-            view = dataset.views[at]
+        for view, share in zip(used, view_shares(snapshot).tolist(), strict=True):
             views["the other columns" if view.kind is ViewKind.SIDE else view.name] += share
         lines.append(("Looks most at", _shares(views)))
-    if columns := _telling_columns(dataset, used, snapshot):
+    if columns := _telling_columns(snapshot):
         lines.append(("Telling columns", ", ".join(columns)))
     return lines
 
@@ -76,13 +109,13 @@ def _shares(shares: Counter[str]) -> str:
     return ", ".join(f"{name} {share:.0%}" for name, share in shares.most_common(_MOST_NAMES))
 
 
-def _telling_columns(dataset: Dataset, used: list[int], snapshot: Snapshot) -> list[str]:
+def _telling_columns(snapshot: Snapshot) -> list[str]:
     fitted = snapshot.fit.learned.fitted
     if fitted is None or fitted.forest is None or fitted.relevance.tabular < 0.1:
         return []
     scales = snapshot.geometry.preparation.column_scales
     names = [
-        _column_name(dataset, used[at], source)
+        _column_name(snapshot.dataset, snapshot.fit.node_set.fixed.views_used[at], source)
         for at, scale in scales.items()
         for source in scale.sources.tolist()
     ]
@@ -92,6 +125,6 @@ def _telling_columns(dataset: Dataset, used: list[int], snapshot: Snapshot) -> l
     return [str(distinct[at]) for at in best if importance[at] > _TELLING / max(3, len(distinct))]
 
 
-def _column_name(dataset: Dataset, view: int, column: int) -> str:
-    columns = dataset.views[view].columns
+def _column_name(dataset: Dataset, view: View, column: int) -> str:
+    columns = view.columns
     return dataset.source_column(columns[column]) if columns else f"column {column}"

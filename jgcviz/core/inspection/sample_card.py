@@ -6,7 +6,7 @@ import numpy as np
 
 from jgcviz.arrays import UNLABELED, dense
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.quality.audits import hidden_rows
+from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.cells import cell_text
 from jgcviz.schema import Dataset, ViewKind
@@ -58,17 +58,11 @@ def preview(dataset: Dataset, row: int, *, whole: bool = False) -> Preview:
     )
 
 
-def sample_card(workspace: Workspace, row: int) -> SampleCard:
-    book = workspace.book
-    with book.lock:
-        label, vote = int(book.labels.of_row[row]), book.ledger.deciding_vote(row)
-    card = (
-        SampleCard(row, label, vote.entry.origin.author)
-        if vote and label != UNLABELED
-        else SampleCard(row)
-    )
-    snapshot = workspace.model.snapshot
-    if snapshot is None or row in hidden_rows(book):
+def sample_card(visible: Visible, row: int) -> SampleCard:
+    card, snapshot = SampleCard(row), visible.snapshot
+    if entry := visible.labels.entry_of(row):
+        card = SampleCard(row, int(visible.labels.of_row[row]), entry.origin.author)
+    if snapshot is None or not visible.shows(row):
         return card
     if snapshot.node_of[row] < 0:
         is_known = snapshot.fit.node_set.fixed.is_provisional

@@ -18,10 +18,10 @@ class ViewGraph:
     edges: Sparse  # a row for each node that was asked about, and a column for every node
 
 
-def view_graphs(dataset: Dataset, snapshot: Snapshot, nodes: Array) -> list[ViewGraph]:
+def view_graphs(snapshot: Snapshot, nodes: Array) -> list[ViewGraph]:
     """Only the rows of ``nodes`` are worked out, so this is quick at any size."""
     geometry = snapshot.geometry
-    views = [dataset.views[at] for at in snapshot.fit.choice.views_used(dataset)]
+    views = snapshot.fit.node_set.fixed.views_used
     weights = view_shares(snapshot)
     blocks = np.split(geometry.points, np.cumsum(geometry.view_widths), axis=1)
     return [

@@ -1,6 +1,6 @@
 """The top of each table as it was read, with its columns' roles, even if reading fails later."""
 
-from typing import Any
+from typing import TypedDict
 
 from jgcviz.datasets.tables.table import Table
 from jgcviz.schema import Dataset, Role
@@ -9,19 +9,36 @@ _ROWS, _LONGEST = 6, 200
 _FIRST, _LAST = 60, 10  # columns of a wide table, besides those that are no features
 
 
+class FirstCells(TypedDict):
+    name: str
+    role: str | None
+    isFixed: bool
+    cells: list[str]
+
+
+class TableTop(TypedDict):
+    title: str
+    rows: int
+    width: int
+    ids: str | None
+    columns: list[FirstCells]
+
+
 class FirstRows:
     def __init__(self) -> None:
-        self._seen: dict[str, dict[str, Any]] = {}
+        self._seen: dict[str, TableTop] = {}
 
     def see(self, table: Table, roles: dict[str, str]) -> None:
         others = [name for name, role in roles.items() if role not in (Role.FEATURE, Role.SHOWN)]
         shown = {*table.names[:_FIRST], *table.names[-_LAST:], *others[:_FIRST]}
         ids = next((name for name in others if roles[name] == Role.ID), None)
+        if ids is None and table.title in self._seen:  # a path is the picture too
+            ids = self._seen[table.title]["ids"]
         self._seen[table.title] = {
             "title": table.title,
             "rows": len(table),
             "width": len(table.names),
-            "ids": ids or self._seen.get(table.title, {}).get("ids"),  # a path is the picture too
+            "ids": ids,
             "columns": [
                 {
                     "name": name,
@@ -34,16 +51,16 @@ class FirstRows:
             ],
         }
 
-    def tables(self, dataset: Dataset | None) -> list[dict[str, Any]]:
+    def tables(self, dataset: Dataset | None) -> list[TableTop]:
         """Only the whole data set tells labels from the truth."""
         if dataset and dataset.columns and not self._seen:  # of arrays
             self.see(Table("Columns", dataset.columns), dataset.roles)
         settled = dataset.roles if dataset else {}
 
-        def role(column: dict[str, Any]) -> Any:
+        def role(column: FirstCells) -> str | None:
             return settled.get(column["name"]) if column["role"] == Role.CLASSES else column["role"]
 
         return [
-            table | {"columns": [column | {"role": role(column)} for column in table["columns"]]}
+            {**table, "columns": [{**one, "role": role(one)} for one in table["columns"]]}
             for table in list(self._seen.values())
         ]

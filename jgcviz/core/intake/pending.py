@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from jgcviz.arrays import UNLABELED
-from jgcviz.core.workspace import Workspace
+from jgcviz.store.ledger import Labels
 from jgcviz.datasets.files import File
 from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.portions import Portion, described, photos_wait
@@ -19,25 +19,19 @@ from jgcviz.datasets.turns import in_turn
 from jgcviz.errors import ProjectError
 from jgcviz.progress import Progress
 from jgcviz.schema import Dataset
-from jgcviz.store.folder import WAITING_SOURCES
+from jgcviz.store.folder import WAITING_SOURCES, ProjectFolder
 from jgcviz.store.stacking import filled
 
 _GROWTH = 2  # each portion makes the graph be learned anew, so there are few
 _TEXTS_A_TASK, _PHOTOS_A_TASK = 1000, 64
 
 
-def fill_in(
-    current: Callable[[], Workspace], take: Callable[[Dataset], None], progress: Progress
-) -> None:
-    """Labeled samples come first. ``take`` makes a portion a part of the project."""
-    with ExitStack() as opened:
-        files = _photos_of(current(), opened) if photos_wait(current().dataset) else {}
-        while len((dataset := current().dataset).waiting):
-            rows = in_turn(dataset.waiting)
-            rows = rows[np.argsort(current().book.labels.of_row[rows] == UNLABELED, kind="stable")]
-            size = _GROWTH * max(1, int(dataset.described().sum()))
-            size = len(rows) if len(rows) < 1.5 * size else size
-            take(described(Portion.of(dataset, rows[:size], files), progress))
+def next_portion(dataset: Dataset, labels: Labels, photos: dict[str, File]) -> Portion:
+    """Labeled samples come first."""
+    rows = in_turn(dataset.waiting)
+    rows = rows[np.argsort(labels.of_row[rows] == UNLABELED, kind="stable")]
+    size = _GROWTH * max(1, int(dataset.described().sum()))
+    return Portion.of(dataset, rows if len(rows) < 1.5 * size else rows[:size], photos)
 
 
 def completed(
@@ -65,8 +59,10 @@ def _in_memory(file: File) -> File:
         return File(file.name, partial(BytesIO, content.read()))
 
 
-def _photos_of(workspace: Workspace, opened: ExitStack) -> dict[str, File]:
-    folder, dataset = workspace.folder, workspace.dataset
+def photos_of(folder: ProjectFolder, opened: ExitStack) -> dict[str, File]:
+    """By id, if it is photos that wait."""
+    if not photos_wait(dataset := folder.dataset):
+        return {}
     paths = folder.source_paths or sorted(folder.path.glob(f"{WAITING_SOURCES}/*"))
     # In a table that has changed, a row's number may stand for another photo.
     tables = [path for path in folder.source_paths if path.is_file()]

@@ -1,6 +1,7 @@
 """How a data set was read, for ``inspect`` and the Data page."""
 
-from typing import Any
+from jgcviz.core.model.inputs import Inputs
+from typing import TypedDict
 
 from jgcviz import limits
 from jgcviz.datasets.pretrained import LACKING
@@ -9,7 +10,32 @@ from jgcviz.store.label_book import clean_name
 from jgcviz.typed_columns import is_number
 
 
-def summarise(dataset: Dataset) -> dict[str, Any]:
+class ViewSummary(TypedDict):
+    name: str
+    features: int
+    missing: int
+
+
+class Summary(TypedDict):
+    samples: int
+    views: list[ViewSummary]
+    classes: list[str]
+    labeled: int
+    truth: int
+    previews: str | None
+    other_columns: list[str]
+    notes: list[str]
+    warnings: list[str]
+
+
+def summarise_project(inputs: Inputs) -> Summary:
+    summary = summarise(inputs.dataset)
+    summary["classes"] = list(inputs.labels.classes.names.values())
+    summary["labeled"] = int((inputs.labels.of_row >= 0).sum())
+    return summary
+
+
+def summarise(dataset: Dataset) -> Summary:
     """Plain JSON. It refuses what a project would."""
     limits.CLASSES.check(len(dataset.classes), "The data")
     for name in dataset.classes:
@@ -17,8 +43,7 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
     return {
         "samples": len(dataset),
         "views": [
-            {"name": view.name, "features": view.features}
-            | {"missing": view.missing - len(dataset.waiting) * view.is_raw}
+            {"name": view.name, "features": view.features, "missing": view.missing - len(dataset.waiting) * view.is_raw}
             for view in dataset.views
         ],
         "classes": dataset.classes,

@@ -9,17 +9,17 @@ import time
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, TypedDict
 
 from jgcviz import limits
 from jgcviz.cache_folder import private_cache_folder
-from jgcviz.core.intake.first_rows import FirstRows
-from jgcviz.core.intake.summary import summarise
+from jgcviz.core.intake.first_rows import FirstRows, TableTop
+from jgcviz.core.intake.summary import Summary, summarise
 from jgcviz.datasets.additions import options_like
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.portions import photos_wait
 from jgcviz.datasets.reading import read_dataset
-from jgcviz.errors import InputError, ProjectError, cause_of
+from jgcviz.errors import Code, InputError, ProjectError, cause_of
 from jgcviz.progress import Progress
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import KEPT_SOURCES, WAITING_SOURCES
@@ -29,6 +29,19 @@ _LAYOUT = ("header", "decimal", "sheet", "encoding", "combine", "previews")
 _CHUNK = 2**20
 _KEPT_SECONDS = 7 * 24 * 3600
 _FORBIDDEN = set("\\\0:" if os.name == "nt" else "\\\0")
+
+
+class UploadStatus(TypedDict):
+    busy: bool
+    step: str
+    share: float
+    failure: str | None
+    code: Code | None
+    subject: str | None
+    names: list[str]
+    options: dict[str, Any]
+    tables: list[TableTop]
+    summary: Summary | None
 
 
 def new_upload() -> str:
@@ -55,7 +68,8 @@ class Upload:
     """A private folder of uploads. Nothing that the page sends can name a path outside it."""
 
     def __init__(self, folder: Path) -> None:
-        self.worker = Worker("Reading", self._read)
+        self._worker = Worker("Reading an upload")
+        self.reading = self._worker.job("Reading", self._read)
         self.dataset: Dataset | None = None
         self._folder, self._root = folder, folder / "files"
         self._received = sum(file.stat().st_size for file in self._root.rglob("*"))
@@ -104,11 +118,16 @@ class Upload:
         self._given, self.dataset = given, None
         with suppress(OSError):
             (self._folder / "options.json").write_text(json.dumps(given), "utf-8")
-        self.worker.request(cancel=True)
+        self.reading.request(cancel=True)
 
-    def status(self) -> dict[str, Any]:
-        status, dataset = self.worker.status, self.dataset
-        return asdict(status) | {
+    def status(self) -> UploadStatus:
+        status, dataset = self.reading.status, self.dataset
+        return {
+            "busy": status.busy,
+            "step": status.step,
+            "share": status.share,
+            "code": status.code,
+            "subject": status.subject,
             "failure": status.failure and self._without_paths(status.failure),
             "names": self.names,
             "options": self._given,
@@ -127,13 +146,16 @@ class Upload:
                 for source in self._sources(self._options):
                     shutil.move(source, project / WAITING_SOURCES / source.name)
 
+    def close(self) -> None:
+        self._worker.close()
+
     def discard(self) -> None:
-        self.worker.close()
+        self.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def read_like(self, known: Dataset) -> tuple[Dataset, ReadOptions]:
         """As more samples of that data set. Only the files' layout is taken from the page."""
-        self.worker.cancel()
+        self.reading.cancel()
         layout = {name: self._given.get(name) for name in _LAYOUT}
         options = options_like(known, layout)
         # Its encoders may be folders outside the upload, and the views name them too.
@@ -145,7 +167,8 @@ class Upload:
         try:
             return read_dataset(self._sources(options), options), options
         except InputError as error:
-            raise InputError(self._without_paths(str(error))) from error
+            message = self._without_paths(str(error))
+            raise InputError(message, code=error.code, subject=error.subject) from error
 
     def _sources(self, options: ReadOptions) -> list[Path]:
         named = options.labels, options.truth, options.previews

@@ -1,92 +1,187 @@
 """Receive a page's outbox: numbered actions, each applied once and acknowledged when saved."""
 
-from typing import Any
+from typing import Annotated, Any, Final, NotRequired, TypedDict
+
+from pydantic import Field
 
 from jgcviz.core.labeling.action_words import in_words
-from jgcviz.core.labeling.team import share_twice
 from jgcviz.core.quality.audits import answer_marks, end_audit, skip_sample
 from jgcviz.core.quality.report import checked_target, set_target
+from jgcviz.core.quality.second_opinions import share_twice
 from jgcviz.core.workspace import Workspace
-from jgcviz.errors import InputError, ProjectError
-from jgcviz.fields import Fields
-from jgcviz.store.label_book import LabelBook
+from jgcviz.errors import Code, InputError, ProjectError
 from jgcviz.store.log import Origin
+from jgcviz.validation import Author, Request, Rows
 
 
-def deliver(workspace: Workspace, actions: list[Any]) -> dict[str, Any]:
-    """``results`` acknowledges the leading actions; the page sends the rest again."""
-    book, results = workspace.book, []
+class Outcome(TypedDict, total=False):
+    refused: str
+    code: Code  # of the refusal
+    turned: str  # what was undone or redone
+    stale: int  # labels that came too late to count
+
+
+class Result(Outcome):
+    revision: int
+
+
+class Delivery(TypedDict):
+    results: list[Result]  # of the leading actions; the page sends the rest again
+    error: NotRequired[str]
+    code: NotRequired[Code]
+
+
+class Action(Request):
+    """What every kind has. Its `apply` runs under the label lock."""
+
+    kind: str
+    client: Annotated[str, Field(pattern=r"^[\x00-\x7f]{1,64}$")]
+    seq: Annotated[int, Field(gt=0, lt=2**53)]
+    author: Author = ""
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.author, self.client, self.seq)
+
+    def apply(self, workspace: Workspace) -> Outcome | None:
+        raise InputError(f"There is no action {self.kind!r}.")
+
+
+class Group(Request):
+    class_id: int | None = Field(None, alias="class")
+    name: str | None = None
+    rows: Rows = Field(default_factory=list)
+
+
+class Label(Action):
+    groups: list[Group]
+    seen: int | None = None  # the revision that the page showed
+    audit: int | None = None
+    reviewed: bool = False
+    second: bool = False
+
+    def apply(self, workspace: Workspace) -> Outcome:
+        book, classes = workspace.book, workspace.book.labels.classes
+        rows_by_name: dict[str | None, list[int]] = {}
+        for group in (one for one in self.groups if one.rows):
+            # The id follows a rename. The name saves the label if its class was deleted meanwhile.
+            living = None
+            if group.class_id is not None:
+                living = classes.living.get(classes.resolve(group.class_id))
+            rows_by_name.setdefault(living.name if living else group.name, []).extend(group.rows)
+        marks: dict[str, Any] = {one: True for one in ("reviewed", "second") if getattr(self, one)}
+        # An answer that comes too late for its audit is still a label.
+        if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
+            marks |= answers
+        entry = book.label(rows_by_name, self.origin, seen=self.seen, marks=marks)
+        return {"stale": len(entry.details.get("stale", ()))}
+
+
+class AddClass(Action):
+    name: str
+    description: str | None = None
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.book.add_class(self.name, self.origin, self.description)
+
+
+class RenameClass(Action):
+    class_id: int = Field(alias="class")
+    name: str
+    merge: bool = True
+    key: int | None = None
+    description: str | None = None
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.book.rename_class(
+            self.class_id,
+            self.name,
+            self.origin,
+            may_merge=self.merge,
+            key=self.key,
+            description=self.description,
+        )
+
+
+class DeleteClass(Action):
+    class_id: int = Field(alias="class")
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.book.delete_class(self.class_id, self.origin)
+
+
+class SkipInAudit(Action):
+    audit: int
+    row: int
+
+    def apply(self, workspace: Workspace) -> None:
+        skip_sample(workspace.book, self.audit, self.row, self.origin)
+
+
+class EndAudit(Action):
+    audit: int
+
+    def apply(self, workspace: Workspace) -> None:
+        end_audit(workspace.book, self.audit, self.origin)
+
+
+class SetTarget(Action):
+    target: float
+
+    def apply(self, workspace: Workspace) -> None:
+        set_target(workspace.book, checked_target(self.target), self.origin)
+
+
+class ShareTwice(Action):
+    percent: int
+
+    def apply(self, workspace: Workspace) -> None:
+        share_twice(workspace.book, self.percent, self.origin)
+
+
+class UndoOrRedo(Action):
+    def apply(self, workspace: Workspace) -> Outcome:
+        book = workspace.book
+        before = book.labels.classes
+        if (turned := (book.undo if self.kind == "undo" else book.redo)(self.origin)) is None:
+            raise InputError(f"There is nothing to {self.kind}.")
+        names = before.names | book.labels.classes.names
+        return {"turned": in_words(turned, names, workspace.dataset.ids)}
+
+
+KINDS: Final[dict[str, type[Action]]] = {
+    "label": Label,
+    "add_class": AddClass,
+    "rename_class": RenameClass,
+    "delete_class": DeleteClass,
+    "skip_in_audit": SkipInAudit,
+    "end_audit": EndAudit,
+    "aim": SetTarget,
+    "share_twice": ShareTwice,
+    "undo": UndoOrRedo,
+    "redo": UndoOrRedo,
+}
+
+
+def deliver(workspace: Workspace, actions: list[Any]) -> Delivery:
+    book, results = workspace.book, list[Result]()
     try:
-        for action in actions:
+        for content in actions:
             with book.lock:
-                try:
-                    result = _apply(workspace, Fields(action))
-                except InputError as error:  # would fail again, so it must not block the outbox
-                    result = {"refused": str(error)}
-                results.append(result | {"revision": book.labels.revision})
+                outcome = _outcome_of(workspace, content)
+                results.append({**outcome, "revision": book.labels.revision})
     except ProjectError as error:
-        return {"results": results, "error": str(error)}
+        return {"results": results, "error": str(error), "code": error.code}
     finally:
-        workspace.model.labels_changed()
+        workspace.model.changed()
     return {"results": results}
 
 
-def _apply(workspace: Workspace, action: Fields) -> dict[str, Any]:
-    book, client, seq = workspace.book, action.get("client", str), action.get("seq", int)
-    if not (client.isascii() and 0 < len(client) <= 64 and 0 < seq < 2**53):
-        raise InputError("An action needs a short client id and a positive number.")
-    origin = Origin(action.author, client, seq)
-    if book.has_applied(origin):
-        return {}
-    match kind := action.get("kind", str):
-        case "label":
-            return _label(book, action, origin)
-        case "add_class":
-            book.add_class(action.get("name", str), origin, action.optional("description", str))
-        case "rename_class":
-            book.rename_class(
-                action.get("class", int),
-                action.get("name", str),
-                origin,
-                may_merge=action.optional("merge", bool) is not False,
-                key=action.optional("key", int),
-                description=action.optional("description", str),
-            )
-        case "delete_class":
-            book.delete_class(action.get("class", int), origin)
-        case "skip_in_audit":
-            skip_sample(book, action.get("audit", int), action.get("row", int), origin)
-        case "end_audit":
-            end_audit(book, action.get("audit", int), origin)
-        case "aim":
-            set_target(book, checked_target(action.content.get("target")), origin)
-        case "share_twice":
-            share_twice(book, action.get("percent", int), origin)
-        case "undo" | "redo":
-            before = book.labels.classes
-            if (turned := (book.undo if kind == "undo" else book.redo)(origin)) is None:
-                raise InputError(f"There is nothing to {kind}.")
-            names = before.names | book.labels.classes.names
-            return {"turned": in_words(turned, names, workspace.dataset.ids)}
-        case _:
-            raise InputError(f"There is no action {kind!r}.")
-    return {}
-
-
-def _label(book: LabelBook, action: Fields, origin: Origin) -> dict[str, Any]:
-    rows_by_name: dict[str | None, list[int]] = {}
-    for group in map(Fields, action.get("groups", list)):
-        # The id follows a rename. The name saves the label if its class was deleted meanwhile.
-        classes, class_id = book.labels.classes, group.optional("class", int)
-        living = None if class_id is None else classes.living.get(classes.resolve(class_id))
-        if rows := group.rows("rows", len(book.labels.of_row)):
-            name = living.name if living else group.optional("name", str)
-            rows_by_name.setdefault(name, []).extend(rows)
-    marks: dict[str, Any] = {
-        one: True for one in ("reviewed", "second") if action.optional(one, bool)
-    }
-    # An answer that comes too late for its audit is still a label.
-    if (answers := answer_marks(book, rows_by_name)).get("audit") == action.optional("audit", int):
-        marks |= answers
-    entry = book.label(rows_by_name, origin, seen=action.optional("seen", int), marks=marks)
-    return {"stale": len(entry.details.get("stale", ()))}
+def _outcome_of(workspace: Workspace, content: Any) -> Outcome:
+    try:
+        action = Action.of(content)
+        if workspace.book.has_applied(action.origin):
+            return {}
+        return KINDS.get(action.kind, Action).of(content).apply(workspace) or {}
+    except InputError as error:  # it would fail again, so it must not block the outbox
+        return {"refused": str(error), "code": error.code}

@@ -1,5 +1,6 @@
 """The human labels that deserve a second look, and why."""
 
+from jgcviz.core.visibility import Visible
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,24 +31,25 @@ class Reviewer:
 
     def __init__(self, workspace: Workspace) -> None:
         self._model, self._book = workspace.model, workspace.book
-        self.worker = Worker("Checking the labels", self._find_disputes)
+        self.job = workspace.workers.upkeep.job(
+            "Checking the labels", self._find_disputes, is_brief=True
+        )
         self._checked_fit = 0
         self._disputes: list[Dispute] = []
 
-    def doubts(self, snapshot: Snapshot) -> list[Doubt]:
-        """What is known now. The disputes may be those of an earlier fit while `worker` is busy."""
-        if self._is_due(snapshot) and not self.worker.status.busy:
-            self.worker.request(_PAUSE)
-        return doubts(self._book, snapshot, self._disputes)[:_LONGEST]
+    def doubts(self, visible: Visible) -> list[Doubt]:
+        """What is known now. The disputes may be those of an earlier fit while `job` is busy."""
+        if self._unchecked() and not self.job.status.busy:
+            self.job.request(_PAUSE)
+        return doubts(self._book, visible, self._disputes)[:_LONGEST]
 
-    def _is_due(self, snapshot: Snapshot) -> bool:
-        fit = snapshot.fit
-        fresh = fit.final and fit.number != self._checked_fit
-        return fresh and np.array_equal(fit.learned_from, snapshot.given)
+    def _unchecked(self) -> Snapshot | None:
+        snapshot = self._model.snapshot
+        is_settled = snapshot is not None and snapshot.fit.final and snapshot.is_learned
+        return snapshot if snapshot and is_settled and snapshot.fit.number != self._checked_fit else None
 
     def _find_disputes(self, _: Progress) -> None:
-        snapshot = self._model.snapshot
-        if snapshot and self._is_due(snapshot):
+        if snapshot := self._unchecked():
             self._checked_fit = snapshot.fit.number
             self._disputes = disputes_of(snapshot)
 
@@ -58,35 +60,38 @@ def disputes_of(snapshot: Snapshot) -> list[Dispute]:
     return [(int(snapshot.rows[d.node]), int(snapshot.given[d.node]), d.preferred) for d in found]
 
 
-def doubts(book: LabelBook, snapshot: Snapshot, disputes: list[Dispute]) -> list[Doubt]:
+def doubts(book: LabelBook, visible: Visible, disputes: list[Dispute]) -> list[Doubt]:
     """Without the labels that were changed or confirmed meanwhile."""
-    suspects = _conflicts(snapshot)
-    with book.lock:
-        labels, classes = book.labels.of_row, book.labels.classes
-
-        def said(vote: Vote) -> str:
-            name = classes.living[classes.resolve(vote.class_id)].name
-            return f"{vote.entry.origin.author or 'somebody'} said {name}"
-
-        found = {
-            row: Doubt(row, int(labels[row]), ", ".join(map(said, reversed(votes))))
-            for row, votes in book.ledger.disagreements().items()
-        }
-        for row, label, preferred in disputes:
-            rival = classes.living.get(classes.resolve(preferred))
-            if rival and rival.id != classes.resolve(label):
-                suspects.append(
-                    Doubt(row, classes.resolve(label), f"the other labels suggest {rival.name}")
-                )
-        for doubt in suspects:
-            vote = book.ledger.deciding_vote(doubt.row)
-            if (
-                0 <= doubt.label == labels[doubt.row]
-                and vote
-                and not vote.entry.details.get("reviewed")
-            ):
-                found.setdefault(doubt.row, doubt)
+    if visible.snapshot is None:
+        return []
+    labels, classes = visible.labels, visible.labels.classes
+    found = {doubt.row: doubt for doubt in _disagreements(book, visible)}
+    suspects = _conflicts(visible.snapshot)
+    for row, label, preferred in disputes:
+        rival = classes.living.get(classes.resolve(preferred))
+        if rival and rival.id != classes.resolve(label) and row < len(labels.of_row):
+            why = f"the other labels suggest {rival.name}"
+            suspects.append(Doubt(row, classes.resolve(label), why))
+    for doubt in suspects:
+        entry = labels.entry_of(doubt.row)
+        if entry and doubt.label == labels.of_row[doubt.row] and not entry.details.get("reviewed"):
+            found.setdefault(doubt.row, doubt)
     return list(found.values())
+
+
+def _disagreements(book: LabelBook, visible: Visible) -> list[Doubt]:
+    with book.lock:
+        labels, votes_by_row = book.labels, book.ledger.disagreements()
+
+    def said(vote: Vote) -> str:
+        name = labels.classes.living[labels.classes.resolve(vote.class_id)].name
+        return f"{vote.entry.origin.author or 'somebody'} said {name}"
+
+    return [
+        Doubt(row, int(labels.of_row[row]), ", ".join(map(said, reversed(votes))))
+        for row, votes in votes_by_row.items()
+        if row < len(visible.dataset) and visible.shows(row)
+    ]
 
 
 def _conflicts(snapshot: Snapshot) -> list[Doubt]:

@@ -45,17 +45,14 @@ class Map:
 
 
 class MapKeeper:
-    def __init__(self, model: LiveModel, project_uid: str) -> None:
-        self.worker = Worker("Drawing the map", self._draw_watched)
+    def __init__(self, model: LiveModel, project_uid: str, worker: Worker) -> None:
+        self.drawing = worker.job("Drawing the map", self._draw_watched)
         self._model, self._uid, self._cache = model, project_uid, model.cache
         self._maps: dict[Space, Map] = {}
         self._watched: dict[Space, float] = {}
         self._asked_for: dict[Space, tuple[int, int]] = {}
         self._afresh: set[Space] = set()
         self._numbers = count(1)
-
-    def succeed(self, earlier: "MapKeeper") -> None:
-        self._maps = dict(earlier._maps)  # noqa: SLF001
 
     def current(self, space: Space, snapshot: Snapshot) -> Map | None:
         """The latest map. Asking for it is what keeps it following the model."""
@@ -67,13 +64,13 @@ class MapKeeper:
         moment = snapshot.fit.number, snapshot.labels.revision * is_quick
         if self._asked_for.get(space) != moment:
             self._asked_for[space] = moment
-            self.worker.request()
+            self.drawing.request()
         return self._maps.get(space)
 
     def redraw(self, space: Space, snapshot: Snapshot) -> None:
         """Lay a map out from nothing, for when warm starts have left it tangled."""
         self._afresh.add(shown_space(space, snapshot))
-        self.worker.request(cancel=True)
+        self.drawing.request(cancel=True)
 
     def _draw_watched(self, progress: Progress) -> None:
         for space, seen in sorted(self._watched.copy().items(), key=lambda item: -item[1]):
@@ -115,8 +112,7 @@ class MapKeeper:
         if last and warm:
             layout = _carried_over(last, snapshot, points, placement.landmarks)
             same_kind = last.class_count == classes and space is not Space.FEATURES
-            is_learned = np.array_equal(snapshot.given, snapshot.fit.learned_from)
-            is_brief = not is_learned and len(points) <= MOST_LANDMARKS
+            is_brief = not snapshot.is_learned and len(points) <= MOST_LANDMARKS
             runs = tsne.RESHAPE if not same_kind else tsne.NUDGE if is_brief else tsne.FOLLOW
         else:
             publish(layout := tsne.first_layout(landmarks))

@@ -1,8 +1,7 @@
-"""How well a few words fit each sample, by the encoders that the project was made with."""
+"""How well a few words fit each sample, by the encoders of the project's views."""
 
 import threading
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -10,64 +9,75 @@ from jgcviz.arrays import Array
 from jgcviz.errors import InputError
 from jgcviz.features.encoders import defaults, hub, networks
 from jgcviz.features.encoders.encoder import Encoder
-from jgcviz.schema import Dataset, View
+from jgcviz.schema import Dataset, View, ViewKind
 
 
 class Meaning:
-    def __init__(self, dataset: Dataset) -> None:
-        self._views = [
-            view
-            for view in dataset.views
-            if view.encoder and defaults.READS.get(view.encoder) != "images"
-        ]
-        self._phrase = "{}" if dataset.texts else "a photo of {}."
-        self._lock = threading.Lock()
-        self.is_loaded = not self._views
+    """It keeps the encoders loaded for as long as the project has their views."""
 
-    @property
-    def is_possible(self) -> bool:
-        return bool(self._views)
+    def __init__(self) -> None:
+        self._lock = threading.Lock()  # an encoder serves one thread at a time
+        self._encoders: dict[str, Encoder | None] = {}  # None for one that cannot read texts here
+        self._loaded: set[str] = set()
 
-    def fits(self, texts: Sequence[str]) -> list[Array]:
+    def is_possible(self, dataset: Dataset) -> bool:
+        return bool(self._candidates(dataset))
+
+    def is_loaded(self, dataset: Dataset) -> bool:
+        return all(view.encoder in self._loaded for view in self._candidates(dataset))
+
+    def fits(self, dataset: Dataset, texts: Sequence[str]) -> list[Array]:
         """Each text encoder's cosines, shape (rows, texts). Empty rows have NaN."""
-        phrases = [self._phrase.format(text.replace("_", " ")) for text in texts]
+        has_texts = dataset.texts or any(view.kind is ViewKind.WORDS for view in dataset.views)
+        phrase = "{}" if has_texts else "a photo of {}."
+        phrases = [phrase.format(text.replace("_", " ")) for text in texts]
         with self._lock:
-            vectors = [(view, encoder.texts(phrases)) for view, encoder in self._encoders]
-        found = [
-            np.asarray(view.values @ asked.T.astype(view.values.dtype), np.float32)
-            for view, asked in vectors
-        ]
-        for (view, _), cosines in zip(vectors, found, strict=True):
-            cosines[slice(0) if view.present is None else ~view.present] = np.nan
+            vectors = [(view, encoder.texts(phrases)) for view, encoder in self._readers(dataset)]
+        found = []
+        for view, asked in vectors:
+            cosines = np.asarray(view.values @ asked.T.astype(view.values.dtype), np.float32)
+            if view.present is not None:
+                cosines[~view.present] = np.nan
+            found.append(cosines)
         return found
 
-    def share_encoders(self, other: "Meaning") -> None:
-        if other.is_loaded and other.is_possible:
-            by_name = {view.name: encoder for view, encoder in other._encoders}  # noqa: SLF001
-            self._encoders = [(v, by_name[v.name]) for v in self._views if v.name in by_name]
-            self.is_loaded = True
-
-    def load(self) -> None:
+    def load(self, dataset: Dataset) -> None:
         """The first text takes seconds, which are better spent before somebody waits for it."""
-        try:
-            with self._lock:
-                for _, encoder in self._encoders:
+        with self._lock:
+            try:
+                for _, encoder in self._readers(dataset):
                     encoder.load()
-        finally:
-            self.is_loaded = True  # after a failure the next search says why
+            finally:  # after a failure, the next search says why
+                self._loaded = {view.encoder for view in dataset.views if view.encoder}
 
-    @cached_property
-    def _encoders(self) -> list[tuple[View, Encoder]]:
-        """A project also opens where its encoders are not to be had. Then only words match."""
-        try:
-            homes = [
-                (view, str(view.encoder), hub.folder_of(str(view.encoder))) for view in self._views
-            ]
-            return [
-                (view, Encoder(model, folder, "texts"))
-                for view, model, folder in homes
-                if model in defaults.READS or "texts" in networks.modalities(view.name, folder)
-            ]
-        except InputError:
-            self._views = []
-            return []
+    def _candidates(self, dataset: Dataset) -> list[View]:
+        return [
+            view
+            for view in dataset.views
+            if view.encoder
+            and defaults.READS.get(view.encoder) != "images"
+            and self._encoders.get(view.encoder, True)
+        ]
+
+    def _readers(self, dataset: Dataset) -> list[tuple[View, Encoder]]:
+        models = {view.encoder for view in dataset.views}
+        encoders = {model: one for model, one in self._encoders.items() if model in models}
+        readers = []
+        for view in self._candidates(dataset):
+            if (model := str(view.encoder)) not in encoders:
+                encoders[model] = _text_encoder(model, view.name)
+            if encoder := encoders[model]:
+                readers.append((view, encoder))
+        self._encoders = encoders
+        self._loaded &= encoders.keys()
+        return readers
+
+
+def _text_encoder(model: str, name: str) -> Encoder | None:
+    """A project also opens where its encoders are not to be had. Then only words match."""
+    try:
+        folder = hub.folder_of(model)
+        reads_texts = model in defaults.READS or "texts" in networks.modalities(name, folder)
+    except InputError:
+        return None
+    return Encoder(model, folder, "texts") if reads_texts else None

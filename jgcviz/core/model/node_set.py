@@ -4,7 +4,8 @@ Empty rows are no nodes. Large data has a fixed sample of its rows in the graph,
 row beside them.
 """
 
-import threading
+from jgcviz.core.model.inputs import Inputs
+import weakref
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +20,7 @@ from jgcviz.errors import InputError
 from jgcviz.graph.neighbours import Searcher
 from jgcviz.progress import Progress, silent
 from jgcviz.queries.coverage import Coverage
-from jgcviz.schema import Dataset
+from jgcviz.schema import Dataset, View
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.unseen import Attacher
 
@@ -35,48 +36,65 @@ class FixedNodes:
     def __init__(
         self,
         dataset: Dataset,
-        key: str,
+        data_key: str,
         choice: ModelChoice,
         cache: Cache,
         progress: Progress,
         *,
         whole: bool,
     ) -> None:
-        self.key, self.row_count = key, len(dataset)
-        self._dataset, self._used, self._cache = dataset, choice.views_used(dataset), cache
-        self.described = dataset.described(self._used) | whole
+        self.data_key, self.key = data_key, _fixed_key(dataset, data_key, choice, whole)
+        self.row_count, used = len(dataset), choice.views_used(dataset)
+        self.views_used = [dataset.views[at] for at in used]  # all that a model gets of the data
+        self.described = dataset.described(used) | whole
         rows = np.flatnonzero(self.described)
         if len(rows) == 0:
             raise InputError("Every sample is empty in the views that are on.")
         self.rows = rows if whole else rows[sample_rows(len(rows), choice.method.graph_size)]
         self.is_sampled = len(self.rows) < len(rows)
-        self._present = dataset.presence()[:, self._used]
+        self._present, self._cache = dataset.presence()[:, used], cache
         self._attachments: Sparse | None = None
-        self._attaching = threading.Lock()
+        self._batches: dict[int, Sparse] = {}  # of the attachments, while they are made
+        self._grown: tuple[weakref.ref[Dataset], FixedNodes] | None = None
 
         def prepare() -> Geometry:
             views = self.views(self.rows if len(self.rows) < self.row_count else slice(None))
-            kinds = [dataset.views[view].kind for view in self._used]
+            kinds = [view.kind for view in self.views_used]
             return choice.method.geometry(*views, kinds, progress)
 
-        self.geometry = cache.fetch(prepare, "geometry", key)
+        self.geometry = cache.fetch(prepare, "geometry", self.key)
 
     def views(self, rows: Array | slice) -> tuple[list[Matrix], Array]:
         """The values of the views that are on, and which row has which."""
-        views = [self._dataset.views[view].values[rows] for view in self._used]
-        return views, self._present[rows]
+        return [view.values[rows] for view in self.views_used], self._present[rows]
+
+    def has_views_of(self, inputs: Inputs) -> bool:
+        chosen = [inputs.dataset.views[at] for at in inputs.views_used]
+        return [*map(_identity, chosen)] == [*map(_identity, self.views_used)]
 
     def grown(self, dataset: Dataset) -> "FixedNodes":
         """The same nodes, with the rows that ``dataset`` has gained attached to them."""
-        more, added = copy(self), slice(self.row_count, None)
-        more._dataset, more.row_count, more.is_sampled = dataset, len(dataset), True  # noqa: SLF001
-        more.key, more.described = f"{self.key} grown", dataset.described(self._used)
-        more.is_provisional = True
-        more._present = dataset.presence()[:, self._used]  # noqa: SLF001
-        points = self.geometry.preparation.transform(*more.views(added))[0]
-        nodes = Searcher(self.geometry.points, exact=len(points) <= _FEW)
-        weights = Attacher(nodes, self.geometry.n_neighbors).weights(points)
+        if (prepared := self._grown) and prepared[0]() is dataset:
+            return prepared[1]
+        start, count = self.row_count, len(dataset) - self.row_count
+        more = copy(self)
+        more.key, more.row_count, more._grown = f"{self.key} grown", len(dataset), None  # noqa: SLF001
+        more.is_sampled = more.is_provisional = True
+        places = {_identity(view): at for at, view in enumerate(dataset.views)}
+        used = [places.get(_identity(view), -1) for view in self.views_used]
+        if -1 in used:  # an encoder has gone, so the new rows wait for the next fit
+            described = np.zeros(count, bool)
+            weights = sparse.csr_array((count, len(self.rows)), dtype=np.float32)
+        else:
+            described = dataset.described(used)[start:]
+            more.views_used = [dataset.views[at] for at in used]
+            more._present = dataset.presence()[:, used]  # noqa: SLF001
+            points = self.geometry.preparation.transform(*more.views(slice(start, None)))[0]
+            nodes = Searcher(self.geometry.points, exact=count <= _FEW)
+            weights = Attacher(nodes, self.geometry.n_neighbors).weights(points)
+        more.described = np.concatenate([self.described, described])
         more._attachments = sparse.vstack([self.attachments(), weights], "csr")  # noqa: SLF001
+        self._grown = weakref.ref(dataset), more
         return more
 
     def attachments(self, progress: Progress = silent) -> Sparse:
@@ -85,17 +103,29 @@ class FixedNodes:
             return sparse.csr_array((self.row_count, len(self.rows)), dtype=np.float32)
 
         def attach() -> Sparse:
-            attacher, batches = Attacher.of(self.geometry), []
+            attacher = Attacher.of(self.geometry)
             for start in range(0, self.row_count, _BATCH):
                 progress("Placing the samples outside the graph", start / self.row_count)
-                views = self.views(slice(start, start + _BATCH))
-                batches.append(attacher.weights(self.geometry.preparation.transform(*views)[0]))
-            return sparse.vstack(batches, "csr")
+                if start not in batches:  # another thread may have got there first
+                    views = self.views(slice(start, start + _BATCH))
+                    points = self.geometry.preparation.transform(*views)[0]
+                    batches[start] = attacher.weights(points)
+            return sparse.vstack([batches[start] for start in sorted(batches)], "csr")
 
-        with self._attaching:
-            if self._attachments is None:
-                self._attachments = self._cache.fetch(attach, "attachments", self.key)
-            return self._attachments
+        batches = self._batches
+        if self._attachments is None:
+            self._attachments = self._cache.fetch(attach, "attachments", self.key)
+            self._batches = {}
+        return self._attachments
+
+
+def _identity(view: View) -> tuple[str, str | None]:
+    return view.name, view.encoder
+
+
+def _fixed_key(dataset: Dataset, data_key: str, choice: ModelChoice, whole: bool) -> str:
+    shaping = choice.method.shape, choice.method.graph_size, whole
+    return fingerprint(data_key, choice.views_used(dataset), shaping)
 
 
 @dataclass(frozen=True)
@@ -129,13 +159,11 @@ def node_set_for(
     whole: bool = False,
 ) -> NodeSet:
     """Reuse as much of the previous set, or of the cache, as the choice allows."""
-    method = choice.method
-    shaping = method.shape, method.graph_size, whole
-    fixed_key = fingerprint(data_key, choice.views_used(dataset), shaping)
+    fixed_key = _fixed_key(dataset, data_key, choice, whole)
     if previous and previous.fixed.key == fixed_key:
         fixed = previous.fixed
     else:
-        fixed = FixedNodes(dataset, fixed_key, choice, cache, progress, whole=whole)
+        fixed = FixedNodes(dataset, data_key, choice, cache, progress, whole=whole)
     added = fixed.rows[:0]
     if fixed.is_sampled and labeled_rows is not None:
         described = labeled_rows[fixed.described[labeled_rows]]

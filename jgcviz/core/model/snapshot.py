@@ -1,4 +1,4 @@
-"""The model's answer for one revision of the labels."""
+"""The model's answer at one moment, and the one path to the final scores."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,55 +7,74 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.core.model.choice import ModelChoice
-from jgcviz.core.model.node_set import NodeSet
+from jgcviz.core.model.fit import Fit
+from jgcviz.core.model.inputs import Inputs
+from jgcviz.evidence import Evidence
+from jgcviz.schema import Dataset
 from jgcviz.solvers.engine import MOST_AT_ONCE
 from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.geometry import Geometry
-from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.linear_term import Projection
-from jgcviz.solvers.names import NamePrior
+from jgcviz.solvers.names import NameBlend
 from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.unseen import Extension
 from jgcviz.store.ledger import Labels
 
 _LARGE = 8000  # nodes
-
-Named = tuple[tuple[int, str], ...]  # the classes whose words say something, with those words
-
-
-@dataclass(frozen=True)
-class Fit:
-    """A learned graph. Its number grows with each one that takes over."""
-
-    number: int
-    choice: ModelChoice
-    node_set: NodeSet
-    learned: Learned
-    learned_from: Array  # the nodes' labels
-    final: bool  # False for the quick start on the initial graph
-    named: Named = ()
-    names: NamePrior | None = None  # of those
-    newcomers: tuple[int, ...] = ()  # the unfamiliar nodes of the last added batch
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """Never changed, so any thread may hold one. Its arrays have one entry a node."""
 
-    labels: Labels
+    inputs: Inputs
     fit: Fit
-    given: Array
-    own: Scores  # by the labels alone
-    scores: Scores  # with the classes' names
+    evidence: Evidence  # of the nodes
+    own: Scores  # by the labels alone, for the solver's own use
+    scores: Scores  # the final ones: all that is shown, asked by or exported
+    blend: NameBlend | None  # what makes the final scores of `own`
 
     @classmethod
     def of(
-        cls, fit: Fit, follower: Follower, labels: Labels, steps: int = MOST_AT_ONCE
+        cls, fit: Fit, follower: Follower, inputs: Inputs, steps: int = MOST_AT_ONCE
     ) -> "Snapshot":
-        given = labels.of_row[fit.node_set.rows]
-        own = follower.follow(given, steps)
-        scores = fit.names.beside(own, given, list(labels.classes.living)) if fit.names else own
-        return cls(labels, fit, given, own, scores)
+        fit = fit.covering(inputs.dataset)
+        evidence = inputs.labels.evidence.at(fit.node_set.rows)
+        own = follower.follow(evidence.labels, steps)
+        living = list(inputs.labels.classes.living)
+        blend = fit.names.blend(own, evidence, living) if fit.names else None
+        scores = blend.scores(own, fit.names.fit) if fit.names and blend else own
+        if not np.isfinite(scores.values.sum()):  # NaN would pass for a sure prediction
+            raise FloatingPointError("some scores are not numbers")
+        return cls(inputs, fit, evidence, own, scores, blend)
+
+    def for_unseen(self) -> "UnseenScorer":
+        """The same path, for samples that are not in the project."""
+        extension = Extension.of(self.geometry, self.fit.learned, self.own)
+        return UnseenScorer(extension, self.blend, self.fit.names.fit if self.fit.names else None)
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.inputs.dataset
+
+    @property
+    def labels(self) -> Labels:
+        return self.inputs.labels
+
+    @property
+    def given(self) -> Array:
+        """The nodes' labels."""
+        return self.evidence.labels
+
+    @property
+    def has_all_features(self) -> bool:
+        """False from a change of the samples or the views until it has been learned from."""
+        return self.fit.node_set.fixed.data_key == self.inputs.data_key
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether the fit was learned from just these labels."""
+        return self.evidence.key == self.fit.learned_from.key
 
     @property
     def rows(self) -> Array:
@@ -128,3 +147,17 @@ class Snapshot:
     def rivals(self, nodes: Array) -> Array:
         """The two classes with the highest scores, shape (len(nodes), 2)."""
         return np.column_stack([self.scores.predicted[nodes], self.scores.runner_up[nodes]])
+
+
+@dataclass(frozen=True)
+class UnseenScorer:
+    extension: Extension
+    blend: NameBlend | None
+    name_fit: Array | None  # of the nodes; an unseen sample takes it from its neighbours
+
+    def scores(self, points: Array, columns: Array, described: Array) -> Scores:
+        weights = self.extension.weights(points, columns)
+        own = self.extension.scores(points, columns, described, weights)
+        if self.blend is None or self.name_fit is None:
+            return own
+        return self.blend.scores(own, np.asarray(weights @ self.name_fit), described)

@@ -16,7 +16,7 @@ from jgcviz.arrays import Array
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.prediction.predictor import Predictor, as_sources
-from jgcviz.core.prediction.training_data import opened, training_data_of, write_training_data
+from jgcviz.core.prediction.training_data import TrainingData, opened
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.export import whole_file
 from jgcviz.datasets.options import NONE, ReadOptions
@@ -35,15 +35,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.model = model
 
     @classmethod
-    def of(cls, workspace: Workspace, snapshot: Snapshot) -> Self:
+    def of(cls, snapshot: Snapshot) -> Self:
         """For `Project`; not part of the interface."""
-        return cls(snapshot.fit.choice.spec())._taught(workspace, snapshot)  # noqa: SLF001
+        return cls(snapshot.fit.choice.spec())._fitted_to(snapshot)  # noqa: SLF001
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """The model is learned again from the file's features and labels; no code in it is run."""
         with opened(Path(path)) as workspace:
-            return cls.of(workspace, workspace.model.settled())
+            return cls.of(workspace.model.settled())
 
     def fit(self, X: Any, y: Any) -> Self:
         """None or -1 in ``y`` means unlabeled."""
@@ -53,7 +53,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             choice = ModelChoice.parse(self.model)
             with closing(Workspace.create(Path(scratch) / "work", dataset, choice)) as workspace:
-                self._taught(workspace, workspace.model.settled())
+                self._fitted_to(workspace.model.settled())
         given = dict(zip(dataset.labels or (), y, strict=True))
         self._classes = {name: given[name] for name in self._classes}
         self.classes_ = np.array(sorted(self._classes.values()))
@@ -62,7 +62,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def save(self, path: str | PathLike[str]) -> None:
         check_is_fitted(self)
         with whole_file(Path(path)) as stream:
-            write_training_data(*self._training_data, stream)
+            self._training_data.write(stream)
 
     def table(self, X: Any, *, probabilities: bool = False) -> pd.DataFrame:
         """As `Project.predict`."""
@@ -88,10 +88,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         predictor = replace(self._predictor, probabilities=probabilities)
         return predictor.of_sources(X, {"id_column": NONE})
 
-    def _taught(self, workspace: Workspace, snapshot: Snapshot) -> Self:
-        self._predictor = Predictor.of(workspace, snapshot, "neighbours", False, flags=True)
-        self._training_data = training_data_of(workspace, snapshot)
-        names = sorted(snapshot.labels.classes.names[one] for one in snapshot.own.classes)
+    def _fitted_to(self, snapshot: Snapshot) -> Self:
+        self._predictor = Predictor.of(snapshot, "neighbours", False, flags=True)
+        self._training_data = TrainingData.of(snapshot)
+        names = sorted(snapshot.labels.classes.names[one] for one in snapshot.scores.classes)
         self._classes = {name: name for name in names}
         self.classes_ = np.array(names, object)
         return self

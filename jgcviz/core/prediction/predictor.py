@@ -1,5 +1,6 @@
 """Label unseen samples with a settled model, without refitting."""
 
+from jgcviz.evidence import Evidence
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import pandas as pd
 
 from jgcviz.arrays import UNLABELED, Array, dense
 from jgcviz.core.model.familiarity import Familiarity, usual_range
-from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.model.snapshot import Snapshot, UnseenScorer
 from jgcviz.core.prediction.results import label_table
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.additions import options_like
@@ -43,8 +44,8 @@ class Predictor:
     like: Dataset  # the project's views, without their rows
     views: list[View]  # those of them that the model uses
     preparation: Preparation
-    by: Extension | Projection
-    scores: Scores
+    by: UnseenScorer | Projection
+    scores: Scores  # of the nodes, which give the projection its classes and its scale
     names: dict[int, str]
     probabilities: bool
     familiarity: Familiarity | None  # if unfamiliar samples are to be flagged
@@ -53,7 +54,6 @@ class Predictor:
     @classmethod
     def of(
         cls,
-        workspace: Workspace,
         snapshot: Snapshot,
         method: Method,
         probabilities: bool,
@@ -61,22 +61,21 @@ class Predictor:
         flags: bool = False,
     ) -> "Predictor":
         if not snapshot.human.any():
-            raise ProjectError(f"{workspace.folder.path} has no labels yet, so it cannot predict.")
-        dataset, geometry = workspace.dataset, snapshot.geometry
-        views = [replace(v, values=v.values[:0].copy(), present=None) for v in dataset.views]
-        projection, used = snapshot.projection, snapshot.fit.choice.views_used(dataset)
+            raise ProjectError("The project has no labels yet, so it cannot predict.")
+        dataset, geometry = snapshot.dataset, snapshot.geometry
+        projection, used = snapshot.projection, snapshot.fit.node_set.fixed.views_used
         return cls(
-            like=Dataset([], views, reading=dataset.reading),
-            views=[views[at] for at in used],
+            like=Dataset([], [*map(_without_rows, dataset.views)], reading=dataset.reading),
+            views=[*map(_without_rows, used)],
             preparation=geometry.preparation,
-            by=Extension.of(geometry, snapshot.fit.learned, snapshot.own)
+            by=snapshot.for_unseen()
             if method == "neighbours"
             else Projection(projection.coef, projection.intercept - snapshot.own.offset),
             scores=snapshot.own,
             names=snapshot.labels.classes.names,
             probabilities=probabilities,
             familiarity=Familiarity.of(geometry, snapshot.own) if flags else None,
-            ranges=[usual_range(dataset.views[at]) for at in used] if flags else [],
+            ranges=[*map(usual_range, used)] if flags else [],
         )
 
     def read_options(self, given: dict[str, Any]) -> ReadOptions:
@@ -121,8 +120,8 @@ class Predictor:
             scores = self.scores.for_others(self.by.scores(points), described)
         else:
             scores = self.by.scores(points, columns, described)
-        ids, given = np.array(new.ids, object), np.full(len(new), UNLABELED)
-        table = label_table(ids, given, scores, self.names, self.probabilities)
+        nothing = Evidence.of_labels(np.full(len(new), UNLABELED))
+        table = label_table(new.id_column, nothing, scores, self.names, self.probabilities)
         if self.familiarity:
             flags = self.familiarity.flags(points) | ~scores.reached
             for values, usual in zip(views, self.ranges, strict=True):
@@ -130,6 +129,10 @@ class Predictor:
                     flags |= ((dense(values) < usual[0]) | (dense(values) > usual[1])).any(axis=1)
             table.insert(5, "unfamiliar", flags)
         return table
+
+
+def _without_rows(view: View) -> View:
+    return replace(view, values=view.values[:0].copy(), present=None)
 
 
 def text_column_of(dataset: Dataset) -> str | None:

@@ -1,5 +1,7 @@
 """The table of labels that `Project.predictions` returns, and the model's matrices."""
 
+from jgcviz.core.model.inputs import Inputs
+from jgcviz.evidence import Evidence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,25 +27,26 @@ class Results:
     scores: Scores | Snapshot  # rows outside a sampled graph are scored only when asked for
 
     @classmethod
-    def of(cls, workspace: Workspace, snapshot: Snapshot | None) -> "Results":
-        """Without a model it still holds every human label."""
-        ids, choice = workspace.id_column, workspace.model.choice
+    def of(cls, inputs: Inputs, snapshot: Snapshot | None) -> "Results":
+        """Without a model, it still holds every human label of the ``inputs``."""
         if snapshot is None:
-            none = Scores(np.zeros((len(ids), 0)), np.zeros(0, int), np.zeros(len(ids), bool))
-            return cls(ids, workspace.book.labels, choice, none)
-        is_sampled = snapshot.fit.node_set.fixed.is_sampled
-        return cls(ids, snapshot.labels, choice, snapshot if is_sampled else snapshot.row_scores)
+            count = len(inputs.dataset)
+            none = Scores(np.zeros((count, 0)), np.zeros(0, int), np.zeros(count, bool))
+            return cls(inputs.dataset.id_column, inputs.labels, inputs.choice, none)
+        scores = snapshot if snapshot.fit.node_set.fixed.is_sampled else snapshot.row_scores
+        return cls(snapshot.dataset.id_column, snapshot.labels, inputs.choice, scores)
 
     def table(self, probabilities: bool = False) -> pd.DataFrame:
         scores = self.scores.row_scores if isinstance(self.scores, Snapshot) else self.scores
         return label_table(
-            self.ids, self.labels.of_row, scores, self.labels.classes.names, probabilities
+            self.ids, self.labels.evidence, scores, self.labels.classes.names, probabilities
         )
 
 
 def label_table(
-    ids: Array, given: Array, scores: Scores, names: dict[int, str], probabilities: bool
+    ids: Array, evidence: Evidence, scores: Scores, names: dict[int, str], probabilities: bool
 ) -> pd.DataFrame:
+    given = evidence.labels
     human = given != UNLABELED
     assigned = np.where(human, given, scores.predicted)
     name_of = np.full(max(names, default=0) + 2, None, object)
@@ -66,13 +69,13 @@ def label_table(
     )
 
 
-def model_matrices(workspace: Workspace, snapshot: Snapshot) -> dict[str, Matrix]:
+def model_matrices(snapshot: Snapshot) -> dict[str, Matrix]:
     """F, Q and b have a column for each class that has a label, in the classes' order."""
     living = snapshot.labels.classes.living
     place = {class_id: at for at, class_id in enumerate(living)}
     order = np.argsort([place[class_id] for class_id in snapshot.own.classes])
     return {
-        "ids": workspace.id_column[snapshot.rows].astype(str),
+        "ids": snapshot.dataset.id_column[snapshot.rows].astype(str),
         "classes": np.array([living[c].name for c in snapshot.own.classes[order]], str),
         "F": snapshot.soft_labels[:, order],
         "offset": np.asarray(snapshot.own.offset)[order],

@@ -1,5 +1,7 @@
 """The file of a classifier: the features and labels that it is learned from."""
 
+from dataclasses import dataclass
+from jgcviz.store.classes import LabelClass
 import tempfile
 import zipfile
 import zlib
@@ -19,24 +21,33 @@ from jgcviz.store.folder import create_folder
 ENDING: Final = "jgcviz"
 
 
-def training_data_of(workspace: Workspace, snapshot: Snapshot) -> tuple[Dataset, ModelChoice]:
-    """Features and labels, without the ids, texts, pictures, columns, authors or paths."""
-    if not snapshot.human.any():
-        raise InputError("There are no labels yet, so there is no classifier.")
-    dataset, names = workspace.dataset, snapshot.labels.classes.names
-    reading = {name: dataset.reading[name] for name in {"parts", "options"} & {*dataset.reading}}
-    labels = [*map(names.get, snapshot.labels.of_row.tolist())]
-    ids = [str(row) for row in range(len(dataset))]
-    return Dataset(ids, dataset.views, labels, reading=reading), snapshot.fit.choice
+@dataclass(frozen=True)
+class TrainingData:
+    """Features, labels and classes, without the ids, texts, pictures, columns, authors or paths."""
 
+    dataset: Dataset
+    classes: tuple[LabelClass, ...]
+    choice: ModelChoice
 
-def write_training_data(dataset: Dataset, choice: ModelChoice, stream: IO[bytes]) -> None:
-    """A zipped project folder, so that later releases open it as they open those."""
-    with tempfile.TemporaryDirectory() as scratch:
-        create_folder(folder := Path(scratch) / "work", dataset, choice.spec())
-        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for file in sorted(filter(Path.is_file, folder.rglob("*"))):
-                archive.write(file, file.relative_to(folder))
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "TrainingData":
+        if not snapshot.human.any():
+            raise InputError("There are no labels yet, so there is no classifier.")
+        dataset, classes = snapshot.dataset, snapshot.labels.classes
+        labels = [*map(classes.names.get, snapshot.labels.of_row.tolist())]
+        ids = [str(row) for row in range(len(dataset))]
+        reading = {name: dataset.reading[name] for name in {"parts", "options"} & {*dataset.reading}}
+        bare = Dataset(ids, dataset.views, labels, reading=reading)
+        return cls(bare, tuple(classes.living.values()), snapshot.fit.choice)
+
+    def write(self, stream: IO[bytes]) -> None:
+        """A zipped project folder, so that later releases open it as they open those."""
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch) / "work"
+            create_folder(folder, self.dataset, self.choice.spec(), self.classes)
+            with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+                    archive.write(file, file.relative_to(folder))
 
 
 @contextmanager

@@ -1,24 +1,32 @@
 """Each person's count of labels, and how far two people agree."""
 
 from collections import Counter
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.store.label_book import LabelBook
-from jgcviz.store.log import Kind
+from jgcviz.store.ledger import source_of
+from jgcviz.evidence import Source
 
 
-def team_figures(book: LabelBook) -> dict[str, Any]:
+class Team(TypedDict):
+    counts: list[tuple[str, int]]
+    twice: int
+    pairs: int
+    agreed: int
+    kappa: float | None
+
+
+def team_figures(book: LabelBook) -> Team:
     with book.lock:
         ledger, resolve = book.ledger, book.labels.classes.resolve
         rows_of: dict[str, set[int]] = {}
         for entry in ledger.entries.values():
             if entry.id not in ledger.undone and "labels" in entry.details:
-                name = (
-                    (entry.origin.author or "No name") if entry.kind is Kind.LABEL else "Imported"
-                )
+                is_imported = source_of(entry) is Source.IMPORTED
+                name = "Imported" if is_imported else entry.origin.author or "No name"
                 for class_id, rows in entry.details["labels"]:
                     known = rows_of.setdefault(name, set())
                     (known.difference_update if resolve(class_id) < 0 else known.update)(rows)

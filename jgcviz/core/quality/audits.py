@@ -24,27 +24,31 @@ def start_audit(
     rng: np.random.Generator,
     patience: float | None = None,
 ) -> Audit:
-    """What a graph changes that is still being learned after ``patience`` widens the interval."""
-    workspace.require_no_waiting("Audit")
+    """It waits for the learning, at most ``patience`` seconds.
+
+    Predictions that change after the start widen the audit's interval.
+    """
+    workspace.dataset.require_no_waiting("Audit")
     workspace.model.start()
-    workspace.model.worker.wait(timeout=patience)
+    workspace.model.learning.wait(timeout=patience)
     snapshot, book = workspace.model.solver.caught_up(), workspace.book
     if snapshot is None:
         raise InputError("There is no model to audit yet.")
     scores = snapshot.row_scores
     predicted, order = scores.predicted, np.lexsort((scores.margin, scores.confidence))
-    sureness = np.argsort(order) * min(_RANKS, len(order)) // len(order)
+    ranks = np.argsort(order) * min(_RANKS, len(order)) // len(order)
     with workspace.changing():
         if open_audit(book):
             raise InputError("An audit is under way. Finish or end it first.")
-        predicted = np.where(book.labels.of_row == UNLABELED, predicted, UNLABELED)
+        given = book.labels.of_row[: len(predicted)]  # samples may have been added meanwhile
+        predicted = np.where(given == UNLABELED, predicted, UNLABELED)
         most = min(LARGEST_AUDIT, int((predicted != UNLABELED).sum()))
         if most == 0:
             raise InputError("The model has labeled no sample, so there is nothing to audit.")
         if not isinstance(size, Integral) or not 1 <= size <= most:
             raise InputError(f"An audit here takes from 1 to {most:,} samples, not {size!r}.")
         book.commit(
-            Kind.AUDIT, origin, start_details(predicted, draw(predicted, size, rng), sureness)
+            Kind.AUDIT, origin, start_details(predicted, draw(predicted, size, rng), ranks)
         )
         return audits(book.ledger)[-1]
 
@@ -76,9 +80,3 @@ def end_audit(book: LabelBook, audit_id: int, origin: Origin) -> None:
         if audit is None or audit.start.id != audit_id:
             raise InputError("That audit is over already.")
         book.commit(Kind.AUDIT, origin, {"audit": audit_id, "end": True})
-
-
-def hidden_rows(book: LabelBook) -> list[int]:
-    """What an open audit still asks about. No page may see these beside a class or a neighbour."""
-    audit = open_audit(book)
-    return audit.waiting if audit else []

@@ -1,7 +1,5 @@
 """How many predictions each recent label changed, and whether an audit is due."""
 
-import threading
-from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,17 +21,19 @@ class Step:
 
 
 class Churn:
-    """A step's count follows the model until the next label, so it includes the re-learning."""
+    """A step's count follows the model until the next label, so it includes the re-learning.
+
+    Only the solver thread changes it.
+    """
 
     def __init__(self, cache: Cache | None = None, *key: object) -> None:
         """With a cache, it goes on where it was before a restart."""
         self._cache, self._key = cache, ("churn", *key)
         kept: tuple[list[Step], bool, int, int] | None = cache.get(*self._key) if cache else None
         steps, self.is_due, self._classes, self._found_at = kept or ([], False, 0, 0)
-        self._steps: deque[Step] = deque(steps, maxlen=_KEPT_STEPS)
+        self._steps = tuple(steps)
         self._last: Snapshot | None = None
         self._before: Array | None = None  # the predictions before the newest step
-        self._lock = threading.Lock()
 
     def see(self, snapshot: Snapshot) -> None:
         """An audit is due once little changes and no class has turned up for long.
@@ -57,24 +57,23 @@ class Churn:
             self._cache.set((self.steps(), self.is_due, self._classes, self._found_at), *self._key)
 
     def _count(self, snapshot: Snapshot) -> None:
-        with self._lock:
-            last, self._last = self._last, snapshot
-            if last is None or not _are_comparable(last, snapshot):
-                self._before = None
-                return
-            relabeled = snapshot.given != last.given
-            if (relabeled & ~snapshot.human).any():  # taken back, which is no new label
-                self._before = None
-            elif relabeled.any():
-                self._before = last.scores.predicted
-                self._steps.append(Step(int(np.count_nonzero(relabeled)), 0))
-            if self._before is not None:
-                changed = (snapshot.scores.predicted != self._before) & ~snapshot.human
-                self._steps[-1] = replace(self._steps[-1], changed=int(np.count_nonzero(changed)))
+        last, self._last = self._last, snapshot
+        if last is None or not _are_comparable(last, snapshot):
+            self._before = None
+            return
+        steps, relabeled = self.steps(), snapshot.given != last.given
+        if (relabeled & ~snapshot.human).any():  # taken back, which is no new label
+            self._before = None
+        elif relabeled.any():
+            self._before = last.scores.predicted
+            steps.append(Step(int(np.count_nonzero(relabeled)), 0))
+        if self._before is not None:
+            changed = (snapshot.scores.predicted != self._before) & ~snapshot.human
+            steps[-1] = replace(steps[-1], changed=int(np.count_nonzero(changed)))
+        self._steps = tuple(steps[-_KEPT_STEPS:])
 
     def steps(self) -> list[Step]:
-        with self._lock:
-            return list(self._steps)
+        return list(self._steps)
 
     def is_flat(self) -> bool:
         """A reason to suggest an audit, and no evidence of accuracy."""

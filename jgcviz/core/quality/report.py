@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
@@ -21,13 +21,21 @@ from jgcviz.store.log import Kind, Origin
 _DELETED = -2  # a prediction whose class is gone equals no label, and still counts
 
 
+class ReportWords(TypedDict):
+    span: list[str]
+    sentence: str
+    grounds: str
+    guarantee: str | None
+    left: int
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
     number: int
     target: float | None
     names: dict[int, str]
     frozen: Array  # each row's prediction at the start
-    sureness: Array
+    confidence_ranks: Array
     drawn: Array
     answers: Array  # of the drawn rows; unlabeled for a skip
     now: Array
@@ -52,7 +60,7 @@ class Report:
     def to_check(self, accuracy: float) -> Array:
         frozen, allowed = self.frozen[self.drawn], allowed_errors(accuracy, len(self.now))
         bad = self.drawn[(self.answers != frozen) | (self._corrected != frozen)]
-        known = self.frozen, self.sureness, self.drawn, bad, self.now, self.human
+        known = self.frozen, self.confidence_ranks, self.drawn, bad, self.now, self.human
         return still_to_check(allowed, *known)
 
     @cached_property
@@ -80,12 +88,12 @@ class Report:
                 found.setdefault((said, answer), []).append(row)
         return [(*pair, rows) for pair, rows in sorted(found.items())]
 
-    def words(self) -> dict[str, Any]:
+    def words(self) -> ReportWords:
         # Repeating audits until one pleases would mislead, so a repeat is named as one.
         repeat = f" This is audit {self.number} of the project." if self.number > 1 else ""
         found = self.finding
         return {
-            "span": found.span(),
+            "span": list(found.span()),
             "sentence": found.sentence(),
             "grounds": found.grounds() + repeat,
             "guarantee": self.guarantee(),
@@ -117,7 +125,7 @@ class Report:
 
     def __str__(self) -> str:
         words = self.words()
-        return " ".join(filter(None, (words[one] for one in ("guarantee", "sentence", "grounds"))))
+        return " ".join(filter(None, (words["guarantee"], words["sentence"], words["grounds"])))
 
     __repr__ = __str__
 
@@ -134,6 +142,8 @@ CLASS_HEADS = ("Class", "Labels", "True count", "Share", "Precision", "Recall", 
 def latest_report(book: LabelBook, snapshot: Snapshot | None) -> Report | None:
     with book.lock:
         finished = [audit for audit in audits(book.ledger) if audit.answers and not audit.waiting]
+        # The snapshot may be older than the last audit, and lack its samples or its classes.
+        finished = [one for one in finished if snapshot and one.start.id <= snapshot.labels.revision]
         target = book.ledger.settings.get("target")
     if snapshot is None or not finished:
         return None
@@ -150,7 +160,7 @@ def latest_report(book: LabelBook, snapshot: Snapshot | None) -> Report | None:
         target,
         labels.classes.names,
         followed(audit.frozen(len(human)), _DELETED),
-        audit.sureness(len(human)),
+        audit.confidence_ranks(len(human)),
         np.array(audit.rows),
         followed(answers, UNLABELED),
         np.where(human, labels.of_row, snapshot.row_scores.predicted),

@@ -1,8 +1,11 @@
 """The rows that fit a query, in order."""
 
+from jgcviz.core.visibility import Visible
+from jgcviz.core.model.meaning import Meaning
+from jgcviz.schema import Dataset
 import threading
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +13,6 @@ import pyarrow.compute as pc
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.quality.audits import hidden_rows
 from jgcviz.core.quality.report import latest_report
 from jgcviz.core.search import search
 from jgcviz.core.search.query import AUTHOR, CLASS, DUE, PROBABILITY, SOURCE, Condition, Query
@@ -25,128 +27,129 @@ _MOST_VALUES = 200
 _COLOURS, _BANDS = 10, 6
 
 
+class Choices(TypedDict, total=False):
+    values: list[tuple[str, int]]
+    low: str
+    high: str
+
+
+class Colours(TypedDict):
+    legend: list[str]
+    places: list[int]  # each row's place in the legend, or -1
+    isOrdered: bool
+
+
 class Finder:
-    def __init__(self, workspace: Workspace, *, is_blind: bool = True) -> None:
-        """A blind one leaves out the samples of an open audit."""
-        self._is_blind = is_blind
-        self._workspace, self._dataset = workspace, workspace.dataset
-        self._searches: dict[str, Array] = {}
-        self._searching = threading.Lock()
+    """It remembers the last searches, until the data changes."""
+
+    def __init__(self, meaning: Meaning) -> None:
+        self._meaning = meaning
+        self._searcher: _Searcher | None = None
 
     def rows(
         self,
+        visible: Visible,
         query: Query,
-        snapshot: Snapshot | None,
         sort: str | None = None,
         most: int | None = None,
         *,
         by_meaning: bool = True,
     ) -> Array:
         """Best first, or by the field that ``sort`` names; with a minus before it, falling."""
-        scores = np.zeros(len(self._dataset))
+        dataset = visible.dataset
+        scores = np.where(visible.shows(np.arange(len(dataset))), 0.0, np.nan)
         for condition in query.where:
-            scores[~_meets(self.column(condition.field, snapshot), condition)] = np.nan
-        if self._is_blind:
-            scores[hidden_rows(self._workspace.book)] = np.nan
-        if photos_wait(self._dataset):  # they have no picture to show yet
-            scores[self._dataset.waiting] = np.nan
+            scores[~_meets(column_of(visible, condition.field), condition)] = np.nan
+        if photos_wait(dataset):  # they have no picture to show yet
+            scores[dataset.waiting] = np.nan
         if query.text:
-            text = query.text
-            scores += self._searched(text) if by_meaning else search.by_text(self._text, None, text)
-        if query.like and snapshot:
-            scores = search.by_likeness(snapshot, query.like, ~np.isnan(scores), most)
+            if (searcher := self._searcher) is None or searcher.dataset is not dataset:
+                searcher = self._searcher = _Searcher(dataset)
+            scores += searcher.scores(query.text, self._meaning if by_meaning else None)
+        if query.like and visible.snapshot:
+            scores = search.by_likeness(visible.snapshot, query.like, ~np.isnan(scores), most)
         rows = np.flatnonzero(~np.isnan(scores))
         if sort:
             field, order = sort[1:], "descending" if sort[0] == "-" else "ascending"
-            keys = self.column(field, snapshot, by_name=True).take(rows)
+            keys = column_of(visible, field, by_name=True).take(rows)
             return np.asarray(rows[pc.array_sort_indices(keys, order).to_numpy()][:most])
         return rows[np.argsort(-scores[rows], kind="stable")][:most]
 
-    def column(self, field: str, snapshot: Snapshot | None, *, by_name: bool = False) -> pa.Array:
-        dataset, book = self._dataset, self._workspace.book
-        if field in dataset.shown:
-            column = dataset.columns[field]
-            return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
-        if field in ("@id", "id", "@text") and (
-            cells := dataset.texts if field == "@text" else dataset.ids
-        ):
-            return typed(pa.array(cells)) if by_name else pa.array(cells)
-        if field == DUE:
-            is_due, report = np.zeros(len(dataset), int), latest_report(book, snapshot)
-            is_due[report.due if report else []] = 1
-            return pa.array(["no", "yes"]).take(is_due)
-        given, scores = book.labels.of_row, snapshot.row_scores if snapshot else None
-        human = given != UNLABELED
-        assigned = np.where(human, given, scores.predicted) if scores else given
-        if self._is_blind:
-            assigned = assigned.copy()
-            assigned[hidden_rows(book)] = UNLABELED
-        if field == CLASS:
-            names = [*map(book.labels.classes.names.get, range(book.labels.classes.next_id))]
-            return (
-                pa.array(names, pa.string()).take(pa.array(assigned, mask=assigned < 0))
-                if by_name
-                else pa.array(assigned)
-            )
-        if field == SOURCE:
-            return pa.array(["none", "model", "human"]).take(human.astype(int) + (assigned >= 0))
-        if field == PROBABILITY:
-            return pa.array(
-                np.where(human, 1.0, scores.confidence if scores else 0), mask=assigned < 0
-            )
-        if field == AUTHOR:
-            authors = np.full(len(dataset), None)
-            with book.lock:
-                votes = map(book.ledger.deciding_vote, np.flatnonzero(human).tolist())
-                authors[human] = [vote and vote.entry.origin.author for vote in votes]
-            return pa.array(authors, pa.string())
-        known = listed([*dataset.shown, "label", "source", "author", "probability"], 20)
-        raise InputError(f"There is no column {field!r} to filter by. There are {known}.")
 
-    def choices(self, field: str) -> dict[str, Any]:
-        """A column's commonest values, or its bounds."""
-        column = self.column(field, self._workspace.model.snapshot)
-        if _is_measure(column):
-            low, high = pc.min_max(column).as_py().values()
-            return {"low": cell_text(low), "high": cell_text(high)}
-        return {"values": _commonest(column, _MOST_VALUES)}
+class _Searcher:
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset, self._text = dataset, search.searched_text(dataset)
+        self._searches: dict[str, Array] = {}
 
-    def colours(self, field: str) -> dict[str, Any]:
-        """Each row's place in a legend, or -1."""
-        column = self.column(field, self._workspace.model.snapshot)
-        if not _is_measure(column):
-            legend = [value for value, _ in _commonest(column, _COLOURS)]
-            places = pc.index_in(strings_of(column), pa.array(legend, pa.large_string()))
-            return {
-                "legend": legend,
-                "places": places.fill_null(-1).to_pylist(),
-                "isOrdered": False,
-            }
-        ranked = column.drop_null().sort()
-        edges = ranked.take(np.linspace(0, len(ranked) - 1, _BANDS + 1).astype(int)[:-1]).unique()
-        places = sum(
-            pc.greater_equal(column, edge)
-            .fill_null(False)
-            .to_numpy(zero_copy_only=False)
-            .astype(int)
-            for edge in edges
-        )
-        legend = [
-            f"from {edge:.4g}" if isinstance(edge, float) else f"from {edge}"
-            for edge in edges.to_pylist()
-        ]
-        return {"legend": legend, "places": (np.asarray(places) - 1).tolist(), "isOrdered": True}
-
-    def _searched(self, text: str) -> Array:
-        with self._searching:  # the list and the queue ask at the same moment
-            if (scores := self._searches.get(text)) is None:
-                scores = search.by_text(self._text, self._workspace.model.meaning, text)
-                self._searches = dict([*self._searches.items(), (text, scores)][-_REMEMBERED:])
+    def scores(self, text: str, meaning: Meaning | None) -> Array:
+        if meaning is None:
+            return search.by_text(self._text, [], text)
+        if (scores := self._searches.get(text)) is None:
+            fits = [one[:, 0] for one in meaning.fits(self.dataset, [text.replace('"', "")])]
+            scores = search.by_text(self._text, fits, text)
+            self._searches = dict([*self._searches.items(), (text, scores)][-_REMEMBERED:])
         return scores
 
-    @cached_property
-    def _text(self) -> pa.Array:
-        return search.searched_text(self._dataset)
+
+def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Array:
+    dataset = visible.dataset
+    if field in dataset.shown:
+        column = dataset.columns[field]
+        return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+    cells = dataset.texts if field == "@text" else dataset.ids
+    if field in ("@id", "id", "@text") and cells:
+        return typed(pa.array(cells)) if by_name else pa.array(cells)
+    if field == DUE:
+        is_due = np.zeros(len(dataset), int)
+        is_due[visible.left_to_check] = 1
+        return pa.array(["no", "yes"]).take(is_due)
+    labels, scores = visible.labels, visible.snapshot.row_scores if visible.snapshot else None
+    human = labels.of_row != UNLABELED
+    assigned = np.where(human, labels.of_row, scores.predicted) if scores else labels.of_row
+    if field == CLASS and by_name:
+        names = [*map(labels.classes.names.get, range(labels.classes.next_id))]
+        return pa.array(names, pa.string()).take(pa.array(assigned, mask=assigned < 0))
+    if field == CLASS:
+        return pa.array(assigned)
+    if field == SOURCE:
+        return pa.array(["none", "model", "human"]).take(human.astype(int) + (assigned >= 0))
+    if field == PROBABILITY:
+        confidence = np.where(human, 1.0, scores.confidence if scores else 0)
+        return pa.array(confidence, mask=assigned < 0)
+    if field == AUTHOR:
+        authors = np.full(len(dataset), None)
+        entries = map(labels.entry_of, np.flatnonzero(human).tolist())
+        authors[human] = [entry and entry.origin.author for entry in entries]
+        return pa.array(authors, pa.string())
+    known = listed([*dataset.shown, "label", "source", "author", "probability"], 20)
+    raise InputError(f"There is no column {field!r} to filter by. There are {known}.")
+
+
+def choices(visible: Visible, field: str) -> Choices:
+    """A column's commonest values, or its bounds."""
+    column = column_of(visible, field)
+    if _is_measure(column):
+        low, high = pc.min_max(column).as_py().values()
+        return {"low": cell_text(low), "high": cell_text(high)}
+    return {"values": _commonest(column, _MOST_VALUES)}
+
+
+def colours(visible: Visible, field: str) -> Colours:
+    column = column_of(visible, field)
+    if not _is_measure(column):
+        legend = [value for value, _ in _commonest(column, _COLOURS)]
+        places = pc.index_in(strings_of(column), pa.array(legend, pa.large_string()))
+        return {"legend": legend, "places": places.fill_null(-1).to_pylist(), "isOrdered": False}
+    ranked = column.drop_null().sort()
+    edges = ranked.take(np.linspace(0, len(ranked) - 1, _BANDS + 1).astype(int)[:-1]).unique()
+    bands = np.full(len(column), -1)
+    for edge in edges:
+        bands += pc.greater_equal(column, edge).fill_null(False).to_numpy(zero_copy_only=False)
+    legend = [
+        f"from {edge:.4g}" if isinstance(edge, float) else f"from {edge}"
+        for edge in edges.to_pylist()
+    ]
+    return {"legend": legend, "places": bands.tolist(), "isOrdered": True}
 
 
 def _meets(column: pa.Array, condition: Condition) -> Array:

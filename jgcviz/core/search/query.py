@@ -6,9 +6,8 @@ from typing import Any, Final
 
 import pandas as pd
 
-from jgcviz.core.workspace import Workspace
+from jgcviz.core.visibility import Visible
 from jgcviz.errors import InputError
-from jgcviz.fields import Fields
 
 CLASS, SOURCE, AUTHOR, PROBABILITY = "@class", "@source", "@author", "@probability"
 DUE = "@due"  # "yes" for the rows that are left to check for the target
@@ -20,7 +19,6 @@ _IN_PYTHON: Final = {
     "probability": PROBABILITY,
     "confidence": PROBABILITY,
 }
-_LONGEST = 1000
 
 
 @dataclass(frozen=True)
@@ -40,31 +38,15 @@ class Query:
     where: tuple[Condition, ...] = ()
 
     @classmethod
-    def of_page(cls, content: Any, rows: int) -> "Query":
-        asked, where = Fields(content or {}), []
-        for one in map(Fields, asked.optional("where", list) or ()):
-            values, low, high = (
-                one.optional("values", list),
-                one.content.get("low"),
-                one.content.get("high"),
-            )
-            where.append(_checked(one.get("field", str), values and tuple(values), low, high))
-        return cls(
-            (asked.optional("text", str) or "").strip()[:_LONGEST],
-            tuple(asked.rows("like", rows)),
-            tuple(where),
-        )
-
-    @classmethod
     def of_python(
-        cls, workspace: Workspace, text: str | None, like: Any, where: Mapping[str, Any] | None
+        cls, visible: Visible, text: str | None, like: Any, where: Mapping[str, Any] | None
     ) -> "Query":
         conditions = []
         for name, wanted in (where or {}).items():
-            field = name if name in workspace.dataset.shown else _IN_PYTHON.get(name, name)
+            field = name if name in visible.dataset.shown else _IN_PYTHON.get(name, name)
             if isinstance(wanted, slice | range):
                 conditions.append(
-                    _checked(
+                    checked_condition(
                         field,
                         None,
                         wanted.start,
@@ -72,19 +54,19 @@ class Query:
                     )
                 )
             elif isinstance(wanted, tuple) and len(wanted) == 2:
-                conditions.append(_checked(field, None, *wanted))
+                conditions.append(checked_condition(field, None, *wanted))
             else:
                 values = tuple(wanted) if pd.api.types.is_list_like(wanted) else (wanted,)
                 if field == CLASS:
                     values = tuple(
-                        -1 if one is None else workspace.book.class_named(one) for one in values
+                        -1 if one is None else visible.labels.classes.named(one) for one in values
                     )
-                conditions.append(_checked(field, values, None, None))
+                conditions.append(checked_condition(field, values, None, None))
         ids = [] if like is None else like if pd.api.types.is_list_like(like) else [like]
-        return cls(str(text or "").strip(), tuple(map(workspace.row, ids)), tuple(conditions))
+        return cls(str(text or "").strip(), tuple(map(visible.dataset.row, ids)), tuple(conditions))
 
 
-def _checked(field: str, values: Any, low: Any, high: Any) -> Condition:
+def checked_condition(field: str, values: Any, low: Any, high: Any) -> Condition:
     if not all(map(pd.api.types.is_scalar, [*(values or ()), low, high])):
         raise InputError(f"The filter on {field!r} takes single values, or a pair of bounds.")
     return Condition(field, None if values is None else tuple(values), low, high)

@@ -29,14 +29,15 @@ def searched_text(dataset: Dataset) -> pa.Array:
     return pc.utf8_lower(pc.binary_join_element_wise(*parts, pa.scalar("\n", pa.large_string())))
 
 
-def by_text(searched: pa.Array, meaning: Meaning | None, text: str) -> Array:
-    """A score for each row, which is NaN where it does not match. Quoted words must be there."""
+def by_text(searched: pa.Array, fits: list[Array], text: str) -> Array:
+    """A score for each row, which is NaN where it does not match. Quoted words must be there.
+
+    ``fits`` are each encoder's cosines between the text and the rows.
+    """
     phrases = re.findall(r'["“]([^"”]+)["”]', text.lower())
     words = re.sub(r'["“][^"”]+["”]', " ", text.lower()).split()
     has_phrases = _has_all(searched, phrases)
     is_exact = has_phrases & _has_all(searched, words)
-    asked = [text.replace('"', "")]
-    fits = [one[:, 0] for one in meaning.fits(asked)] if meaning and meaning.is_possible else []
     if not fits:
         return np.where(is_exact, 0.0, np.nan)
     fit = np.nan_to_num(

@@ -1,5 +1,7 @@
 """The words and the columns' values that set some samples apart from the others."""
 
+from typing import TypedDict
+from jgcviz.core.visibility import Visible
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,42 +93,51 @@ def traits_of_sample(
     return traits.telling(classes[nodes] == classes[node], 6, own)
 
 
+class Cluster(TypedDict):
+    rows: list[int]  # its most typical samples
+    words: list[str]
+
+
 class Overview:
-    """Clusters of the features, each with a typical sample and its telling traits."""
+    """Clusters of the features, each with typical samples and its telling traits."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.worker = Worker("Naming the clusters", self._find)
-        self._workspace, self._key = workspace, ""
-        self._clusters: list[dict[str, object]] = []
+        self._job = workspace.workers.upkeep.job("Naming the clusters", self._find, is_brief=True)
+        self._model, self._key = workspace.model, ""
+        self._clusters: list[Cluster] = []
 
-    def clusters(self) -> list[dict[str, object]] | None:
-        snapshot = self._workspace.model.snapshot
-        if self.worker.status.failure or (
-            snapshot and snapshot.fit.node_set.fixed.key == self._key
-        ):
-            return self._clusters
-        if not self.worker.status.busy:
-            self.worker.request()
+    def clusters(self, visible: Visible) -> list[Cluster] | None:
+        """None while they are being found."""
+        snapshot = visible.snapshot
+        is_current = snapshot and snapshot.fit.node_set.fixed.key == self._key
+        if is_current or self._job.status.failure:
+            return [
+                {"rows": rows, "words": one["words"]}
+                for one in self._clusters
+                if (rows := [row for row in one["rows"] if visible.shows(row)])
+            ]
+        if not self._job.status.busy:
+            self._job.request()
         return None
 
     def _find(self, _: Progress) -> None:
         with importing:
             from scipy.cluster.hierarchy import fcluster, ward
 
-        if (snapshot := self._workspace.model.snapshot) is None:
+        if (snapshot := self._model.snapshot) is None:
             return
         nodes = sample_rows(len(snapshot.rows), _SURVEYED)
         around, rows = snapshot.geometry.surroundings[nodes, :100], snapshot.rows[nodes]
         count = min(_MOST_CLUSTERS, int(np.sqrt(len(nodes)) / 2))
         groups = fcluster(ward(around), count, "maxclust") if count > 1 else np.zeros(0, int)
-        traits, clusters = Traits.of(self._workspace.dataset, rows), []
+        traits, clusters = Traits.of(snapshot.dataset, rows), list[Cluster]()
         for group in np.argsort(-np.bincount(groups), kind="stable")[: len(set(groups))]:
             members = around[groups == group]
             nearest = np.argsort(((members - members.mean(axis=0)) ** 2).sum(axis=1))[:15]
             words = [
                 name
                 for name, _ in traits.telling(
-                    groups == group, 3 if self._workspace.dataset.texts else 2
+                    groups == group, 3 if snapshot.dataset.texts else 2
                 )
             ]
             clusters.append({"rows": rows[groups == group][nearest].tolist(), "words": words})

@@ -15,6 +15,8 @@ def thumbnail(
     """The file's bytes and media type, if the sample has a picture."""
     if pictures is None:
         return None
+    if pictures.load:
+        pictures = pictures.load()
     for start, own in reversed(pictures.later):
         if row >= start:
             return thumbnail(own, row - start, large=large)

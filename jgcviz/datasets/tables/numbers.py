@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from jgcviz.arrays import Array
 from jgcviz.datasets.cells import NO_NUMBER, NUMBER, end_to_end, strings_of
-from jgcviz.errors import InputError
+from jgcviz.errors import Code, InputError
 from jgcviz.typed_columns import is_number, is_text
 
 _PLAIN: Final = rf"(?i)^({NUMBER.pattern}|[+-]?inf(inity)?)$"
@@ -101,7 +101,9 @@ class Numbers:
             return None
         raise InputError(
             f"{self.place(row, name)}: {written[row].as_py()[:60]!r} is not a number. "
-            "Correct it, leave the cell empty, or leave the column out with --ignore."
+            "Correct it, leave the cell empty, or leave the column out with --ignore.",
+            code=Code.UNUSABLE_COLUMN,
+            subject=name,
         )
 
     def _with_points(self, name: str, cells: pa.Array) -> pa.Array:

@@ -18,7 +18,7 @@ from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.tables.identity import find_id_column, saved_index
 from jgcviz.datasets.tables.parquet_file import parquet_column, parquet_rows
 from jgcviz.datasets.tables.table import Table
-from jgcviz.errors import InputError
+from jgcviz.errors import Code, InputError
 
 _ROWS: Final = 1 << 16
 _SUSPECTS: Final = 100  # hashes whose ids are compared in one pass
@@ -38,7 +38,7 @@ def find_ids(
     while (name := find_id_column(head, options, taken)) is not None:
         problem = _problem(file, name)
         if problem and (name == options.id_column or roles.names_ids(name)):
-            raise InputError(problem)
+            raise InputError(problem, code=Code.UNUSABLE_IDS)
         if not problem:
             return _id_column(file, name)
         taken |= {name}

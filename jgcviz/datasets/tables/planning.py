@@ -16,7 +16,7 @@ from jgcviz.datasets.tables import encoding
 from jgcviz.datasets.tables.plan import Plan
 from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.vectors import holds_vectors
-from jgcviz.errors import InputError
+from jgcviz.errors import Code, InputError
 from jgcviz.schema import Role
 
 SURVEYED_ROWS: Final = 2000
@@ -155,7 +155,9 @@ def _plan_encodings(table: Table, names: list[str], plan: Plan) -> None:
             raise InputError(
                 f"The column {name!r} of {table.title} has {len(categories):,} different "
                 f"values, such as {listed(categories[:2])}, and categories may have "
-                f"{encoding.MOST_CATEGORIES}. Name it with --text-column or --ignore."
+                f"{encoding.MOST_CATEGORIES}. Name it with --text-column or --ignore.",
+                code=Code.UNUSABLE_COLUMN,
+                subject=name,
             )
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from jgcviz import limits
 from jgcviz.arrays import Array
 from jgcviz.datasets.tables.table import Table
-from jgcviz.errors import InputError
+from jgcviz.errors import Code, InputError
 
 _WRITTEN: Final = re.compile(r"\s*\[[-+0-9.eEnaif,\s]*\]\s*")
 _CUT_SHORT: Final = re.compile(
@@ -29,7 +29,9 @@ def holds_vectors(table: Table, name: str) -> bool:
     if not is_list and cells and _CUT_SHORT.fullmatch(str(cells[0])):
         raise InputError(
             f"{table.title}, column {name!r}: NumPy cut these vectors short with '...', so their "
-            "numbers are lost. Save them as lists or as Parquet, or leave them out with --ignore."
+            "numbers are lost. Save them as lists or as Parquet, or leave them out with --ignore.",
+            code=Code.UNUSABLE_COLUMN,
+            subject=name,
         )
     try:
         found = [vector for vector in map(_vector, cells) if vector.size]
@@ -48,7 +50,9 @@ def vectors(table: Table, name: str) -> Array:
     if len(odd := filled[lengths[filled] != width]):
         raise InputError(
             f"{table.place(odd[0], name)}: the vector has {lengths[odd[0]]:,} numbers, and those "
-            f"above have {width:,}. Correct it, or leave the column out with --ignore."
+            f"above have {width:,}. Correct it, or leave the column out with --ignore.",
+            code=Code.UNUSABLE_COLUMN,
+            subject=name,
         )
     flat = pc.list_flatten(lists)
     kind = pa.float32() if flat.type in (pa.float16(), pa.float32(), pa.uint8()) else pa.float64()

@@ -20,8 +20,6 @@ def count_name(findings: Findings, count: int) -> str:
 
 def panel_figures(findings: Findings, panel: Panel) -> list[str]:
     share = f"{panel.accuracy:.1%} {'as now' if findings.is_replay else 'right'}"
-    if findings.is_replay and panel is findings.panels[-1]:
-        share = "100% by construction"
     parts = (share, panel.accuracy), (f"separation {panel.separation:.2f}", panel.separation)
     return [text for text, value in parts if not math.isnan(value)]
 
@@ -34,7 +32,7 @@ def headings(*, is_replay: bool) -> dict[str, tuple[str, str]]:
             "film": ("Label by label", "The same maps, in motion"),
             "accuracy": (
                 "Agreement with today's result",
-                "Not accuracy: there is no truth. The last point is 100% by construction",
+                "Not accuracy: there is no truth. It is measured against what an export would hold",
             ),
             "separation": ("Class separation", "Silhouette of the scores, by today's classes"),
             "saving": ("", ""),

@@ -1,7 +1,7 @@
 """What a study found: its measurements and its maps."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Final
 
@@ -35,7 +35,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Findings:
-    """In a replay, a count is all labels so far, and the last result stands in for the truth."""
+    """In a replay, a count is all labels so far, and today's result stands in for the truth."""
 
     is_replay: bool
     plan: Plan
@@ -51,6 +51,19 @@ class Findings:
     @property
     def saving(self) -> Saving | None:
         return None if self.comparison is None else saving_of(self.comparison)
+
+    def without(self, ids: Collection[str]) -> "Findings":
+        """With these samples left off the maps."""
+        kept = np.array([sample not in ids for sample in self.drawn_ids], bool)
+        return replace(
+            self,
+            drawn_ids=[sample for sample in self.drawn_ids if sample not in ids],
+            drawn_classes=self.drawn_classes[kept],
+            panels=tuple(
+                replace(one, positions=one.positions[kept], labeled=one.labeled[kept])
+                for one in self.panels
+            ),
+        )
 
     def summary(self) -> pd.DataFrame:
         """Each measure's mean, standard deviation and range over the splits."""

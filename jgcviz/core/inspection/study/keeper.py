@@ -1,5 +1,6 @@
 """The study of an open project, run in the background."""
 
+from jgcviz.core.truth import Truth
 import secrets
 import threading
 from dataclasses import dataclass, replace
@@ -14,20 +15,20 @@ from jgcviz.core.inspection.study.replay import replay
 from jgcviz.core.inspection.study.simulation import Mapper, simulate
 from jgcviz.core.workspace import Workspace
 from jgcviz.progress import Cancelled, Progress
-from jgcviz.worker import Status, Worker
+from jgcviz.worker import Status
 
 
 def study_of(
     workspace: Workspace, plan: Plan, progress: Progress, mapper: Mapper = map
 ) -> Findings:
     """A simulation, or a replay of the labels if there is no ground truth."""
-    workspace.require_no_waiting("Run the study")
-    labels = workspace.book.labels
-    truth = workspace.truth(labels) if any(workspace.dataset.truth or ()) else None
-    if truth is None:
-        return replay(workspace, progress, maps_projection=plan.maps_projection)
-    classes = workspace.true_classes(labels.classes)
-    cohort = cohort_with_truth(workspace.dataset, truth, classes, plan.first_classes)
+    inputs = workspace.inputs()
+    inputs.dataset.require_no_waiting("Run the study")
+    if (truth := Truth.of(inputs.dataset, inputs.labels)) is None:
+        return replay(workspace.model, progress, maps_projection=plan.maps_projection)
+    classes = inputs.labels.classes
+    known = truth.of_row(classes), truth.classes(classes)
+    cohort = cohort_with_truth(inputs.dataset, *known, plan.first_classes)
     return simulate(cohort, plan, workspace.model.cache, progress, mapper)
 
 
@@ -45,11 +46,11 @@ class StudyKeeper:
     findings: Findings | None
 
     def __init__(self, workspace: Workspace) -> None:
-        self.worker = Worker("Starting", self._study)
-        self._workspace, self._lock = workspace, threading.Lock()
+        self.job = workspace.workers.long_jobs.job("Starting", self._study)
+        self._workspace = workspace
         self._archive = Archive(workspace.folder.path, writable=workspace.folder.is_writable)
         self.plan, self._interrupted = self._archive.request() or (
-            Plan((workspace.model.choice,)),
+            Plan((workspace.inputs().choice,)),
             False,
         )
         self.findings, self._found_on = self._archive.findings() or (None, "")
@@ -58,25 +59,23 @@ class StudyKeeper:
 
     def start(self, models: list[str], **settings: Any) -> None:
         """The project's own model takes part with the parameters that it has."""
-        own = self._workspace.model.choice
+        own = self._workspace.inputs().choice
         plan = Plan.of([own.spec() if name == own.name else name for name in models], **settings)
-        with self._lock:
-            self.plan, self._cancelled, self._interrupted = plan, False, False
-            self._archive.keep_request(plan, is_open=True)
-            self.worker.request(cancel=True)
+        self.plan, self._cancelled, self._interrupted = plan, False, False
+        self._archive.keep_request(plan, is_open=True)
+        self.job.request(cancel=True)
 
     def cancel(self) -> None:
-        with self._lock:
-            self._cancelled = self.worker.status.busy
-            self._archive.keep_request(self.plan, is_open=False)
-            self.worker.cancel()
+        self._cancelled = self.job.status.busy
+        self._archive.keep_request(self.plan, is_open=False)
+        self.job.cancel()
 
     def state(self) -> StudyState:
         """Asking for it resumes a study that a restart has cut short."""
         if self._interrupted:
             self._interrupted = False
-            self.worker.request()
-        status = self.worker.status  # before the stamp, or the last poll could miss the findings
+            self.job.request()
+        status = self.job.status  # before the stamp, or the last poll could miss the findings
         basis = self._basis()
         if self._cancelled:
             status = Status()
@@ -101,13 +100,15 @@ class StudyKeeper:
         self.findings, self._found_on, self._stamp = findings, basis, secrets.token_hex(4)
 
     def _close_request(self, plan: Plan) -> None:
-        with self._lock:
-            if plan is self.plan:
-                self._archive.keep_request(plan, is_open=False)
+        self._archive.keep_request(plan, is_open=False)
+        if (newer := self.plan) is not plan:  # it was requested meanwhile, and is yet to run
+            self._archive.keep_request(newer, is_open=not self._cancelled)
 
     def _basis(self) -> str:
         """What findings depend on, besides their settings."""
-        workspace = self._workspace
-        labels, is_replay = workspace.book.labels, not any(workspace.dataset.truth or ())
-        own = (labels.of_row, workspace.model.choice.spec()) if is_replay else ()
-        return fingerprint(workspace.folder.fingerprint, labels.classes.names, *own)
+        inputs = self._workspace.inputs()
+        classes, own = inputs.labels.classes, list[object]()
+        if not any(inputs.dataset.truth or ()):
+            descriptions = [one.description for one in classes.living.values()]
+            own = [inputs.labels.evidence.key, inputs.model, descriptions]
+        return fingerprint(inputs.data_key, classes.names, *own)

@@ -1,4 +1,4 @@
-"""Who has labeled how much, and the samples that go to two people."""
+"""The samples that go to two people."""
 
 import zlib
 

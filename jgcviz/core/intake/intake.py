@@ -1,0 +1,127 @@
+"""The one way by which samples and views enter an open project."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+
+from jgcviz.core.intake import inbox, pending
+from jgcviz.core.intake.encoders import with_encoders
+from jgcviz.core.model.inputs import Inputs
+from jgcviz.core.model.live_model import LiveModel
+from jgcviz.core.workers import Workers
+from jgcviz.datasets.additions import unknown_part
+from jgcviz.datasets.portions import described
+from jgcviz.errors import InputError, ProjectError, SaveError
+from jgcviz.progress import Progress
+from jgcviz.schema import Dataset
+from jgcviz.store.folder import ProjectFolder, StoredBatch
+from jgcviz.store.log import Kind, Origin
+
+Models = Sequence[str] | None  # None for the usual ones
+
+
+class Intake:
+    """A batch is stored and prepared first. Only its entry in the log takes the label lock."""
+
+    def __init__(self, folder: ProjectFolder, model: LiveModel, workers: Workers) -> None:
+        self._folder, self._model = folder, model
+        self._lock = threading.Lock()  # one batch at a time; never held while progress is reported
+        self._is_closed = False
+        self._wanted_encoders: tuple[Models, Origin] = None, Origin()
+        self.encoding = workers.long_jobs.job("Encoding", self._encode_pending)
+        self.switching = workers.long_jobs.job("Changing the encoders", self._switch_encoders)
+        self._inbox = workers.upkeep.job("Adding samples", self._check_inbox, is_brief=True)
+
+    def add(self, new: Dataset, origin: Origin) -> list[str]:
+        """``new`` is in the project's terms. Returns the ids that were not known."""
+        with self._lock:
+            known = self._folder.dataset
+            known.require_no_waiting("Add more")
+            if _layout(new) != _layout(known):
+                raise InputError("The encoders were changed meanwhile. Add the samples again.")
+            batch = unknown_part(known, new)
+            if batch.ids:
+                self._commit(self._store(batch), origin)
+        with suppress(ProjectError):  # closed meanwhile, but the batch is saved
+            self._model.solver.caught_up()
+        return batch.ids
+
+    def set_encoders(self, models: Models, origin: Origin, progress: Progress) -> None:
+        """Labeling goes on with the old views until the model has learned from the new ones."""
+        if not self._folder.is_writable:
+            raise SaveError("Not saved: the project was opened read-only.")
+        while True:
+            known = self._folder.dataset
+            known.require_no_waiting("Change the encoders")
+            if (batch := with_encoders(known, models, progress)) is None:
+                return
+            with self._lock:
+                if known is self._folder.dataset:  # else samples were added, which need views too
+                    self._commit_views(self._store(batch), origin)
+                    return
+
+    def set_encoders_soon(self, models: Models, origin: Origin) -> None:
+        self._folder.dataset.require_no_waiting("Change the encoders")
+        self._wanted_encoders = models, origin
+        self.switching.request(cancel=True)
+
+    def encode_pending(self) -> None:
+        if len(self._folder.dataset.waiting) and self._folder.is_writable:
+            self.encoding.request()
+
+    def watch_inbox(self) -> None:
+        if self._folder.is_writable:
+            self._inbox.request()
+
+    def close(self) -> None:
+        """Waits for a batch that is being written, which must not outlast the writer's lock."""
+        with self._lock:
+            self._is_closed = True
+
+    def _store(self, batch: Dataset) -> StoredBatch:
+        if self._is_closed:
+            raise ProjectError("The project is closed.")
+        stored = self._folder.store(batch)
+        self._model.prepare_for(stored.whole)
+        return stored
+
+    def _commit(self, stored: StoredBatch, origin: Origin) -> None:
+        self._folder.commit(stored, origin)
+        self._model.changed(outdates_learning=self._model.snapshot is not None)
+
+    def _commit_views(self, stored: StoredBatch, origin: Origin) -> None:
+        """A view that is gone can no longer be turned off."""
+        names = {view.name for view in stored.whole.views}
+        with self._folder.book.lock:
+            choice = Inputs.of(self._folder).choice
+            kept = replace(choice, views_off=tuple(one for one in choice.views_off if one in names))
+            kept.views_used(stored.whole)
+            if kept != choice:
+                self._folder.book.commit(Kind.MODEL, origin, kept.spec())
+            self._commit(stored, origin)
+
+    def _switch_encoders(self, progress: Progress) -> None:
+        self.set_encoders(*self._wanted_encoders, progress)
+
+    def _encode_pending(self, progress: Progress) -> None:
+        if len(self._folder.dataset.waiting) == 0:
+            return
+        self._model.current()  # the first question goes first
+        with ExitStack() as opened:
+            photos = pending.photos_of(self._folder, opened)
+            while len((inputs := Inputs.of(self._folder)).dataset.waiting):
+                portion = pending.next_portion(inputs.dataset, inputs.labels, photos)
+                batch = described(portion, progress)
+                with self._lock:
+                    self._commit(self._store(batch), Origin())
+        self._folder.drop_waiting_sources()
+        self._model.learned_so_far(progress)
+
+    def _check_inbox(self, _: Progress) -> None:
+        self._inbox.request(inbox.LOOK_EVERY)
+        inbox.take_in(self._folder.path, lambda new: self.add(new, Origin()))
+
+
+def _layout(dataset: Dataset) -> list[tuple[str, str | None]]:
+    return [(view.name, view.encoder) for view in dataset.views]

@@ -1,0 +1,204 @@
+"""What a person may see. Whatever shows samples or classes on a page reads a `Visible`."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+
+from jgcviz.arrays import UNLABELED, Array, fingerprint
+from jgcviz.core.model.inputs import Inputs
+from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.audits import open_audit
+from jgcviz.core.quality.report import Report, advice, latest_report
+from jgcviz.core.quality.second_opinions import due_to
+from jgcviz.core.truth import Truth
+from jgcviz.core.workspace import Workspace
+from jgcviz.evaluation.target import Advice
+from jgcviz.schema import Dataset
+from jgcviz.solvers.scores import Scores
+from jgcviz.store.audits import Audit
+from jgcviz.store.label_book import LabelBook
+from jgcviz.store.ledger import Labels
+
+_MOST_PEOPLE = 100  # whose views are kept
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """The samples that a person is yet to judge blindly."""
+
+    audit: Audit | None = None
+    second_opinions: tuple[int, ...] = ()
+
+    @classmethod
+    def from_person(cls, person: str, book: LabelBook) -> "Hidden":
+        """The rule. A new reason to hide a sample goes here, and into `rows`."""
+        with book.lock:
+            return cls(open_audit(book), tuple(due_to(book, person)))
+
+    @cached_property
+    def rows(self) -> list[int]:
+        return sorted({*(self.audit.waiting if self.audit else ()), *self.second_opinions})
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Of the whole project. They name no sample, so they count the hidden ones too."""
+
+    human: list[int]  # by class id plus one; the first is for no class
+    assigned: list[int]
+    accuracy: float | None
+
+
+class Visible:
+    """The project at one moment, for one person.
+
+    A hidden sample has no label, prediction or truth here. Its place on the map and its
+    neighbours would still give its class away, so lists of samples are filtered by `shows`.
+    """
+
+    def __init__(
+        self,
+        book: LabelBook,
+        inputs: Inputs,
+        snapshot: Snapshot | None,
+        hidden: Hidden,
+        truth: Truth | None = None,
+    ) -> None:
+        if snapshot and len(snapshot.dataset) != len(inputs.dataset):
+            inputs = snapshot.inputs  # added samples appear once the solver has them
+        self.hidden, self.choice = hidden, inputs.choice
+        self._book, self._inputs, self._snapshot, self._truth = book, inputs, snapshot, truth
+
+    @classmethod
+    def everything(cls, workspace: Workspace, snapshot: Snapshot | None) -> "Visible":
+        """For the program that has the project open."""
+        return cls(workspace.book, workspace.inputs(), snapshot, Hidden())
+
+    @property
+    def dataset(self) -> Dataset:
+        return self._inputs.dataset
+
+    @cached_property
+    def labels(self) -> Labels:
+        """They can be a few milliseconds newer than the snapshot's."""
+        return self._masked_labels(self._inputs.labels)
+
+    @cached_property
+    def snapshot(self) -> Snapshot | None:
+        if (whole := self._snapshot) is None or not self.hidden.rows:
+            return whole
+        is_shown = self._is_shown[whole.rows]
+        masked = replace(
+            whole,
+            inputs=replace(whole.inputs, labels=self._masked_labels(whole.labels)),
+            evidence=whole.evidence.where(is_shown),
+            own=_masked_scores(whole.own, is_shown),
+            scores=_masked_scores(whole.scores, is_shown),
+        )
+        parts = {field.name: getattr(masked, field.name) for field in fields(Snapshot)}
+        return _MaskedSnapshot(**parts, _whole=whole, _is_shown=self._is_shown)
+
+    @cached_property
+    def truth(self) -> Array | None:
+        """Each row's true class id."""
+        if self._truth is None:
+            return None
+        classes = (self._snapshot or self._inputs).labels.classes
+        true_ids = self._truth.of_row(classes)[: len(self.dataset)]
+        return np.where(self._is_shown, true_ids, UNLABELED)
+
+    def shows(self, rows: Array | list[int] | int) -> Array:
+        return np.asarray(self._is_shown[rows])
+
+    @cached_property
+    def hidden_key(self) -> str:
+        """Changes with the hidden samples. Empty if there is none."""
+        return fingerprint(self.hidden.rows)[:12] if self.hidden.rows else ""
+
+    @cached_property
+    def totals(self) -> Totals:
+        snapshot, labels = self._snapshot, (self._snapshot or self._inputs).labels
+
+        def count(classes: Array) -> list[int]:
+            return list(np.bincount(classes + 1, minlength=labels.classes.next_id + 1).tolist())
+
+        human = count(labels.of_row)
+        if snapshot is None:
+            return Totals(human, human, None)
+        return Totals(human, count(snapshot.assigned), self._truth and self._truth.accuracy(snapshot))
+
+    @cached_property
+    def report(self) -> Report | None:
+        """Of the last finished audit, and of all samples. None while another is open."""
+        return None if self.hidden.audit else latest_report(self._book, self._snapshot)
+
+    @cached_property
+    def left_to_check(self) -> Array:
+        """The rows that the project's target still needs."""
+        report = latest_report(self._book, self._snapshot)
+        return report.due[self.shows(report.due)] if report else np.zeros(0, int)
+
+    def audit_advice(self, accuracy: float) -> Advice | None:
+        return advice(self._snapshot, accuracy)
+
+    @cached_property
+    def _is_shown(self) -> Array:
+        is_shown = np.ones(len(self.dataset), bool)
+        is_shown[[row for row in self.hidden.rows if row < len(is_shown)]] = False
+        return is_shown
+
+    def _masked_labels(self, labels: Labels) -> Labels:
+        if not self.hidden.rows:
+            return labels
+        last = labels.last_row
+        return replace(
+            labels,
+            evidence=labels.evidence.where(self._is_shown),
+            last_row=last if last is not None and self._is_shown[last] else None,
+        )
+
+
+class Visibility:
+    """Gives each person the newest `Visible`, which is worked out once for each change."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._known: tuple[Snapshot | None, Labels | None, dict[str, Visible]] = None, None, {}
+        self._truth: tuple[int, Truth | None] = 0, None
+
+    def to(self, person: str) -> Visible:
+        workspace = self._workspace
+        snapshot = workspace.model.snapshot  # first, so that it holds nothing newer than the rule
+        with workspace.book.lock:
+            inputs, (last_snapshot, last_labels, by_person) = workspace.inputs(), self._known
+            if last_snapshot is not snapshot or last_labels is not inputs.labels:
+                self._known = snapshot, inputs.labels, (by_person := {})
+            if known := by_person.get(person):
+                return known
+            hidden = Hidden.from_person(person, workspace.book)
+        visible = Visible(workspace.book, inputs, snapshot, hidden, self._truth_of(inputs))
+        if len(by_person) < _MOST_PEOPLE:
+            by_person[person] = visible
+        return visible
+
+    def _truth_of(self, inputs: Inputs) -> Truth | None:
+        count, truth = self._truth
+        if count < len(inputs.dataset):
+            truth = Truth.of(inputs.dataset, inputs.labels)
+            self._truth = len(inputs.dataset), truth
+        return truth
+
+
+@dataclass(frozen=True)
+class _MaskedSnapshot(Snapshot):
+    _whole: Snapshot
+    _is_shown: Array
+
+    @cached_property
+    def row_scores(self) -> Scores:
+        return _masked_scores(self._whole.row_scores, self._is_shown)
+
+
+def _masked_scores(scores: Scores, is_shown: Array) -> Scores:
+    return scores.for_others(scores.values, scores.reached & is_shown, scores.support)
