@@ -1,8 +1,8 @@
 """The public `Project`."""
 
+import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -15,25 +15,25 @@ import pandas as pd
 from jgcviz.core.exports.exporting import Contents, export_to_file, format_of
 from jgcviz.core.exports.own_table import own_table
 from jgcviz.core.inspection.explanation import Reasons, explain
+from jgcviz.core.intake.encoders import encoders_of
 from jgcviz.core.labeling.review import disputes_of, doubts
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
-from jgcviz.core.page_calls import PageCalls
-from jgcviz.core.prediction.predictor import Predictor, as_sources, text_column_of
+from jgcviz.core.opening import read_more
+from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.core.prediction.results import Results
 from jgcviz.core.quality.audits import answer_marks, start_audit
 from jgcviz.core.quality.report import Report, checked_target, latest_report, set_target
+from jgcviz.core.search.finder import Finder
 from jgcviz.core.search.query import Query
+from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
-from jgcviz.datasets.additions import in_terms_of, options_like
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.late_imports import importing
 from jgcviz.progress_bar import progress_bar
-from jgcviz.schema import Dataset
 from jgcviz.store.folder import require_vacant
-from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Origin
 
 if TYPE_CHECKING:
@@ -41,14 +41,21 @@ if TYPE_CHECKING:
     from jgcviz.web.notebook import BackgroundServer, Frame
 
 
-class Project(PageCalls):
+class Project:
     """A data set, its labels and a model that follows them, kept in a folder.
 
     Make one with `create` or `open`. Every method may be called from any thread.
     """
 
     _last: Results  # what a closed project still answers from
-    _server: "BackgroundServer | None" = None
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.folder = workspace.folder.path
+        self._open: Workspace | None = workspace
+        self._finder: Finder | None = None
+        self._server: BackgroundServer | None = None
+        self._lock = threading.Lock()  # for starting the server, and for closing
+        workspace.intake.encode_pending()
 
     @classmethod
     def create(
@@ -82,58 +89,53 @@ class Project(PageCalls):
         reading = ReadOptions.of(labels=labels, truth=truth, **options)
         with progress_bar() as progress:
             dataset = read_dataset(sources, replace(reading, defers=background), progress)
-        project = cls(Workspace.create(Path(folder), dataset, choice))
-        project._encode_waiting()
-        return project
-
-    @classmethod
-    def from_dataset(
-        cls, folder: Path, dataset: Dataset, choice: ModelChoice | None = None
-    ) -> Self:
-        """For the page and the commands; not part of the interface."""
-        return cls(Workspace.create(folder, dataset, choice or ModelChoice()))
+        return cls(Workspace.create(Path(folder), dataset, choice))
 
     @classmethod
     def open(cls, folder: str | PathLike[str], *, read_only: bool = False) -> Self:
         """Open a project. One program at a time may write to it, and any number may read."""
-        project = cls(Workspace(Path(folder), writable=not read_only))
-        project._encode_waiting()
-        return project
+        return cls(Workspace(Path(folder), writable=not read_only))
 
     @property
     def ids(self) -> list[str]:
         """Every sample's id, in order."""
-        return list(self._open.dataset.ids if self._open else self._last.ids)
+        workspace = self._open
+        return list(workspace.dataset.ids if workspace else self._last.ids)
 
     @property
     def classes(self) -> list[str]:
         """The class names, in the order in which they were added."""
-        return list((self._open.book if self._open else self._last).labels.classes.names.values())
+        workspace = self._open
+        return list((workspace.book if workspace else self._last).labels.classes.names.values())
 
     @property
     def model(self) -> dict[str, Any]:
         """The model's name and changed parameters. Set it to whatever `create` takes."""
-        return (self._open.model if self._open else self._last).choice.spec()
+        workspace = self._open
+        return (workspace.inputs() if workspace else self._last).choice.spec()
 
     @model.setter
     def model(self, model: ModelSpec) -> None:
         self._workspace.choose(ModelChoice.parse(model), Origin())
+
+    @property
+    def encoders(self) -> list[str]:
+        """The pretrained models in use. Set it to others, to ``[]``, or to None for the usual."""
+        return encoders_of(self._workspace.dataset)
+
+    @encoders.setter
+    def encoders(self, models: str | PathLike[str] | Sequence[str] | None) -> None:
+        chosen = None if models is None else ReadOptions.of(encoders=models).encoder_models
+        with progress_bar() as progress:
+            self._whole().intake.set_encoders(chosen, Origin(), progress)
 
     def add(self, sources: Any, *, author: str | None = None, **options: Any) -> list[str]:
         """Add samples, and return the ids of the new ones. They have predictions at once.
 
         A known id with the same content is passed over, and one with other content is refused.
         """
-        return self.add_read(self.read_more(sources, options), _origin(author))
-
-    def read_more(self, sources: Any, options: dict[str, Any]) -> Dataset:
-        """For the commands; not part of the interface."""
-        known = self._whole().dataset
-        self._workspace.require_no_waiting("Add more")
-        reading = options_like(known, options)
-        with progress_bar() as progress:
-            new = read_dataset(as_sources(sources, text_column_of(known)), reading, progress)
-        return in_terms_of(known, new, reading)
+        workspace = self._whole()
+        return workspace.intake.add(read_more(workspace.dataset, sources, options), _origin(author))
 
     def suggest(
         self,
@@ -152,32 +154,24 @@ class Project(PageCalls):
                 return reopened.suggest(count, strategy=strategy, among=among, seeking=seeking)
         if not isinstance(count, Integral) or count < 0:
             raise InputError(f"count must be a whole number of at least 0, not {count!r}.")
-        if among is not None or seeking is not None:
-            self._whole()
-        # A portion that joins brings a new model, so it must wait for this call.
-        with self._lock if len(self._workspace.dataset.waiting) else nullcontext():
-            return self._suggest(count, strategy, among, seeking)
-
-    def _suggest(
-        self, count: int, strategy: str, among: Iterable[str] | None, seeking: str | None
-    ) -> list[str]:
-        workspace, model = self._workspace, self._workspace.model
-        wish = QueueRequest.of(
-            strategy, seeking=None if seeking is None else workspace.book.class_named(seeking)
-        )
-        rows = None if among is None else np.fromiter(map(workspace.row, among), int)
+        workspace = self._workspace if among is None and seeking is None else self._whole()
+        model = workspace.model
+        sought = None if seeking is None else workspace.book.class_named(seeking)
+        request = QueueRequest.of(strategy, seeking=sought)
+        rows = None if among is None else np.fromiter(map(workspace.dataset.row, among), int)
         if (
             seeking is not None
-            and wish.seeking not in workspace.book.labels.of_row
-            and wish.seeking not in model.settled().scores.classes
+            and sought not in workspace.book.labels.of_row
+            and sought not in model.settled().scores.classes
         ):
             raise InputError(f"Nothing tells what {seeking!r} is like. Label a member of it first.")
-        # A batch binds many answers, so it deserves the newest model.
-        (model.catch_up if count > 1 or model.is_joining else model.current)()
-        snapshot, queue = model.solver.rank(wish, count, np.zeros(0, int), rows)
+        # A batch deserves the newest model, and added samples are not asked about until learned.
+        if (current := model.current()) and (count > 1 or not current.has_all_features):
+            model.catch_up()
+        snapshot, queue = model.solver.rank(request, count, np.zeros(0, int), rows)
         if snapshot is None:
             raise model.failure()
-        return [self._workspace.dataset.ids[snapshot.rows[one.node]] for one in queue]
+        return [snapshot.dataset.ids[snapshot.rows[one.node]] for one in queue]
 
     def find(
         self,
@@ -195,12 +189,12 @@ class Project(PageCalls):
         if limit is not None and (not isinstance(limit, Integral) or limit < 0):
             raise InputError(f"limit must be a whole number of at least 0, not {limit!r}.")
         workspace = self._whole()
-        query = Query.of_python(workspace, text, like, where)
-        needs_model = query.like or any(one.field.startswith("@") for one in query.where)
-        rows = self._helpers.open_finder.rows(
-            query, workspace.model.current() if needs_model else None, None, limit
-        )
-        return list(workspace.id_column[rows])
+        visible = Visible.everything(workspace, None)
+        query = Query.of_python(visible, text, like, where)
+        if query.like or any(one.field.startswith("@") for one in query.where):
+            visible = Visible.everything(workspace, workspace.model.current())
+        finder = self._finder = self._finder or Finder(workspace.model.meaning)
+        return list(visible.dataset.id_column[finder.rows(visible, query, None, limit)])
 
     def label(self, labels: Mapping[str, str | None], *, author: str | None = None) -> None:
         """Label samples as one action. Returns once it is saved and the scores are updated.
@@ -209,46 +203,47 @@ class Project(PageCalls):
         """
         if not hasattr(labels, "items"):
             raise InputError(f"labels must map ids to classes, not be a {type(labels).__name__}.")
+        dataset = self._workspace.dataset
         rows_by_name: defaultdict[str | None, list[int]] = defaultdict(list)
         for sample, name in labels.items():
             if not isinstance(name, str | Integral | None):
                 raise InputError(f"The class of {sample!r} must be text or None, not {name!r}.")
-            rows_by_name[None if name is None else str(name)].append(self._workspace.row(sample))
+            rows_by_name[None if name is None else str(name)].append(dataset.row(sample))
         if rows_by_name:
-            with self._changing() as book:
+            with self._workspace.changing() as book:
                 book.label(rows_by_name, _origin(author), marks=answer_marks(book, rows_by_name))
 
     def add_class(
         self, name: str, description: str | None = None, *, author: str | None = None
     ) -> None:
-        with self._changing() as book:
+        with self._workspace.changing() as book:
             book.add_class(str(name), _origin(author), description)
 
     def rename_class(self, old: str, new: str, *, author: str | None = None) -> None:
         """The name of another class is refused; see `merge_classes`."""
-        with self._changing() as book:
+        with self._workspace.changing() as book:
             book.rename_class(book.class_named(old), str(new), _origin(author), may_merge=False)
 
     def merge_classes(self, source: str, target: str, *, author: str | None = None) -> None:
         """Give ``target`` every label of ``source``, which then no longer exists."""
-        with self._changing() as book:
+        with self._workspace.changing() as book:
             if book.class_named(source) == book.class_named(target):
                 raise InputError(f"The class {source!r} cannot be merged into itself.")
             book.rename_class(book.class_named(source), str(target), _origin(author))
 
     def delete_class(self, name: str, *, author: str | None = None) -> None:
         """Its samples lose their labels."""
-        with self._changing() as book:
+        with self._workspace.changing() as book:
             book.delete_class(book.class_named(name), _origin(author))
 
     def undo(self, *, author: str | None = None) -> bool:
         """Take back the author's last action. False if there is none."""
-        with self._changing() as book:
+        with self._workspace.changing() as book:
             return book.undo(_origin(author)) is not None
 
     def redo(self, *, author: str | None = None) -> bool:
         """Repeat the action that the author last took back. False if there is none."""
-        with self._changing() as book:
+        with self._workspace.changing() as book:
             return book.redo(_origin(author)) is not None
 
     def wait(self, timeout: float | None = None) -> None:
@@ -262,26 +257,26 @@ class Project(PageCalls):
         With ``probabilities``, also ``probability:NAME`` for each class. With ``columns``, it is
         the user's own table, with ``label``, ``source``, ``probability``, ``author`` and ``time``.
         """
-        workspace = self._whole() if columns or self._open else None
-        results = Results.of(workspace, workspace.model.current()) if workspace else self._last
-        table = results.table(probabilities)
-        return own_table(workspace, table) if workspace and columns else table
+        if self._open is None and not columns:
+            return self._last.table(probabilities)
+        workspace = self._whole()
+        snapshot = workspace.model.current()
+        inputs = snapshot.inputs if snapshot else workspace.inputs()
+        table = Results.of(inputs, snapshot).table(probabilities)
+        return own_table(inputs, table) if columns else table
 
     def predict(self, sources: Any, *, probabilities: bool = False, **options: Any) -> pd.DataFrame:
         """As `predictions`, for unseen samples, with a column ``unfamiliar``. None is added."""
-        workspace = self._whole()
-        known = workspace, workspace.model.settled()
-        return Predictor.of(*known, "neighbours", probabilities, flags=True).of_sources(
-            sources, options
-        )
+        snapshot = self._whole().model.settled()
+        predictor = Predictor.of(snapshot, "neighbours", probabilities, flags=True)
+        return predictor.of_sources(sources, options)
 
     def classifier(self) -> "Classifier":
         """A fitted scikit-learn classifier of raw samples. Later labels do not change it."""
         with importing:  # scikit-learn would add a second to every start
             from jgcviz.core.prediction.classifier import Classifier
 
-        workspace = self._whole()
-        return Classifier.of(workspace, workspace.model.settled())
+        return Classifier.of(self._whole().model.settled())
 
     def serve(self, port: int = 0) -> str:
         """Serve the live page on this machine until `close`, and return its address."""
@@ -294,21 +289,24 @@ class Project(PageCalls):
     @property
     def selection(self) -> list[str]:
         """The ids that were last selected on the page."""
-        return [self._workspace.dataset.ids[row] for row in self._selected]
+        workspace = self._workspace
+        rows = workspace.selection
+        return [workspace.dataset.ids[row] for row in rows]
 
     def review(self) -> pd.DataFrame:
         """The human labels that deserve a second look: ``id``, ``label`` and ``reason``."""
-        snapshot, ids = self._whole().model.settled(), self._workspace.dataset.ids
-        found = doubts(self._workspace.book, snapshot, disputes_of(snapshot))
-        names = self._workspace.book.labels.classes.names
+        workspace = self._whole()
+        visible = Visible.everything(workspace, snapshot := workspace.model.settled())
+        found = doubts(workspace.book, visible, disputes_of(snapshot))
+        ids, names = visible.dataset.ids, visible.labels.classes.names
         rows = [(ids[one.row], names.get(one.label), one.why) for one in found]
         return pd.DataFrame(rows, columns=["id", "label", "reason"])
 
     def explain(self, id: str) -> Reasons:
         """Why a sample has its class: its neighbours, the labels that count most, and the views."""
         workspace = self._whole()
-        row, snapshot = workspace.row(id), workspace.model.settled()
-        if (found := explain(workspace.dataset, snapshot, row)) is None:
+        row, snapshot = workspace.dataset.row(id), workspace.model.settled()
+        if (found := explain(Visible.everything(workspace, snapshot), row)) is None:
             raise InputError(
                 f"The sample {id!r} is empty or outside the graph, so it has no edges."
             )
@@ -333,9 +331,9 @@ class Project(PageCalls):
         """
         rows = self.report().to_check(accuracy := checked_target(accuracy))
         if self._workspace.folder.is_writable:
-            with self._changing() as book:
+            with self._workspace.changing() as book:
                 set_target(book, accuracy, Origin())
-        return list(self._workspace.id_column[rows])
+        return list(self._workspace.dataset.id_column[rows])
 
     def export(
         self,
@@ -348,50 +346,54 @@ class Project(PageCalls):
     ) -> list[str]:
         """As ``jgcviz export``, perhaps only of the ids ``among``. Returns what that prints."""
         format_of(path)
-        self._filler.wait()  # if it has failed, the labels must still get out
         workspace, model = self._workspace, self._workspace.model
-        rows = None if among is None else np.unique(np.fromiter(map(workspace.row, among), int))
+        workspace.intake.encoding.wait()  # if it has failed, the labels must still get out
+        rows = (
+            None
+            if among is None
+            else np.unique(np.fromiter(map(workspace.dataset.row, among), int))
+        )
         paths = [sources] if isinstance(sources, str | PathLike) else sources
         contents = Contents(probabilities, columns, rows, [*map(Path, paths)])
         with progress_bar() as progress:
             snapshot = model.learned_so_far(progress)
         notes = []
-        if model.worker.status.failure:
+        if model.learning.status.failure:
             notes, snapshot = [f"Warning: {model.failure()} Only they are exported."], None
         return notes + export_to_file(workspace, snapshot, path, contents)
 
     def close(self) -> None:
         """Stop the background work, free its memory and let other programs open the project."""
-        server, self._server = self._server, None
-        if server:
-            server.close()
-        self._inbox.close()
-        self._filler.close()
         with self._lock:
+            server, self._server = self._server, None
+            if server:
+                server.close()
             if workspace := self._open:
-                self._stop_helpers()
-                snapshot = workspace.model.solver.caught_up()
                 workspace.close()
-                self._last, self._open = Results.of(workspace, snapshot), None
+                snapshot = workspace.model.snapshot
+                self._last = Results.of(workspace.inputs(), snapshot)
+                self._open = self._finder = None
+
+    @property
+    def _workspace(self) -> Workspace:
+        if (workspace := self._open) is None:
+            raise ProjectError("The project is closed.")
+        return workspace
 
     def _whole(self, timeout: float | None = None) -> Workspace:
         """Once no sample waits to be encoded."""
-        if not self._filler.wait(timeout=timeout):
+        encoding = self._workspace.intake.encoding
+        if not encoding.wait(timeout=timeout):
             raise TimeoutError(f"The samples have not been encoded within {timeout} seconds.")
-        if failure := self._filler.status.failure:
+        if failure := encoding.status.failure:
             raise ProjectError(f"Some samples could not be encoded: {failure.rstrip('.')}.")
         return self._workspace
 
-    @contextmanager
-    def _changing(self) -> Iterator[LabelBook]:
-        with self._lock, self._workspace.changing() as book:
-            yield book
-
     def _served(self, port: int) -> "BackgroundServer":
-        from jgcviz.web.notebook import BackgroundServer
+        from jgcviz.web.notebook import BackgroundServer  # Dash takes a second to import
 
         with self._lock:
-            self._server = self._server or BackgroundServer(self, port)
+            self._server = self._server or BackgroundServer(self._workspace, port)
             return self._server
 
     def __enter__(self) -> Self:

@@ -19,13 +19,13 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from browser.driving import Server
+from jgcviz.core.library import Library
 from PIL import Image
 from pyarrow import parquet
 from scipy import sparse
 from scipy.io import savemat
 
 from jgcviz import Project, limits
-from jgcviz.core.library import Library
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError

@@ -18,24 +18,25 @@ from jgcviz.cli.options import say
 if TYPE_CHECKING:
     from flask import Flask
 
-    from jgcviz.project import Project
+    from jgcviz.core.workspace import Workspace
     from jgcviz.web.guard import Access
 
 
 def host_project(
-    project: "Project | None",
+    project: "Workspace | None",
     folder: Path | None,
     host: str,
     port: int | None,
     allow_host: Sequence[str],
     no_browser: bool,
 ) -> None:
-    from jgcviz.core.library import Library
+    from jgcviz.core.intake.summary import summarise
     from jgcviz.web.guard import Access
+    from jgcviz.web.library import Library
     from jgcviz.web.server import favour_key_presses, serve
 
     if project:
-        summary = project.summary()
+        summary = summarise(project.dataset)
         say(note for note in summary["notes"] if note not in summary["warnings"])
     access = Access.for_address(host, allow_host)
 
@@ -43,7 +44,7 @@ def host_project(
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{bound_port}/{_query(access)}"
         if project:
-            click.echo(f"Your work is kept in {project.folder}")
+            click.echo(f"Your work is kept in {project.folder.path}")
         click.echo(f"jgcviz is at {url} (Ctrl+C stops it)")
         if name != host:
             click.echo("Others reach it at this machine's address, with the same port and token.")
@@ -59,14 +60,16 @@ def host_project(
 def wsgi_application(folder: str | None) -> "Flask":
     """For another server to run. Where that listens is unknown, so a token is always needed."""
     from jgcviz.core.opening import open_demo
-    from jgcviz.project import Project
+    from jgcviz.core.workspace import Workspace
     from jgcviz.web.app import create_app
     from jgcviz.web.guard import Access
+    from jgcviz.web.library import Library
     from jgcviz.web.server import favour_key_presses
 
     access = Access.for_address(None, os.environ.get("JGCVIZ_HOSTS", "").replace(",", " ").split())
     favour_key_presses()
-    app = create_app(Project.open(folder) if folder else open_demo("digits"), access)
+    workspace = Workspace(Path(folder)) if folder else open_demo("digits")
+    app = create_app(Library(workspace), access)
     click.echo(f"Open jgcviz at its address followed by /{_query(access)}", err=True)
     return cast("Flask", app.server)
 

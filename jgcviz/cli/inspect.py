@@ -1,10 +1,13 @@
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from jgcviz.cli import options
+
+if TYPE_CHECKING:
+    from jgcviz.core.intake.summary import Summary
 
 _MOST_NAMES = 20
 
@@ -21,7 +24,7 @@ def inspect(sources: tuple[Path, ...], as_json: bool, **reading: Any) -> None:
     click.echo(json.dumps(summary, indent=1) if as_json else "\n".join(_lines(summary)))
 
 
-def _lines(summary: dict[str, Any]) -> list[str]:
+def _lines(summary: "Summary") -> list[str]:
     lines = [
         f"Samples: {summary['samples']:,}, of which {summary['labeled']:,} are labeled "
         f"and {summary['truth']:,} have ground truth",

@@ -31,6 +31,7 @@ from jgcviz.core.opening import require_no_options
 from jgcviz.core.prediction.cluster import mapper_on
 from jgcviz.core.prediction.predictor import Method, Predictor
 from jgcviz.core.prediction.training_data import opened
+from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.batches import read_batches
 from jgcviz.datasets.demos import DEMO_MODELS, DEMOS, read_demo
@@ -39,7 +40,6 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
 from jgcviz.progress_bar import progress_bar
-from jgcviz.core.truth import Truth
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import is_project
 

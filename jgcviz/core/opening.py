@@ -12,15 +12,15 @@ from typing import Any, Final
 from jgcviz.core.intake.inbox import hand_over
 from jgcviz.core.intake.summary import notes_of
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
+from jgcviz.core.prediction.predictor import as_sources, text_column_of
+from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.additions import in_terms_of, options_like
 from jgcviz.datasets.demos import DEMO_MODELS, read_demo
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import describe_sources, read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.progress import Progress, silent
 from jgcviz.progress_bar import progress_bar
-from jgcviz.core.workspace import Workspace
-from jgcviz.core.prediction.predictor import as_sources, text_column_of
-from jgcviz.datasets.additions import in_terms_of, options_like
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import ProjectFolder, is_held, is_project, require_vacant
 from jgcviz.store.log import Origin
@@ -156,7 +156,9 @@ def _difference(folder: ProjectFolder, sources: Sequence[Path], options: ReadOpt
         return f"it also has {', '.join(dropped)}"
     before = stored.reading.get("options", {}) | stored.reading.get("label_columns", {})
     for name, value in (options.remembered() | _label_columns(options)).items():
-        if name != "encoders" and before.get(name) != (list(value) if isinstance(value, tuple) else value):
+        if name != "encoders" and before.get(name) != (
+            list(value) if isinstance(value, tuple) else value
+        ):
             return f"it was read with another setting of {name.replace('_', ' ')}"
     return None
 

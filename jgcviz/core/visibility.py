@@ -126,7 +126,8 @@ class Visible:
         human = count(labels.of_row)
         if snapshot is None:
             return Totals(human, human, None)
-        return Totals(human, count(snapshot.assigned), self._truth and self._truth.accuracy(snapshot))
+        accuracy = self._truth.accuracy(snapshot) if self._truth else None
+        return Totals(human, count(snapshot.assigned), accuracy)
 
     @cached_property
     def report(self) -> Report | None:

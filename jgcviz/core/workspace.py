@@ -1,6 +1,5 @@
 """An open project. It has one folder, one model and one set of workers for its whole life."""
 
-from jgcviz.errors import ProjectError
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,6 +12,7 @@ from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.live_model import LiveModel
 from jgcviz.core.model.maps import MapKeeper
 from jgcviz.core.workers import Workers
+from jgcviz.errors import ProjectError
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import ProjectFolder, create_folder
 from jgcviz.store.label_book import LabelBook

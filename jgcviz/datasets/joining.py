@@ -147,7 +147,9 @@ def check_ids(title: str, ids: Sequence[str]) -> None:
                 code=Code.UNUSABLE_IDS,
             )
     if repeated := [sample for sample, times in Counter(ids).items() if times > 1]:
-        raise InputError(f"{title} repeats the id {listed(repeated)}. {NUMBER_THE_ROWS}", code=Code.UNUSABLE_IDS)
+        raise InputError(
+            f"{title} repeats the id {listed(repeated)}. {NUMBER_THE_ROWS}", code=Code.UNUSABLE_IDS
+        )
 
 
 def _without_row_counters(parts: Sequence[Part]) -> list[Part]:

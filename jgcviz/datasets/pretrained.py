@@ -56,7 +56,7 @@ def required_encoders(
     options: ReadOptions,
     progress: Progress,
 ) -> Chosen:
-    """Those that the options name, or the usual ones if they name none. An error if one cannot be had."""
+    """Those that the options name, or else the usual ones. An error if one cannot be had."""
     if named := _reading(modality, options.encoder_models, progress):
         return Chosen(named, [])
     return Chosen([], []) if options.encoders else _usual(modality, usual, options, progress)

@@ -75,7 +75,11 @@ class Method(ABC):
     def __post_init__(self) -> None:
         for one in fields(self):
             if not one.metadata["holds"](value := getattr(self, one.name)):
-                raise InputError(f"{one.name} must be {one.metadata['wanted']}, not {value!r}.", code=Code.BAD_PARAMETER, subject=one.name)
+                raise InputError(
+                    f"{one.name} must be {one.metadata['wanted']}, not {value!r}.",
+                    code=Code.BAD_PARAMETER,
+                    subject=one.name,
+                )
 
     @classmethod
     def words(cls) -> dict[str, str]:

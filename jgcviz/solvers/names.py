@@ -1,6 +1,5 @@
 """Let the classes' names stand in for labels, until labels take over."""
 
-from jgcviz.evidence import Evidence
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 from jgcviz.arrays import UNLABELED, Array, Sparse
+from jgcviz.evidence import Evidence
 from jgcviz.graph.laplacian import symmetric, walk
 from jgcviz.solvers.scores import Calibration, Scores
 
@@ -74,7 +74,7 @@ class NameBlend:
     margin: float = 1.0  # the typical log odds of the best class against the runner-up
 
     def scores(self, own: Scores, fit: Array, described: Array | bool = True) -> Scores:
-        """In typical margins, as F is, so that doubt and the map mean what they do without names."""
+        """Scaled as F is, so that doubt and the map mean the same with and without names."""
         logs = self.log_odds(own, fit)
         values = ((logs - logs.mean(axis=1, keepdims=True)) / self.margin).astype(np.float32)
         classes = np.concatenate([own.classes, self.classes[self._is_unlabeled(own)]]).astype(int)

@@ -46,7 +46,7 @@ class Audit:
         return self._column("frozen", rows, UNLABELED)
 
     def confidence_ranks(self, rows: int) -> Array:
-        """Each row's rank at the start, the least confident first. Audits of format 1 have no order."""
+        """At the start, the least confident first. Audits of format 1 have no order."""
         return self._column("sureness", rows, 0)
 
     def _column(self, name: str, rows: int, gap: int) -> Array:

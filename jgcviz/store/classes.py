@@ -1,12 +1,12 @@
 """The classes that a list of entries leaves. A class keeps its id through renames."""
 
-from jgcviz.errors import InputError
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Final
 
 from jgcviz.arrays import UNLABELED
+from jgcviz.errors import InputError
 from jgcviz.store.log import Entry, Kind
 
 KEYS: Final = "1234567890"

@@ -1,9 +1,9 @@
 """A project's own copy of its data. Nothing here is pickled, and nothing changes once written."""
 
-from collections.abc import Callable
-from functools import partial
 import json
 import uuid
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -125,7 +125,9 @@ def _read_pictures(folder: Path, name: str, large: Pictures | None = None) -> Pi
     )
 
 
-def _read_view(folder: Path, number: int, described: dict[str, Any], load: Callable[[Path], Array]) -> View:
+def _read_view(
+    folder: Path, number: int, described: dict[str, Any], load: Callable[[Path], Array]
+) -> View:
     if described["sparse"]:
         values = sparse.csr_array(sparse.load_npz(folder / f"views/{number}.npz"))
     else:

@@ -1,15 +1,14 @@
 """Create and open project folders."""
 
-from jgcviz.store.classes import LabelClass
 import errno
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 import os
 import re
 import shutil
 import uuid
 import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from filelock import FileLock, Timeout
 from jgcviz.arrays import fingerprint
 from jgcviz.errors import ProjectError, SaveError, cause_of
 from jgcviz.schema import Dataset
+from jgcviz.store.classes import LabelClass
 from jgcviz.store.dataset_files import DESCRIPTION, read_dataset, read_description, write_dataset
 from jgcviz.store.label_book import LabelBook, rows_by_class
 from jgcviz.store.log import BATCH_KINDS, Kind, Log, Origin
@@ -42,6 +42,8 @@ class StoredBatch:
 
 class ProjectFolder:
     """An open project. One writer at a time; any number of readers beside it."""
+
+    dataset: Dataset  # replaced as a whole, under the label lock
 
     def __init__(self, path: Path, *, writable: bool = True) -> None:
         require_project(path)
@@ -73,7 +75,9 @@ class ProjectFolder:
         except OSError as error:
             shutil.rmtree(folder, ignore_errors=True)
             raise SaveError(f"Not saved: {cause_of(error)}.") from error
-        return StoredBatch(name, replace(part, labels=batch.labels), key, stacked(self.dataset, [part]))
+        return StoredBatch(
+            name, replace(part, labels=batch.labels), key, stacked(self.dataset, [part])
+        )
 
     def commit(self, batch: StoredBatch, origin: Origin) -> None:
         """The quick half: the log's entry makes the batch a part of the project."""
@@ -110,7 +114,7 @@ class ProjectFolder:
             self.uid: str = description["uid"]
             self.fingerprint: str = description["fingerprint"]
             self._note_sources(first := read_dataset(self.path, description))
-            self.dataset: Dataset = stacked(first, batches())
+            self.dataset = stacked(first, batches())
         except _DAMAGE as error:
             if isinstance(error, OSError) and error.errno not in (None, errno.ENOENT):
                 raise ProjectError(f"{self.path} cannot be read: {cause_of(error)}.") from error
@@ -156,7 +160,9 @@ def require_vacant(path: Path) -> None:
         raise ProjectError(f"{path} exists and is not an empty folder. Choose another one.")
 
 
-def create_folder(path: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass] = ()) -> None:
+def create_folder(
+    path: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass] = ()
+) -> None:
     """Write a whole project or nothing. ``classes`` may add some, and their descriptions."""
     require_vacant(path)
     # An empty folder may be a mounted volume, which can be filled but not replaced.
@@ -182,9 +188,13 @@ def create_folder(path: Path, dataset: Dataset, model: dict[str, Any], classes: 
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _write_log(folder: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass]) -> None:
+def _write_log(
+    folder: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass]
+) -> None:
     with closing(LabelBook(Log(folder / LOG, create=True), len(dataset))) as book:
-        book.start([*(one.name for one in classes), *dataset.classes], rows_by_class(dataset.labels or ()))
+        book.start(
+            [*(one.name for one in classes), *dataset.classes], rows_by_class(dataset.labels or ())
+        )
         book.commit(Kind.MODEL, Origin(), model)
         for one in (one for one in classes if one.description):
             class_id = book.class_named(one.name)

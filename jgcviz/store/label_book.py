@@ -148,7 +148,10 @@ class LabelBook:
         return self._log.append(Entry(kind, origin, details, target))
 
     def _votes(
-        self, rows_by_name: Mapping[str | None, list[int]], first: Iterable[str] = (), more_rows: int = 0
+        self,
+        rows_by_name: Mapping[str | None, list[int]],
+        first: Iterable[str] = (),
+        more_rows: int = 0,
     ) -> dict[str, Any]:
         names = {name: clean_name(name) for name in [*first, *rows_by_name] if name is not None}
         new = self._new_classes(names.values())

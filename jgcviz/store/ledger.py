@@ -1,6 +1,5 @@
 """The state that the log's entries add up to: classes, labels and what can be undone."""
 
-from jgcviz.evidence import Evidence, Source
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
+from jgcviz.evidence import Evidence, Source
 from jgcviz.store.classes import Classes
 from jgcviz.store.log import Entry, Kind, Origin
 

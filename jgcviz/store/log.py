@@ -209,7 +209,10 @@ class Log:
                 f"The label log {self._path} cannot be used: {cause}.{_hint(cause)}"
             )
         command = shlex.join(["jgcviz", "recover", str(self._path.parent)])
-        return ProjectError(f"The label log {self._path} cannot be read: {cause}. Run `{command}`.", code=Code.DAMAGED_LOG)
+        return ProjectError(
+            f"The label log {self._path} cannot be read: {cause}. Run `{command}`.",
+            code=Code.DAMAGED_LOG,
+        )
 
 
 def _hint(error: object) -> str:

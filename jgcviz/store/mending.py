@@ -1,12 +1,11 @@
 """Close the gaps that lost entries leave, so that the others can be replayed."""
 
-from jgcviz.store.stacking import kind_of
 from dataclasses import replace
 from pathlib import Path
 
 from jgcviz.store.dataset_files import DESCRIPTION, read_description
 from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Origin
-
+from jgcviz.store.stacking import kind_of
 
 
 def mended(

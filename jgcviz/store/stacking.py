@@ -1,6 +1,5 @@
 """A project's first samples and its later batches, as one data set."""
 
-from jgcviz.store.log import Kind
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
@@ -11,6 +10,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from jgcviz.schema import Dataset, Pictures, Role, View
+from jgcviz.store.log import Kind
 
 _BATCH_COLUMNS: Final = ("batch", "jgcviz_batch")
 

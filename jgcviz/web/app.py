@@ -1,6 +1,7 @@
 """Put the page and its routes together."""
 
 import mimetypes
+from typing import Protocol
 
 from dash import Dash
 from flask import Flask, Response, request
@@ -8,13 +9,14 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from jgcviz import limits
 from jgcviz.bundled import bundled_folder
-from jgcviz.core.library import Library, OtherProjectError
-from jgcviz.errors import InputError, JgcvizError, cause_of
-from jgcviz.fields import Fields
-from jgcviz.project import Project
+from jgcviz.core.workspace import Workspace
+from jgcviz.errors import Code, InputError, JgcvizError, cause_of
 from jgcviz.web import shell
 from jgcviz.web.graph_page import callbacks as graph_page
 from jgcviz.web.guard import Access, guard
+from jgcviz.web.library import Library
+from jgcviz.web.replies import ErrorReply
+from jgcviz.web.requests import DashCall
 from jgcviz.web.routes import library as library_routes
 from jgcviz.web.routes import project as project_routes
 from jgcviz.web.study_page import callbacks as study_page
@@ -25,12 +27,23 @@ _INDEX = """<!DOCTYPE html>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer>
 <script type="module" src="/assets/js/main.js"></script></body>
 </html>"""
+_HTTP_STATUS = {Code.OTHER_PROJECT: 409, Code.TOO_LARGE: 413, Code.DISK: 507}
 
 
-def create_app(project: Project | Library | None, access: Access | None = None) -> Dash:
+class OpenProject(Protocol):
+    """A `Project`, which lies above this package."""
+
+    @property
+    def _workspace(self) -> Workspace: ...
+
+
+def create_app(project: OpenProject | Library | None, access: Access | None = None) -> Dash:
     """The Dash app, whose ``server`` is the WSGI entry. With no project, it asks for data."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules care
-    library = project if isinstance(project, Library) else Library(project)
+    if isinstance(project, Library):
+        library = project
+    else:
+        library = Library(project._workspace if project else None)  # noqa: SLF001
     server = Flask(__name__, static_folder=None)
     guard(server, access or Access())
     server.config["MAX_CONTENT_LENGTH"] = limits.REQUEST.most
@@ -55,7 +68,7 @@ def create_app(project: Project | Library | None, access: Access | None = None) 
     @server.before_request
     def require_callback() -> None:  # Dash would answer 500
         is_call = (request.method, request.path) == ("POST", "/_dash-update-component")
-        if is_call and Fields(request.get_json()).get("output", str) not in app.callback_map:
+        if is_call and DashCall.of(request.get_json()).output not in app.callback_map:
             raise InputError("The page is of another version than the server. Reload it.")
 
     return app
@@ -70,19 +83,20 @@ def _add_routes(server: Flask, library: Library) -> None:
         return Response("ok", mimetype="text/plain")
 
     @server.errorhandler(RequestEntityTooLarge)
-    def too_large(_: RequestEntityTooLarge) -> tuple[dict[str, str], int]:
-        return {
-            "error": f"The request is too large: the limit is {request.max_content_length:,} bytes."
-        }, 413
+    def too_large(_: RequestEntityTooLarge) -> tuple[ErrorReply, int]:
+        text = f"The request is too large: the limit is {request.max_content_length:,} bytes."
+        return explain(JgcvizError(text, code=Code.TOO_LARGE))
 
     @server.errorhandler(RecursionError)
-    def too_deep(_: RecursionError) -> tuple[dict[str, str], int]:
-        return {"error": "The request is nested too deeply."}, 400
+    def too_deep(_: RecursionError) -> tuple[ErrorReply, int]:
+        return explain(InputError("The request is nested too deeply."))
 
     @server.errorhandler(OSError)
-    def no_room(error: OSError) -> tuple[dict[str, str], int]:
-        return {"error": f"The server cannot use its disk: {cause_of(error)}."}, 507
+    def no_room(error: OSError) -> tuple[ErrorReply, int]:
+        text = f"The server cannot use its disk: {cause_of(error)}."
+        return explain(JgcvizError(text, code=Code.DISK))
 
     @server.errorhandler(JgcvizError)
-    def explain(error: JgcvizError) -> tuple[dict[str, str], int]:
-        return {"error": str(error)}, 409 if isinstance(error, OtherProjectError) else 400
+    def explain(error: JgcvizError) -> tuple[ErrorReply, int]:
+        reply = ErrorReply(error=str(error), code=error.code, subject=error.subject)
+        return reply, _HTTP_STATUS.get(error.code, 400)

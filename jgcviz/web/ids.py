@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Id(StrEnum):
     PROJECT = "project"
+    AUTHOR = "author"  # the name that the person has given, as ``{"name": ...}``
     PAGE = "page"  # the name of the page that is shown
     FIT = "fit"  # set by the page whenever a newly learned graph takes over
     READY = "ready"  # set by the page once Plotly is needed

@@ -5,40 +5,36 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from jgcviz import limits
 from jgcviz.core.intake.uploads import Upload, new_upload, upload_folder
 from jgcviz.core.opening import PROJECTS, folder_name, open_demo
+from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.cells import free_name
 from jgcviz.datasets.demos import DEMOS
-from jgcviz.errors import InputError, ProjectError
-from jgcviz.project import Project
+from jgcviz.errors import Code, InputError, ProjectError
 from jgcviz.store.dataset_files import read_description
 from jgcviz.store.folder import is_project, require_vacant
+from jgcviz.web.replies import Catalogue, StoredProject
+from jgcviz.web.service import PageService
 
 _MOST_UPLOADS = 4  # in memory; the others wait on the disk
 _IDLE_SECONDS = 600  # after which a project makes room for another
 
 
-class OtherProjectError(ProjectError):
-    """A page speaks of a project that the server does not have."""
-
-
 class Library:
     """Pages name projects by name and id. They never see or send a path."""
 
-    def __init__(self, project: Project | None, first_folder: Path | None = None) -> None:
+    def __init__(self, home: Workspace | None, first_folder: Path | None = None) -> None:
         """``first_folder`` is where the user wants the project that the page will create."""
-        self.home = project  # which the bare address shows
+        self.home = project = PageService(home) if home else None  # which the bare address shows
         self._open = {project.uid: project} if project else {}
         self._used: dict[str, float] = {}
         self._uploads: dict[str, Upload] = {}
         self._first_folder, self._lock = first_folder, threading.RLock()
         self._folders = [one for one in (project and project.folder, first_folder) if one]
-        if project:
-            project.start()
 
-    def project(self, uid: str | None) -> Project:
+    def project(self, uid: str | None) -> PageService:
         """Rows mean nothing in another project, so every request names the one that it means."""
         if project := self._open.get(uid or ""):
             self._used[project.uid] = time.monotonic()
@@ -46,23 +42,28 @@ class Library:
         # A page may have outlived a restart, and must still deliver its labels.
         same = [folder for folder in self._stored().values() if _uid_of(folder) == uid]
         if uid is None or len(same) != 1:
-            raise OtherProjectError(
-                "The page is of another project than the server has. Reload it."
+            raise ProjectError(
+                "The page is of another project than the server has. Reload it.",
+                code=Code.OTHER_PROJECT,
             )
-        return self._opened(same[0], Project.open)
+        return self._opened(same[0], Workspace)
 
-    def named(self, name: str | None) -> Project | None:
+    def named(self, name: str | None) -> PageService | None:
         if not name:
             return self.home
         if (folder := self._stored().get(name)) is None:
             raise InputError(f"There is no project named {name!r}.")
-        return self._opened(folder, Project.open)
+        return self._opened(folder, Workspace)
 
-    def catalogue(self, uid: str | None) -> dict[str, Any]:
+    def catalogue(self, uid: str | None) -> Catalogue:
         in_use = {one.folder.resolve() for one in list(self._open.values())}
-        stored = [{"name": name, "open": at in in_use} for name, at in self._stored().items()]
-        summary = self.project(uid).summary() if uid else None
-        return {"demos": DEMOS, "projects": stored, "summary": summary}
+        stored = self._stored().items()
+        return {
+            "demos": DEMOS,
+            "projects": [StoredProject(name=name, open=at in in_use) for name, at in stored],
+            "summary": self.project(uid).summary() if uid else None,
+            "largestUpload": limits.UPLOAD.most,
+        }
 
     def open(self, demo: str | None, name: str | None) -> str:
         """Returns the name in the project's address."""
@@ -86,7 +87,7 @@ class Library:
         with self._lock:
             self._uploads[key] = upload = self._uploads.pop(key, None) or Upload(folder)
             for idle in list(self._uploads)[:-_MOST_UPLOADS]:
-                self._uploads.pop(idle).worker.close()
+                self._uploads.pop(idle).close()
             return upload
 
     def create(self, key: str, name: str) -> str:
@@ -94,10 +95,10 @@ class Library:
             raise InputError("The files have not been read yet.")
         require_vacant(folder := self._folder_for(name))
 
-        def made(folder: Path) -> Project:
-            project = Project.from_dataset(folder, dataset)
+        def made(folder: Path) -> Workspace:
+            workspace = Workspace.create(folder, dataset)
             self.upload(key).leave_originals(folder)
-            return project
+            return workspace
 
         project = self._opened(folder, made)
         self.discard(key)
@@ -105,7 +106,7 @@ class Library:
 
     def add(self, key: str, uid: str, author: str) -> int:
         """Returns how many of the upload's samples were new to the project."""
-        added = self.project(uid).add_upload(self.upload(key), author)
+        added = self.project(uid).add_upload(author, self.upload(key))
         self.discard(key)
         return len(added)
 
@@ -115,7 +116,7 @@ class Library:
 
     def close(self, *, keeps_home: bool = False) -> None:
         for upload in self._uploads.values():
-            upload.worker.close()
+            upload.close()
         for project in self._open.values():
             if not (keeps_home and project is self.home):
                 project.close()
@@ -128,14 +129,14 @@ class Library:
                 found[free_name(path.name, found)] = path
         return found
 
-    def _name_of(self, project: Project) -> str:
+    def _name_of(self, project: PageService) -> str:
         return next(name for name, at in self._stored().items() if at == project.folder.resolve())
 
     def _folder_for(self, name: str) -> Path:
         wished = self._first_folder
         return wished if wished and not is_project(wished) else PROJECTS / folder_name(name)
 
-    def _opened(self, folder: Path, opener: Callable[[Path], Project]) -> Project:
+    def _opened(self, folder: Path, opener: Callable[[Path], Workspace]) -> PageService:
         with self._lock:
             for project in self._open.values():
                 if project.folder.resolve() == folder.resolve():
@@ -149,8 +150,7 @@ class Library:
                 is_idle = time.monotonic() - used > _IDLE_SECONDS
                 if is_idle and self._open.get(uid, self.home) is not self.home:
                     self._open.pop(uid).close()
-            project = opener(folder)
-            project.start()
+            project = PageService(opener(folder))
             self._open[project.uid], self._used[project.uid] = project, time.monotonic()
             return project
 

@@ -6,9 +6,9 @@ import threading
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
-from jgcviz.core.library import Library
-from jgcviz.project import Project
+from jgcviz.core.workspace import Workspace
 from jgcviz.web.guard import Access
+from jgcviz.web.library import Library
 from jgcviz.web.server import listening, port_of
 
 
@@ -27,9 +27,9 @@ class Frame:
 class BackgroundServer:
     """On loopback only."""
 
-    def __init__(self, project: Project, port: int) -> None:
+    def __init__(self, workspace: Workspace, port: int) -> None:
         access = replace(Access.for_address("127.0.0.1"), frame_key=secrets.token_urlsafe(16))
-        self._library = Library(project)
+        self._library = Library(workspace)
         self._server = listening(self._library, access, "127.0.0.1", port)
         origin = f"http://127.0.0.1:{port_of(self._server)}/"
         token = {"token": access.token} if access.token else {}

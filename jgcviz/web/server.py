@@ -12,11 +12,11 @@ from flask import Flask
 from threadpoolctl import threadpool_limits
 
 from jgcviz import limits
-from jgcviz.core.library import Library
 from jgcviz.errors import JgcvizError, cause_of
 from jgcviz.web.app import create_app
 from jgcviz.web.body_limits import limited_channel
 from jgcviz.web.guard import Access
+from jgcviz.web.library import Library
 from jgcviz.web.routes.library import is_upload
 
 USUAL_PORT = 8050

@@ -1,11 +1,11 @@
-"""The part of `Project` that only the page calls. It is no part of the promised interface.
+"""All that a page can ask of a project.
 
-Reads take the newest snapshot as it is, and never wait for the solver.
+A call that shows classes takes the ``person`` who asks, and reads only what is visible to them.
+Reads never wait for the solver.
 """
 
-import threading
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import IO, Any
 
 import numpy as np
@@ -14,15 +14,15 @@ from jgcviz.arrays import Array
 from jgcviz.core.exports.exporting import Contents, export_to_stream
 from jgcviz.core.inspection import frames
 from jgcviz.core.inspection.explanation import Explanation, explain
+from jgcviz.core.inspection.facts import ProjectFacts, facts_of
 from jgcviz.core.inspection.heatmaps import Heatmaps, Rounds, heatmaps, rounds
-from jgcviz.core.inspection.model_account import model_form
+from jgcviz.core.inspection.model_account import ModelForm, model_form
 from jgcviz.core.inspection.sample_card import Preview, SampleCard, preview, sample_card
+from jgcviz.core.inspection.study.findings import Findings
 from jgcviz.core.inspection.study.keeper import StudyKeeper
-from jgcviz.core.intake import inbox
-from jgcviz.core.intake.pending import fill_in
-from jgcviz.core.intake.summary import summarise
+from jgcviz.core.intake.summary import Summary, summarise_project
 from jgcviz.core.intake.uploads import Upload
-from jgcviz.core.labeling.actions import deliver
+from jgcviz.core.labeling.actions import Delivery, deliver
 from jgcviz.core.labeling.assignments import Assignments, Offer
 from jgcviz.core.labeling.mixed_pairs import mixed_pairs
 from jgcviz.core.labeling.review import Reviewer
@@ -32,308 +32,259 @@ from jgcviz.core.model.maps import Space
 from jgcviz.core.quality import audits
 from jgcviz.core.quality.agreement import team_figures
 from jgcviz.core.quality.churn import Churn
-from jgcviz.core.quality.report import CLASS_HEADS, advice, checked_target, latest_report
-from jgcviz.core.search.finder import Finder
+from jgcviz.core.quality.report import CLASS_HEADS, checked_target
+from jgcviz.core.search import finder
 from jgcviz.core.search.query import Query
-from jgcviz.core.search.traits import Overview
+from jgcviz.core.search.traits import Cluster, Overview
+from jgcviz.core.visibility import Visibility
 from jgcviz.core.workspace import Workspace
-from jgcviz.datasets.additions import in_terms_of, unknown_part
+from jgcviz.datasets.additions import in_terms_of
 from jgcviz.datasets.images.stored import thumbnail
-from jgcviz.errors import InputError, ProjectError
+from jgcviz.errors import InputError
 from jgcviz.evaluation.target import Advice
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset
 from jgcviz.store.log import Origin
-from jgcviz.worker import Worker
+from jgcviz.web.replies import (
+    AuditFindings,
+    AuditState,
+    EncodingStatus,
+    FrameReply,
+    Insights,
+    PageStatus,
+    StartedAudit,
+)
+from jgcviz.web.requests import Refill, class_pair
 
-_MOST_COLUMNS = 96  # as many as a preview has
+_AUDIT_PATIENCE = 10  # seconds that a page waits for the learning
 
 
-class _Helpers:
-    """What runs for the pages that look at a project."""
+class PageService:
+    """It starts the project's background work, which ends when the workspace is closed."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.finder, self.overview = Finder(workspace), Overview(workspace)
-        self.open_finder = Finder(workspace, is_blind=False)  # for programs
-        self.loader = Worker("Loading the encoders", lambda _: workspace.model.meaning.load())
-        self.dealer, self.reviewer = Assignments(workspace, self.finder), Reviewer(workspace)
-        self.churn, self.studies = (
-            Churn(workspace.model.cache, workspace.folder.uid, len(workspace.dataset)),
-            StudyKeeper(workspace),
+        self.uid, self.folder = workspace.folder.uid, workspace.folder.path
+        self.studies = StudyKeeper(workspace)
+        self._workspace, self._model = workspace, workspace.model
+        self._visibility = Visibility(workspace)
+        self._finder = finder.Finder(self._model.meaning)
+        self._assignments = Assignments(workspace, self._visibility, self._finder)
+        self._reviewer, self._overview = Reviewer(workspace), Overview(workspace)
+        self._loading = workspace.workers.long_jobs.job(
+            "Loading the encoders", self._load_encoders, is_brief=True
         )
-        if snapshot := workspace.model.snapshot:
-            self.churn.see(snapshot)
-        workspace.model.solver.listeners.append(self.churn.see)
-        workspace.model.start()
+        self._churn = Churn(self._model.cache, self.uid)
+        self._model.solver.listen(self._churn.see)
+        workspace.at_close.callback(self._churn.keep)
+        self._model.start()
+        workspace.intake.watch_inbox()
+        workspace.intake.encode_pending()
 
     def close(self) -> None:
-        for helper in self.dealer, self.reviewer, self.studies, self.overview:
-            helper.worker.close()
-        self.loader.close()
-        self.churn.keep()
+        self._workspace.close()
 
+    # What changes the project
 
-class PageCalls:
-    def __init__(self, workspace: Workspace) -> None:
-        self.folder, self.uid = workspace.folder.path, workspace.folder.uid
-        self._open: Workspace | None = workspace
-        self._started: _Helpers | None = None
-        self._lock = threading.RLock()  # held while one workspace takes another's place
-        self._inbox = Worker("Adding samples", self._look_into_inbox)
-        self._filler = Worker("Encoding", self._fill_in)
-        self._selected: list[int] = []
+    def deliver(self, actions: list[Any]) -> Delivery:
+        return deliver(self._workspace, actions)
 
-    def start(self) -> None:
-        """Begin to learn before the first page asks."""
-        self._helpers.dealer.worker.request()
-        if self._workspace.folder.is_writable:
-            self._inbox.request()
-        self._encode_waiting()
+    def add_upload(self, person: str, upload: Upload) -> list[str]:
+        known = self._workspace.dataset
+        known.require_no_waiting("Add more")
+        new = in_terms_of(known, *upload.read_like(known))
+        return self._workspace.intake.add(new, Origin(person))
 
-    def facts(self) -> dict[str, Any]:
-        dataset = self._workspace.dataset
-        return {
-            "uid": self.uid,
-            "name": self.folder.resolve().name,
-            "samples": len(dataset),
-            "pictures": dataset.pictures is not None,
-            "texts": bool(dataset.texts),
-            "truth": any(dataset.truth or ()),
-            "model": self._workspace.model.choice.name,
-            "annData": any(one["name"].endswith(".h5ad") for one in dataset.sources),
-            "demo": "demo" in dataset.reading,
-            "meaning": self._workspace.model.meaning.is_possible,
-            "columns": dataset.shown[:_MOST_COLUMNS],
-            "idWidth": min(40, max(5, *map(len, dataset.ids[:: max(1, len(dataset) // 1000)])) + 2),
-            "largestAudit": audits.LARGEST_AUDIT,
-        }
+    def start_audit(self, person: str, size: int) -> StartedAudit:
+        rng = np.random.default_rng()
+        audit = audits.start_audit(self._workspace, size, Origin(person), rng, _AUDIT_PATIENCE)
+        return {**self.audit_state(person), "id": audit.start.id, "rows": audit.rows}
 
-    def summary(self) -> dict[str, Any]:
-        labels = self._workspace.book.labels
-        now = {
-            "classes": [*labels.classes.names.values()],
-            "labeled": int((labels.of_row >= 0).sum()),
-        }
-        return summarise(self._workspace.dataset) | now
+    def choose_model(self, person: str, model: ModelSpec) -> ModelForm:
+        self._workspace.choose(ModelChoice.parse(model), Origin(person))
+        return self.model_form(person)
 
-    def deliver(self, actions: list[Any]) -> dict[str, Any]:
-        with self._lock:
-            return deliver(self._workspace, actions)
+    def choose_encoders(self, person: str, *, are_used: bool) -> None:
+        self._workspace.intake.set_encoders_soon(None if are_used else (), Origin(person))
 
     def select(self, rows: list[int]) -> None:
-        self._selected = self._checked(rows)
-
-    def add_upload(self, upload: Upload, author: str) -> list[str]:
-        self._workspace.require_no_waiting("Add more")
-        known = self._workspace.dataset
-        return self.add_read(in_terms_of(known, *upload.read_like(known)), Origin(author))
-
-    def add_read(self, new: Dataset, origin: Origin) -> list[str]:
-        """``new`` is in the project's terms."""
-        with self._lock:
-            self._workspace.require_no_waiting("Add more")
-            batch = unknown_part(self._workspace.dataset, new)
-            if batch.ids:
-                self._take_in(batch, origin)
-        return batch.ids
-
-    def _take_in(self, batch: Dataset, origin: Origin) -> None:
-        with self._lock:
-            earlier, helpers = self._workspace, self._started
-            self._open, self._started = earlier.grown(batch, origin), None
-
-        def retire() -> None:
-            earlier.retire()
-            if helpers:
-                helpers.close()
-
-        threading.Thread(target=retire, name="Retiring").start()  # a step of learning may be long
-
-    def _encode_waiting(self) -> None:
-        if len(self._workspace.dataset.waiting) and self._workspace.folder.is_writable:
-            self._filler.request()
-
-    def _fill_in(self, progress: Progress) -> None:
-        if len(self._workspace.dataset.waiting):
-            self._workspace.model.current()  # the first question goes first
-            fill_in(lambda: self._workspace, lambda one: self._take_in(one, Origin()), progress)
-            self._workspace.model.learned_so_far(progress)
-
-    def _look_into_inbox(self, _: Progress) -> None:
-        self._inbox.request(inbox.LOOK_EVERY)
-        inbox.take_in(self.folder, lambda new: self.add_read(new, Origin()))
-
-    def frame(
-        self, client: str, author: str, has: tuple[str, str], **marking: Any
-    ) -> tuple[dict[str, Any], list[Array]]:
-        """``has`` are the stamps of the frame and of the map that the page has."""
-        dealer = self._helpers.dealer
-        dealer.renew(client)
-        summary, arrays = frames.frame(
-            self._workspace, Origin(author, client), frames.Marking(**marking), *has
-        )
-        summary["status"]["ranking"] = dealer.rounds
-        if waiting := len(self._workspace.dataset.waiting):
-            summary["status"]["encoder"] = asdict(self._filler.status) | {"waiting": waiting}
-        return summary, arrays
-
-    def deal(
-        self,
-        client: str,
-        holding: list[int],
-        skipped: list[int],
-        query: Any,
-        author: str,
-        **wish: Any,
-    ) -> list[Offer] | None:
-        holding, skipped = self._checked(holding), self._checked(skipped)
-        return self._helpers.dealer.deal(
-            client,
-            (QueueRequest.of(**wish), Query.of_page(query, len(self._workspace.dataset))),
-            holding,
-            skipped,
-            author,
-        )
-
-    def found(self, query: Any, sort: str | None) -> tuple[Array, bool]:
-        """The rows, and whether they are all. While the encoders load, only words match."""
-        workspace = self._workspace
-        asked = Query.of_page(query, len(workspace.dataset))
-        if not (is_whole := workspace.model.meaning.is_loaded or not asked.text):
-            self.prepare_search()
-        finder = self._helpers.finder
-        return finder.rows(asked, workspace.model.snapshot, sort, by_meaning=is_whole), is_whole
-
-    def prepare_search(self) -> None:
-        self._helpers.loader.request()
-
-    def choices(self, field: str) -> dict[str, Any]:
-        return self._helpers.finder.choices(field)
-
-    def colours(self, field: str) -> dict[str, Any]:
-        return self._helpers.finder.colours(field)
-
-    def clusters(self) -> list[dict[str, object]] | None:
-        return self._helpers.overview.clusters()
+        _require_rows(rows, self._workspace.dataset)
+        self._workspace.selection = rows
 
     def redraw(self, space: str) -> None:
-        if snapshot := self._workspace.model.snapshot:
+        if snapshot := self._model.snapshot:
             self._workspace.maps.redraw(Space.parse(space), snapshot)
 
+    def prepare_search(self) -> None:
+        self._loading.request()
+
+    # What shows no class, and so is the same for everybody
+
+    def facts(self) -> ProjectFacts:
+        return facts_of(self._workspace, self._visibility.to(""))
+
+    def summary(self) -> Summary:
+        return summarise_project(self._workspace.inputs())
+
     def previews(self, rows: list[int], *, whole: bool) -> list[Preview]:
-        return [preview(self._workspace.dataset, row, whole=whole) for row in self._checked(rows)]
+        _require_rows(rows, dataset := self._workspace.dataset)
+        return [preview(dataset, row, whole=whole) for row in rows]
 
     def picture(self, row: int, *, large: bool) -> tuple[bytes, str] | None:
-        return thumbnail(self._workspace.dataset.pictures, *self._checked([row]), large=large)
+        _require_rows([row], dataset := self._workspace.dataset)
+        return thumbnail(dataset.pictures, row, large=large)
 
-    def card(self, row: int) -> SampleCard:
-        return sample_card(self._workspace, *self._checked([row]))
+    # What a person sees
 
-    def explanation(self, row: int) -> Explanation | None:
-        workspace, hidden = self._workspace, set(audits.hidden_rows(self._workspace.book))
-        found = explain(workspace.dataset, workspace.model.snapshot, *self._checked([row]))
-        if found is None or row in hidden:
-            return None
-        return replace(found, neighbours=[one for one in found.neighbours if one.row not in hidden])
+    def frame(
+        self, person: str, client: str, marking: frames.Marking, has: tuple[str, str]
+    ) -> tuple[FrameReply, list[Array]]:
+        """``has`` are the stamps of the frame and of the map that the page has."""
+        self._assignments.renew(client)
+        status = self._status(Origin(person, client))  # first, or a last result could be missed
+        maps, opening = self._workspace.maps, self._workspace.opening
+        frame, arrays = frames.frame(self._visibility.to(person), maps, opening, marking, has)
+        if not status["mapper"].busy:  # asking for a map may have started its drawing
+            status["mapper"] = maps.drawing.status
+        return {**frame, "status": status}, arrays
 
-    def insights(self) -> dict[str, Any]:
-        book, snapshot = self._workspace.book, self._workspace.model.snapshot
-        reviewer, churn = self._helpers.reviewer, self._helpers.churn
-        was_checking = reviewer.worker.status.busy  # it may finish just after its list is read
-        report = None if audits.open_audit(book) else latest_report(book, snapshot)
+    def queue(self, asked: Refill) -> list[Offer] | None:
+        query = asked.query.parsed()
+        _require_rows([*asked.holding, *asked.skipped, *query.like], self._workspace.dataset)
+        strategy, pair = asked.strategy or "influence", class_pair(asked.pair)
+        request = QueueRequest.of(strategy, pair, asked.seeking)
+        return self._assignments.queue(
+            asked.client, asked.author, (request, query), asked.holding, asked.skipped
+        )
+
+    def find(self, person: str, query: Query, sort: str | None = None) -> tuple[Array, bool]:
+        """The rows, and whether they are all. While the encoders load, only words match."""
+        visible = self._visibility.to(person)
+        _require_rows(query.like, visible.dataset)
+        is_whole = not query.text or self._model.meaning.is_loaded(visible.dataset)
+        if not is_whole:
+            self.prepare_search()
+        return self._finder.rows(visible, query, sort, by_meaning=is_whole), is_whole
+
+    def choices(self, person: str, field: str) -> finder.Choices:
+        return finder.choices(self._visibility.to(person), field)
+
+    def colours(self, person: str, field: str) -> finder.Colours:
+        return finder.colours(self._visibility.to(person), field)
+
+    def clusters(self, person: str) -> list[Cluster] | None:
+        return self._overview.clusters(self._visibility.to(person))
+
+    def card(self, person: str, row: int) -> SampleCard:
+        visible = self._visibility.to(person)
+        _require_rows([row], visible.dataset)
+        return sample_card(visible, row)
+
+    def explanation(self, person: str, row: int) -> Explanation | None:
+        visible = self._visibility.to(person)
+        _require_rows([row], visible.dataset)
+        return explain(visible, row)
+
+    def insights(self, person: str) -> Insights:
+        visible, review = self._visibility.to(person), self._reviewer.job
+        snapshot, book = visible.snapshot, self._workspace.book
+        was_checking = review.status.busy  # it may finish just after its list is read
         return {
-            "revision": (snapshot or book).labels.revision,
+            "revision": (snapshot or visible).labels.revision,
+            "fit": frames.fit_stamp(self._workspace.opening, snapshot),
             "pairs": mixed_pairs(snapshot) if snapshot else [],
-            "review": reviewer.doubts(snapshot) if snapshot else [],
-            "checking": was_checking or reviewer.worker.status.busy,
-            "checkFailure": reviewer.worker.status.failure,
-            "steps": churn.steps(),
-            "flat": churn.is_due,
-            "fit": f"{self._workspace.opening}.{snapshot.fit.number if snapshot else 0}",
+            "review": self._reviewer.doubts(visible),
+            "checking": was_checking or review.status.busy,
+            "checkFailure": review.status.failure,
+            "steps": self._churn.steps(),
+            "flat": self._churn.is_due,
             "target": book.ledger.settings.get("target"),
             "team": team_figures(book),
-            "report": report and report.words(),
+            "report": visible.report.words() if visible.report else None,
         }
 
-    def findings(self) -> dict[str, Any] | None:
-        book = self._workspace.book
-        report = (
-            None if audits.open_audit(book) else latest_report(book, self._workspace.model.snapshot)
-        )
-        if report is None:
-            return None
-        return {"heads": CLASS_HEADS, "classes": report.class_words(), "cells": report.cells()}
+    def audit_advice(self, person: str, target: float) -> Advice | None:
+        return self._visibility.to(person).audit_advice(checked_target(target))
 
-    def audit_advice(self, target: float) -> Advice | None:
-        return advice(self._workspace.model.snapshot, checked_target(target))
-
-    def begin_audit(self, size: int, author: str) -> dict[str, Any]:
-        audit = audits.start_audit(
-            self._workspace, size, Origin(author), np.random.default_rng(), 10
-        )
-        return {"id": audit.start.id, "rows": audit.rows} | self.audit_state()
-
-    def audit_state(self) -> dict[str, Any]:
-        book = self._workspace.book
-        audit, revision = audits.open_audit(book), book.labels.revision
-        report = None if audit else latest_report(book, self._workspace.model.snapshot)
+    def audit_state(self, person: str) -> AuditState:
+        visible = self._visibility.to(person)
         return {
-            "revision": revision,
+            "revision": visible.labels.revision,
             "largest": audits.LARGEST_AUDIT,
-            "open": audit and audit.progress(),
-            "report": report and report.words(),
+            "open": visible.hidden.audit.progress() if visible.hidden.audit else None,
+            "report": visible.report.words() if visible.report else None,
         }
 
-    def model_form(self, chosen: ModelSpec = None, author: str = "") -> dict[str, Any]:
-        """After switching to the ``chosen`` model, if there is one."""
-        if chosen is not None:
-            self._workspace.choose(ModelChoice.parse(chosen), Origin(author))
-        return model_form(self._workspace)
+    def audit_findings(self, person: str) -> AuditFindings | None:
+        visible = self._visibility.to(person)
+        if (report := visible.report) is None:
+            return None
+        cells = report.cells()
+        return {
+            "heads": list(CLASS_HEADS),
+            "classes": report.class_words(),
+            "cells": [
+                (predicted, answer, [row for row in rows if visible.shows(row)])
+                for predicted, answer, rows in cells
+            ],
+            "counts": [len(rows) for _, _, rows in cells],
+        }
 
-    def heatmaps(self, **asked: Any) -> Heatmaps | None:
-        snapshot = self._workspace.model.snapshot
-        return heatmaps(self._workspace, snapshot, **asked) if snapshot else None
+    def model_form(self, person: str) -> ModelForm:
+        return model_form(self._visibility.to(person))
 
-    def rounds(self, round_: int | None = None, *, whole: bool = True) -> Rounds | None:
-        snapshot = self._workspace.model.snapshot
-        return rounds(self._workspace, snapshot, round_, whole=whole) if snapshot else None
+    def heatmaps(self, person: str, **asked: Any) -> Heatmaps | None:
+        visible = self._visibility.to(person)
+        return heatmaps(visible, visible.snapshot, **asked) if visible.snapshot else None
 
-    @property
-    def studies(self) -> StudyKeeper:
-        return self._helpers.studies
+    def rounds(
+        self, person: str, round_: int | None = None, *, whole: bool = True
+    ) -> Rounds | None:
+        visible = self._visibility.to(person)
+        return rounds(visible, visible.snapshot, round_, whole=whole) if visible.snapshot else None
+
+    def study_findings(self, person: str) -> Findings | None:
+        findings, ids = self.studies.findings, self._workspace.dataset.ids
+        hidden = {ids[row] for row in self._visibility.to(person).hidden.rows if row < len(ids)}
+        return findings.without(hidden) if findings and hidden else findings
 
     def download(
-        self, stream: IO[bytes], format: str, query: Any, *, probabilities: bool, columns: bool
+        self, person: str, stream: IO[bytes], format: str, query: Query, contents: Contents
     ) -> list[str]:
-        """Only the rows that fit the ``query``, if there is one. Returns what there is to say."""
-        workspace, finder = self._workspace, self._helpers.finder
-        snapshot = workspace.model.learned_so_far(silent)
-        rows = (
-            finder.rows(Query.of_page(query, len(workspace.dataset)), snapshot) if query else None
-        )
-        contents = Contents(probabilities, columns, rows)
-        return export_to_stream(workspace, snapshot, stream, format, contents)
+        """An export is of the whole project, unless a filter narrows it. Returns its notes."""
+        snapshot = self._model.learned_so_far(silent)
+        dataset = (snapshot or self._workspace).dataset
+        if query != Query():
+            visible = self._visibility.to(person)
+            _require_rows(query.like, visible.dataset)
+            rows = self._finder.rows(visible, query)
+            contents = Contents(contents.probabilities, contents.columns, rows[rows < len(dataset)])
+        notes = export_to_stream(self._workspace, snapshot, stream, format, contents)
+        if waiting := len(dataset.waiting):
+            notes.insert(0, f"{waiting:,} samples are not encoded yet. Export again once they are.")
+        return notes
 
-    @property
-    def _workspace(self) -> Workspace:
-        if (workspace := self._open) is None:
-            raise ProjectError("The project is closed.")
-        return workspace
+    def _status(self, origin: Origin) -> PageStatus:
+        workspace, intake = self._workspace, self._workspace.intake
+        with workspace.book.lock:
+            ledger = workspace.book.ledger
+            undo, redo = ledger.next_undo(origin), ledger.next_redo(origin)
+        status: PageStatus = {
+            "solver": self._model.status,
+            "mapper": workspace.maps.drawing.status,
+            "canUndo": undo is not None,
+            "canRedo": redo is not None,
+            "ranking": self._assignments.rounds,
+        }
+        if waiting := len(workspace.dataset.waiting):
+            status["encoder"] = EncodingStatus(**asdict(intake.encoding.status), waiting=waiting)
+        if (switching := intake.switching.status).busy or switching.failure:
+            status["switching"] = switching
+        return status
 
-    @property
-    def _helpers(self) -> _Helpers:
-        if started := self._started:
-            return started
-        with self._lock:
-            self._started = self._started or _Helpers(self._workspace)
-            return self._started
+    def _load_encoders(self, _: Progress) -> None:
+        self._model.meaning.load(self._workspace.dataset)
 
-    def _checked(self, rows: Sequence[int]) -> list[int]:
-        if max(rows, default=0) >= (count := len(self._workspace.dataset)):
-            raise InputError(f"Rows must be numbers below {count}.")
-        return list(rows)
 
-    def _stop_helpers(self) -> None:
-        if helpers := self._started:
-            helpers.close()
-        self._started = None
+def _require_rows(rows: Sequence[int], dataset: Dataset) -> None:
+    if max(rows, default=0) >= len(dataset):
+        raise InputError(f"Rows must be numbers below {len(dataset)}.")

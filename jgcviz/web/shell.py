@@ -6,11 +6,11 @@ from typing import Any
 from dash import Dash, Input, Output, State, dcc, html
 from flask import g, has_request_context
 
-from jgcviz.core.library import Library
 from jgcviz.palette import NO_CLASS_COLOUR, PALETTE
-from jgcviz.project import Project
 from jgcviz.web.graph_page import layout as graph_page
 from jgcviz.web.ids import Id
+from jgcviz.web.library import Library
+from jgcviz.web.service import PageService
 from jgcviz.web.study_page import layout as study_page
 
 
@@ -20,7 +20,7 @@ def layout(library: Library) -> html.Div:
     common = {"shared": shared, "palette": PALETTE, "noClassColour": NO_CLASS_COLOUR}
     attributes: dict[str, Any] = {"data-facts": json.dumps(common)}
     # Programs read the uid for their requests here. The page asks for that of its own project.
-    home = library.home.facts() | common if library.home else None
+    home = {**library.home.facts(), **common} if library.home else None
     of_home: dict[str, Any] = {"data-facts": json.dumps(home)}
     return html.Div(
         [
@@ -28,6 +28,7 @@ def layout(library: Library) -> html.Div:
             *(html.Main(id=f"page-{name}", className="page") for name in ("graph", "study")),
             dcc.Store(id=Id.PROJECT, data=library.home.uid if library.home else None),
             *(dcc.Store(id=name) for name in (Id.PAGE, Id.FIT, Id.READY, Id.SELECTION)),
+            dcc.Store(id=Id.AUTHOR, data={"name": ""}),
         ],
         id="shell",
         **of_home,
@@ -46,6 +47,6 @@ def register(app: Dash, library: Library) -> None:
         return figures(library.project(uid))
 
 
-def figures(project: Project) -> tuple[Any, ...]:
+def figures(project: PageService) -> tuple[Any, ...]:
     """Whatever needs Plotly. Loading it holds the browser for a second, so it comes late."""
     return graph_page.layout(), study_page.layout(project.facts(), project.studies.plan)

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from jgcviz.core.library import Library
 from PIL import Image
 
 from jgcviz import JgcvizError, Project
 from jgcviz.arrays import dense
 from jgcviz.cli import main
-from jgcviz.core.library import Library
 from jgcviz.core.opening import open_to_serve
 from jgcviz.datasets import turns
 from jgcviz.features.encoders.encoder import Encoder

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 from browser.driving import Server
+from jgcviz.core.library import Library
 from waitress.adjustments import Adjustments
 
-from jgcviz.core.library import Library
 from jgcviz.datasets import export
 from jgcviz.errors import JgcvizError
 from jgcviz.web.guard import Access

@@ -1,6 +1,6 @@
 import pytest
-
 from jgcviz.core.library import Library
+
 from jgcviz.web.app import create_app
 
 TABLE = "id,x,y,picture\n" + "".join(f"s{row},{row},{row % 3},PATH\n" for row in range(12))

@@ -1,6 +1,5 @@
 """Write a project's labels or its model, in the format that is asked for."""
 
-from jgcviz.core.model.inputs import Inputs
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from jgcviz.arrays import Array
 from jgcviz.core.exports import originals
 from jgcviz.core.exports.own_table import own_table
 from jgcviz.core.exports.report_page import report_page
+from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.prediction.results import Results, model_matrices
 from jgcviz.core.prediction.training_data import ENDING, TrainingData

@@ -1,16 +1,14 @@
 """The user's own table, with what has been said about each row."""
 
-from jgcviz.core.model.inputs import Inputs
-from jgcviz.store.ledger import Labels
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from jgcviz.arrays import UNLABELED
-from jgcviz.core.workspace import Workspace
+from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.cells import free_name
 from jgcviz.datasets.tables.identity import OURS
 from jgcviz.schema import INDEX_PREFIX, Dataset, Role
+from jgcviz.store.ledger import Labels
 
 
 def own_table(inputs: Inputs, labels: pd.DataFrame) -> pd.DataFrame:

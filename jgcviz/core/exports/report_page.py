@@ -1,6 +1,5 @@
 """One HTML file about a project, which needs no other file and runs no script."""
 
-from jgcviz.schema import Dataset
 from datetime import UTC, datetime
 from importlib.metadata import version
 from importlib.resources import files
@@ -16,6 +15,7 @@ from jgcviz.core.quality.agreement import team_figures
 from jgcviz.core.quality.report import CLASS_HEADS, Report
 from jgcviz.core.workspace import Workspace
 from jgcviz.palette import NO_CLASS_COLOUR, colour_of
+from jgcviz.schema import Dataset
 
 _MOST_DOTS, _MOST_CAPTIONS, _LARGEST_MATRIX = 4000, 40, 40
 _WIDTH, _HEIGHT, _MARGIN = 900, 520, 40

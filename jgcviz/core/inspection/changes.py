@@ -9,7 +9,6 @@ from jgcviz.arrays import Array, Matrix, Sparse, dense, sample_rows
 from jgcviz.core.inspection.view_graphs import view_shares
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.visibility import Visible
-from jgcviz.core.workspace import Workspace
 from jgcviz.schema import View, ViewKind
 
 _SURVEYED = 2000  # nodes

@@ -1,6 +1,5 @@
 """Why a sample has its label."""
 
-from jgcviz.core.visibility import Visible
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +9,8 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.inspection.view_graphs import ViewGraph, view_graphs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.search.traits import traits_of_sample
+from jgcviz.core.visibility import Visible
 from jgcviz.graph.laplacian import symmetric
-from jgcviz.schema import Dataset
 from jgcviz.solvers.members import gains_of
 
 _MOST_EDGES = 40

@@ -83,7 +83,9 @@ def heatmaps(
     else:
         if sample and show == Show.NEIGHBOURHOOD:
             rows = [
-                visible.dataset.row_of[one] for one in (sample, sample.strip()) if one in visible.dataset.row_of
+                visible.dataset.row_of[one]
+                for one in (sample, sample.strip())
+                if one in visible.dataset.row_of
             ]
             notes += [f"Not found: no sample has the id {sample[:60]!r}."] * (not rows)
         chosen = snapshot.nodes_of([row for row in rows if 0 <= row < len(visible.dataset)])

@@ -1,18 +1,17 @@
 """The Model card: the settings, and what counts in the present model, in plain words."""
 
-from pathlib import PurePath
-from jgcviz.core.visibility import Visible
-from jgcviz.core.intake.encoders import encoders_of, modalities_of
 from collections import Counter
+from pathlib import PurePath
 from typing import Any, TypedDict
 
 import numpy as np
 
 from jgcviz.core.inspection.view_graphs import view_shares
+from jgcviz.core.intake.encoders import encoders_of, modalities_of
 from jgcviz.core.intake.summary import warnings_of
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.collapse import collapse_warnings
-from jgcviz.core.workspace import Workspace
+from jgcviz.core.visibility import Visible
 from jgcviz.schema import Dataset, View, ViewKind
 from jgcviz.solvers.registry import METHODS
 

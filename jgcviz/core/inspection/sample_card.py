@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, dense
+from jgcviz.arrays import dense
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.visibility import Visible
-from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.cells import cell_text
 from jgcviz.schema import Dataset, ViewKind
 from jgcviz.solvers.scores import Scores

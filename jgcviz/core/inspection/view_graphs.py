@@ -8,7 +8,6 @@ from jgcviz.arrays import Array, Sparse
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.graph.adaptive import AdaptiveGraph
 from jgcviz.graph.neighbours import nearest_to_members
-from jgcviz.schema import Dataset
 
 
 @dataclass(frozen=True)

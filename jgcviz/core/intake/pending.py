@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from jgcviz.arrays import UNLABELED
-from jgcviz.store.ledger import Labels
 from jgcviz.datasets.files import File
 from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.portions import Portion, described, photos_wait
@@ -20,6 +19,7 @@ from jgcviz.errors import ProjectError
 from jgcviz.progress import Progress
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import WAITING_SOURCES, ProjectFolder
+from jgcviz.store.ledger import Labels
 from jgcviz.store.stacking import filled
 
 _GROWTH = 2  # each portion makes the graph be learned anew, so there are few

@@ -1,9 +1,9 @@
 """How a data set was read, for ``inspect`` and the Data page."""
 
-from jgcviz.core.model.inputs import Inputs
 from typing import TypedDict
 
 from jgcviz import limits
+from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.pretrained import LACKING
 from jgcviz.schema import Dataset, Role, ViewKind
 from jgcviz.store.label_book import clean_name
@@ -43,7 +43,11 @@ def summarise(dataset: Dataset) -> Summary:
     return {
         "samples": len(dataset),
         "views": [
-            {"name": view.name, "features": view.features, "missing": view.missing - len(dataset.waiting) * view.is_raw}
+            {
+                "name": view.name,
+                "features": view.features,
+                "missing": view.missing - len(dataset.waiting) * view.is_raw,
+            }
             for view in dataset.views
         ],
         "classes": dataset.classes,

@@ -7,7 +7,7 @@ import secrets
 import shutil
 import time
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, TypedDict
 

@@ -1,6 +1,5 @@
 """Gives each open page its own part of one ranking, so that no two people get the same sample."""
 
-import threading
 import time
 from dataclasses import dataclass, field
 
@@ -9,14 +8,13 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.visibility import Visibility, Visible
 from jgcviz.core.search.finder import Finder
 from jgcviz.core.search.query import Query
+from jgcviz.core.visibility import Visibility, Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress
 from jgcviz.queries.queue import Reason, Suggestion
-from jgcviz.worker import Worker
 
 _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns the next refill
 _LEASE_SECONDS = 30
@@ -62,7 +60,7 @@ class Assignments:
         self._visibility, self._finder = visibility, finder
         self._leases: dict[str, _Lease] = {}
         self._rankings: dict[Asked, _Ranking] = {}
-        self._model.solver.listeners.append(lambda _: self._rank_soon())
+        self._model.solver.listen(lambda _: self._rank_soon())
 
     def renew(self, client: str) -> None:
         if lease := self._leases.get(client):

@@ -1,17 +1,16 @@
 """The human labels that deserve a second look, and why."""
 
-from jgcviz.core.visibility import Visible
 from dataclasses import dataclass
 
 import numpy as np
 
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.progress import Progress
 from jgcviz.solvers.disputes import disputed_labels
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.ledger import Vote
-from jgcviz.worker import Worker
 
 _PAUSE = 0.5  # seconds; somebody who is labeling quickly needs the processor more
 _LONGEST = 100
@@ -46,7 +45,11 @@ class Reviewer:
     def _unchecked(self) -> Snapshot | None:
         snapshot = self._model.snapshot
         is_settled = snapshot is not None and snapshot.fit.final and snapshot.is_learned
-        return snapshot if snapshot and is_settled and snapshot.fit.number != self._checked_fit else None
+        return (
+            snapshot
+            if snapshot and is_settled and snapshot.fit.number != self._checked_fit
+            else None
+        )
 
     def _find_disputes(self, _: Progress) -> None:
         if snapshot := self._unchecked():

@@ -4,7 +4,6 @@ Empty rows are no nodes. Large data has a fixed sample of its rows in the graph,
 row beside them.
 """
 
-from jgcviz.core.model.inputs import Inputs
 import weakref
 from copy import copy
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from scipy import sparse
 from jgcviz.arrays import Array, Matrix, Sparse, fingerprint, sample_rows
 from jgcviz.core.model.cache import Cache
 from jgcviz.core.model.choice import ModelChoice
+from jgcviz.core.model.inputs import Inputs
 from jgcviz.errors import InputError
 from jgcviz.graph.neighbours import Searcher
 from jgcviz.progress import Progress, silent

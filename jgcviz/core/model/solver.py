@@ -12,12 +12,12 @@ import numpy as np
 from jgcviz.arrays import Array
 from jgcviz.blas import one_blas_thread
 from jgcviz.core.model.asking import QueueRequest, seeking, situation_of, wanted_pool
+from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.errors import ProjectError
 from jgcviz.progress import Progress
 from jgcviz.queries.queue import Strategy, Suggestion, build_queue
 from jgcviz.solvers.follower import Follower
-from jgcviz.core.model.inputs import Inputs
 from jgcviz.worker import Worker
 
 T = TypeVar("T")
@@ -32,11 +32,11 @@ class Solver:
         self, inputs: Callable[[], Inputs], on_breakdown: Callable[[], None], worker: Worker
     ) -> None:
         self.snapshot: Snapshot | None = None
-        self.listeners: list[Callable[[Snapshot], None]] = []  # called on the solver thread
         self.prefetching = worker.job("Preparing the queue", self._prefetch)
         self._inputs, self._on_breakdown = inputs, on_breakdown
         self._thread = ThreadPoolExecutor(1, "Solver")
         self._follower: Follower | None = None
+        self._listeners: list[Callable[[Snapshot], None]] = []
         self._offered = np.zeros(0, int)  # rows
 
     @property
@@ -44,6 +44,16 @@ class Solver:
         """Whether no label has changed since the graph was learned."""
         follower = self._follower
         return follower is not None and follower.is_fresh
+
+    def listen(self, listener: Callable[[Snapshot], None]) -> None:
+        """It is called on the solver thread, with the present snapshot and every later one."""
+
+        def add() -> None:
+            self._listeners.append(listener)
+            if self.snapshot:
+                listener(self.snapshot)
+
+        self._submit(add).result()
 
     def follow_soon(self) -> None:
         with suppress(ProjectError):
@@ -94,8 +104,10 @@ class Solver:
         return self._submit(build).result()
 
     def close(self) -> None:
+        """The last snapshot has every label."""
+        self.follow_soon()
         self._thread.shutdown()
-        self.listeners.clear()
+        self._listeners.clear()
 
     def _submit(self, task: Callable[[], T]) -> Future[T]:
         try:
@@ -114,7 +126,7 @@ class Solver:
                 return None
         if snapshot and snapshot is not self.snapshot:
             self.snapshot = snapshot
-            for listener in self.listeners:
+            for listener in self._listeners:
                 listener(snapshot)
         return snapshot
 

@@ -1,6 +1,5 @@
 """Label unseen samples with a settled model, without refitting."""
 
-from jgcviz.evidence import Evidence
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -13,7 +12,6 @@ from jgcviz.arrays import UNLABELED, Array, dense
 from jgcviz.core.model.familiarity import Familiarity, usual_range
 from jgcviz.core.model.snapshot import Snapshot, UnseenScorer
 from jgcviz.core.prediction.results import label_table
-from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.additions import options_like
 from jgcviz.datasets.batches import Batches, slices
 from jgcviz.datasets.listing import is_image
@@ -21,12 +19,12 @@ from jgcviz.datasets.matching import matched_views
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError, ProjectError
+from jgcviz.evidence import Evidence
 from jgcviz.features.preparation import Preparation
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset, View
 from jgcviz.solvers.linear_term import Projection
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.unseen import Extension
 
 Method = Literal["neighbours", "projection"]
 

@@ -1,7 +1,5 @@
 """The table of labels that `Project.predictions` returns, and the model's matrices."""
 
-from jgcviz.core.model.inputs import Inputs
-from jgcviz.evidence import Evidence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +7,9 @@ import pandas as pd
 
 from jgcviz.arrays import UNLABELED, Array, Matrix
 from jgcviz.core.model.choice import ModelChoice
+from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.workspace import Workspace
+from jgcviz.evidence import Evidence
 from jgcviz.solvers.scores import Scores
 from jgcviz.store.ledger import Labels
 

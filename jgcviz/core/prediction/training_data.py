@@ -1,12 +1,11 @@
 """The file of a classifier: the features and labels that it is learned from."""
 
-from dataclasses import dataclass
-from jgcviz.store.classes import LabelClass
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Final
 
@@ -16,6 +15,7 @@ from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError, cause_of
 from jgcviz.schema import Dataset
+from jgcviz.store.classes import LabelClass
 from jgcviz.store.folder import create_folder
 
 ENDING: Final = "jgcviz"
@@ -36,7 +36,9 @@ class TrainingData:
         dataset, classes = snapshot.dataset, snapshot.labels.classes
         labels = [*map(classes.names.get, snapshot.labels.of_row.tolist())]
         ids = [str(row) for row in range(len(dataset))]
-        reading = {name: dataset.reading[name] for name in {"parts", "options"} & {*dataset.reading}}
+        reading = {
+            name: dataset.reading[name] for name in {"parts", "options"} & {*dataset.reading}
+        }
         bare = Dataset(ids, dataset.views, labels, reading=reading)
         return cls(bare, tuple(classes.living.values()), snapshot.fit.choice)
 

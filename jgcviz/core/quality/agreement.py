@@ -6,9 +6,9 @@ from typing import TypedDict
 import numpy as np
 
 from jgcviz.arrays import UNLABELED
+from jgcviz.evidence import Source
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.ledger import source_of
-from jgcviz.evidence import Source
 
 
 class Team(TypedDict):

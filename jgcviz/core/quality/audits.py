@@ -47,9 +47,7 @@ def start_audit(
             raise InputError("The model has labeled no sample, so there is nothing to audit.")
         if not isinstance(size, Integral) or not 1 <= size <= most:
             raise InputError(f"An audit here takes from 1 to {most:,} samples, not {size!r}.")
-        book.commit(
-            Kind.AUDIT, origin, start_details(predicted, draw(predicted, size, rng), ranks)
-        )
+        book.commit(Kind.AUDIT, origin, start_details(predicted, draw(predicted, size, rng), ranks))
         return audits(book.ledger)[-1]
 
 

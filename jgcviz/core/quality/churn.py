@@ -20,26 +20,36 @@ class Step:
     changed: int
 
 
+_Kept = tuple[tuple[Step, ...], bool, int, int, int]
+_NOTHING: _Kept = (), False, 0, 0, 0
+
+
 class Churn:
     """A step's count follows the model until the next label, so it includes the re-learning.
 
     Only the solver thread changes it.
     """
 
+    is_due: bool
+    _classes: int
+    _samples: int
+
     def __init__(self, cache: Cache | None = None, *key: object) -> None:
         """With a cache, it goes on where it was before a restart."""
         self._cache, self._key = cache, ("churn", *key)
-        kept: tuple[list[Step], bool, int, int] | None = cache.get(*self._key) if cache else None
-        steps, self.is_due, self._classes, self._found_at = kept or ([], False, 0, 0)
-        self._steps = tuple(steps)
+        kept: _Kept | None = cache.get(*self._key) if cache else None
+        self._restore(kept or _NOTHING)
         self._last: Snapshot | None = None
         self._before: Array | None = None  # the predictions before the newest step
 
     def see(self, snapshot: Snapshot) -> None:
         """An audit is due once little changes and no class has turned up for long.
 
-        It then stays due, until another class is found.
+        It then stays due, until another class is found or samples are added.
         """
+        if len(snapshot.dataset) != self._samples:
+            self._restore(_NOTHING)
+            self._samples = len(snapshot.dataset)
         self._count(snapshot)
         before = self.is_due, self._classes
         labels, classes = int(snapshot.human.sum()), len(snapshot.own.classes)
@@ -54,7 +64,11 @@ class Churn:
 
     def keep(self) -> None:
         if self._cache:
-            self._cache.set((self.steps(), self.is_due, self._classes, self._found_at), *self._key)
+            kept: _Kept = self._steps, self.is_due, self._classes, self._found_at, self._samples
+            self._cache.set(kept, *self._key)
+
+    def _restore(self, kept: _Kept) -> None:
+        self._steps, self.is_due, self._classes, self._found_at, self._samples = kept
 
     def _count(self, snapshot: Snapshot) -> None:
         last, self._last = self._last, snapshot

@@ -143,7 +143,9 @@ def latest_report(book: LabelBook, snapshot: Snapshot | None) -> Report | None:
     with book.lock:
         finished = [audit for audit in audits(book.ledger) if audit.answers and not audit.waiting]
         # The snapshot may be older than the last audit, and lack its samples or its classes.
-        finished = [one for one in finished if snapshot and one.start.id <= snapshot.labels.revision]
+        finished = [
+            one for one in finished if snapshot and one.start.id <= snapshot.labels.revision
+        ]
         target = book.ledger.settings.get("target")
     if snapshot is None or not finished:
         return None

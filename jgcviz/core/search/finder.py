@@ -1,10 +1,5 @@
 """The rows that fit a query, in order."""
 
-from jgcviz.core.visibility import Visible
-from jgcviz.core.model.meaning import Meaning
-from jgcviz.schema import Dataset
-import threading
-from functools import cached_property
 from typing import Any, TypedDict
 
 import numpy as np
@@ -12,14 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.quality.report import latest_report
+from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.search import search
 from jgcviz.core.search.query import AUTHOR, CLASS, DUE, PROBABILITY, SOURCE, Condition, Query
-from jgcviz.core.workspace import Workspace
+from jgcviz.core.visibility import Visible
 from jgcviz.datasets.cells import cell_text, listed, strings_of
 from jgcviz.datasets.portions import photos_wait
 from jgcviz.errors import InputError
+from jgcviz.schema import Dataset
 from jgcviz.typed_columns import is_number, is_text, typed
 
 _REMEMBERED = 16  # searches

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from jgcviz.arrays import Array, sample_rows
-from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.schema import Dataset
 from jgcviz.typed_columns import is_text

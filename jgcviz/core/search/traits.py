@@ -1,14 +1,14 @@
 """The words and the columns' values that set some samples apart from the others."""
 
-from typing import TypedDict
-from jgcviz.core.visibility import Visible
 from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse, sample_rows
+from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.cells import strings_of
 from jgcviz.features.text import words_of
@@ -16,7 +16,6 @@ from jgcviz.late_imports import importing
 from jgcviz.progress import Progress
 from jgcviz.schema import Dataset, Role
 from jgcviz.typed_columns import is_number
-from jgcviz.worker import Worker
 
 _SURVEYED, _LONGEST_TEXT, _MOST_COLUMNS = 4000, 1500, 200
 _MOST_CLUSTERS = 20
@@ -136,9 +135,7 @@ class Overview:
             nearest = np.argsort(((members - members.mean(axis=0)) ** 2).sum(axis=1))[:15]
             words = [
                 name
-                for name, _ in traits.telling(
-                    groups == group, 3 if snapshot.dataset.texts else 2
-                )
+                for name, _ in traits.telling(groups == group, 3 if snapshot.dataset.texts else 2)
             ]
             clusters.append({"rows": rows[groups == group][nearest].tolist(), "words": words})
         self._clusters, self._key = clusters, snapshot.fit.node_set.fixed.key

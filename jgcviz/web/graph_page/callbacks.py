@@ -7,19 +7,21 @@ from dash.exceptions import PreventUpdate
 
 from jgcviz.arrays import fingerprint
 from jgcviz.core.inspection.heatmaps import Heatmaps, Rounds, Show
-from jgcviz.core.library import Library
-from jgcviz.project import Project
 from jgcviz.web.figures.heatmap import class_key, linked_heatmaps
 from jgcviz.web.figures.objective import objective_curve
 from jgcviz.web.figures.theme import figure, key_height, when_saved
 from jgcviz.web.graph_page.layout import Panels
 from jgcviz.web.graph_page.panels import account_of, panels_of, table_of
 from jgcviz.web.ids import Id
+from jgcviz.web.library import Library
+from jgcviz.web.requests import person_of
+from jgcviz.web.service import PageService
 
 T = TypeVar("T")
 _WHERE = {
     "page": Input(Id.PAGE, "data"),
     "fit": Input(Id.FIT, "data"),
+    "author": Input(Id.AUTHOR, "data"),
     "uid": State(Id.PROJECT, "data"),
 }
 _EMPTY = {
@@ -30,7 +32,7 @@ _EMPTY = {
 
 
 def register(app: Dash, library: Library) -> None:
-    def project_at(where: dict[str, Any]) -> Project:
+    def project_at(where: dict[str, Any]) -> PageService:
         return _needed(library.project(where["uid"]) if where["page"] == "graph" else None)
 
     @app.callback(
@@ -44,7 +46,7 @@ def register(app: Dash, library: Library) -> None:
         inputs={"where": _WHERE},
     )
     def set_controls(where: dict[str, Any]) -> dict[str, Any]:
-        return _controls(_needed(project_at(where).rounds(whole=False)))
+        return _controls(_needed(project_at(where).rounds(person_of(where["author"]), whole=False)))
 
     @app.callback(
         Output(Id.GRAPH_OBJECTIVE, "figure"),
@@ -53,7 +55,7 @@ def register(app: Dash, library: Library) -> None:
         inputs={"where": _WHERE, "round_": Input(Id.GRAPH_ROUND, "value")},
     )
     def measure(where: dict[str, Any], round_: int | None) -> tuple[Any, ...]:
-        rounds = _needed(project_at(where).rounds(round_))
+        rounds = _needed(project_at(where).rounds(person_of(where["author"]), round_))
         curve = objective_curve(rounds.objective, rounds.shown)
         return curve, table_of(rounds), account_of(_needed(rounds.changes))
 
@@ -77,7 +79,8 @@ def register(app: Dash, library: Library) -> None:
         selection = choice.pop("selection") or {}
         choice |= {"rows": selection.get("rows"), "selected": selection.get("count")}
         chosen = {name: value for name, value in choice.items() if value}
-        found = project_at(where).heatmaps(round_=round_, by_view=by_view, **chosen)
+        person = person_of(where["author"])
+        found = project_at(where).heatmaps(person, round_=round_, by_view=by_view, **chosen)
         return _heatmaps(_needed(found), choice["show"], is_by_id=bool(choice["sample"]))
 
     _register_in_browser(app)

@@ -5,8 +5,11 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request
 
 from jgcviz import limits
-from jgcviz.core.library import Library
-from jgcviz.fields import Fields
+from jgcviz.core.intake.uploads import UploadStatus
+from jgcviz.validation import Request
+from jgcviz.web import requests
+from jgcviz.web.library import Library
+from jgcviz.web.replies import Catalogue
 
 
 def is_upload(path: str, library: Library) -> bool:
@@ -18,8 +21,8 @@ def blueprint(library: Library) -> Blueprint:
     data = Blueprint("data", __name__, url_prefix="/data")
 
     @data.get("/catalogue")
-    def catalogue() -> dict[str, Any]:
-        return library.catalogue(request.args.get("uid")) | {"largestUpload": limits.UPLOAD.most}
+    def catalogue() -> Catalogue:
+        return library.catalogue(request.args.get("uid"))
 
     @data.get("/facts")
     def facts() -> Response:
@@ -28,8 +31,8 @@ def blueprint(library: Library) -> Blueprint:
 
     @data.post("/open")
     def open_project() -> dict[str, Any]:
-        asked = Fields(request.get_json())
-        return {"name": library.open(asked.optional("demo", str), asked.optional("project", str))}
+        asked = requests.OpenProject.of(request.get_json())
+        return {"name": library.open(asked.demo, asked.project)}
 
     @data.post("/uploads")
     def begin() -> dict[str, str]:
@@ -43,17 +46,18 @@ def blueprint(library: Library) -> Blueprint:
         return {}
 
     @data.post("/uploads/<key>/read")
-    def read(key: str) -> dict[str, Any]:
-        library.upload(key).read(Fields(request.get_json()).content)
+    def read(key: str) -> UploadStatus:
+        Request.of(options := request.get_json())  # `ReadOptions` checks the fields
+        library.upload(key).read(options)
         return library.upload(key).status()
 
     @data.post("/uploads/<key>/remove")
     def remove(key: str) -> dict[str, Any]:
-        library.upload(key).remove(Fields(request.get_json()).get("name", str))
+        library.upload(key).remove(requests.Named.of(request.get_json()).name)
         return {}
 
     @data.get("/uploads/<key>")
-    def status(key: str) -> dict[str, Any]:
+    def status(key: str) -> UploadStatus:
         return library.upload(key).status()
 
     @data.post("/uploads/<key>/discard")
@@ -63,11 +67,11 @@ def blueprint(library: Library) -> Blueprint:
 
     @data.post("/uploads/<key>/start")
     def start(key: str) -> dict[str, Any]:
-        return {"name": library.create(key, Fields(request.get_json()).get("name", str))}
+        return {"name": library.create(key, requests.Named.of(request.get_json()).name)}
 
     @data.post("/uploads/<key>/add")
     def add(key: str) -> dict[str, Any]:
-        asked = Fields(request.get_json())
-        return {"added": library.add(key, asked.get("uid", str), asked.author)}
+        asked = requests.AddUpload.of(request.get_json())
+        return {"added": library.add(key, asked.uid, asked.author)}
 
     return data

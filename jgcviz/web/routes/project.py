@@ -1,19 +1,27 @@
-"""The routes of an open project. Each reads the request, calls `Project` once and answers."""
+"""The routes of an open project. Each reads the request, calls its service once and answers."""
 
 import json
-import re
+from dataclasses import asdict
 from io import BytesIO
 from typing import Any
 
 import numpy as np
 from flask import Blueprint, Response, g, jsonify, request, send_file
 
-from jgcviz.core.library import Library
+from jgcviz.arrays import Array
+from jgcviz.core.exports.exporting import Contents
+from jgcviz.core.inspection.facts import ProjectFacts
+from jgcviz.core.inspection.frames import Marking
+from jgcviz.core.inspection.model_account import ModelForm
+from jgcviz.core.labeling.actions import Delivery
 from jgcviz.core.opening import folder_name
+from jgcviz.core.search.finder import Choices, Colours
 from jgcviz.errors import InputError
-from jgcviz.fields import Fields
-from jgcviz.project import Project
+from jgcviz.web import requests
 from jgcviz.web.figures.heatmap import shared_top
+from jgcviz.web.library import Library
+from jgcviz.web.replies import AuditState, Insights, SmallHeatmaps, StartedAudit
+from jgcviz.web.service import PageService
 from jgcviz.web.study_page.report import download_of
 
 _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>', "image/svg+xml"
@@ -45,18 +53,18 @@ def blueprint(library: Library) -> Blueprint:
 
 
 @routes.post("/actions")
-def actions() -> dict[str, Any]:
-    return _project().deliver(_body().get("actions", list))
+def actions() -> Delivery:
+    return _project().deliver(requests.Outbox.of(request.get_json()).actions)
 
 
 @routes.get("/facts")
-def facts() -> dict[str, Any]:
+def facts() -> ProjectFacts:
     return _project().facts()
 
 
 @routes.post("/selection")
 def selection() -> dict[str, Any]:
-    _project().select(_body().rows("rows"))
+    _project().select(requests.SomeRows.of(request.get_json()).rows)
     return {}
 
 
@@ -64,16 +72,15 @@ def selection() -> dict[str, Any]:
 def frame() -> Response:
     """The summary's length (uint32), the summary as JSON, and then the arrays."""
     asked = request.args
-    summary, arrays = _project().frame(
-        asked.get("client", ""),
-        asked.get("author", ""),
-        has=(asked.get("stamp", ""), asked.get("map", "")),
+    marking = Marking(
         space=asked.get("space"),
         border_share=float(np.nan_to_num(np.clip(asked.get("border", 0.05, float), 0, 1))),
         weak=bool(asked.get("weak")),
-        pair=_pair(asked.get("pair")),
+        pair=requests.class_pair(asked.get("pair")),
     )
-    text = json.dumps(summary).encode()
+    has = asked.get("stamp", ""), asked.get("map", "")
+    summary, arrays = _project().frame(_person(), asked.get("client", ""), marking, has)
+    text = json.dumps(summary, default=asdict).encode()
     text += b" " * (-len(text) % 4)  # typed arrays must be aligned
     parts = [len(text).to_bytes(4, "little"), text, *(array.tobytes() for array in arrays)]
     return Response(b"".join(parts), mimetype="application/octet-stream")
@@ -81,25 +88,14 @@ def frame() -> Response:
 
 @routes.post("/queue")
 def queue() -> dict[str, Any]:
-    asked = _body()
-    offers = _project().deal(
-        asked.get("client", str),
-        asked.rows("holding"),
-        asked.rows("skipped"),
-        asked.optional("query", dict),
-        asked.author,
-        seeking=asked.optional("seeking", int),
-        strategy=asked.optional("strategy", str) or "influence",
-        pair=_pair(asked.optional("pair", str)),
-    )
-    return {"offers": offers}
+    return {"offers": _project().queue(requests.Refill.of(request.get_json()))}
 
 
 @routes.post("/find")
 def find() -> Response:
     """The rows, as uint32."""
-    asked = _body()
-    rows, is_whole = _project().found(asked.optional("query", dict), asked.optional("sort", str))
+    asked = requests.Find.of(request.get_json())
+    rows, is_whole = _project().find(_person(), asked.query.parsed(), asked.sort)
     headers = {} if is_whole else {"Jgcviz-Partial": "1"}
     return Response(rows.astype("<u4").tobytes(), 200, headers, "application/octet-stream")
 
@@ -111,30 +107,31 @@ def prepare_search() -> dict[str, Any]:
 
 
 @routes.get("/choices")
-def choices() -> dict[str, Any]:
-    return _project().choices(request.args.get("field", ""))
+def choices() -> Choices:
+    return _project().choices(_person(), request.args.get("field", ""))
 
 
 @routes.get("/colours")
-def colours() -> dict[str, Any]:
-    return _project().colours(request.args.get("field", ""))
+def colours() -> Colours:
+    return _project().colours(_person(), request.args.get("field", ""))
 
 
 @routes.get("/clusters")
 def clusters() -> Response:
-    return jsonify(_project().clusters())
+    return jsonify(_project().clusters(_person()))
 
 
 @routes.post("/redraw")
 def redraw() -> dict[str, Any]:
-    _project().redraw(_body().get("space", str))
+    _project().redraw(requests.Redraw.of(request.get_json()).space)
     return {}
 
 
 @routes.post("/captions")  # its name in the first release
 @routes.post("/previews")
 def previews() -> Response:
-    return jsonify(_project().previews(_body().rows("rows"), whole="whole" in request.args))
+    rows = requests.SomeRows.of(request.get_json()).rows
+    return jsonify(_project().previews(rows, whole="whole" in request.args))
 
 
 @routes.get("/pictures/<int:row>")
@@ -147,72 +144,83 @@ def picture(row: int) -> Response:
 
 @routes.get("/samples/<int:row>")
 def card(row: int) -> Response:
-    return jsonify(_project().card(row))
+    return jsonify(_project().card(_person(), row))
 
 
 @routes.get("/samples/<int:row>/why")
 def why(row: int) -> Response:
-    return jsonify(_project().explanation(row))
+    return jsonify(_project().explanation(_person(), row))
 
 
 @routes.get("/heatmaps")
 def heatmaps() -> Response:
-    """The initial and the final S, as cells of ``[row, column, weight]``."""
-    if (found := _project().heatmaps()) is None:
+    if (found := _project().heatmaps(_person())) is None:
         return jsonify(None)
-    graphs = found.graphs[:2]
-    cells = [[[*at, round(float(s[*at]), 4)] for at in np.argwhere(s).tolist()] for s in graphs]
-    top, ideal = shared_top(*graphs), found.graphs[2].diagonal().tolist()
-    return jsonify(
-        side=found.side, cells=cells, top=top, classed=ideal, within=found.within, basis=found.basis
-    )
+    initial, final, ideal = found.graphs
+    reply: SmallHeatmaps = {
+        "side": found.side,
+        "cells": [_edges(initial), _edges(final)],
+        "top": shared_top(initial, final),
+        "classed": ideal.diagonal().tolist(),
+        "within": list(found.within),
+        "basis": found.basis,
+    }
+    return jsonify(reply)
 
 
 @routes.get("/insights")
-def insights() -> dict[str, Any]:
-    return _project().insights()
+def insights() -> Insights:
+    return _project().insights(_person())
 
 
 @routes.get("/findings")
 def findings() -> Response:
-    return jsonify(_project().findings())
+    return jsonify(_project().audit_findings(_person()))
 
 
 @routes.get("/advice")
 def advice() -> Response:
-    return jsonify(_project().audit_advice(request.args.get("target", 0.95, float)))
+    return jsonify(_project().audit_advice(_person(), request.args.get("target", 0.95, float)))
 
 
 @routes.get("/audit")
-def audit_state() -> dict[str, Any]:
+def audit_state() -> AuditState:
     """For programs. The page has the same from its frames and insights."""
-    return _project().audit_state()
+    return _project().audit_state(_person())
 
 
 @routes.post("/audit")
-def audit() -> dict[str, Any]:
-    asked = _body()
-    return _project().begin_audit(asked.get("size", int), asked.author)
+def audit() -> StartedAudit:
+    asked = requests.StartAudit.of(request.get_json())
+    return _project().start_audit(asked.author or _person(), asked.size)
 
 
 @routes.get("/model")
-def model() -> dict[str, Any]:
-    return _project().model_form()
+def model() -> ModelForm:
+    return _project().model_form(_person())
 
 
 @routes.post("/model")
-def choose_model() -> dict[str, Any]:
-    asked = _body()
-    return _project().model_form(asked.get("model", dict), asked.author)
+def choose_model() -> ModelForm:
+    asked = requests.ChooseModel.of(request.get_json())
+    return _project().choose_model(asked.author or _person(), asked.model)
+
+
+@routes.post("/encoders")
+def choose_encoders() -> dict[str, Any]:
+    """The frames tell how the change goes on."""
+    asked = requests.ChooseEncoders.of(request.get_json())
+    _project().choose_encoders(asked.author or _person(), are_used=asked.use == "usual")
+    return {}
 
 
 @routes.route("/export", methods=["GET", "POST"])
 def export() -> Response:
     """A POST holds the filter."""
     content, format = BytesIO(), request.args.get("format", "csv")
-    query = _body().optional("query", dict) if request.method == "POST" else None
-    wishes = {name: name in request.args for name in ("probabilities", "columns")}
-    notes = _project().download(content, format, query, **wishes)
+    asked = requests.Filtered.of(request.get_json() if request.method == "POST" else {})
+    contents = Contents("probabilities" in request.args, "columns" in request.args)
+    notes = _project().download(_person(), content, format, asked.query.parsed(), contents)
     content.seek(0)
     name = folder_name(_project().folder.resolve().name)
     name += f"-{_FILE_KINDS.get(format, 'labels')}.{format}"
@@ -223,7 +231,7 @@ def export() -> Response:
 
 @routes.get("/study")
 def study() -> Response:
-    if (findings := _project().studies.findings) is None:
+    if (findings := _project().study_findings(_person())) is None:
         raise InputError("No study has been run.")
     name, with_tables = _project().folder.resolve().name, request.args.get("format") == "zip"
     file = f"{folder_name(name)}-study.{'zip' if with_tables else 'html'}"
@@ -231,18 +239,16 @@ def study() -> Response:
     return send_file(content, as_attachment=True, download_name=file)
 
 
-def _project() -> Project:
-    project: Project = g.project
+def _project() -> PageService:
+    project: PageService = g.project
     return project
 
 
-def _body() -> Fields:
-    return Fields(request.get_json())
+def _person() -> str:
+    return request.args.get("author", "").strip()
 
 
-def _pair(text: str | None) -> tuple[int, int] | None:
-    if not text:
-        return None
-    if not (found := re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})", text)):
-        raise InputError("pair must be two class ids with a comma between them.")
-    return int(found[1]), int(found[2])
+def _edges(graph: Array) -> list[tuple[int, int, float]]:
+    """A row, a column and a weight."""
+    cells = np.argwhere(graph).tolist()
+    return [(row, column, round(float(graph[row, column]), 4)) for row, column in cells]

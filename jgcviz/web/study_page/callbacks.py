@@ -7,10 +7,11 @@ from dash.exceptions import PreventUpdate
 
 from jgcviz.core.inspection.study.keeper import StudyState
 from jgcviz.core.inspection.study.plan import parse_counts
-from jgcviz.core.library import Library
 from jgcviz.errors import InputError
 from jgcviz.web.figures.study_words import description, settings_of, verdicts
 from jgcviz.web.ids import Id
+from jgcviz.web.library import Library
+from jgcviz.web.requests import person_of
 from jgcviz.web.study_page.figures import board_classes, figures_of
 from jgcviz.web.study_page.ids import StudyId
 
@@ -88,11 +89,15 @@ def _register_drawing(app: Dash, library: Library) -> None:
             "traits": Output(StudyId.BOARD, "className"),
             "hidden": Output(StudyId.BOARD, "hidden"),
         },
-        inputs={"_": Input(StudyId.STAMP, "data"), "uid": State(Id.PROJECT, "data")},
+        inputs={
+            "stamp": Input(StudyId.STAMP, "data"),
+            "author": Input(Id.AUTHOR, "data"),
+            "uid": State(Id.PROJECT, "data"),
+        },
         prevent_initial_call=True,
     )
-    def draw(_: str, uid: str) -> dict[str, Any]:
-        findings = library.project(uid).studies.findings
+    def draw(stamp: str | None, author: dict[str, Any] | None, uid: str) -> dict[str, Any]:
+        findings = library.project(uid).study_findings(person_of(author)) if stamp else None
         if findings is None:
             raise PreventUpdate
         figures = figures_of(findings)

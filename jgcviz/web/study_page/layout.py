@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import dcc, html
 
+from jgcviz.core.inspection.facts import ProjectFacts
 from jgcviz.core.inspection.study.plan import MODEL_TITLES, Plan
 from jgcviz.web.figures.study_words import headings
 from jgcviz.web.figures.theme import GRAPH_CONFIG, figure
@@ -22,7 +23,7 @@ _REPLAY = (
 )
 
 
-def layout(facts: dict[str, Any], plan: Plan) -> list[Any]:
+def layout(facts: ProjectFacts, plan: Plan) -> list[Any]:
     is_replay = not facts["truth"]
     title, text = _REPLAY if is_replay else _SIMULATION
     cards = [_card(name, *words) for name, words in headings(is_replay=is_replay).items()]

@@ -1,8 +1,6 @@
 """The study of an open project, run in the background."""
 
-from jgcviz.core.truth import Truth
 import secrets
-import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +11,7 @@ from jgcviz.core.inspection.study.findings import Findings
 from jgcviz.core.inspection.study.plan import Plan
 from jgcviz.core.inspection.study.replay import replay
 from jgcviz.core.inspection.study.simulation import Mapper, simulate
+from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
 from jgcviz.progress import Cancelled, Progress
 from jgcviz.worker import Status

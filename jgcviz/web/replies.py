@@ -1,0 +1,95 @@
+"""The replies that the page's service puts together. ``assets/js/server.d.ts`` is made of them."""
+
+from dataclasses import dataclass
+from typing import NotRequired, TypedDict
+
+from jgcviz.core.inspection.frames import Frame
+from jgcviz.core.inspection.heatmaps import Side
+from jgcviz.core.intake.summary import Summary
+from jgcviz.core.labeling.mixed_pairs import MixedPair
+from jgcviz.core.labeling.review import Doubt
+from jgcviz.core.quality.agreement import Team
+from jgcviz.core.quality.churn import Step
+from jgcviz.core.quality.report import ReportWords
+from jgcviz.errors import Code
+from jgcviz.store.audits import AuditProgress
+from jgcviz.worker import Status
+
+
+class ErrorReply(TypedDict):
+    error: str
+    code: Code
+    subject: str | None
+
+
+@dataclass(frozen=True)
+class EncodingStatus(Status):
+    waiting: int = 0  # samples
+
+
+class PageStatus(TypedDict):
+    solver: Status
+    mapper: Status
+    canUndo: bool
+    canRedo: bool
+    ranking: int  # grows whenever the queue may have changed
+    encoder: NotRequired[EncodingStatus]
+    switching: NotRequired[Status]  # of the encoders
+
+
+class FrameReply(Frame):
+    status: PageStatus
+
+
+class Insights(TypedDict):
+    revision: int
+    fit: str
+    pairs: list[MixedPair]
+    review: list[Doubt]
+    checking: bool
+    checkFailure: str | None
+    steps: list[Step]
+    flat: bool
+    target: float | None
+    team: Team
+    report: ReportWords | None
+
+
+class AuditFindings(TypedDict):
+    heads: list[str]
+    classes: list[list[str]]
+    cells: list[tuple[int, int, list[int]]]  # a prediction, an answer, and the rows that may show
+    counts: list[int]  # of each cell, with the hidden rows
+
+
+class AuditState(TypedDict):
+    revision: int
+    largest: int
+    open: AuditProgress | None
+    report: ReportWords | None
+
+
+class StartedAudit(AuditState):
+    id: int
+    rows: list[int]
+
+
+class SmallHeatmaps(TypedDict):
+    side: Side
+    cells: list[list[tuple[int, int, float]]]  # of the initial and the final S
+    top: float
+    classed: list[float]
+    within: list[float | None]
+    basis: str
+
+
+class StoredProject(TypedDict):
+    name: str
+    open: bool
+
+
+class Catalogue(TypedDict):
+    demos: dict[str, str]
+    projects: list[StoredProject]
+    summary: Summary | None
+    largestUpload: int
