@@ -25,7 +25,7 @@ def create_project(folder, samples, seed):
     views = [rng.normal(size=(3, 8))[cluster] + rng.normal(size=(samples, 8)) for _ in range(2)]
     labels = [*CLASSES, *[None] * (samples - len(CLASSES))]
     with Project.create(folder, views, labels=labels) as project:
-        return project.uid
+        return project._workspace.folder.uid
 
 
 def logged_actions(folder):

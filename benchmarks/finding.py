@@ -17,6 +17,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.report import print_table
 from jgcviz import Project
+from jgcviz.core.workspace import Workspace
 from jgcviz.schema import Dataset
 from tests.browser.driving import Server, User, launch
 
@@ -82,7 +83,7 @@ def speed(data, scratch):
     fees = pa.array(rng.integers(0, 1000, len(texts)))
     columns = {"columns": {"fee": fees}, "roles": {"fee": "shown"}}
     dataset = Dataset([*map(str, texts.index)], views, texts=list(texts), **columns)
-    Project.from_dataset(scratch / "many", dataset).close()
+    Workspace.create(scratch / "many", dataset).close()
     words = [name.replace("_", " ") for name in sorted(set(few.truth))]
     asked = {
         "Search": [{"text": text, "like": [], "where": []} for text in words],

@@ -126,9 +126,9 @@ def test_the_model_exports_for_numpy_and_matlab(tables):
 
 def test_a_project_resumes_only_on_the_data_that_made_it(tables, tmp_path):
     sources = [tmp_path / "shape.csv", tmp_path / "colour.csv"]
-    with open_sources(sources, ReadOptions(), None) as project:
+    with Project(open_sources(sources, ReadOptions(), None)) as project:
         project.label({"001": "dog"})
-    with open_sources(sources, ReadOptions(), None) as project:
+    with Project(open_sources(sources, ReadOptions(), None)) as project:
         assert project.classes == ["dog"]
     assert "also has colour.csv" in run("serve", "shape.csv").stderr
     assert "ignore" in run("serve", *sources, "--ignore", "shape1").stderr

@@ -19,7 +19,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from browser.driving import Server
-from jgcviz.core.library import Library
 from PIL import Image
 from pyarrow import parquet
 from scipy import sparse
@@ -30,6 +29,7 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
 from jgcviz.web.app import create_app
+from jgcviz.web.library import Library
 
 MEMORY_BYTES, CPU_SECONDS = 2 * 2**30, 60
 HUGE = (10**6, 10**6)

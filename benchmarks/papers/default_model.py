@@ -23,13 +23,14 @@ class UnseenImages:
         self._images, self._prepared, self._plain_weights = images, None, None
 
     def predict(self, workspace):
-        predictor = Predictor.of(workspace, workspace.model.settled(), "neighbours", False)
+        predictor = Predictor.of(workspace.model.settled(), "neighbours", False)
         options = predictor.read_options({})
         if self._prepared is None:
             views = matched_views(predictor.views, read_dataset(self._images, options))
             preparation = predictor.preparation
             self._prepared = preparation.transform(*views)[0], preparation.columns(*views)
-        chosen = predictor.by.scores(*self._prepared, weights=self._weights(predictor.by)).predicted
+        extension = predictor.by.extension
+        chosen = extension.scores(*self._prepared, weights=self._weights(extension)).predicted
         predicted = class_numbers(map(predictor.names.get, chosen.tolist()))
         table = predictor.table(read_dataset(self._images[:_CHECKED_IMAGES], options))
         if accuracy(predicted[:_CHECKED_IMAGES], class_numbers(table["label"])) < 99.5:

@@ -10,6 +10,7 @@ from samples import blobs, first_of_each, named
 from browser.driving import SERVER_AWAY, User
 from jgcviz import Project
 from jgcviz.cli import main
+from jgcviz.core.inspection.study.keeper import StudyKeeper
 
 PATIENCE = 120_000
 PARTS = ".annotation, .legend, .nsewdrag, .xtick text, .xtitle"
@@ -73,8 +74,9 @@ def test_a_crowded_study_stays_legible(serve, visit, tmp_path, crowd):
     models = ["default", "jgcmfme", "fme", "relish", "lgc", "gfhf"]
     with Project.create(tmp_path / "crowd", views, truth=names) as project:
         plan = (models, [1, 2]) if crowd == "models" else (["lgc"], range(1, 9))
-        project.studies.start(plan[0], counts=plan[1], splits=1)
-        project.studies.worker.wait()
+        studies = StudyKeeper(project._workspace)
+        studies.start(plan[0], counts=plan[1], splits=1)
+        studies.job.wait()
     page = visit(serve("serve", tmp_path / "crowd")).sees_first_sample().page
     page.get_by_role("link", name="Study").click()
     expect(page.locator("#study-maps .annotation")).to_have_count(len(plan[1]))

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from jgcviz.core.library import Library
 from PIL import Image
 
 from jgcviz import JgcvizError, Project
@@ -16,6 +15,7 @@ from jgcviz.cli import main
 from jgcviz.core.opening import open_to_serve
 from jgcviz.datasets import turns
 from jgcviz.features.encoders.encoder import Encoder
+from jgcviz.web.library import Library
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +44,7 @@ def photos(tmp_path, image_model):
 
 def begun(source, options, folder):
     """As a server leaves it that is stopped at once."""
-    with open_to_serve([source], options, folder, None) as project:
+    with Project(open_to_serve([source], options, folder, None)) as project:
         project.label({project.ids[3]: "one", project.ids[110]: "two"})
         return project._workspace.dataset.waiting
 
@@ -113,12 +113,12 @@ def test_uploaded_photos_stay_until_they_have_joined(photos, tmp_path, monkeypat
         upload.receive(f"photos/{file.name}", BytesIO(file.read_bytes()), 1)
     shutil.rmtree(photos[0])
     upload.read({})
-    upload.worker.wait()
+    upload.reading.wait()
     assert len(upload.dataset.waiting) > 60
-    project = library.named(library.create(key, "mine"))
-    project.wait()
-    assert project._workspace.dataset.described().sum() == 119
-    assert not (project.folder / "waiting").exists()
+    page = library.named(library.create(key, "mine"))
+    page._workspace.intake.encoding.wait()
+    assert page._workspace.dataset.described().sum() == 119
+    assert not (page.folder / "waiting").exists()
     library.close()
 
 

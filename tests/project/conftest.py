@@ -2,9 +2,8 @@ from contextlib import ExitStack
 from itertools import count
 
 import pytest
+from internals import project_of
 
-from jgcviz import Project
-from jgcviz.core.model.choice import ModelChoice
 from jgcviz.schema import Dataset, View
 
 
@@ -19,7 +18,7 @@ def make(tmp_path, monkeypatch):
             fields.setdefault("ids", [str(row) for row in range(len(views[0]))])
             dataset = Dataset(views=[View(f"v{n}", v) for n, v in enumerate(views)], **fields)
             folder = tmp_path / f"project{next(numbers)}"
-            project = stack.enter_context(Project.from_dataset(folder, dataset, ModelChoice()))
+            project = stack.enter_context(project_of(folder, dataset))
             project.label(labels or {})
             return project
 

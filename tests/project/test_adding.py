@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from internals import serve
 from PIL import Image
 from samples import blobs, first_of_each, named
 
@@ -116,12 +117,13 @@ def test_added_photos_keep_their_pictures(tmp_path):
             Image.new("RGB", (40, 30), (shade, 9, 9)).save(tmp_path / folder / f"{shade:03}.png")
     with Project.create(tmp_path / "work", tmp_path / "one") as project:
         assert project.add([tmp_path / "one", tmp_path / "two"]) == ["two/180.png", "two/240.png"]
-        shown = [Image.open(BytesIO(project.picture(row, large=True)[0])) for row in range(5)]
+        page = serve(project)
+        shown = [Image.open(BytesIO(page.picture(row, large=True)[0])) for row in range(5)]
     assert [one.convert("RGB").getpixel((0, 0))[0] for one in shown] == [0, 60, 120, 180, 240]
 
 
 def test_the_command_adds_through_the_program_that_serves(project, tmp_path):
-    project.start()
+    serve(project)
     DATA.assign(label=pd.Series({179: "c9"})).to_csv(grown := tmp_path / "grown.csv", index=False)
     assert "Added 60 samples" in run("add", project.folder, grown).output
     assert (len(project.ids), project.predictions().label[179]) == (180, "c9")
@@ -138,7 +140,7 @@ def test_serving_a_grown_source_points_to_add_and_then_resumes(tmp_path):
     DATA.to_csv(source, index=False)
     assert f"jgcviz add {folder} {source}" in run("serve", source, "--project", folder).output
     assert run("add", folder, source).exit_code == 0
-    with open_to_serve([source], {}, folder, None) as project:
+    with Project(open_to_serve([source], {}, folder, None)) as project:
         assert len(project.ids) == 180
 
 
@@ -169,7 +171,8 @@ for steps in range(200):
     left, sqlite3.connect = steps, traced
     sys.addaudithook(lambda name, how: name == "open" and "batches" in str(how[0]) and step())
     folder = ProjectFolder(path)
-    folder.add(Dataset([f"n{n}" for n in range(12)], folder.dataset.views, ["owl"] * 12), Origin())
+    batch = Dataset([f"n{n}" for n in range(12)], folder.dataset.views, ["owl"] * 12)
+    folder.commit(folder.store(batch), Origin())
     step()
     os._exit(0)
 """
@@ -186,8 +189,9 @@ def test_a_kill_at_any_step_of_migrating_and_adding_leaves_before_or_after(tmp_p
         with closing(ProjectFolder(path)) as folder:
             labels = folder.book.labels.of_row
             seen.add((version, len(folder.dataset), int((labels >= 0).sum())))
-            folder.add(Dataset([f"m{n}" for n in range(12)], folder._parts[0].views), Origin())
-    assert seen == {(1, 12, 7), (2, 12, 7), (2, 24, 19)}
+            more = Dataset([f"m{sample}" for sample in folder.dataset.ids], folder.dataset.views)
+            folder.commit(folder.store(more), Origin())
+    assert seen == {(1, 12, 7), (2, 12, 7), (3, 12, 7), (3, 24, 19)}
 
 
 def test_rows_far_beyond_a_columns_range_are_unfamiliar(tmp_path):

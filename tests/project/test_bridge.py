@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from jgcviz import ReLISH
+from jgcviz import Project, ReLISH
 from jgcviz.core.opening import open_demo
 from jgcviz.datasets.demos import read_demo
 
@@ -11,7 +11,7 @@ PART = np.array([sample.split("-")[0] for sample in DEMO.ids])
 
 @pytest.fixture
 def project(tmp_path):
-    with open_demo("bridge", tmp_path / "bridge") as project:
+    with Project(open_demo("bridge", tmp_path / "bridge")) as project:
         yield project
 
 
@@ -49,7 +49,7 @@ def test_the_bridge_is_weakly_connected(project):
 
 def test_a_chosen_model_replaces_the_demos_own_and_is_resumed(tmp_path):
     open_demo("bridge", tmp_path / "bridge", "lgc").close()
-    with open_demo("bridge", tmp_path / "bridge") as project:
+    with Project(open_demo("bridge", tmp_path / "bridge")) as project:
         assert project.model == {"name": "lgc"}
 
 

@@ -4,12 +4,14 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
+from internals import serve
 from PIL import Image
 from samples import blobs, first_of_each, named
 from scipy import sparse
 
 from jgcviz import JgcvizError, Project
 from jgcviz.arrays import UNLABELED
+from jgcviz.evidence import Evidence
 from jgcviz.solvers.names import NamePrior, says_something
 from jgcviz.solvers.scores import Scores
 
@@ -102,15 +104,31 @@ def test_empty_names_say_nothing(name):
     assert says_something(f"{name} refund")
 
 
+def blended(prior, own, given):
+    return prior.blend(own, Evidence.of_labels(given), prior.classes).scores(own, prior.fit)
+
+
 def test_names_predict_alone_and_give_way_to_labels():
     by_name = np.arange(200) % 2
     prior = NamePrior.of([0, 1], [np.eye(2)[by_name]], sparse.eye_array(200, format="csr"))
     nothing = Scores(np.zeros((200, 0)), np.zeros(0, int), np.zeros(200, bool))
     given = np.full(200, UNLABELED)
-    assert (prior.beside(nothing, given, [0, 1]).predicted == by_name).all()
+    assert (blended(prior, nothing, given).predicted == by_name).all()
     given[:20] = 1 - by_name[:20]
     own = Scores(np.eye(2)[1 - by_name], np.arange(2), np.ones(200, bool))
-    assert (prior.beside(own, given, [0, 1]).predicted == 1 - by_name).all()
+    assert (blended(prior, own, given).predicted == 1 - by_name).all()
+
+
+def test_twelve_names_and_sixty_labels_of_one_class_give_numbers_to_the_clearest_samples():
+    by_name = np.arange(1200) % 12
+    cosines = np.eye(12)[by_name] + np.random.default_rng(0).normal(0, 0.05, (1200, 12))
+    prior = NamePrior.of(range(12), [cosines], sparse.eye_array(1200, format="csr"))
+    prior = NamePrior(prior.classes, 2 * prior.fit)  # so clear that the other shares round away
+    given = np.where((by_name == 0) & (np.arange(1200) < 720), 0, UNLABELED)
+    own = Scores(np.ones((1200, 1)), np.arange(1), np.ones(1200, bool))
+    scores = blended(prior, own, given)
+    assert np.isfinite(scores.values).all()
+    assert (scores.predicted == by_name).all()
 
 
 @pytest.mark.parametrize(("options", "side"), [({}, 900), ({"picture_size": 400}, 400)])
@@ -119,4 +137,4 @@ def test_a_project_keeps_a_copy_to_zoom_into(tmp_path, options, side):
     for shade in range(3):
         Image.new("RGB", (900, 600), (80 * shade, 0, 0)).save(photos / f"{shade}.jpg")
     with Project.create(tmp_path / "work", photos, **options) as project:
-        assert Image.open(BytesIO(project.picture(1, large=True)[0])).width == side
+        assert Image.open(BytesIO(serve(project).picture(1, large=True)[0])).width == side

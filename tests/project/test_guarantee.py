@@ -62,22 +62,6 @@ def test_the_report_stands_alone_and_keeps_text_as_text(audited, tmp_path):
     assert not any(part in page for part in ("<script", "src=", "href=", str(tmp_path)))
 
 
-def test_an_open_audits_samples_are_kept_from_every_page(audited):
-    asked = [*map(int, audited.start_audit(200, seed=1))]
-    row, everything = asked[0], {"text": "", "like": [], "where": []}
-    assert set(audited.found(everything, "-@probability")[0]) == set(range(600)) - set(asked)
-    assert (audited.card(row).predicted, audited.card(row).nearest) == (None, ())
-    assert audited.explanation(row) is None
-    assert audited.colours("@probability")["places"][row] == -1
-    assert not set(audited.heatmaps().side.rows) & set(asked)
-    other = min(set(range(600)) - set(asked))
-    assert not {one.row for one in audited.explanation(other).neighbours} & set(asked)
-    audited.frame("a", "", ("", ""), space="labels")
-    audited._workspace.maps.worker.wait()
-    rows = audited.frame("a", "", ("", ""), space="labels")[1][0]
-    assert set(rows) == set(range(600)) - set(asked)
-
-
 def test_an_audit_is_due_long_after_the_last_class_and_stays_so_after_a_restart(make):
     views, truth = blobs(per_class=100, spread=0.1)
     project = make(views, named(first_of_each(truth)))

@@ -10,8 +10,8 @@ from jgcviz.core.model.maps import Space
 def drawn(project, space=Space.LABELS):
     snapshot, maps = project._workspace.model.settled(), project._workspace.maps
     maps.current(space, snapshot)
-    maps.worker.wait()
-    assert maps.worker.status.failure is None
+    maps.drawing.wait()
+    assert maps.drawing.status.failure is None
     found = maps.current(space, snapshot)
     assert found.positions.shape == (len(project.ids), 2)
     assert np.isfinite(found.positions).all()

@@ -6,6 +6,7 @@ from scipy import sparse
 from jgcviz import Project
 from jgcviz.core.inspection.explanation import explain, label_influence
 from jgcviz.core.inspection.heatmaps import Show, heatmaps
+from jgcviz.core.visibility import Visible
 from jgcviz.evaluation.graph_measures import GraphFigures, class_summary
 from jgcviz.solvers.members import gains_of, mixed
 
@@ -30,18 +31,19 @@ def test_the_labels_parts_add_up_to_the_scores(workspace):
 
 
 def test_an_explanation_names_neighbours_labels_and_the_view_that_disagrees(workspace):
-    why = explain(workspace.dataset, workspace.model.settled(), 100)
+    why = explain(Visible.everything(workspace, workspace.model.settled()), 100)
     assert why.neighbours[0].row // 70 == why.labels[0].row // 70 == why.label == 1
     assert min(why.views, key=lambda view: view.agreement).name == "view3"
 
 
 def test_excerpts_show_linked_samples_in_class_order(workspace):
     snapshot = workspace.model.settled()
-    found = heatmaps(workspace, snapshot)
+    visible = Visible.everything(workspace, snapshot)
+    found = heatmaps(visible, snapshot)
     assert len(set(found.side.rows)) == 100
     assert found.side.names == sorted(found.side.names)
     assert (found.graphs[1].sum(axis=1) > 0).mean() > 0.95
-    chosen = heatmaps(workspace, snapshot, Show.CLASSES, classes=[0, 2])
+    chosen = heatmaps(visible, snapshot, Show.CLASSES, classes=[0, 2])
     assert chosen.side.names == ["c0"] * 50 + ["c2"] * 50
 
 

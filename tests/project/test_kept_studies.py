@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from internals import serve
 from samples import blobs, first_of_each, named
 
 from benchmarks.graph_learning import kept_share
@@ -10,6 +11,7 @@ from jgcviz.bundled import bundled_folder
 from jgcviz.cli import main
 from jgcviz.core.inspection.heatmaps import Show
 from jgcviz.core.inspection.study.comparison import saving_of
+from jgcviz.core.inspection.study.keeper import StudyKeeper
 from jgcviz.core.jobs import inspect
 from jgcviz.core.opening import open_demo
 from jgcviz.evaluation.collapse import has_collapsed
@@ -18,10 +20,14 @@ VIEWS, TRUTH = blobs(spread=1.5)
 NAMES = [f"c{value}" for value in TRUTH]
 
 
-def studied(project, *models, **settings):
-    project.studies.start(list(models or ["lgc"]), **settings)
-    project.studies.worker.wait()
-    return project.studies.findings
+def studies_of(project):
+    return StudyKeeper(project._workspace)
+
+
+def studied(studies, *models, **settings):
+    studies.start(list(models or ["lgc"]), **settings)
+    studies.job.wait()
+    return studies.findings
 
 
 def command(*words):
@@ -30,8 +36,10 @@ def command(*words):
 
 
 def test_the_command_agrees_with_the_page_on_a_demo_and_a_project(tmp_path):
-    with open_demo("bridge", tmp_path / "work") as project:
-        tables = studied(project, project.model["name"], counts=[1, 2], splits=2).tables()
+    with Project(open_demo("bridge", tmp_path / "work")) as project:
+        tables = studied(
+            studies_of(project), project.model["name"], counts=[1, 2], splits=2
+        ).tables()
     for source in "bridge", tmp_path / "work":
         command(source, "-o", tmp_path / "out", "--counts", "1,2", "--splits", 2)
         assert (tmp_path / "out/splits.csv").read_bytes() == tables["splits.csv"]
@@ -43,34 +51,37 @@ def test_the_demos_file_has_its_six_views():
 
 def test_findings_and_settings_outlive_the_program(tmp_path):
     with Project.create(tmp_path / "work", VIEWS, truth=NAMES) as project:
-        found = studied(project, counts=[1, 3], splits=2, compares=True)
+        found = studied(studies_of(project), counts=[1, 3], splits=2, compares=True)
     with Project.open(tmp_path / "work") as project:
-        assert project.studies.plan == found.plan
-        assert project.studies.findings.tables() == found.tables()
-        assert not project.studies.state().is_outdated
+        studies = studies_of(project)
+        assert studies.plan == found.plan
+        assert studies.findings.tables() == found.tables()
+        assert not studies.state().is_outdated
         project.delete_class("c1")
-        assert project.studies.state().is_outdated
+        assert studies.state().is_outdated
 
 
 def test_a_study_that_was_running_goes_on(tmp_path):
     with Project.create(tmp_path / "work", VIEWS, truth=NAMES) as project:
-        project.studies.start(["default"], counts=[1, 2], splits=100)
+        studies_of(project).start(["default"], counts=[1, 2], splits=100)
     with Project.open(tmp_path / "work") as project:
-        assert project.studies.state().status.busy
-        project.studies.cancel()
-        assert project.studies.state().was_cancelled
+        studies = studies_of(project)
+        assert studies.state().status.busy
+        studies.cancel()
+        assert studies.state().was_cancelled
     with Project.open(tmp_path / "work") as project:
-        assert not project.studies.state().status.busy
+        assert not studies_of(project).state().status.busy
 
 
 def test_a_replay_speaks_of_todays_labels(tmp_path):
     with Project.create(tmp_path / "work", VIEWS, labels={"0": "c0"}) as project:
-        assert studied(project) is None
-        assert "nothing to replay" in project.studies.state().status.failure
+        studies = studies_of(project)
+        assert studied(studies) is None
+        assert "nothing to replay" in studies.state().status.failure
         project.label({"40": "c1"})
-        assert project.studies.state().status.failure is None
+        assert studies.state().status.failure is None
     with Project.create(tmp_path / "own", VIEWS, labels=named(first_of_each(TRUTH, 3))) as project:
-        assert "have no order" in studied(project).notes[0]
+        assert "have no order" in studied(studies_of(project)).notes[0]
 
 
 def test_the_saving_is_read_between_two_fits():
@@ -100,8 +111,9 @@ def test_labels_take_weight_from_between_the_classes_and_the_excerpt_shows_it(tm
         known = known if known is None else [f"c{value}" for value in known]
         with Project.create(tmp_path / name, views, labels=given, truth=known) as project:
             assert kept_share(project, truth) < 0.9
-            excerpts.append(project.heatmaps(show=Show.CHANGE))
-            assert len(set(project.heatmaps(show=Show.FIRST).side.names)) == 3
+            page = serve(project)
+            excerpts.append(page.heatmaps("", show=Show.CHANGE))
+            assert len(set(page.heatmaps("", show=Show.FIRST).side.names)) == 3
     assert excerpts[0].side.rows == excerpts[1].side.rows
     blocks, (initial, final, _) = np.array(excerpts[0].side.blocks), excerpts[0].graphs
     across = blocks[:, None] != blocks

@@ -45,9 +45,9 @@ def test_labeling_a_suggestion_needs_no_solve(tmp_path, monkeypatch):
     with Project.create(tmp_path / "work", VIEWS, labels=named(first_of_each(TRUTH))) as project:
         project.wait()
         model = project._workspace.model
-        model.worker.close()
+        project._workspace.workers.learning.close()
         suggestions = project.suggest(5)
-        model.solver.prefetcher.wait()
+        model.solver.prefetching.wait()
         monkeypatch.setattr(Inverse, "columns", lambda *_: pytest.fail("A column was solved."))
         for sample in suggestions:
             project.label({sample: NAMES[int(sample)]})

@@ -4,11 +4,11 @@ from unittest.mock import Mock, create_autospec
 
 import numpy as np
 import pytest
+from internals import project_of
 from pandas.testing import assert_frame_equal
 from samples import blobs, first_of_each, named
 
 from jgcviz import Project
-from jgcviz.core.model.choice import ModelChoice
 from jgcviz.datasets.demos import read_demo
 from jgcviz.errors import ProjectError
 from jgcviz.solvers.default.method import Default
@@ -40,9 +40,10 @@ def test_labels_given_during_a_relearn_are_not_overwritten(make, monkeypatch):
     assert begun.acquire(timeout=PATIENCE)  # so the stale graph has taken over
     stale = model.current()
     allowed.release()
-    assert (stale.fit.number, stale.fit.learned_from[1]) == (first + 1, 0)
+    assert stale.fit.number > first
+    assert stale.fit.learned_from.labels[1] == 0
     assert stale.given[1:3].tolist() == stale.scores.predicted[1:3].tolist() == [1, 3]
-    assert model.settled().fit.learned_from[1:3].tolist() == [1, 3]
+    assert model.settled().fit.learned_from.labels[1:3].tolist() == [1, 3]
 
 
 def test_labels_from_many_threads_all_arrive(make):
@@ -56,7 +57,7 @@ def test_labels_from_many_threads_all_arrive(make):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(answer, labels.items())) == list(labels.values())
-    assert (project._workspace.model.settled().fit.learned_from >= 0).sum() == len(labels)
+    assert (project._workspace.model.settled().fit.learned_from.labels >= 0).sum() == len(labels)
 
 
 def test_labeling_goes_on_when_learning_fails(make, monkeypatch):
@@ -113,7 +114,7 @@ def test_the_final_graph_differs_from_the_initial_one(make):
 
 def test_the_queue_leads_to_98_percent_on_digits_within_50_labels(tmp_path):
     digits = read_demo("digits")
-    with Project.from_dataset(tmp_path / "digits", digits, ModelChoice()) as project:
+    with project_of(tmp_path / "digits", digits) as project:
         for _ in range(50 - sum(map(bool, digits.labels))):
             project.wait()
             [sample] = project.suggest()

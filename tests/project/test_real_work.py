@@ -104,7 +104,7 @@ def test_the_graph_learns_which_columns_matter_and_the_card_names_them(create):
     snapshot = project._workspace.model.settled()
     graphs, across = snapshot.fit.learned.graphs, truth[:, None] != truth
     assert graphs[-1].toarray()[across].sum() < 0.7 * graphs[0].toarray()[across].sum()
-    account = dict(account_of(project._workspace.dataset, snapshot))
+    account = dict(account_of(snapshot))
     assert account["Telling columns"] == "f3, plan"
     assert account["Decided by"].startswith(("rules on columns", "likeness to labels"))
 

@@ -1,5 +1,8 @@
 """The rules that always hold, as a user of `Project` sees them."""
 
+from contextlib import closing
+from jgcviz.store.folder import ProjectFolder
+from jgcviz.core.truth import Truth
 import gc
 import pickle
 import shutil
@@ -125,8 +128,9 @@ def test_a_closed_project_frees_its_memory_without_the_garbage_collector(tmp_pat
 
 
 def test_a_failed_opening_leaves_no_lock(make):
-    with make(VIEWS) as project:
-        project._workspace.book.commit(Kind.MODEL, Origin(), {"name": "unheard of"})
+    (project := make(VIEWS)).close()
+    with closing(ProjectFolder(project.folder)) as folder:
+        folder.book.commit(Kind.MODEL, Origin(), {"name": "unheard of"})
     errors = []  # kept, so that no garbage collection frees the lock
     for _ in range(2):
         with pytest.raises(InputError, match="no model") as error:
@@ -136,6 +140,7 @@ def test_a_failed_opening_leaves_no_lock(make):
 
 def test_the_truth_follows_a_merge(make):
     workspace = make([np.eye(4)], truth=["a", " b ", "c", None])._workspace
-    assert workspace.truth(workspace.book.labels).tolist() == [1, 0, 2, -1]
+    truth = Truth.of(workspace.dataset, workspace.book.labels)
+    assert truth.of_row(workspace.book.labels.classes).tolist() == [1, 0, 2, -1]
     workspace.book.rename_class(2, "a", Origin())
-    assert workspace.truth(workspace.book.labels).tolist() == [1, 0, 1, -1]
+    assert truth.of_row(workspace.book.labels.classes).tolist() == [1, 0, 1, -1]

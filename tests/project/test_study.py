@@ -148,7 +148,7 @@ def test_a_projects_study_ignores_its_labels_and_leaves_them(make, new_cache):
     project = make(views, {"0": "c2", "40": "c0"}, truth=[f"c{value}" for value in truth])
     before, keeper = project._workspace.book.labels, StudyKeeper(project._workspace)
     keeper.start(["default"], counts=SMALL.counts, splits=SMALL.splits)
-    keeper.worker.wait()
+    keeper.job.wait()
     assert project._workspace.book.labels is before
     alone = simulate(cohort_of(views, truth), SMALL, new_cache())
     pd.testing.assert_frame_equal(keeper.findings.measurements, alone.measurements)
@@ -157,12 +157,12 @@ def test_a_projects_study_ignores_its_labels_and_leaves_them(make, new_cache):
 def test_a_replay_follows_the_actions_that_stand(make):
     project = make(blobs()[0], {"50": "b"})
     with pytest.raises(InputError, match="two classes"):
-        replay(project._workspace)
+        replay(project._workspace.model)
     project.label({"0": "a"})
     project.label({"60": "c", "1": "a", "31": "b"})
     project.label({"2": "c"})
     project.undo()
-    findings = replay(project._workspace)
+    findings = replay(project._workspace.model)
     labeled = [np.flatnonzero(panel.labeled).tolist() for panel in findings.panels]
     assert labeled == [[0, 50], [0, 1, 31, 50, 60]]
     assert findings.panels[0].accuracy < findings.panels[1].accuracy == 1

@@ -84,7 +84,7 @@ def test_format_2(tmp_path):
         assert folder.book.labels.of_row.tolist() == [0, -1, -1, 1, -1, -1, 1, -1]
         assert folder.book.labels.classes.living[1].description == "It barks."
         assert ledger.settings == {"target": 0.9}
-        assert audits(ledger)[0].sureness(8).tolist() == list(range(8))
+        assert audits(ledger)[0].confidence_ranks(8).tolist() == list(range(8))
     (path / "labels.sqlite").unlink()
     assert recover(path).lost == []
 

@@ -95,7 +95,7 @@ def test_entries_outlive_the_ones_that_they_rest_on(tmp_path):
     create_folder(path := tmp_path / "work", dataset(0, 4), {})
     with closing(ProjectFolder(path)) as folder:
         folder.book.label({"cat": [0]}, Origin())  # entry 3 makes the class
-        folder.add(dataset(4, 2), Origin())
+        folder.commit(folder.store(dataset(4, 2)), Origin())
         folder.book.label({"cat": [1]}, Origin())
         folder.book.undo(Origin())
         folder.book.label({"cat": [2, 5]}, Origin())

@@ -1,7 +1,9 @@
 import itertools
 import json
+import time
 
 import pytest
+from internals import uid_of
 from samples import blobs, first_of_each, named
 
 from jgcviz import Project
@@ -13,7 +15,7 @@ class Tab:
 
     def __init__(self, app, project, client, author=""):
         self.http, self.client, self.author = app.server.test_client(), client, author
-        self._project, self.api = project, f"/api/{project.uid}"
+        self._project, self.api = project, f"/api/{uid_of(project)}"
         self.numbers = itertools.count(1)
 
     def action(self, kind, **details):
@@ -31,11 +33,12 @@ class Tab:
 
     def queue(self, **body):
         while (offers := self.post("queue", client=self.client, **body)["offers"]) is None:
-            self._project._helpers.dealer.worker.wait()
+            time.sleep(0.005)  # as the page does, while the ranking is made
         return [offer["row"] for offer in offers]
 
     def frame(self, **query):
         self._project._workspace.model.current()
+        query = {"author": self.author} | query
         content = self.http.get(f"{self.api}/frame", query_string=query).data
         return json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])
 

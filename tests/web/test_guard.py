@@ -3,6 +3,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from internals import uid_of
 
 from jgcviz.web.app import create_app
 from jgcviz.web.guard import Access
@@ -63,7 +64,7 @@ def test_every_route_but_the_health_check_needs_the_token(project):
 def test_foreign_hosts_and_sites_are_refused(project, headers, status):
     http = create_app(project, Access(None, ["labels.example"])).server.test_client()
     action = {"kind": "add_class", "name": "new", "client": "tab", "seq": 1}
-    url = f"/api/{project.uid}/actions"
+    url = f"/api/{uid_of(project)}/actions"
     assert http.post(url, json={"actions": [action]}, headers=headers).status_code == status
     assert ("new" in project.classes) == (status == 200)
 
@@ -79,7 +80,7 @@ def test_no_route_serves_other_files(app, path):
 def test_the_wsgi_entry_is_never_open(project, monkeypatch, capsys):
     monkeypatch.setenv("JGCVIZ_PROJECT", str(project.folder))
     monkeypatch.setattr("jgcviz.web.server.favour_key_presses", lambda: None)
-    monkeypatch.setattr("jgcviz.project.Project.open", lambda _: project)
+    monkeypatch.setattr("jgcviz.core.workspace.Workspace", lambda _: project._workspace)
     http = runpy.run_path(str(Path(__file__).parents[2] / "app.py"))["server"].test_client()
     assert http.get("/data/catalogue").status_code == 401
     assert http.get(capsys.readouterr().err.split()[-1]).status_code == 302

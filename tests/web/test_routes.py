@@ -3,6 +3,7 @@ import threading
 
 import pytest
 from dash import html
+from internals import serve, uid_of
 
 from jgcviz.web import shell
 from jgcviz.web.ids import Id
@@ -24,7 +25,7 @@ def test_a_repeated_delivery_is_applied_once(project, open_tab):
 @pytest.mark.parametrize(
     ("details", "cause"),
     [
-        ({"kind": "label", "groups": [{"name": "c0", "rows": [180]}]}, "below 180"),
+        ({"kind": "label", "groups": [{"name": "c0", "rows": [180]}]}, "no row 180"),
         ({"kind": "label", "groups": [{"name": " ", "rows": [1]}]}, "cannot be empty"),
         ({"kind": "add_class", "name": "c0"}, "already"),
         ({"kind": "delete_class", "class": 9}, "no longer exists"),
@@ -78,7 +79,7 @@ def test_a_page_of_another_project_is_refused(project, open_tab):
 
 
 def test_every_id_is_in_the_layout(app, project):
-    later = html.Div([html.Div(part) for part in shell.figures(project)])
+    later = html.Div([html.Div(part) for part in shell.figures(serve(project))])
     assert set(Id) <= {*app.layout(), *later}
 
 
@@ -132,7 +133,7 @@ def test_a_queue_is_empty_only_when_nothing_is_left(open_tab):
 def test_a_program_finds_the_routes_of_the_first_release(app, project):
     http = app.server.test_client()
     facts = json.loads(http.get("/_dash-layout").json["props"]["data-facts"])
-    assert (facts["uid"], facts["samples"]) == (project.uid, 180)
+    assert (facts["uid"], facts["samples"]) == (uid_of(project), 180)
     api = f"/api/{facts['uid']}"
     assert http.post(f"{api}/captions", json={"rows": [7]}).json[0]["id"] == "7"
     assert http.get(f"{api}/audit").json["open"] is None

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 from browser.driving import Server
-from jgcviz.core.library import Library
 from waitress.adjustments import Adjustments
 
 from jgcviz.datasets import export
 from jgcviz.errors import JgcvizError
 from jgcviz.web.guard import Access
+from jgcviz.web.library import Library
 from jgcviz.web.server import SETTINGS, listening
 
 
@@ -84,4 +84,5 @@ def test_a_full_disk_is_named_to_the_page(open_tab, monkeypatch):
     monkeypatch.setattr(export, "_write_cell", full)
     tab = open_tab()
     answer = tab.http.get(f"{tab.api}/export?format=xlsx")
-    assert answer.json == {"error": "The server cannot use its disk: No space left on device."}
+    assert answer.json["error"] == "The server cannot use its disk: No space left on device."
+    assert answer.json["code"] == "disk"

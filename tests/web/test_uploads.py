@@ -1,7 +1,7 @@
 import pytest
-from jgcviz.core.library import Library
 
 from jgcviz.web.app import create_app
+from jgcviz.web.library import Library
 
 TABLE = "id,x,y,picture\n" + "".join(f"s{row},{row},{row % 3},PATH\n" for row in range(12))
 
@@ -18,7 +18,7 @@ def upload(tmp_path, monkeypatch):
         url = f"/data/uploads/{key}"
         stored = http.put(url, query_string={"name": name}, data=content).json
         refused = stored or http.post(f"{url}/read", json=options).json
-        library.upload(key).worker.wait()
+        library.upload(key).reading.wait()
         return (refused if "error" in refused else None) or http.get(url).json
 
     yield send
