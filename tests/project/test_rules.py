@@ -1,14 +1,12 @@
 """The rules that always hold, as a user of `Project` sees them."""
 
-from contextlib import closing
-from jgcviz.store.folder import ProjectFolder
-from jgcviz.core.truth import Truth
 import gc
 import pickle
 import shutil
 import subprocess
 import sys
 import weakref
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -16,7 +14,9 @@ from pandas.testing import assert_frame_equal
 from samples import blobs, first_of_each, islands, named
 
 from jgcviz import Project
+from jgcviz.core.truth import Truth
 from jgcviz.errors import InputError, ProjectError
+from jgcviz.store.folder import ProjectFolder
 from jgcviz.store.log import Kind, Origin
 
 VIEWS, Y = blobs(spread=1.5)

@@ -49,7 +49,7 @@ class Churn:
         """
         if len(snapshot.dataset) != self._samples:
             self._restore(_NOTHING)
-            self._samples = len(snapshot.dataset)
+            self._samples, self._last = len(snapshot.dataset), None
         self._count(snapshot)
         before = self.is_due, self._classes
         labels, classes = int(snapshot.human.sum()), len(snapshot.own.classes)

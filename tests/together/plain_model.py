@@ -1,0 +1,69 @@
+"""What a project must hold after some actions, worked out in the plainest way."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Action:
+    author: str
+    kind: str  # label, import, add_class, rename, delete or end_audit
+    labels: dict = field(default_factory=dict)
+    old: str | None = None
+    new: str | None = None
+    audit: int | None = None  # the number of the audit that it answers or ends
+
+
+class PlainModel:
+    def __init__(self, ids, labels):
+        self.ids, self.shares_twice = list(ids), False
+        self.actions = [Action("", "add_class", new=name) for name in sorted(set(labels.values()))]
+        self.actions.append(Action("", "import", labels))
+        self.audits = []  # the ids that each drew
+
+    def state(self):
+        """The class names, and each labeled sample's class. An undone action is simply gone."""
+        classes, labels = set(), {}
+        for action in self.actions:
+            labels |= action.labels
+            if action.old:
+                labels = {
+                    one: action.new if was == action.old else was for one, was in labels.items()
+                }
+            classes = (classes | {action.new}) - {action.old, None}
+        return classes, {sample: name for sample, name in labels.items() if name}
+
+    @property
+    def classes(self):
+        return sorted(self.state()[0])
+
+    @property
+    def labels(self):
+        return self.state()[1]
+
+    def label(self, author, labels):
+        is_answer = any(labels.get(sample) for sample in self.audited())
+        audit = len(self.audits) if is_answer else None
+        self.actions.append(Action(author, "label", labels, audit=audit))
+
+    def last_of(self, author):
+        return next((one for one in reversed(self.actions) if one.author == author), None)
+
+    def audited(self):
+        """The samples that the open audit waits for."""
+        steps = [one for one in self.actions if one.audit == len(self.audits)]
+        if not self.audits or any(one.kind == "end_audit" for one in steps):
+            return []
+        answered = {sample for one in steps for sample, name in one.labels.items() if name}
+        return [sample for sample in self.audits[-1] if sample not in answered]
+
+    def due_to(self, person):
+        """The samples that wait for this person's second opinion."""
+
+        def is_due(sample):
+            authors = {one.author for one in self.actions if sample in one.labels}
+            return len(authors) == 1 and not authors & {person, ""}
+
+        return [sample for sample in self.labels if self.shares_twice and is_due(sample)]
+
+    def hidden_from(self, person):
+        return {*self.audited(), *self.due_to(person)}

@@ -1,0 +1,326 @@
+"""Two people use every feature in any order, and design rules are checked after each step.
+
+Ann is a program that uses `Project`, and Bob is a page. A new feature adds a rule here, and what it
+changes to `PlainModel`. No rule has a precondition, as the background's timing would make the
+choice of rules differ between runs.
+"""
+
+import itertools
+import os
+import shutil
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from internals import serve
+from samples import blobs
+from together.plain_model import Action, PlainModel
+
+from jgcviz import JgcvizError, Project
+from jgcviz.core.exports.exporting import Contents
+from jgcviz.core.inspection.frames import Marking
+from jgcviz.core.search.query import Query
+from jgcviz.web.requests import Refill
+
+VIEWS, TRUTH = blobs(per_class=60, spread=0.8)
+ORDER = np.random.default_rng(0).permutation(len(TRUTH))
+TABLE = pd.DataFrame(np.hstack(VIEWS)[ORDER]).add_prefix("x")
+TABLE.insert(0, "id", [f"{row:03}" for row in range(len(TABLE))])
+FIRST_ROWS, BATCH_ROWS = 45, 5
+FIRST_LABELS = {TABLE.id[np.argmax(TRUTH[ORDER] == at)]: f"c{at}" for at in range(3)}
+PATIENCE = 60
+
+PEOPLE = "ann", "bob"
+people, places = st.sampled_from(PEOPLE), st.integers(0, 10**6)
+names = st.sampled_from(["c0", "c1", "c2", "owl", "=1+1", "Kätzchen"])
+models = st.sampled_from([{"name": "lgc"}, {"name": "default"}, {"name": "gfhf"}])
+
+
+def pick(items, place):
+    return items[place % len(items)] if items else None
+
+
+def human_labels(table):
+    return dict(table[table.source == "human"][["id", "label"]].to_numpy())
+
+
+class TwoPeople(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.threads_before = set(threading.enumerate())
+        self.scratch, self.numbers = Path(tempfile.mkdtemp()), itertools.count(1)
+        truth = {sample: f"c{at}" for sample, at in zip(TABLE.id, TRUTH[ORDER], strict=True)}
+        first = TABLE[:FIRST_ROWS]
+        self.project = Project.create(
+            self.scratch / "work", first, labels=FIRST_LABELS, truth=list(first.id.map(truth))
+        )
+        self.page = serve(self.project)
+        self.plain, self.model = PlainModel(first.id, FIRST_LABELS), {"name": "default"}
+        self.audit_id = None
+
+    def teardown(self):
+        self.project.close()
+        shutil.rmtree(self.scratch)
+
+    def send(self, kind, **details):
+        """As Bob's page, which repeats whatever it has not seen acknowledged."""
+        action = {"kind": kind, "client": "b-1", "seq": next(self.numbers), "author": "bob"}
+        results = self.page.deliver([action | details] * 2)["results"]
+        assert len(results) == 2
+        assert "refused" not in results[0], results
+
+    def class_id(self, name):
+        return self.project._workspace.book.class_named(name)
+
+    def give(self, person, labels, **marks):
+        if person == "ann":
+            self.project.label(labels, author=person)
+            return
+        groups = [{"name": name, "rows": [int(sample)]} for sample, name in labels.items()]
+        audit = self.audit_id if self.plain.audited() else None
+        self.send("label", groups=groups, audit=audit, **marks)
+
+    def label(self, person, samples, class_place, **marks):
+        if labels := dict.fromkeys(samples, pick(self.plain.classes, class_place)):
+            self.give(person, labels, **marks)
+            self.plain.label(person, labels)
+
+    def offers(self, person):
+        asked, deadline = Refill(client=person, author=person), time.monotonic() + PATIENCE
+        while (offers := self.page.queue(asked)) is None and time.monotonic() < deadline:
+            time.sleep(0.005)
+        return offers
+
+    @rule(person=people, class_place=places)
+    def answer_the_queue(self, person, class_place):
+        labels, due = self.plain.labels, self.plain.due_to(person)
+        offers = {TABLE.id[one.row]: one for one in self.offers(person)}
+        assert not offers.keys() & self.plain.audited()
+        for sample, offer in offers.items():
+            assert sample in due if offer.second else sample not in labels
+        for sample, offer in list(offers.items())[:1]:
+            self.label(person, [sample], class_place, second=offer.second)
+
+    @rule(person=people, start=places, count=st.integers(1, 8), class_place=places)
+    def lasso(self, person, start, count, class_place):
+        samples = [pick(self.plain.ids, start + step) for step in range(count)]
+        self.label(person, samples, class_place)
+
+    @rule(person=people, place=places)
+    def clear_a_label(self, person, place):
+        if sample := pick(list(self.plain.labels), place):
+            self.give(person, {sample: None})
+            self.plain.label(person, {sample: None})
+
+    @rule(person=people, name=names)
+    def add_a_class(self, person, name):
+        if name in self.plain.classes:
+            return
+        if person == "ann":
+            self.project.add_class(name, author=person)
+        else:
+            self.send("add_class", name=name)
+        self.plain.actions.append(Action(person, "add_class", new=name))
+
+    @rule(person=people, place=places, new=names)
+    def rename_or_merge(self, person, place, new):
+        if (old := pick(self.plain.classes, place)) in (None, new):
+            return
+        if person == "bob":
+            self.send("rename_class", name=new, **{"class": self.class_id(old)})
+        elif new in self.plain.classes:
+            self.project.merge_classes(old, new, author=person)
+        else:
+            self.project.rename_class(old, new, author=person)
+        self.plain.actions.append(Action(person, "rename", old=old, new=new))
+
+    @rule(person=people, place=places)
+    def delete_a_class(self, person, place):
+        if (name := pick(self.plain.classes, place)) is None:
+            return
+        if person == "ann":
+            self.project.delete_class(name, author=person)
+        else:
+            self.send("delete_class", **{"class": self.class_id(name)})
+        self.plain.actions.append(Action(person, "delete", old=name))
+
+    @rule(person=people, then_redo=st.booleans())
+    def undo(self, person, then_redo):
+        """A class edit that others have built on is left to the tests of the log."""
+        last = self.plain.last_of(person)
+        if last is None or (last.kind != "label" and last is not self.plain.actions[-1]):
+            return
+        for step in ["undo", "redo"] if then_redo else ["undo"]:
+            if person == "ann":
+                assert getattr(self.project, step)(author=person)
+            else:
+                self.send(step)
+        if not then_redo:
+            self.plain.actions = [one for one in self.plain.actions if one is not last]
+
+    @rule(class_place=st.none() | places)
+    def add_samples(self, class_place=None):
+        batch = TABLE[len(self.plain.ids) :][:BATCH_ROWS]
+        if batch.empty:
+            return
+        name = None if class_place is None else pick(self.plain.classes, class_place)
+        labels = {batch.id.iloc[0]: name} if name else {}
+        assert self.project.add(batch, labels=labels or None) == list(batch.id)
+        self.plain.ids += list(batch.id)
+        self.plain.actions += [Action("", "import", labels)] if labels else []
+
+    @rule()
+    def start_an_audit(self):
+        try:
+            drawn = self.project.start_audit(3, seed=0)
+        except JgcvizError:
+            predicted = (self.project.predictions().source == "model").sum()
+            assert self.plain.audited() or predicted < 3
+            return
+        assert not self.plain.audited()
+        assert not self.plain.labels.keys() & drawn
+        self.plain.audits.append(drawn)
+        self.audit_id = self.page.audit_state("bob")["open"]["id"]
+
+    @rule(person=people, count=st.integers(1, 3), class_place=places)
+    def answer_the_audit(self, person, count, class_place):
+        self.label(person, self.plain.audited()[:count], class_place)
+
+    @rule()
+    def end_the_audit(self):
+        if self.plain.audited():
+            self.send("end_audit", audit=self.audit_id)
+            self.plain.actions.append(Action("bob", "end_audit", audit=len(self.plain.audits)))
+
+    @rule()
+    def turn_second_opinions_on_or_off(self):
+        self.plain.shares_twice = not self.plain.shares_twice
+        self.send("share_twice", percent=100 * self.plain.shares_twice)
+
+    @rule(person=people, model=models)
+    def change_the_model(self, person, model):
+        if person == "ann":
+            self.project.model = model
+        else:
+            self.page.choose_model(person, model)
+        self.model = model
+
+    @rule(person=people)
+    def export(self, person):
+        assert human_labels(self.exported(person)) == self.plain.labels
+
+    def exported(self, person):
+        if person == "ann":
+            self.project.export(source := self.scratch / f"{next(self.numbers)}.parquet")
+        else:
+            self.page.download(person, source := BytesIO(), "parquet", Query(), Contents())
+        return pd.read_parquet(source)
+
+    @rule()
+    def move_and_reopen(self):
+        self.project.close()
+        assert set(threading.enumerate()) <= self.threads_before
+        assert human_labels(self.project.predictions()) == self.plain.labels
+        moved = self.project.folder.rename(self.scratch / f"work{next(self.numbers)}")
+        self.project = Project.open(moved)
+        self.page = serve(self.project)
+
+    @rule(start=places, class_place=places, model=models, audits=st.booleans())
+    def all_at_once(self, start, class_place, model, audits):
+        """The two label different samples, so the result does not depend on who is first."""
+        one, other = (pick(self.plain.ids, start + step) for step in range(2))
+        tasks = [
+            self.add_samples,
+            lambda: self.change_the_model("bob", model),
+            lambda: self.project.suggest(3),
+            lambda: self.exported("bob"),
+            lambda: self.everything_shown_to("ann"),
+        ]
+        if audits:
+            tasks.append(self.start_an_audit)
+        else:
+            tasks.append(lambda: self.label("ann", [one], class_place))
+            tasks.append(lambda: self.label("bob", [other], class_place))
+        with ThreadPoolExecutor(len(tasks)) as pool:
+            for future in [pool.submit(task) for task in tasks]:
+                future.result(PATIENCE)
+
+    @rule()
+    def settle(self):
+        """All show the same scores, which owe nothing to the history or to the ground truth."""
+        self.project.wait()
+        table, samples = self.project.predictions(), TABLE[: len(self.plain.ids)]
+        for person in PEOPLE:
+            exported = self.exported(person)
+            assert exported.label.fillna("").tolist() == table.label.fillna("").tolist()
+        hidden = self.plain.hidden_from("bob")
+        for row in table.index[(table.source == "model") & ~table.id.isin(hidden)]:
+            assert self.page.card("bob", row).predicted == self.class_id(table.label[row])
+        folder, labels = self.scratch / f"twin{next(self.numbers)}", self.plain.labels
+        with Project.create(folder, samples, model=self.model) as twin:
+            twin.label(labels)
+            twin.wait()
+            wanted = twin.predictions()
+        np.testing.assert_allclose(table.confidence, wanted.confidence, atol=2e-3)
+        is_clear = table.margin > 1e-3
+        assert table.label[is_clear].tolist() == wanted.label[is_clear].tolist()
+
+    @invariant()
+    def the_project_holds_what_was_done(self):
+        table, (classes, labels) = self.project.predictions(), self.plain.state()
+        assert table.id.tolist() == self.project.ids == self.plain.ids
+        assert set(self.project.classes) == classes
+        assert self.project.model == self.model
+        assert human_labels(table) == labels
+        assert set(table.label.dropna()) <= set(labels.values())
+        assert (table.label.isna() == (table.source == "none")).all()
+        assert table.confidence.between(0, 1).all()
+
+    @invariant()
+    def nobody_sees_what_they_are_yet_to_judge(self):
+        for person in PEOPLE:
+            hidden = set(map(int, self.plain.hidden_from(person)))
+            assert self.everything_shown_to(person) == set(range(len(self.plain.ids))) - hidden
+            for row in hidden:
+                card = self.page.card(person, row)
+                assert (card.label, card.predicted, card.nearest) == (None, None, ())
+                assert self.page.explanation(person, row) is None
+
+    def everything_shown_to(self, person):
+        """The rows that any part of the page lists, colours or links to."""
+        page = self.page
+        page.frame(person, person, Marking(), ("", ""))
+        listed = page.find(person, Query(), "+@class")[0].tolist()
+        rows = {*listed, *(one.row for one in page.insights(person)["review"])}
+        for row in listed[::12]:
+            card, why = page.card(person, row), page.explanation(person, row)
+            links = [
+                *card.nearest,
+                *card.conflicts,
+                *([*why.neighbours, *why.labels] if why else []),
+            ]
+            rows |= {one.row for one in links}
+        if heatmaps := page.heatmaps(person):
+            rows |= set(heatmaps.side.rows)
+        if findings := page.audit_findings(person):
+            rows |= {row for _, _, cell in findings["cells"] for row in cell}
+        classes = page.colours(person, "@class")
+        unlabeled = classes["legend"].index("-1") if "-1" in classes["legend"] else None
+        return rows | {row for row, at in enumerate(classes["places"]) if at != unlabeled}
+
+
+TestTwoPeople = TwoPeople.TestCase
+# A failure that depends on timing cannot be shrunk. EXAMPLES=500 makes a long search.
+TestTwoPeople.settings = settings(
+    max_examples=int(os.environ.get("EXAMPLES", "10")),
+    stateful_step_count=30,
+    phases=[Phase.generate],
+)
