@@ -1,6 +1,7 @@
 # make run    serve the demo; options go in ARGS, as in: make run ARGS="fashion --port 8060"
 # make test   run the tests; ARGS goes to pytest, and EXTRAS=dev,encoders tests the encoders too
 # make lint   check style, types and the direction of imports
+# make types  write the scripts' server types from the Python ones
 # make scripts   lint, type-check and unit-test the page's scripts; only this needs Node
 
 VENV := .venv
@@ -12,7 +13,7 @@ RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python; do \
 	if $$name $(RECENT) 2>/dev/null; then echo $$name; exit; fi; done; echo python3)
 
-.PHONY: run test lint scripts
+.PHONY: run test lint types scripts
 
 run: $(VENV)/runtime.stamp
 	$(BIN)/jgcviz demo $(ARGS)
@@ -25,6 +26,10 @@ lint: $(VENV)/$(EXTRAS).stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python .ci/server_types.py --check
+
+types: $(VENV)/$(EXTRAS).stamp
+	$(BIN)/python .ci/server_types.py
 
 scripts: node_modules
 	npm run lint

@@ -89,6 +89,22 @@ def test_format_2(tmp_path):
     assert recover(path).lost == []
 
 
+def test_format_3(tmp_path):
+    """It gained an encoder's view, and then a batch."""
+    path = shutil.copytree(Path(__file__).parents[1] / "fixtures/format-3", tmp_path / "project")
+    with closing(ProjectFolder(path)) as folder:
+        data = folder.dataset
+        assert (data.ids, data.starts) == ([*"abcdef"], (0, 4))
+        assert [(view.name, view.encoder) for view in data.views] == [("x", None), ("m", "org/m")]
+        assert data.views[1].values[:, 0].tolist() == [10, 11, 12, 13, 14, 15]
+        assert data.reading["options"] == {"encoders": ["org/m"]}
+        assert folder.book.labels.of_row.tolist() == [0, -1, 1, -1, -1, 1]
+    (path / "labels.sqlite").unlink()
+    assert recover(path).lost == []
+    with closing(ProjectFolder(path)) as folder:
+        assert folder.dataset.views[1].values.shape == (6, 1)
+
+
 def test_a_migration_is_applied_with_its_version_or_not_at_all(path, monkeypatch):
     def version_and_tables():
         with closing(sqlite3.connect(path / "labels.sqlite")) as database:

@@ -141,3 +141,19 @@ def test_a_program_finds_the_routes_of_the_first_release(app, project):
     assert http.get(f"{api}/audit").json["open"]["rows"] == rows
     project.label({str(row): f"c{row // 60}" for row in rows})
     assert http.get(f"{api}/audit").json["report"]["sentence"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "code", "subject", "words"),
+    [
+        ("model", {"model": {"name": "lgc", "alpha": 7}}, "bad_parameter", "alpha", "alpha must"),
+        ("audit", {"size": "5"}, "bad_input", None, "size: "),
+        ("audit", {}, "bad_input", None, "lacks size"),
+        ("find", {"query": {"like": [-1]}}, "bad_input", None, "query.like.0: "),
+        ("encoders", {"use": "/some/folder"}, "bad_input", None, "use: "),
+    ],
+)
+def test_an_error_has_a_code_and_names_the_field(open_tab, path, body, code, subject, words):
+    reply = open_tab().post(path, **body)
+    assert (reply["code"], reply["subject"]) == (code, subject)
+    assert words in reply["error"]
