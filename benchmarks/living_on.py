@@ -1,19 +1,25 @@
 """Next week's samples: how right they are, which are flagged, and how soon they are predicted.
 
-python -m benchmarks.living_on --data FOLDER [accuracy] [speed]
+python -m benchmarks.living_on --data FOLDER [accuracy] [speed] [waiting] [memory]
 """
 
 import argparse
+import itertools
+import sqlite3
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
+import psutil
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.report import print_table
 from jgcviz import Classifier, Project
+from jgcviz.web.app import create_app
 
 
 def labeled(folder, table, answers=200):
@@ -82,8 +88,62 @@ def speed(data, scratch):
     )
 
 
+def _vectors(data, count):
+    few, rng = np.load(data / "real-work/banking.npy"), np.random.default_rng(0)
+    return sum(few[rng.integers(len(few), size=count)] for _ in range(3)).astype(np.float32)
+
+
+def waiting(data, scratch):
+    """How long a page waits for a label's acknowledgement while 30,000 rows are added."""
+    rows, numbers = _vectors(data, 40_000), itertools.count(1)
+    plain = sqlite3.connect(scratch / "plain.sqlite", isolation_level=None)
+    plain.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (a)")
+    with Project.create(scratch / "work", rows[:10_000], labels={"0": "a", "1": "b"}) as project:
+        project.wait()
+        http = create_app(project).server.test_client()
+        address = f"/api/{http.get('/data/facts').json['uid']}/actions"
+
+        def label():
+            number = next(numbers)
+            action = {"kind": "label", "client": "page", "seq": number}
+            action["groups"] = [{"name": "ab"[number % 2], "rows": [number + 1]}]
+            assert (
+                "refused" not in http.post(address, json={"actions": [action]}).json["results"][0]
+            )
+
+        steps = {"jgcviz": label, "SQLite alone": lambda: plain.execute("INSERT INTO t VALUES (1)")}
+        times = {name: [] for name in steps}
+        with ThreadPoolExecutor(1) as pool:
+            adding = pool.submit(project.add, rows[10_000:])
+            while not adding.done():
+                for name, step in steps.items():
+                    times[name].append(1000 * timeit(step, number=1))
+                    time.sleep(0.05)
+            adding.result()
+    print_table(
+        [f"{len(times['jgcviz'])} labels", "Median ms", "Worst ms"],
+        [[name, f"{np.median(ms):.0f}", f"{max(ms):.0f}"] for name, ms in times.items()],
+    )
+
+
+def memory(data, scratch):
+    """The process's growth by 60 additions of 20 rows to 2,000, beside the size of all rows."""
+    rows, process = _vectors(data, 3200), psutil.Process()
+    with Project.create(scratch / "work", rows[:2000], labels={"0": "a", "1": "b"}) as project:
+        project.wait()
+        before = process.memory_info().rss
+        for start in range(2000, 3200, 20):
+            project.add(rows[start : start + 20])
+            project.suggest()
+        project.wait()
+        grown = process.memory_info().rss - before
+    print_table(
+        ["Grown by, MB", "All rows, MB"], [[f"{grown / 1e6:.0f}", f"{rows.nbytes / 1e6:.0f}"]]
+    )
+
+
 def main():
-    parts = {"accuracy": accuracy, "speed": speed}
+    parts = {"accuracy": accuracy, "speed": speed, "waiting": waiting, "memory": memory}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="holds real-work/")
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}")

@@ -7,13 +7,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from internals import serve
 from PIL import Image
 
 from jgcviz import JgcvizError, Project
 from jgcviz.arrays import dense
 from jgcviz.cli import main
+from jgcviz.core.exports.exporting import Contents
 from jgcviz.core.opening import open_to_serve
+from jgcviz.core.search.query import Query
 from jgcviz.datasets import turns
+from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.features.encoders.encoder import Encoder
 from jgcviz.web.library import Library
 
@@ -69,7 +73,9 @@ def test_a_project_that_was_stopped_ends_as_one_that_was_read_whole(kind, reques
                     dense(one.values[:count]), dense(other.values), atol=1e-5
                 )
             for row in range(119):
-                assert late.picture(row, large=True) == whole.picture(row, large=True)
+                assert thumbnail(found.pictures, row, large=True) == thumbnail(
+                    wanted.pictures, row, large=True
+                )
             assert ("119.png" in " ".join(found.notes)) == (kind == "photos")
 
 
@@ -140,3 +146,11 @@ def test_predict_encodes_on_the_cluster(kind, request, tmp_path, monkeypatch):
     assert len(here) <= 32
     tables = (pd.read_csv(tmp_path / name) for name in ("here.csv", "there.csv"))
     pd.testing.assert_frame_equal(*(table[:119] for table in tables), atol=1e-2)
+
+
+def test_an_export_from_the_page_says_that_samples_are_still_waiting(texts, tmp_path):
+    waiting = begun(*texts, tmp_path / "work")
+    with Project.open(tmp_path / "work", read_only=True) as project:  # so that none is encoded
+        notes = serve(project).download("", BytesIO(), "csv", Query(), Contents())
+    assert int(notes[0].split()[0]) in range(1, len(waiting) + 1)
+    assert "samples are not encoded yet" in notes[0]
