@@ -114,7 +114,7 @@ class Alternation:
 
     def member(self, *, centred: bool) -> Member:
         weights = self.centring.weights(self.soft_labels) if centred else None
-        return Member("graph", self.soft_labels, self.system, weights)
+        return Member.of_graph(self.soft_labels, self.system, weights)
 
     def result(self) -> Learned:
         return Learned(

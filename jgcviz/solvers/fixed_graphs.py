@@ -32,7 +32,7 @@ class FixedGraph(Method):
         centring = None
         if self.centre:
             centring = Centring(weights, targets, geometry.reached(labels)).weights(soft_labels)
-        member = Member("graph", soft_labels, system, centring)
+        member = Member.of_graph(soft_labels, system, centring)
         objective = (system.energy(soft_labels, targets),)
         return Learned((member,), classes_of(labels), (weights,), objective, term)
 

@@ -9,7 +9,7 @@ from jgcviz.arrays import Array
 from jgcviz.solvers.engine import MOST_AT_ONCE, Engine
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.members import Member
+from jgcviz.solvers.members import GRAPH_NAME, Member
 from jgcviz.solvers.scores import Scores
 
 _BULK = 200  # labels at once; a kernel would need a column of all nodes for each
@@ -28,7 +28,7 @@ class Follower:
             for member in learned.members
             if member.system
         }
-        self._graph = self.engines["graph"]
+        self._graph = self.engines[GRAPH_NAME]
 
     @property
     def labels(self) -> Array:
@@ -40,7 +40,7 @@ class Follower:
 
     def follow(self, labels: Array, most_steps: int = MOST_AT_ONCE) -> Scores:
         if np.count_nonzero(labels != self.labels) > _BULK:
-            self.engines = {"graph": self._graph}  # the others wait for the background
+            self.engines = {GRAPH_NAME: self._graph}  # the others wait for the background
         for engine in self.engines.values():
             engine.update(engine.system.training_subset(labels), most_steps)
         reached = self._geometry.reached(labels)

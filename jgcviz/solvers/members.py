@@ -1,4 +1,4 @@
-"""A model's scores are the blend of one or more members: the graph, a kernel, trees."""
+"""A model's scores are the blend of one or more members, of which the first is the graph."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,16 +9,22 @@ import numpy as np
 from jgcviz.arrays import Array
 from jgcviz.solvers.system import Solvable
 
+GRAPH_NAME, GRAPH_TITLE = "graph", "neighbours in the graph"
 _SURVEYED_ROWS = 1000
 
 
 @dataclass(frozen=True)
 class Member:
     name: str
+    title: str  # in plain words
     soft_labels: Array  # (n, C)
     system: Solvable | None  # None if the member cannot follow a label until it is learned again
     centring: Array | None = None  # see `Centring`
     share: float = 1.0
+
+    @classmethod
+    def of_graph(cls, soft_labels: Array, system: Solvable, centring: Array | None) -> "Member":
+        return cls(GRAPH_NAME, GRAPH_TITLE, soft_labels, system, centring)
 
     @cached_property
     def offset(self) -> Array:

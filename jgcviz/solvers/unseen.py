@@ -33,7 +33,7 @@ class Attacher:
 
 @dataclass(frozen=True)
 class Extension:
-    """The graph speaks for a sample by its neighbours. The kernel and trees see it directly."""
+    """Scores a sample by the members' predictors, and by its neighbours for members with none."""
 
     attacher: Attacher
     metric: Metric | None
@@ -53,11 +53,12 @@ class Extension:
             attacher = Attacher(Searcher(metric.transform(seen)), geometry.n_neighbors)
         if fitted is None:
             return cls(attacher, metric, scores, None, {}, None)
-        gains = gains_of(learned.members)
-        own = gains[0] * learned.members[0].soft_labels - scores.offset
-        by_name = {member.name: gain for member, gain in zip(learned.members, gains, strict=True)}
-        graph = scores.for_others(own, scores.reached, scores.support)
-        return cls(attacher, metric, graph, fitted, by_name, geometry.surroundings)
+        names = [member.name for member in learned.members]
+        gains = dict(zip(names, gains_of(learned.members), strict=True))
+        on_nodes = [member for member in learned.members if member.name not in fitted.predictors]
+        own = mixed([gains[one.name] for one in on_nodes], [one.soft_labels for one in on_nodes])
+        graph = scores.for_others(own - scores.offset, scores.reached, scores.support)
+        return cls(attacher, metric, graph, fitted, gains, geometry.surroundings)
 
     def weights(self, points: Array, columns: Array) -> Sparse:
         if self.metric:

@@ -16,9 +16,10 @@ from jgcviz.queries.influence import influential
 from jgcviz.solvers.default import kernel
 from jgcviz.solvers.default.calibration import sharpness_of
 from jgcviz.solvers.default.folds import NEVER_HELD, Folds, at_most
+from jgcviz.solvers.default.learners import held_out_on_graph
 from jgcviz.solvers.default.method import Default
 from jgcviz.solvers.default.relevance import log_loss
-from jgcviz.solvers.default.shares import held_out_on_graph, supported_shares
+from jgcviz.solvers.default.shares import supported_shares
 from jgcviz.solvers.disputes import leave_one_out
 from jgcviz.solvers.fixed_graphs import Fme, Gfhf, Lgc, Relish
 from jgcviz.solvers.follower import Follower
@@ -167,7 +168,7 @@ def test_thinning_keeps_small_classes_and_the_order_of_classes():
     assert classes_of(thinned).tolist() == classes_of(labels).tolist()
 
 
-def test_with_more_labels_than_the_kernel_heeds_it_still_follows(monkeypatch):
+def test_with_more_labels_than_the_kernel_takes_it_still_follows(monkeypatch):
     monkeypatch.setattr(kernel, "_MOST_LABELS", 10)
     monkeypatch.setattr(kernel, "_LEAST_LABELS", 10)
     learned, labels = Default().learn(GEOMETRY, Evidence.of_labels(LABELS)), first_of_each(TRUTH, 8)

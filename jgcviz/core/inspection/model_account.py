@@ -13,11 +13,6 @@ from jgcviz.core.workspace import Workspace
 from jgcviz.schema import Dataset, ViewKind
 from jgcviz.solvers.registry import METHODS
 
-_MEMBERS = {
-    "graph": "neighbours in the graph",
-    "kernel": "likeness to labels",
-    "trees": "rules on columns",
-}
 _MOST_NAMES = 3
 _TELLING = 1.5  # times an even share
 _PREPARATIONS = {"ensemble": "Fine and coarse", "kind": "By kind", "pca": "PCA", None: "As given"}
@@ -59,7 +54,7 @@ def account_of(dataset: Dataset, snapshot: Snapshot) -> list[tuple[str, str]]:
     if snapshot.fit.names:
         lines.append(("Also reads", "the classes' names and descriptions"))
     if len(learned.members) > 1 and snapshot.human.any():
-        members = Counter({_MEMBERS[member.name]: member.share for member in learned.members})
+        members = Counter({member.title: member.share for member in learned.members})
         lines.append(("Decided by", _shares(members)))
     if len(used) > 1:
         views: Counter[str] = Counter()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from jgcviz.arrays import Array
 from jgcviz.solvers.default.calibration import handicap_at
 from jgcviz.solvers.default.folds import Folds
-from jgcviz.solvers.default.kernel import KernelFit, Sites
+from jgcviz.solvers.default.inputs import Inputs, Predictor
 from jgcviz.solvers.default.relevance import Relevance
 from jgcviz.solvers.default.trees import Forest
 
@@ -13,7 +13,7 @@ from jgcviz.solvers.default.trees import Forest
 @dataclass(frozen=True)
 class FittedModel:
     relevance: Relevance
-    kernel: KernelFit | None
+    predictors: dict[str, Predictor]  # by the member's name
     forest: Forest | None
     folds: Folds
     held_out: Array  # the blended scores of each label in `folds`, from the other labels
@@ -24,11 +24,8 @@ class FittedModel:
         return handicap_at(self.sharpness)
 
     def scores(self, points: Array, columns: Array, surroundings: Array) -> dict[str, Array]:
-        """The soft labels of unseen samples, from each member that needs no graph."""
-        scores = {}
-        if self.kernel:
-            sites = Sites(self.relevance.feature_weights.features(points, columns), surroundings)
-            scores["kernel"] = self.kernel.scores(sites)
-        if self.forest:
-            scores["trees"] = self.forest.scores(columns)
-        return scores
+        """The soft labels of unseen samples, from each member that has a predictor."""
+        features = self.relevance.feature_weights.features(points, columns)
+        inputs = Inputs(features, columns, surroundings)
+        # The order of the sum affects rounding. This one gives the results of earlier releases.
+        return {name: one.scores(inputs) for name, one in reversed(self.predictors.items())}

@@ -38,8 +38,7 @@ class Folds:
         return np.asarray(self.fold != NEVER_HELD)
 
     @property
-    def a_class(self) -> float:
-        """The mean number of labels that a class has."""
+    def labels_per_class(self) -> float:
         return len(self.nodes) / max(1, self.targets.shape[1])
 
     def held(self) -> list[Array]:

@@ -8,7 +8,7 @@ from scipy import linalg
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.solvers.default.folds import Folds, at_most
-from jgcviz.solvers.geometry import Geometry
+from jgcviz.solvers.default.inputs import Inputs
 
 CONSTANT = 0.3
 NOISE = 0.1
@@ -23,6 +23,10 @@ class Sites:
 
     features: Array
     surroundings: Array  # see `Geometry.surroundings`
+
+    @classmethod
+    def of(cls, inputs: Inputs) -> "Sites":
+        return cls(inputs.features, inputs.surroundings)
 
     def __len__(self) -> int:
         return len(self.features)
@@ -70,8 +74,8 @@ class KernelFit:
     labeled: Sites
     coefficients: Array
 
-    def scores(self, sites: Sites) -> Array:
-        return np.asarray(self.kernel.between(sites, self.labeled) @ self.coefficients)
+    def scores(self, inputs: Inputs) -> Array:
+        return np.asarray(self.kernel.between(Sites.of(inputs), self.labeled) @ self.coefficients)
 
 
 @dataclass(frozen=True)
@@ -79,10 +83,6 @@ class KernelSystem:
     kernel: Kernel
     sites: Sites
     clamps = True
-
-    @classmethod
-    def of(cls, kernel: Kernel, features: Array, geometry: Geometry) -> "KernelSystem":
-        return cls(kernel, Sites(features, geometry.surroundings))
 
     @property
     def label_weight(self) -> float:

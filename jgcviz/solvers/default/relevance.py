@@ -85,7 +85,7 @@ def _blocks(
     weighed = is_column.astype(float)
     if importance is not None:
         weighed[is_column] = importance + importance.mean() * _FLOOR / np.sqrt(len(folds.nodes))
-    ways, readiness = [], float(np.interp(folds.a_class, _LABELS_FOR_COLUMNS, _AS_COLUMNS))
+    ways, readiness = [], float(np.interp(folds.labels_per_class, _LABELS_FOR_COLUMNS, _AS_COLUMNS))
     for view, trust in enumerate(preparation.view_weights.tolist()):
         own = view_of == view
         as_columns = readiness * (own & is_column).any()

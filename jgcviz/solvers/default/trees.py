@@ -8,6 +8,7 @@ import numpy as np
 from jgcviz.arrays import Array
 from jgcviz.late_imports import importing
 from jgcviz.solvers.default.folds import FOLDS, Folds
+from jgcviz.solvers.default.inputs import Inputs
 
 MOST_CLASSES = 100  # a leaf holds a number for each
 _TREES = 64
@@ -40,8 +41,8 @@ class Forest:
             held_out[held] += tree.predict(known, check_input=False)[held] * (FOLDS / _TREES)
         return cls(tuple(trees), importance / importance.sum(), held_out)
 
-    def scores(self, columns: Array) -> Array:
-        total = np.zeros((len(columns), self.held_out.shape[1]), np.float32)
+    def scores(self, inputs: Inputs) -> Array:
+        total = np.zeros((len(inputs.columns), self.held_out.shape[1]), np.float32)
         for tree in self.trees:
-            total += tree.predict(columns, check_input=False)
+            total += tree.predict(inputs.columns, check_input=False)
         return total / len(self.trees)

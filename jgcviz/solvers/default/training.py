@@ -1,0 +1,55 @@
+"""The training data of the ensemble, and the work that its members share."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from jgcviz.arrays import Array
+from jgcviz.progress import Progress
+from jgcviz.solvers.alternation import Alternation
+from jgcviz.solvers.default import relevance, trees
+from jgcviz.solvers.default.folds import Folds
+from jgcviz.solvers.default.inputs import Inputs
+from jgcviz.solvers.default.kernel import most_labels
+from jgcviz.solvers.default.relevance import Relevance
+from jgcviz.solvers.default.trees import Forest
+from jgcviz.solvers.geometry import Geometry
+from jgcviz.solvers.metric import Metric, learn_metric
+
+if TYPE_CHECKING:
+    from jgcviz.solvers.default.method import Default
+
+
+@dataclass(frozen=True)
+class Training:
+    method: "Default"
+    labels: Array  # of every node
+    folds: Folds  # the training subset, and its folds for cross-validation
+    inputs: Inputs  # of every node
+    alternation: Alternation
+    forest: Forest | None  # grown here, because the feature weights use its column importances
+    relevance: Relevance
+    metric: Metric | None
+
+    @classmethod
+    def of(
+        cls, method: "Default", geometry: Geometry, labels: Array, progress: Progress
+    ) -> "Training":
+        progress("Spreading the labels", 0)
+        folds = Folds.of(labels, most_labels(geometry.size))
+        alternation = Alternation(method, geometry, labels)
+
+        progress("Growing trees", 1 / 3)
+        columns, forest = geometry.columns, None
+        if method.trees and columns.shape[1] and 1 < folds.targets.shape[1] <= trees.MOST_CLASSES:
+            forest = Forest.grow(columns, folds)
+
+        progress("Weighing the features", 2 / 3)
+        subset = Folds.of(labels, relevance.MOST_LABELS)
+        importance = forest.importance if forest else None
+        weights = relevance.weigh(geometry, subset, importance, free=method.weigh_views)
+        features, metric = weights.feature_weights.features(geometry.points, columns), None
+        if method.learn_metric and alternation.rounds_left:
+            metric = learn_metric(features, labels, geometry.preparation.sphericity)
+
+        inputs = Inputs(features, columns, geometry.surroundings)
+        return cls(method, labels, folds, inputs, alternation, forest, weights, metric)
