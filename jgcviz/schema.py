@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -77,6 +77,63 @@ class Pictures:
     filled: tuple[tuple[Array, "Pictures"], ...] = ()  # of rows that waited, with those rows
 
 
+class StoredPlan(TypedDict, total=False):
+    """The fields of `datasets.tables.plan.Plan`. Earlier releases stored fewer of them."""
+
+    groups: dict[str, list[str]]
+    vectors: list[str]
+    dates: list[str]
+    cycles: dict[str, list[str]]
+    categories: dict[str, list[str]]
+    text: str | None
+    text_views: bool
+    images: str | None
+    image_views: bool
+    side: str | None
+    all_scripts: bool
+    ranges: dict[str, tuple[float, float]]  # each pair comes back from JSON as a list
+
+
+class PartReading(TypedDict, total=False):
+    """How one source was read. Each reader fills the keys that apply to its format."""
+
+    id_column: str | None
+    matched: list[str]  # the patterns of --view and --ignore that named something in the source
+
+    # Tables
+    text_column: str | None
+    image_column: str | None
+    sheet: str | None
+    columns: list[str]  # those that --role named
+    plan: StoredPlan
+
+    # Arrays
+    shapes: dict[str, list[int]]  # of one sample, by variable
+    samples_last: bool  # whether the last axis counted the samples
+    zero_is_absent: list[str]  # the variables in which a row of zeros is a missing view
+    variables: list[str]
+
+    # Added when the parts are joined
+    source: str  # its title
+    views: list[str]  # the names of its views in the data set
+
+
+class Reading(TypedDict, total=False):
+    """How a data set was read, so that more samples can be read the same way. Stored as JSON."""
+
+    parts: list[PartReading]
+    options: dict[str, Any]  # keywords of `ReadOptions.of`
+    picture_size: int | None
+    label_columns: dict[str, str]  # the column or file behind "labels" and "truth"
+    label_files: list[dict[str, str]]  # as `Dataset.sources`
+    paths: list[str]  # of the sources, absolute; empty for uploads
+    demo: str  # the name of a bundled set
+
+    # Only in a stored batch that adds no samples
+    rows: list[int]  # the waiting rows whose views it supplies
+    replaces_views: bool  # its views take the place of all the data set's
+
+
 @dataclass(frozen=True)
 class Dataset:
     """Every list and every view has one entry a sample, in the order of ``ids``."""
@@ -91,7 +148,7 @@ class Dataset:
     roles: dict[str, str] = field(default_factory=dict)  # of those
     notes: list[str] = field(default_factory=list)  # each guess made and everything skipped
     sources: list[dict[str, str]] = field(default_factory=list)  # the name and sha256 of each
-    reading: dict[str, Any] = field(default_factory=dict)  # JSON: how to read more such samples
+    reading: Reading = field(default_factory=Reading)
     starts: tuple[int, ...] = (0,)  # the first row of each batch
     # Rows whose text or photo is yet to be described; see `datasets.portions`.
     waiting: Array = field(default_factory=lambda: np.zeros(0, int))

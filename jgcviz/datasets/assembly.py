@@ -15,7 +15,7 @@ from jgcviz.datasets.labels import settle_labels
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.part import Part
 from jgcviz.errors import InputError
-from jgcviz.schema import Dataset, Role, View
+from jgcviz.schema import Dataset, PartReading, Role, View
 from jgcviz.typed_columns import typed
 
 
@@ -80,12 +80,10 @@ def _check_limits(parts: Sequence[Part]) -> None:
             limits.FEATURES.check(view.features, f"{part.title}: the view {view.name!r}")
 
 
-def _views(
-    placed: Sequence[Placed], notes: list[str]
-) -> tuple[list[View], list[dict[str, object]]]:
+def _views(placed: Sequence[Placed], notes: list[str]) -> tuple[list[View], list[PartReading]]:
     """The views under names that all differ, and what to remember of each part."""
     views: dict[str, View] = {}
-    readings: list[dict[str, object]] = []
+    readings: list[PartReading] = []
     for one in placed:
         names = []
         for view in one.part.views:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.progress import Progress
-from jgcviz.schema import Pictures, View
+from jgcviz.schema import PartReading, Pictures, View
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Part:
     pictures: Pictures | None = None
     texts: list[str] | None = None
     notes: list[str] = field(default_factory=list)
-    reading: dict[str, Any] = field(default_factory=dict)  # JSON: how to read more such samples
+    reading: PartReading = field(default_factory=PartReading)
 
 
 Reader: TypeAlias = Callable[[Source, ReadOptions, Progress], Part]

@@ -6,14 +6,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import IO, Final
+from typing import IO, Final, cast
 
 from jgcviz import limits
 from jgcviz.core.model.choice import ModelChoice
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError, cause_of
-from jgcviz.schema import Dataset
+from jgcviz.schema import Dataset, Reading
 from jgcviz.store.folder import create_folder
 
 ENDING: Final = "jgcviz"
@@ -24,7 +24,7 @@ def training_data_of(workspace: Workspace, snapshot: Snapshot) -> tuple[Dataset,
     if not snapshot.human.any():
         raise InputError("There are no labels yet, so there is no classifier.")
     dataset, names = workspace.dataset, snapshot.labels.classes.names
-    reading = {name: dataset.reading[name] for name in {"parts", "options"} & {*dataset.reading}}
+    reading = cast(Reading, {k: v for k, v in dataset.reading.items() if k in ("parts", "options")})
     labels = [*map(names.get, snapshot.labels.of_row.tolist())]
     ids = [str(row) for row in range(len(dataset))]
     return Dataset(ids, dataset.views, labels, reading=reading), snapshot.fit.choice

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +18,7 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part, Source
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress
-from jgcviz.schema import Pictures
+from jgcviz.schema import PartReading, Pictures
 
 
 @dataclass
@@ -49,7 +48,7 @@ def part_of_array(source: Source, values: Matrix, options: ReadOptions, progress
     views, pictures, notes = views_of_arrays(source.title, {name: rows}, {}, options, progress)
     if axis or source.title != name:
         notes.insert(0, _orientation_note(source.title, {name: rows}, [name] if axis else []))
-    reading = {"shapes": {name: list(rows.shape[1:])}, "samples_last": bool(axis)}
+    reading: PartReading = {"shapes": {name: list(rows.shape[1:])}, "samples_last": bool(axis)}
     count = rows.shape[0]
     return Part(source.title, count, views=views, pictures=pictures, notes=notes, reading=reading)
 
@@ -87,7 +86,7 @@ def part_of_variables(
         notes.append(f"{title}: skipped: {listed(skipped, 20)}. --view chooses the views.")
     views, pictures, remarks = views_of_arrays(title, arrays, present, options, progress)
     part = part_of_columns(title, found.count, found.columns, options, notes + remarks)
-    reading = {
+    reading: PartReading = {
         "shapes": shapes,
         "samples_last": bool(found.samples_last),
         "zero_is_absent": list(found.present),
@@ -109,19 +108,17 @@ def _thumbnails(found: _Sorted, wanted: set[str]) -> Pictures | None:
     return None
 
 
-def _earlier_reading(options: ReadOptions, variables: list[str]) -> dict[str, Any]:
+def _earlier_reading(options: ReadOptions, variables: list[str]) -> PartReading:
     """How the project read the source that is most like this one."""
     parts = options.like.reading.get("parts", []) if options.like else []
     return max(
         (part for part in parts if "shapes" in part),
         key=lambda part: len({*part["shapes"], *part.get("variables", ())} & {*variables}),
-        default={},
+        default=PartReading(),
     )
 
 
-def _orientation(
-    options: ReadOptions, earlier: Mapping[str, Any], *, column_major: bool
-) -> Orientation:
+def _orientation(options: ReadOptions, earlier: PartReading, *, column_major: bool) -> Orientation:
     shapes, last = earlier.get("shapes", {}), earlier.get("samples_last", False)
     return Orientation(options, column_major, shapes, last)
 

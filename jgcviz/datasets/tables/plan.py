@@ -1,11 +1,13 @@
 """What becomes of a table's columns. A project keeps the plan, and reads new samples by it."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import cast
 
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
+from jgcviz.schema import StoredPlan
 
 
 @dataclass
@@ -22,6 +24,9 @@ class Plan:
     side: str | None = None  # the view of the columns that stand beside a text, image or vector
     all_scripts: bool = False  # see `count_texts`
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # of deep images
+
+    def stored(self) -> StoredPlan:
+        return cast(StoredPlan, asdict(self))
 
     @property
     def needed(self) -> list[str]:

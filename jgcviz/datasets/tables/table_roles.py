@@ -1,7 +1,7 @@
 """Sort a table's columns into ids, labels, features and those that are only shown."""
 
 from collections.abc import Collection
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
@@ -94,7 +94,7 @@ def part_of_table(
             "sheet": table.sheet,
             "matched": [pattern for pattern in patterns if matching(table.names, [pattern])],
             "columns": [name for name in options.column_roles if name in table.columns],
-            "plan": asdict(plan),
+            "plan": plan.stored(),
         },
     )
     if (
