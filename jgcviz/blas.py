@@ -18,11 +18,13 @@ _holders = 0
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit is the whole process's, so the last holder lifts it."""
+    """The limit applies to the whole process, so only the last caller to leave lifts it."""
     global _holders
     with _lock:
         if not _holders:
-            _aside(lambda: _limit.callback(_pools().limit(limits=1).restore_original_limits))
+            _in_short_lived_thread(
+                lambda: _limit.callback(_pools().limit(limits=1).restore_original_limits)
+            )
         _holders += 1
     try:
         yield
@@ -30,11 +32,14 @@ def one_blas_thread() -> Iterator[None]:
         with _lock:
             _holders -= 1
             if not _holders:
-                _aside(_limit.close)
+                _in_short_lived_thread(_limit.close)
 
 
-def _aside(change: Callable[[], object]) -> None:
-    """In a thread that ends: threadpoolctl heeds no other while the one that set a limit lives."""
+def _in_short_lived_thread(change: Callable[[], object]) -> None:
+    """threadpoolctl ignores other threads while the thread that set a limit is alive.
+
+    So set the limit from a short-lived one.
+    """
     thread = threading.Thread(target=change)
     thread.start()
     thread.join()

@@ -173,7 +173,7 @@ def _write_xlsx(
                 f"An xlsx sheet holds at most {XLSX_ROWS:,} rows, and the table has more. "
                 "Export it as CSV or Parquet."
             )
-    packed = BytesIO()  # XlsxWriter cannot leave a stream that has failed in good order
+    packed = BytesIO()  # XlsxWriter does not clean up after a failed write to a stream
     with tempfile.TemporaryDirectory() as scratch:
         settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(packed, settings)

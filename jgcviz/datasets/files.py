@@ -17,7 +17,7 @@ from jgcviz.errors import InputError
 _CHUNK_BYTES: Final = 1 << 22
 _UNICODE: Final = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ASIAN: Final = ("gb18030", "big5", "cp932", "euc-jp", "cp949", "cp874")
-# Rarer ones would win on files with only a few letters beyond ASCII; --encoding reaches them.
+# Rarer encodings would be misdetected on files that are nearly ASCII. --encoding can name them.
 IN_FILES: Final = (*_UNICODE, *_ASIAN, "koi8-r", *(f"cp{page}" for page in range(1250, 1257)))
 IN_ZIP_NAMES: Final = ("ascii", "utf-8", *_ASIAN, "cp437", "cp850", "cp866")
 

@@ -48,7 +48,7 @@ def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list
 
 
 def _of_file(path: Path, ids: Sequence[str], options: ReadOptions, role: str) -> Part:
-    """The samples settle what the file alone cannot: whether its first row is a header."""
+    """The samples decide whether the file's first row is a header, which it alone cannot show."""
     table = read_table(
         File.at(path), ReadOptions(id_column=options.id_column, encoding=options.encoding)
     )

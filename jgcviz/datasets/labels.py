@@ -63,7 +63,7 @@ def settle_labels(
 def _guessed_columns(
     ids: Sequence[str], placed: Sequence[Placed], options: ReadOptions
 ) -> dict[str, str]:
-    """A partly filled label column is labels and a full one is truth, where the user is silent."""
+    """Unless the user says otherwise, a partly filled column is labels and a full one is truth."""
     if options.labels is not None and options.truth is not None:
         return {}
     names = [name for one in placed for name in one.part.label_columns]

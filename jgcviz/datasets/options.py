@@ -68,9 +68,11 @@ class ReadOptions:
     picture_size: int | None = None  # the longer side of the copies that the page zooms into
     combine: str | None = None  # of tables with the same columns
     # The rest are the program's, not the user's.
-    guesses_classes: bool = False  # whether a column may hold them for no reason but its cells
+    guesses_classes: bool = False  # whether a class column may be guessed from its values alone
     defers: bool = False  # whether slow encoding may stop after a first portion
-    watch: Callable[[Any, dict[str, str]], None] = lambda table, roles: None  # as roles are settled
+    watch: Callable[[Any, dict[str, str]], None] = lambda table, roles: (
+        None
+    )  # gets each table's roles
     like: Dataset | None = None  # read new samples as this data set's were
     confined_to: Path | None = None  # for uploads: no path may lead out of this folder
 

@@ -38,10 +38,10 @@ class Part:
     views: list[View] = field(default_factory=list)
     label_columns: dict[str, list[str]] = field(default_factory=dict)  # the likeliest first
     exact_labels: bool = False  # from an export, whose names must not be cleaned
-    starting: Sequence[str] = ()  # those that are somebody's work, and so labels even if full
+    starting: Sequence[str] = ()  # label columns that are starting labels even if they are full
     columns: dict[str, pa.Array] = field(default_factory=dict)
-    roles: dict[str, str] = field(default_factory=dict)  # of those; by default they are shown
-    empty: Sequence[int] = ()  # rows that only keep the others in their places
+    roles: dict[str, str] = field(default_factory=dict)  # of `columns`; by default they are shown
+    empty: Sequence[int] = ()  # blank rows, kept so that row numbers match the source
     waiting: Sequence[int] = ()  # see `Dataset`
     pictures: Pictures | None = None
     texts: list[str] | None = None

@@ -12,7 +12,7 @@ from jgcviz.datasets.images.files import describe_files
 from jgcviz.datasets.images.large_copies import COST
 from jgcviz.datasets.joining import view_at
 from jgcviz.datasets.tables.plan import Plan
-from jgcviz.datasets.tables.table_views import Made, add_text_views
+from jgcviz.datasets.tables.table_views import TableViews, add_text_views
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset
 
@@ -44,7 +44,7 @@ def photos_wait(dataset: Dataset) -> bool:
 
 def described(portion: Portion, progress: Progress = silent) -> Dataset:
     """The portion's samples, with the views that they lacked. Its ``reading`` has their rows."""
-    like, plan, made = portion.like, _plan_of(portion.like), Made()
+    like, plan, made = portion.like, _plan_of(portion.like), TableViews()
     options = options_like(like, {"picture_size": like.reading["picture_size"]})
     if portion.texts:
         add_text_views(made, portion.texts, plan.all_scripts, options, progress)

@@ -22,7 +22,7 @@ def lower_bound(successes: int, trials: int, risk: float) -> float:
 
 
 @dataclass(frozen=True)
-class Finding:
+class AuditResult:
     right: int
     wrong: int
     skipped: int
@@ -31,7 +31,9 @@ class Finding:
     uncovered: int  # predictions for samples that had none then
 
     @classmethod
-    def of(cls, frozen: Array, rows: Array, answers: Array, now: Array, human: Array) -> "Finding":
+    def of(
+        cls, frozen: Array, rows: Array, answers: Array, now: Array, human: Array
+    ) -> "AuditResult":
         """``frozen`` and ``now`` are every row's class; ``answers`` are those of the drawn rows.
 
         Unlabeled stands for no prediction in ``frozen``, and for a skip in ``answers``.

@@ -28,7 +28,7 @@ def class_figures(
     hits = _count(is_member[was_said], skipped[was_said], int(inside.sum()), 1.0)
     missed = _count(is_member[~was_said], skipped[~was_said], int((covered & ~inside).sum()), 0.0)
 
-    # The two counts come from different samples, so their exact margins add as squares.
+    # The two counts come from different samples, so their margins add in quadrature.
     estimate = hits[0] + missed[0]
     below, above = (math.hypot(hits[0] - hits[at], missed[0] - missed[at]) for at in (1, 2))
     outside, unknown = ~covered, int((~covered & ~human).sum())
@@ -54,7 +54,7 @@ def class_figures(
 
 
 def _count(is_member: Array, skipped: Array, population: int, unseen: float) -> Estimate:
-    """Of a stratum's members. ``unseen`` is their share if no answer tells it."""
+    """The class's members in one stratum. ``unseen`` is their share if none was answered."""
     found, drawn, skips = int(is_member.sum()), len(is_member), int(skipped.sum())
     low = at_least(found, drawn, population, _TAIL)
     high = at_most(found + skips, drawn, population, _TAIL)

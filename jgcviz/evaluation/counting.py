@@ -8,7 +8,7 @@ from scipy.stats import hypergeom
 
 @lru_cache(maxsize=4096)
 def at_most(found: int, drawn: int, population: int, risk: float) -> int:
-    """With more marked than this, finding so few would have at most that chance."""
+    """The upper confidence bound on the marked count, at the one-sided level ``1 - risk``."""
     if drawn == 0:
         return population
 

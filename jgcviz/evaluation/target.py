@@ -16,8 +16,8 @@ from jgcviz.evaluation.counting import at_most
 RISK: Final = 0.05
 _SIZES: Final = (60, 100, 150, 200, 300, 400, 600, 800, 1200, 2000)
 _MORE_LABELS: Final = 50
-_LEARNING: Final = 0.35  # errors fall roughly as the number of labels to the minus this
-_RESERVE: Final = 10  # checks beyond the need, for the predictions that they will change
+_LEARNING: Final = 0.35  # the exponent of the learning curve: errors ~ labels ** -0.35
+_RESERVE: Final = 10  # extra checks, because the answers will change some other predictions
 
 
 def allowed_errors(accuracy: float, samples: int) -> int:
@@ -33,20 +33,26 @@ def tolerated(allowed: int, drawn: int, population: int) -> int:
 
 
 def still_to_check(
-    allowed: int, frozen: Array, sureness: Array, drawn: Array, bad: Array, now: Array, human: Array
+    allowed: int,
+    frozen: Array,
+    confidence: Array,
+    drawn: Array,
+    bad: Array,
+    now: Array,
+    human: Array,
 ) -> Array:
-    """Rows, the least sure first. With none left, at most ``allowed`` labels are wrong.
+    """Rows to check, least confident first. With none left, at most ``allowed`` labels are wrong.
 
-    ``frozen`` and ``sureness`` are of the audit's start, and ``bad`` are the drawn rows that were
-    wrong or skipped. A prediction that has changed since, or is new, counts as wrong.
+    ``frozen`` and ``confidence`` are from the audit's start, and ``bad`` are the drawn rows that
+    were wrong or skipped. A prediction that has changed since, or is new, counts as wrong.
     """
-    order = np.argsort(sureness, kind="stable")
+    order = np.argsort(confidence, kind="stable")
     rank, population = np.argsort(order), int((frozen != UNLABELED).sum())
     is_covered, slack = (frozen != UNLABELED) & (now == frozen), allowed
     if (most := tolerated(allowed, len(drawn), population)) < 0:
         is_covered[:] = False
     else:
-        # The walk from "check all" stops at the first error that is one too many.
+        # Go down from the most confident prediction, and stop at the first error beyond `most`.
         surest_first = np.sort(rank[bad])[::-1]
         is_covered &= rank > (surest_first[most] if len(bad) > most else -1)
         slack -= at_most(min(most, len(bad)), len(drawn), population, RISK)
@@ -59,24 +65,24 @@ def still_to_check(
 
 @dataclass(frozen=True)
 class Advice:
-    """By the model's own probabilities, so it is a guess and promises nothing."""
+    """The expected cost of a target. It rests on the model's probabilities, so it is no bound."""
 
     size: int  # of the audit
     checks: int  # after it
-    saved: int  # answers in all, by giving `more` ordinary labels first
+    saved: int  # the answers saved overall by giving `more` ordinary labels first
     more: int = _MORE_LABELS
 
     @classmethod
-    def of(cls, allowed: int, doubts: Array, labels: int) -> "Advice":
-        """``doubts`` are each prediction's chance of being wrong."""
-        size, checks = _cheapest(allowed, doubts)
-        later = _cheapest(allowed, doubts * (1 + _MORE_LABELS / max(1, labels)) ** -_LEARNING)
+    def of(cls, allowed: int, error_rates: Array, labels: int) -> "Advice":
+        """``error_rates`` has each prediction's chance of being wrong."""
+        size, checks = _cheapest(allowed, error_rates)
+        later = _cheapest(allowed, error_rates * (1 + _MORE_LABELS / max(1, labels)) ** -_LEARNING)
         return cls(size, checks, size + checks - sum(later) - _MORE_LABELS)
 
 
-def _cheapest(allowed: int, doubts: Array) -> tuple[int, int]:
-    count = len(doubts)
-    errors_among_surest = np.cumsum(np.sort(doubts))
+def _cheapest(allowed: int, error_rates: Array) -> tuple[int, int]:
+    count = len(error_rates)
+    errors_among_surest = np.cumsum(np.sort(error_rates))
 
     def checks(size: int) -> int:
         expected = (tolerated(allowed, size, count) + 0.5) * count / size

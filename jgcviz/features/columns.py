@@ -18,7 +18,7 @@ _FARTHEST = 5  # deviations
 
 @dataclass(frozen=True)
 class ColumnScale:
-    """A rising map for each column of one view, and a flag for each column that has gaps."""
+    """A monotone map for each column of one view, and a flag for each column that has gaps."""
 
     knots: tuple[tuple[Array, Array], ...]
     gappy: Array
@@ -68,7 +68,7 @@ def scaled_columns(
 
 
 def _knots(cells: Array) -> tuple[Array, Array]:
-    """Halfway between z-scores and normal ranks: tails are tamed, and outliers still stand out."""
+    """The mean of z-scores and normal ranks. It shortens long tails but keeps outliers apart."""
     values, counts = np.unique(cells.astype(np.float64), return_counts=True)
     if len(values) < 2:
         return np.zeros(1), np.zeros(1)

@@ -52,7 +52,7 @@ class Preparation:
 
     def columns(self, views: Sequence[Matrix], present: Array | None = None) -> Array:
         """The columns of tables, scaled but not mixed."""
-        return scaled_columns(self.column_scales, views, _having(views, present, ()))
+        return scaled_columns(self.column_scales, views, _presence(views, present, ()))
 
     @property
     def sphericity(self) -> float:
@@ -63,12 +63,12 @@ class Preparation:
         if not self.spaces:
             return [np.hstack([dense(view) for view in views]).astype(np.float64)]
         reduced = [one.transform(view) for one, view in zip(self.reductions, views, strict=True)]
-        present = _having(views, present, self.reductions)
+        present = _presence(views, present, self.reductions)
         if not present.all():
-            self._borrow_missing_views(reduced, present)
+            self._impute_missing_views(reduced, present)
         return [space.points(reduced) for space in self.spaces]
 
-    def _borrow_missing_views(self, reduced: list[Array], present: Array) -> None:
+    def _impute_missing_views(self, reduced: list[Array], present: Array) -> None:
         """Give a sample the mean view of the samples that resemble it in the views it has."""
         for view, block in enumerate(reduced):
             block[~present[:, view]] = 0
@@ -115,7 +115,7 @@ def fit_preparation(
             scales[view] = ColumnScale.of(gappy if present[rows, view].any() else sample)
         reductions.append(_reduction(sample, recipe, scales.get(view)))
     sampled = [values[rows] for values in views]
-    present = _having(sampled, present[rows], reductions)
+    present = _presence(sampled, present[rows], reductions)
     reduced = [
         reduction.transform(values) * has[:, None]
         for reduction, values, has in zip(reductions, sampled, present.T, strict=True)
@@ -135,7 +135,7 @@ def fit_preparation(
 
 
 def _is_table(sample: Matrix, kind: ViewKind, *, alone: bool) -> bool:
-    """An array counts if it is all that there is. An embedding is none, even in a CSV file."""
+    """A plain array is a table if it is the only view. An embedding never is, even in a CSV."""
     if kind not in (ViewKind.TABLE, ViewKind.SIDE) and not (kind is ViewKind.ARRAY and alone):
         return False
     if not fits_columns(sample) or len(sample) == 0:
@@ -144,10 +144,10 @@ def _is_table(sample: Matrix, kind: ViewKind, *, alone: bool) -> bool:
     return bool((~flags).sum() < _EMBEDDING_FROM)
 
 
-def _having(
+def _presence(
     views: Sequence[Matrix], present: Array | None, reductions: Sequence[Reduction]
 ) -> Array:
-    """An empty row of counts says nothing, and would make all such samples look alike."""
+    """Which views each sample has. An empty row of counts is missing, or all would look alike."""
     having = np.ones((views[0].shape[0], len(views)), bool) if present is None else present.copy()
     for view, reduction in enumerate(reductions):
         if reduction.unit_length:
@@ -157,7 +157,7 @@ def _having(
 
 def _reduction(sample: Matrix, recipe: Recipe, scale: ColumnScale | None = None) -> Reduction:
     if scale and scale.is_mixed and recipe != "pca":
-        # As z-scores, each rare category would make an island of its samples.
+        # As z-scores, each rare category would cut its samples off from the rest of the graph.
         scaled = scale.transform(sample)
         fitted = fit_reduction(
             scaled, "plain", 0.95, least=_LEAST_COMPONENTS, most=_MOST_COMPONENTS
@@ -181,6 +181,6 @@ def _main_space(recipe: Recipe, reduced: Sequence[Array], weights: Array) -> Spa
 
 
 def _coarse_space(reduced: Sequence[Array], weights: Array) -> Space:
-    """It sees broad clusters that the detail of the main space can drown."""
+    """Only the leading components, which keep broad clusters that finer ones can hide."""
     leading = [view[:, :_COARSE_COMPONENTS] for view in reduced]
     return tempered_space(leading, weights, _COARSE_POWER)

@@ -71,7 +71,7 @@ def scaling_by_kind(values: Matrix, *, rooted: bool) -> Scaling:
         return "counts"
     if sparse.issparse(values):
         return "plain"
-    cells = _glance(values, rooted=rooted)
+    cells = _centred_sample(values, rooted=rooted)
     if cells.size == 0 or _holds_components(cells):
         return "plain"
     ranges = np.ptp(cells, axis=0)
@@ -82,7 +82,7 @@ def is_skewed(values: Matrix) -> bool:
     """Whether the view holds amounts with long tails, as histograms do. Roots suit those."""
     if sparse.issparse(values) or not np.fmin.reduce(values, axis=None, initial=0) >= 0:
         return False
-    cells = _glance(values, rooted=False)
+    cells = _centred_sample(values, rooted=False)
     return bool(cells.size and np.median(((cells / cells.std(axis=0)) ** 3).mean(axis=0)) > 0.5)
 
 
@@ -117,7 +117,7 @@ def _root(values: Array) -> Array:
     return np.asarray(np.copysign(np.sqrt(np.abs(values.astype(kind))), values))
 
 
-def _glance(values: Array, *, rooted: bool) -> Array:
+def _centred_sample(values: Array, *, rooted: bool) -> Array:
     """Some rows of the columns that vary, centred, with the gaps filled."""
     cells = values[sample_rows(len(values), 2000)]
     cells = (_root(cells) if rooted else cells).astype(np.float64)
@@ -126,7 +126,7 @@ def _glance(values: Array, *, rooted: bool) -> Array:
 
 
 def _holds_components(centred: Array) -> bool:
-    """Uncorrelated columns whose spread falls: scores, whose scale says how much each matters."""
+    """Whether the columns look like principal components, whose scales must then be kept."""
     spread = centred.std(axis=0)
     if (
         len(spread) < 10

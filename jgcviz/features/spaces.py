@@ -76,5 +76,5 @@ def _dimensions(spread: Array) -> float:
 
 
 def _sphericity(spread: Array) -> float:
-    """Direction says more than length in many dimensions; in a few, length is the data."""
+    """How far to normalise rows, from 0 to 1. In few dimensions their length is informative."""
     return float(np.clip((_dimensions(spread) - 4) / 6, 0, 1))

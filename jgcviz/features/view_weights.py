@@ -33,7 +33,7 @@ def weights_by_kind(kinds: Sequence[ViewKind]) -> Array | None:
 def agreement_weights(blocks: Sequence[Array], present: Array) -> Array:
     """Weights with mean 1, by how close the other views' neighbours are in each view's points.
 
-    A view is judged on a graph that it had no part in, or narrow noise would vouch for itself.
+    The neighbours come from the other views only, or a noise view would agree with itself.
     """
     agreement = np.array([_agreement(view, blocks, present) for view in range(len(blocks))])
     if agreement.max() < 2 * _NO_AGREEMENT:

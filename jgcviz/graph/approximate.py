@@ -7,7 +7,7 @@ and ignores the limit on threads.
 import numpy as np
 
 from jgcviz.arrays import Array
-from jgcviz.graph.cells import cells_of, farness_of
+from jgcviz.graph.cells import cells_of, shifted_distances
 
 _CELL, _PAGE = 128, 64  # points; cells are cut into pages, so that all blocks are of one size
 _PROBED_PAGES = 40
@@ -17,7 +17,7 @@ _ROWS = 512  # partitioned at a time, in the processor's cache
 
 
 class ApproximateIndex:
-    """A query's cost grows little with the points, and its answer owes nothing to the others."""
+    """A query's cost grows slowly with the points. Its result does not depend on other queries."""
 
     def __init__(self, points: Array) -> None:
         self._centre = points.mean(axis=0)
@@ -49,17 +49,21 @@ class ApproximateIndex:
 
     def _search(self, asked: Array, count: int, probed: int) -> Array:
         spans = [slice(start, start + _ROWS) for start in range(0, len(asked), _ROWS)]
-        pages = np.vstack([_least(farness_of(asked[span], self._means), probed) for span in spans])
+        pages = np.vstack(
+            [_least(shifted_distances(asked[span], self._means), probed) for span in spans]
+        )
         visits = np.argsort(pages, axis=None, kind="stable")
         ends = np.cumsum(np.bincount(pages.ravel(), minlength=len(self._pages)))
-        farness, away = np.empty((pages.size, _PAGE), np.float32), -asked
+        distances, away = np.empty((pages.size, _PAGE), np.float32), -asked
         for page, own in enumerate(np.split(visits, ends[:-1])):
             if len(own):
                 block = away.take(own // probed, axis=0) @ self._pages[page].T
                 block += self._half_norms[page]
-                farness[own] = block
-        farness = farness.reshape(len(asked), -1)
-        slot, place = np.divmod(np.vstack([_least(farness[span], count) for span in spans]), _PAGE)
+                distances[own] = block
+        distances = distances.reshape(len(asked), -1)
+        slot, place = np.divmod(
+            np.vstack([_least(distances[span], count) for span in spans]), _PAGE
+        )
         return np.asarray(self._members[np.take_along_axis(pages, slot, axis=1), place])
 
     def _centred(self, points: Array) -> Array:
@@ -79,8 +83,10 @@ def _pages(points: Array, cell: Array) -> list[Array]:
 
 
 def _least(values: Array, count: int) -> Array:
-    """The places of each row's least values. They lie in the groups with the least minima,
-    and minima are found many times more quickly than a partition."""
+    """The columns of each row's ``count`` smallest values.
+
+    Only the groups of columns with the smallest minima are partitioned, which is much faster.
+    """
     rows, width = values.shape
     depth = max(1, int((width / count) ** 0.5))
     groups = width // depth

@@ -29,9 +29,9 @@ def _cell_means(points: Array, count: int) -> Array:
 
 def _nearest_mean(points: Array, means: Array) -> Array:
     blocks = np.split(points, range(_ROWS, len(points), _ROWS))
-    return np.concatenate([farness_of(block, means).argmin(axis=1) for block in blocks])
+    return np.concatenate([shifted_distances(block, means).argmin(axis=1) for block in blocks])
 
 
-def farness_of(queries: Array, points: Array) -> Array:
-    """Half the squared distances, but for a constant in each row."""
+def shifted_distances(queries: Array, points: Array) -> Array:
+    """Half the squared distances, less a constant per query. They rank points as distances do."""
     return np.asarray(np.einsum("ij,ij->i", points, points) / 2 - queries @ points.T)

@@ -22,7 +22,7 @@ def gaussian_weights(squared_distances: Array, sigma: float) -> Array:
 def gaussian_graph(neighbours: Neighbours, sigma: float) -> Sparse:
     """Symmetric weights ``exp(-d^2 / 2 sigma^2)`` where either sample lists the other."""
     weights = gaussian_weights(neighbours.distances, sigma)
-    # Below this an edge vanishes in rounding, and the system would be singular in all but name.
+    # Below this an edge vanishes in rounding, and the system would be numerically singular.
     directed = neighbours.to_sparse(np.maximum(weights, 1e-12))
     return directed.maximum(directed.T).tocsr()
 

@@ -134,7 +134,7 @@ def pair_distances(
 
 
 def _itself(pool: Array, own: Array) -> Array:
-    """Marks each row's own point or, where its copies have crowded it out, its last entry."""
+    """Marks each row's own point. If its duplicates fill the row instead, marks the last entry."""
     itself = pool == own[:, None]
     itself[~itself.any(axis=1), -1] = True
     return np.asarray(itself)
@@ -147,7 +147,7 @@ def _exact_pool(points: Array, queries: Array, count: int) -> Array:
     pool = np.empty((len(queries), count), np.int32)
     step = max(128, _BLOCK_CELLS // len(points))
     for start in range(0, len(queries), step):
-        farness = (centre - queries[start : start + step]) @ centred.T
-        farness += half_norms
-        pool[start : start + step] = np.argpartition(farness, count - 1, axis=1)[:, :count]
+        shifted = (centre - queries[start : start + step]) @ centred.T
+        shifted += half_norms
+        pool[start : start + step] = np.argpartition(shifted, count - 1, axis=1)[:, :count]
     return pool

@@ -1,1 +1,1 @@
-"""t-SNE that holds still."""
+"""t-SNE maps that stay stable from one label to the next."""

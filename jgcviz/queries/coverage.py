@@ -1,4 +1,4 @@
-"""Pick samples that stand for the most data that no label is near (MaxHerding)."""
+"""Pick the samples that best cover the data far from every label (MaxHerding)."""
 
 from collections.abc import Iterator
 

@@ -1,7 +1,7 @@
-"""Ask where doubt and influence meet.
+"""Pick the samples whose label would change the uncertain predictions most.
 
-With ``K = A^-1`` and doubt ``w``, a candidate k scores
-``sqrt(w_k) sum_i w_i K_ik^2 / (K_kk + 1/u)^2``: how far its answer would move doubtful samples.
+With ``K = A^-1`` and uncertainty ``w``, a candidate k scores
+``sqrt(w_k) sum_i w_i K_ik^2 / (K_kk + 1/u)^2``: how far its label would move uncertain samples.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,12 +15,12 @@ from jgcviz.arrays import Array
 Covariance: TypeAlias = Callable[[Array, Array], tuple[Array, float]]
 """K between some nodes and others, and ``1/u``."""
 
-_MOST_WITNESSES = 4000
+_MOST_SAMPLED = 4000
 
 
 def by_priority(weights: Array, count: int) -> Array:
-    """A draw by weight, best first. Its random keys are fixed, so a label changes it little."""
-    keys = weights * _random_tie_break(len(weights))
+    """Priority sampling, best first. The random keys are fixed, so a label changes it little."""
+    keys = weights * _priority_keys(len(weights))
     count = min(count, int(np.count_nonzero(keys)))
     if count == 0:
         return np.zeros(0, int)
@@ -30,27 +30,27 @@ def by_priority(weights: Array, count: int) -> Array:
 
 def influential(
     pool: Array,
-    doubt: Array,
+    uncertainty: Array,
     covariance: Covariance,
     eligible: Array,
 ) -> Iterator[int]:
     """Greedy picks from the pool, each scored as if the earlier ones had been answered."""
     if len(pool) == 0:
         return
-    witnesses, weights = _witnesses(doubt)
-    block, noise = covariance(pool, np.concatenate([pool, witnesses]))
+    sample, weights = _priority_sample(uncertainty)
+    block, noise = covariance(pool, np.concatenate([pool, sample]))
     among = block[:, : len(pool)].astype(np.float64)
     weighted = block[:, len(pool) :] * np.sqrt(weights)
     overlap = (weighted @ weighted.T).astype(np.float64)
-    appeal = np.sqrt(doubt[pool].astype(np.float64))
+    priority = np.sqrt(uncertainty[pool].astype(np.float64))
     while (free := eligible[pool]).any():
         variance = np.maximum(among.diagonal(), 0) + noise
         reach = np.maximum(overlap.diagonal(), 1e-30)
-        best = int(np.where(free, appeal * reach / variance**2, -1).argmax())
+        best = int(np.where(free, priority * reach / variance**2, -1).argmax())
         yield int(pool[best])
-        # The answer will also lift the doubt of the samples that this candidate would move.
+        # Candidates that would move the same samples as this pick are now worth less.
         scale = np.sqrt(reach * reach[best])
-        appeal *= 1 - np.clip(overlap[best] / scale, 0, 0.99)
+        priority *= 1 - np.clip(overlap[best] / scale, 0, 0.99)
         # Many removals in single precision leave correlations beyond 1, which would explode here.
         bound = np.sqrt(variance * variance[best])
         covaried, shared = among[best].clip(-bound, bound), overlap[best].clip(-scale, scale)
@@ -60,16 +60,16 @@ def influential(
         overlap -= np.outer(shared, explained)
 
 
-def _witnesses(doubt: Array) -> tuple[Array, Array]:
-    """A priority sample of the nodes, with weights that keep sums over doubt unbiased."""
-    if len(doubt) <= _MOST_WITNESSES:
-        return np.arange(len(doubt)), doubt
-    drawn = by_priority(doubt, _MOST_WITNESSES)
-    threshold = doubt[drawn[-1]] * _random_tie_break(len(doubt))[drawn[-1]]
+def _priority_sample(uncertainty: Array) -> tuple[Array, Array]:
+    """A priority sample of the nodes, with weights that keep sums over uncertainty unbiased."""
+    if len(uncertainty) <= _MOST_SAMPLED:
+        return np.arange(len(uncertainty)), uncertainty
+    drawn = by_priority(uncertainty, _MOST_SAMPLED)
+    threshold = uncertainty[drawn[-1]] * _priority_keys(len(uncertainty))[drawn[-1]]
     drawn = np.sort(drawn)
-    return drawn, np.maximum(doubt[drawn], threshold)
+    return drawn, np.maximum(uncertainty[drawn], threshold)
 
 
 @lru_cache(maxsize=4)
-def _random_tie_break(count: int) -> Array:
+def _priority_keys(count: int) -> Array:
     return np.asarray(1 / (1 - np.random.default_rng(0).random(count, np.float32)))

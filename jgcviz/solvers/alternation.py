@@ -22,8 +22,8 @@ from jgcviz.solvers.method import Method, count, positive, recipe, switch, weigh
 from jgcviz.solvers.metric import Metric, learn_metric
 from jgcviz.solvers.system import LOOSE, System, classes_of, one_hot
 
-# With a coarse solve the residual is measured close to the error, so this is as exact as 1e-4.
-_GUIDED = 1e-3
+# The coarse preconditioner makes the residual track the error, so this is as exact as 1e-4 without.
+_PRECONDITIONED_TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,21 +93,23 @@ class Alternation:
         return self._method.max_iter + 1 - len(self._graphs)
 
     def metric_round(self, metric: Metric | None, points: Array | None = None) -> None:
-        """Add a layer to S from the neighbours of ``points`` in a metric that labels taught."""
+        """Add a layer to S from the neighbours of ``points`` in the learned metric."""
         if metric:
             self._metric = metric
             moved = metric.transform(self._geometry.points if points is None else points)
             self._label_step(self._layers.with_layer(moved, metric.share), self.soft_labels)
 
-    def label_rounds(self, advise: Callable[[Member], Array] | None = None) -> None:
-        """The paper's rounds. ``advise`` gives scores to feed back in place of the graph's own."""
+    def label_rounds(self, rescore: Callable[[Member], Array] | None = None) -> None:
+        """The paper's rounds. ``rescore`` gives scores to feed back in place of the graph's own."""
         method = self._method
         while self.rounds_left:
             self._progress("Learning the graph", len(self._graphs) / (method.max_iter + 1))
             if method.feedback:
                 member = self.member(centred=True)
-                leaning = _directions(advise(member) if advise else member.scores)
-                layers = self._layers.scaled_step(leaning * self._reached[:, None], method.feedback)
+                directions = _directions(rescore(member) if rescore else member.scores)
+                layers = self._layers.scaled_step(
+                    directions * self._reached[:, None], method.feedback
+                )
             else:
                 layers = self._layers.step(self.soft_labels, method.lam)
             self._label_step(layers, self.soft_labels)
@@ -138,10 +140,10 @@ class Alternation:
             shrinkage=self._shrinkage,
             linear_weight=linear_weight,
             basis=self._term.basis,
-            tolerance=(_GUIDED if is_large else 1e-4) if single else 1e-12,
+            tolerance=(_PRECONDITIONED_TOLERANCE if is_large else 1e-4) if single else 1e-12,
             cells=self._geometry.cells,
         )
-        # Before the last round, feedback needs only each node's leaning.
+        # Before the last round, feedback needs only the direction of each node's scores.
         is_early = method.feedback and not method.tol and len(self._graphs) < method.max_iter
         tolerance = LOOSE if is_early and is_large and self._targets.shape[1] > 1 else None
         inverse = self.system.inverse(self._labels)
@@ -151,5 +153,5 @@ class Alternation:
 
 
 def _directions(scores: Array) -> Array:
-    """Which classes each node leans to, however near or far the labels are."""
+    """Centred unit rows, so that a node's distance from the labels plays no part."""
     return unit_rows(scores - scores.mean(axis=1, keepdims=True))

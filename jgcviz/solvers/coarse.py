@@ -1,7 +1,7 @@
-"""A coarse solve that guides conjugate gradients on a large graph.
+"""A coarse-grid preconditioner for conjugate gradients on a large graph.
 
-Each step of theirs carries a label one edge further, so what is smooth over the whole graph takes
-most of the steps. With one unknown a cell of near nodes, that part is solved at once.
+Each iteration carries a label one edge further, so the smooth part of the solution takes most of
+the iterations. A small system, with one unknown per cell of near nodes, solves that part directly.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from scipy import linalg, sparse
 
 from jgcviz.arrays import Array, Sparse
 
-_STEADYING = 1e-5  # of the diagonal, against rounding in a nearly singular system
+_JITTER = 1e-5  # of the diagonal, against rounding in a nearly singular system
 
 
 class Coarse:
@@ -25,7 +25,7 @@ class Coarse:
     def preconditioner(self, low_rank: Array | None = None) -> Callable[[Array], Array]:
         """For the matrix, less ``low_rank low_rank'``."""
         diagonal = self._matrix.diagonal()
-        coarse = self._matrix + np.diag(_STEADYING * diagonal + (diagonal == 0))
+        coarse = self._matrix + np.diag(_JITTER * diagonal + (diagonal == 0))
         if low_rank is not None:
             gathered = (self._gather @ low_rank).astype(np.float64)
             coarse -= gathered @ gathered.T

@@ -1,4 +1,4 @@
-"""Find the human labels that the other labels speak against."""
+"""Find likely label errors: human labels that a model of the other labels contradicts."""
 
 from dataclasses import dataclass, replace
 
@@ -9,7 +9,7 @@ from jgcviz.graph.laplacian import laplacian, symmetric
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.system import System, classes_of, one_hot
 
-_LEAST_STRENGTH = 0.25  # in typical margins; the queue asks about many true near-ties
+_LEAST_STRENGTH = 0.25  # in typical margins; many correct labels from the queue are near-ties
 _LEAST_LOG_ODDS = 1.4  # four to one, where the odds are known
 _SOLVED_CELLS = 2_000_000  # bounds the suspects whose score is worked out exactly
 
@@ -32,8 +32,8 @@ def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
     least = _LEAST_STRENGTH
     if fitted := learned.fitted:
         least = max(least, _LEAST_LOG_ODDS / fitted.sharpness)
-        judged = np.isin(fitted.folds.nodes, suspects)
-        suspects, scores = fitted.folds.nodes[judged], fitted.held_out[judged]
+        is_suspect = np.isin(fitted.folds.nodes, suspects)
+        suspects, scores = fitted.folds.nodes[is_suspect], fitted.held_out[is_suspect]
     elif len(suspects):
         suspects, scores = _left_out(learned, labels, suspects)
     if len(suspects) == 0:
@@ -58,7 +58,7 @@ def leave_one_out(system: System, labels: Array, soft_labels: Array, nodes: Arra
 def _left_out(learned: Learned, labels: Array, suspects: Array) -> tuple[Array, Array]:
     """The likeliest suspects, and their scores in typical margins.
 
-    They are taken on the initial graph, since the final one has bent towards each label.
+    They are computed on the initial graph, because the final one was fitted to these labels.
     """
     system, targets = replace(learned.system, label_weight=1.0), one_hot(labels, classes_of(labels))
     if len(learned.graphs) > 1:

@@ -47,7 +47,7 @@ class Follower:
         return self._learned.scores_of(self.members(), self._graph.classes, reached)
 
     def members(self) -> list[Member]:
-        """As they are now. One that cannot follow is silent once the classes have changed."""
+        """The updated members. One with no engine is left out once the classes have changed."""
         classes, members = self._graph.classes, []
         for member in self._learned.members:
             engine = self.engines.get(member.name)
@@ -88,8 +88,8 @@ class Follower:
     def covariance(self, nodes: Array, rows: Array) -> tuple[Array, float]:
         """How the scores of ``nodes`` vary with those of ``rows``, and the variance of an answer.
 
-        ``rows`` begins with ``nodes``. The kernel always counts in full: it also sees what
-        an answer would teach about samples that are no neighbours.
+        ``rows`` begins with ``nodes``. The kernel counts in full, whatever its share, because it
+        also measures an answer's effect on samples that are not neighbours.
         """
         total, noise = np.zeros((len(nodes), len(rows)), np.float32), 0.0
         for member in self._learned.members:

@@ -22,8 +22,8 @@ HUB_DISCOUNT = 0.4
 _LEAST_CANDIDATES = 30
 _WEAK_DEGREE = 0.55  # of the median
 _LINEAR_CELLS = 1_000_000
-_STEPS_AROUND = 3
-_CELLS_FROM, _CELL, _MOST_CELLS = 4000, 64, 500  # nodes, nodes and cells
+_SMOOTHING_STEPS = 3
+_CELLS_FROM, _CELL, _MOST_CELLS = 4000, 64, 500  # in nodes, nodes per cell, and cells
 _NEAR_COPY, _NEAR_TEXT = 0.08, 0.25  # of the total variance; one word moves a short text far
 _NEAR_COPY_IN_FEW = 0.002  # of the typical squared distance to the tenth neighbour
 
@@ -107,7 +107,7 @@ class Geometry:
 
     @cached_property
     def cells(self) -> Array | None:
-        """Each node's cell of near nodes, where they are so many that this speeds up a solve."""
+        """Each node's k-means cell, if the graph is large enough for cells to speed up a solve."""
         if self.size < _CELLS_FROM:
             return None
         return cells_of(self.points, min(self.size // _CELL, _MOST_CELLS))
@@ -116,7 +116,8 @@ class Geometry:
     def component(self) -> Array:
         """Each node's component in the graph that the features alone give.
 
-        In a table, each mix of categories can be an island, yet the columns carry labels across.
+        A table with categories counts as one component. Each combination of them may be cut off
+        in the graph, but the kernel and the trees still reach it.
         """
         scales = self.preparation.column_scales.values()
         if self.preparation.is_table and any(scale.has_levels for scale in scales):
@@ -149,7 +150,7 @@ class Geometry:
         return gaussian_graph(near, self.gaussian_width(sigma))
 
     def linear_term(self, alpha: float, most_rank: int | None = None) -> LinearTerm:
-        """Each component costs a solve for every new graph, so a live model's rank is bounded."""
+        """A live model's rank is bounded, as each principal component costs a solve per graph."""
         affordable = max(16, _LINEAR_CELLS // self.size)
         rank = min(affordable, most_rank or affordable) if self.is_live else None
         if (term := self._terms.get((alpha, rank))) is None:
@@ -165,19 +166,21 @@ class Geometry:
         return mean, np.concatenate([one.var(axis=0, dtype=np.float64) for one in both])
 
     @cached_property
-    def surroundings(self) -> Array:
-        """For each node, the mean of where a few steps on the graph lead. Its total variance is 1.
+    def smoothed_points(self) -> Array:
+        """The points, averaged over a random walk of a few steps and scaled to total variance 1.
 
-        It keeps what a cluster shares, and drops what is peculiar to a sample.
+        This keeps what a cluster has in common and removes the noise of single samples.
         """
         graphs = self.first_graphs(HUB_DISCOUNT)
         step = walk(symmetric(sum(one.candidates.to_sparse(one.weights()) for one in graphs)))
-        around = self.points - self.points.mean(axis=0)
-        for _ in range(_STEPS_AROUND):
-            around = step @ around
-        around = rounded_rows(around, self.preparation.sphericity)
-        around -= around.mean(axis=0)
-        return np.asarray(around / max(float(around.var(axis=0).sum()), 1e-30) ** 0.5, np.float32)
+        smoothed = self.points - self.points.mean(axis=0)
+        for _ in range(_SMOOTHING_STEPS):
+            smoothed = step @ smoothed
+        smoothed = rounded_rows(smoothed, self.preparation.sphericity)
+        smoothed -= smoothed.mean(axis=0)
+        return np.asarray(
+            smoothed / max(float(smoothed.var(axis=0).sum()), 1e-30) ** 0.5, np.float32
+        )
 
     @cached_property
     def weak(self) -> Array:

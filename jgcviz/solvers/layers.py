@@ -48,7 +48,7 @@ class Layers:
         return self._step(soft_labels, lambda _: lam)
 
     def scaled_step(self, directions: Array, feedback: float) -> "Layers":
-        """As published, the label term is dwarfed by feature distances and moves almost nothing."""
+        """Scale the label term to the feature distances. As published, it is negligible."""
 
         def scale(graph: AdaptiveGraph) -> float:
             return feedback * abs(float(np.median(graph.candidates.distances[:, : graph.k])))

@@ -1,4 +1,4 @@
-"""What learning leaves behind: a graph, and the members that make the soft labels."""
+"""The result of learning: a graph, and the members that make the soft labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from scipy import sparse
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.laplacian import degrees, walk
 from jgcviz.solvers.linear_term import LinearTerm
-from jgcviz.solvers.members import Member, gains_of, mixed, surveyed
+from jgcviz.solvers.members import Member, gains_of, subsample, weighted_sum
 from jgcviz.solvers.metric import Metric
 from jgcviz.solvers.scores import Calibration, Scores
 from jgcviz.solvers.system import System
@@ -30,11 +30,11 @@ class Learned:
     objective: tuple[float, ...]
     linear_term: LinearTerm
     metric: Metric | None = None
-    fitted: "FittedModel | None" = None  # what the labels decided, in the default model
+    fitted: "FittedModel | None" = None  # only in the default model
 
     @property
     def system(self) -> System:
-        """The graph's."""
+        """The linear system of the graph."""
         system = self.members[0].system
         assert isinstance(system, System)
         return system
@@ -53,9 +53,10 @@ class Learned:
 
     @cached_property
     def support(self) -> Array:
-        """How often one or two steps lead a node to its own class, on the graph before feedback.
+        """The chance that a random walk of one or two steps ends in the node's predicted class.
 
-        The final graph has cut the edges that disagree, so margins alone overlook many errors.
+        It is taken on the graph before feedback. The final graph has lost the edges between
+        classes, so its margins alone overlook many errors.
         """
         size = self.system.size
         if len(self.classes) < 2:
@@ -67,13 +68,15 @@ class Learned:
         return degrees((once + step @ once).multiply(members)).astype(np.float32) / 2
 
     def blend(self, members: Sequence[Member]) -> tuple[Array, Array]:
-        """F and the offset of each class, from these members or those that have followed labels."""
+        """F and each class's offset, from the learned members or from a `Follower`'s."""
         gains = gains_of(members)
-        soft_labels = mixed(gains, [member.soft_labels for member in members])
-        offset = mixed(gains, [member.offset for member in members])
+        soft_labels = weighted_sum(gains, [member.soft_labels for member in members])
+        offset = weighted_sum(gains, [member.offset for member in members])
         if self.fitted and len(offset) > 1:
-            best = (surveyed(soft_labels) - offset).argmax(axis=1)
-            offset += self.fitted.handicap * np.bincount(best, minlength=len(offset)) / len(best)
+            best = (subsample(soft_labels) - offset).argmax(axis=1)
+            offset += (
+                self.fitted.size_penalty * np.bincount(best, minlength=len(offset)) / len(best)
+            )
         return soft_labels, offset
 
     def scores(self, reached: Array) -> Scores:

@@ -10,7 +10,7 @@ from jgcviz.arrays import Array
 from jgcviz.solvers.system import Solvable
 
 GRAPH_NAME, GRAPH_TITLE = "graph", "neighbours in the graph"
-_SURVEYED_ROWS = 1000
+_SUBSAMPLE_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -39,27 +39,27 @@ class Member:
 
     @cached_property
     def typical_margin(self) -> float:
-        margins = margins_of(surveyed(self.soft_labels) - self.offset)
+        margins = margins_of(subsample(self.soft_labels) - self.offset)
         return float(np.median(margins[margins > 0])) if (margins > 0).any() else 1.0
 
 
 def gains_of(members: Sequence[Member]) -> list[float]:
-    """Each member's factor in F. Their scales differ, so each counts in its own typical margins."""
+    """Each member's factor in F. Their scales differ, so each is divided by its median margin."""
     if len(members) == 1:
         return [1.0]
     total = sum(member.share for member in members)
     return [member.share / total / member.typical_margin for member in members]
 
 
-def mixed(gains: Sequence[float], parts: Sequence[Array]) -> Array:
+def weighted_sum(gains: Sequence[float], parts: Sequence[Array]) -> Array:
     total = parts[0] * gains[0]
     for gain, part in zip(gains[1:], parts[1:], strict=True):
         total += part * gain
     return np.asarray(total)
 
 
-def surveyed(values: Array) -> Array:
-    return values[:: max(1, len(values) // _SURVEYED_ROWS)]
+def subsample(values: Array) -> Array:
+    return values[:: max(1, len(values) // _SUBSAMPLE_ROWS)]
 
 
 def margins_of(scores: Array) -> Array:

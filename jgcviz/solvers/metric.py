@@ -19,7 +19,7 @@ class Metric:
     shrink: Array
     sphericity: float
     share: float = BASE_SHARE
-    judged: Array = field(default_factory=lambda: np.zeros(0, int))  # labeled nodes
+    nodes: Array = field(default_factory=lambda: np.zeros(0, int))  # the labeled ones
     is_right: Array = field(default_factory=lambda: np.zeros(0, bool))  # for each, when held out
 
     def transform(self, points: Array) -> Array:
@@ -39,17 +39,17 @@ def learn_metric(points: Array, labels: Array, sphericity: float) -> Metric | No
         return None
     plain, learned = _held_out(known, classes, sphericity)
     share = BASE_SHARE + (_MOST_SHARE - BASE_SHARE) * clear_lead(learned, plain)
-    return replace(metric, share=share, judged=given, is_right=learned)
+    return replace(metric, share=share, nodes=given, is_right=learned)
 
 
 def clear_lead(is_right: Array, rival_is_right: Array) -> float:
-    """From 0 to 1, how surely one way beats another on the same labels, by McNemar's z."""
+    """From 0 to 1, how surely one classifier beats another on the same labels, by McNemar's z."""
     wins, losses = (is_right & ~rival_is_right).sum(), (rival_is_right & ~is_right).sum()
     return float(np.interp((wins - losses) / np.sqrt(max(1, wins + losses)), [1.5, 3.5], [0, 1]))
 
 
 def _whitening(points: Array, classes: Array, sphericity: float) -> Metric | None:
-    """Whiten by the within-class covariance, shrunk by the oracle approximating formula."""
+    """Whiten by the within-class covariance, with oracle approximating shrinkage (OAS)."""
     counts = np.bincount(classes)
     sums = np.zeros((len(counts), points.shape[1]), points.dtype)
     np.add.at(sums, classes, points)

@@ -98,22 +98,24 @@ class Scores:
         return float(np.median(apart)) if apart.size else 1.0
 
     @cached_property
-    def doubt(self) -> Array:
+    def uncertainty(self) -> Array:
         """1 at a tie, and near 0 deep inside a class.
 
-        Feedback widens the margins of its own errors, so a margin counts only with its support.
+        Feedback also widens the margins of wrong predictions, so they are scaled by the support.
         """
         trusted = self.margin * np.square(self.support)
         return np.asarray(np.exp(trusted * (-_SHARPNESS / self.typical_margin)))
 
     @cached_property
-    def stakes(self) -> Array:
-        """The doubt, raised where a small class is involved: there one sample counts for more."""
+    def weighted_uncertainty(self) -> Array:
+        """The uncertainty, weighted up where one of the two best classes is rare."""
         if len(self.classes) < 2:
-            return self.doubt
+            return self.uncertainty
         best = self._top_two[0]
         rarity = 1 / (np.bincount(best, minlength=len(self.classes)) / len(best) + _LEAST_CLASS)
-        return np.asarray(self.doubt * np.sqrt(rarity[best] + rarity[self._second], dtype="f"))
+        return np.asarray(
+            self.uncertainty * np.sqrt(rarity[best] + rarity[self._second], dtype="f")
+        )
 
     @cached_property
     def confidence(self) -> Array:

@@ -14,9 +14,9 @@ from jgcviz.solvers.coarse import Coarse
 from jgcviz.solvers.conjugate_gradients import column_dots, conjugate_gradients
 
 LOOSE = 1e-2  # a solve's tolerance that still orders the classes
-_BLOCK_CELLS, _LEAST_BLOCK = 650_000, 24  # what the processor's cache holds, and columns
-_OF_COLUMNS, _OF_WOODBURY = 4, 0.3  # times the tolerance, where a coarse solve guides
-_ONE_BY_ONE = 3  # SciPy multiplies so few vectors more quickly apart
+_BLOCK_CELLS, _LEAST_BLOCK = 650_000, 24  # cells that fit the processor's cache, and columns
+_OF_COLUMNS, _OF_WOODBURY = 4, 0.3  # times the tolerance, with the coarse preconditioner
+_ONE_BY_ONE = 3  # up to this many vectors, SciPy is faster with one product each
 
 
 class Solved(Protocol):
@@ -162,8 +162,8 @@ class Inverse:
         goal = _goal(residual, tolerance or self.system.tolerance)
         begin = (clamped if start is None else start[self._order].astype(self.dtype)) / self._scale
         residual = residual if start is None else right - self._apply(begin)
-        guide = self._coarse.preconditioner(self._low_rank) if self._coarse else None
-        change = _in_blocks(self._apply, residual, goal, guide)
+        precondition = self._coarse.preconditioner(self._low_rank) if self._coarse else None
+        change = _in_blocks(self._apply, residual, goal, precondition)
         return np.asarray(((begin + change) * self._scale)[self._place])
 
     def columns(self, nodes: Array) -> Array:
@@ -193,10 +193,12 @@ class Inverse:
 
     def _solve_sparse(self, right: Array, factor: float) -> Array:
         tolerance = self.system.tolerance * (factor if self._coarse else 1)
-        return _in_blocks(self._multiply, right, _goal(right, tolerance), self._sparse_guide)
+        return _in_blocks(
+            self._multiply, right, _goal(right, tolerance), self._sparse_preconditioner
+        )
 
     @cached_property
-    def _sparse_guide(self) -> Callable[[Array], Array] | None:
+    def _sparse_preconditioner(self) -> Callable[[Array], Array] | None:
         return self._coarse.preconditioner() if self._coarse else None
 
     def _multiply(self, vectors: Array) -> Array:
@@ -215,13 +217,13 @@ def _in_blocks(
     apply: Callable[[Array], Array],
     right: Array,
     goal: Array,
-    guide: Callable[[Array], Array] | None,
+    precondition: Callable[[Array], Array] | None,
 ) -> Array:
     solved, step = np.empty_like(right), max(_LEAST_BLOCK, _BLOCK_CELLS // len(right))
     for start in range(0, right.shape[1], step):
         span = slice(start, start + step)
         block = np.ascontiguousarray(right[:, span])
-        solved[:, span] = conjugate_gradients(apply, block, goal[span], guide)
+        solved[:, span] = conjugate_gradients(apply, block, goal[span], precondition)
     return solved
 
 

@@ -10,7 +10,7 @@ from jgcviz.graph.neighbours import Searcher
 from jgcviz.solvers.default.fitted import FittedModel
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.members import gains_of, mixed
+from jgcviz.solvers.members import gains_of, weighted_sum
 from jgcviz.solvers.metric import Metric
 from jgcviz.solvers.scores import Scores
 
@@ -40,7 +40,7 @@ class Extension:
     graph: Scores  # the part of the nodes' scores that unseen samples take from their neighbours
     fitted: FittedModel | None
     gains: dict[str, float]
-    surroundings: Array | None
+    smoothed_points: Array | None
 
     @classmethod
     def of(cls, geometry: Geometry, learned: Learned, scores: Scores) -> "Extension":
@@ -49,20 +49,22 @@ class Extension:
         # The learned metric is used where it also built most of the graph.
         metric = learned.metric if learned.metric and learned.metric.share > 0.5 else None
         if metric:
-            seen = _seen(fitted, geometry.points, geometry.columns)
+            seen = _weighted_features(fitted, geometry.points, geometry.columns)
             attacher = Attacher(Searcher(metric.transform(seen)), geometry.n_neighbors)
         if fitted is None:
             return cls(attacher, metric, scores, None, {}, None)
         names = [member.name for member in learned.members]
         gains = dict(zip(names, gains_of(learned.members), strict=True))
         on_nodes = [member for member in learned.members if member.name not in fitted.predictors]
-        own = mixed([gains[one.name] for one in on_nodes], [one.soft_labels for one in on_nodes])
+        own = weighted_sum(
+            [gains[one.name] for one in on_nodes], [one.soft_labels for one in on_nodes]
+        )
         graph = scores.for_others(own - scores.offset, scores.reached, scores.support)
-        return cls(attacher, metric, graph, fitted, gains, geometry.surroundings)
+        return cls(attacher, metric, graph, fitted, gains, geometry.smoothed_points)
 
     def weights(self, points: Array, columns: Array) -> Sparse:
         if self.metric:
-            points = self.metric.transform(_seen(self.fitted, points, columns))
+            points = self.metric.transform(_weighted_features(self.fitted, points, columns))
         return self.attacher.weights(points)
 
     def scores(
@@ -77,11 +79,11 @@ class Extension:
         spread = self.graph.through(weights, described)
         if self.fitted is None:
             return spread
-        direct = self.fitted.scores(points, columns, np.asarray(weights @ self.surroundings))
+        direct = self.fitted.scores(points, columns, np.asarray(weights @ self.smoothed_points))
         gains = [1.0, *(self.gains[name] for name in direct)]
-        values = mixed(gains, [spread.values, *direct.values()])
+        values = weighted_sum(gains, [spread.values, *direct.values()])
         return spread.for_others(values, spread.reached, spread.support)
 
 
-def _seen(fitted: FittedModel | None, points: Array, columns: Array) -> Array:
+def _weighted_features(fitted: FittedModel | None, points: Array, columns: Array) -> Array:
     return fitted.relevance.feature_weights.features(points, columns) if fitted else points

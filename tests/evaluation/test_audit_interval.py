@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from jgcviz.evaluation.audit import Finding, draw
+from jgcviz.evaluation.audit import AuditResult, draw
 
 
 def finding(right, wrong=0, skipped=0, changed=0):
-    return Finding(right, wrong, skipped, population=1000, changed=changed, uncovered=0)
+    return AuditResult(right, wrong, skipped, population=1000, changed=changed, uncovered=0)
 
 
 @pytest.mark.parametrize(("right", "wrong"), [(0, 10), (47, 3), (100, 0)])
@@ -38,6 +38,6 @@ def test_the_interval_covers_the_truth(accuracy, size, skipping, drift):
         drawn = draw(frozen, size, rng)
         skipped = (frozen != truth)[drawn] & (rng.random(size) < skipping)
         answers = np.where(skipped, -1, truth[drawn])
-        low, high = Finding.of(frozen, drawn, answers, now, human).interval
+        low, high = AuditResult.of(frozen, drawn, answers, now, human).interval
         covered.append(low <= real <= high)
     assert np.mean(covered) >= 0.95

@@ -14,14 +14,14 @@ from jgcviz.arrays import dense
 from jgcviz.cli import main
 from jgcviz.core.library import Library
 from jgcviz.core.opening import open_to_serve
-from jgcviz.datasets import turns
+from jgcviz.datasets import first_portion
 from jgcviz.features.encoders.encoder import Encoder
 
 
 @pytest.fixture(autouse=True)
 def small_portions(monkeypatch):
-    monkeypatch.setattr(turns, "FIRST_CHARACTERS", 500)
-    monkeypatch.setattr(turns, "FIRST_PHOTOS", 10)
+    monkeypatch.setattr(first_portion, "FIRST_CHARACTERS", 500)
+    monkeypatch.setattr(first_portion, "FIRST_PHOTOS", 10)
 
 
 @pytest.fixture
@@ -86,9 +86,9 @@ def test_what_needs_every_sample_says_so(texts, tmp_path):
     line = ["export", str(tmp_path / "work"), "-o", str(tmp_path / "labels.csv")]
     assert f"{len(waiting)} samples have no prediction" in CliRunner().invoke(main, line).stderr
     with Project.open(tmp_path / "work", read_only=True) as project:
-        for wish in lambda: project.add(texts[0]), lambda: project.start_audit(5):
+        for action in lambda: project.add(texts[0]), lambda: project.start_audit(5):
             with pytest.raises(JgcvizError, match="not encoded yet"):
-                wish()
+                action()
 
 
 def test_photos_that_have_moved_cost_no_label(photos, tmp_path):

@@ -7,7 +7,7 @@ from jgcviz import Project
 from jgcviz.core.inspection.explanation import explain, label_influence
 from jgcviz.core.inspection.heatmaps import Show, heatmaps
 from jgcviz.evaluation.graph_measures import GraphFigures, class_summary
-from jgcviz.solvers.members import gains_of, mixed
+from jgcviz.solvers.members import gains_of, weighted_sum
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_the_labels_parts_add_up_to_the_scores(workspace):
     influence = label_influence(snapshot, 100)
     parts = [influence[snapshot.given == class_id].sum() for class_id in snapshot.scores.classes]
     members = snapshot.fit.learned.members
-    scores = mixed(gains_of(members), [member.scores[100] for member in members])
+    scores = weighted_sum(gains_of(members), [member.scores[100] for member in members])
     assert len(members) == 2
     np.testing.assert_allclose(parts, scores, atol=5e-3)
 

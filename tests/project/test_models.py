@@ -101,8 +101,10 @@ def test_classes_that_differ_in_a_faint_direction_are_told_apart(settle):
 
 def test_a_wide_margin_that_the_neighbours_dispute_is_still_in_doubt():
     values, everywhere = np.tile([1.0, 0.0], (3, 1)), np.ones(3, bool)
-    doubt = Scores(values, np.arange(2), everywhere, support=np.array([1, 1, 0.3])).doubt
-    assert doubt[0] < 0.05 < 0.5 < doubt[2]
+    uncertainty = Scores(
+        values, np.arange(2), everywhere, support=np.array([1, 1, 0.3])
+    ).uncertainty
+    assert uncertainty[0] < 0.05 < 0.5 < uncertainty[2]
 
 
 def test_flipped_labels_head_the_disputes_and_confidence_ranks_errors(settle):

@@ -15,11 +15,11 @@ from jgcviz.evidence import Evidence
 from jgcviz.queries.influence import influential
 from jgcviz.solvers.default import kernel
 from jgcviz.solvers.default.calibration import sharpness_of
-from jgcviz.solvers.default.folds import NEVER_HELD, Folds, at_most
+from jgcviz.solvers.default.folds import NEVER_HELD, Folds, stratified_subset
 from jgcviz.solvers.default.learners import held_out_on_graph
 from jgcviz.solvers.default.method import Default
 from jgcviz.solvers.default.relevance import log_loss
-from jgcviz.solvers.default.shares import supported_shares
+from jgcviz.solvers.default.shares import fit_shares
 from jgcviz.solvers.disputes import leave_one_out
 from jgcviz.solvers.fixed_graphs import Fme, Gfhf, Lgc, Relish
 from jgcviz.solvers.follower import Follower
@@ -33,7 +33,7 @@ LEARNED = Default(mu=1e-4).learn(
 )  # so small a mu is solved in double precision
 GRAPH, KERNEL = LEARNED.members
 EVERY = np.arange(60)
-K = KERNEL.system.kernel.between(KERNEL.system.sites, KERNEL.system.sites).astype(float)
+K = KERNEL.system.kernel.between(KERNEL.system.inputs, KERNEL.system.inputs).astype(float)
 
 
 def ridge(labels, classes):
@@ -89,24 +89,24 @@ def test_leave_one_out_equals_leaving_each_one_out(method):
 
 
 def test_influential_picks_are_those_of_inverting_anew_after_each():
-    u, doubt = 1 / kernel.NOISE, np.random.default_rng(0).random(60)
+    u, uncertainty = 1 / kernel.NOISE, np.random.default_rng(0).random(60)
     given, pool, eligible = LABELS >= 0, np.flatnonzero(LABELS < 0), LABELS < 0
 
     def inverse():
         return np.linalg.inv(np.linalg.inv(K) + u * np.diag(given))
 
     first = inverse()
-    picks = influential(pool, doubt, lambda a, b: (first[np.ix_(a, b)], 1 / u), eligible)
-    appeal = np.sqrt(doubt)
+    picks = influential(pool, uncertainty, lambda a, b: (first[np.ix_(a, b)], 1 / u), eligible)
+    priority = np.sqrt(uncertainty)
     for _ in range(6):
         now = inverse()
         moves = now / (now.diagonal() + 1 / u)  # column k: how an answer at k moves every score
-        overlap = moves.T @ (doubt[:, None] * moves)
-        best = int(np.where(eligible, appeal * overlap.diagonal(), -1).argmax())
+        overlap = moves.T @ (uncertainty[:, None] * moves)
+        best = int(np.where(eligible, priority * overlap.diagonal(), -1).argmax())
         assert next(picks) == best
         given[best], eligible[best] = True, False
         cosines = overlap[best] / np.sqrt(overlap.diagonal() * overlap[best, best])
-        appeal = appeal * (1 - cosines.clip(0, 0.99))
+        priority = priority * (1 - cosines.clip(0, 0.99))
 
 
 def test_a_covariance_that_rounding_has_spoiled_still_gives_picks():
@@ -123,12 +123,12 @@ def test_the_log_loss_is_the_marginal_likelihood_and_its_gradient_is_right():
     grams, around = blocks @ blocks.transpose(0, 2, 1), np.eye(12)
 
     def by_density(logits):
-        shares, (linear, curved, other) = softmax(logits[:3]), softmax(logits[3:])
+        shares, (linear, rbf, other) = softmax(logits[:3]), softmax(logits[3:])
         points = np.hstack(
             [block * share**0.5 for block, share in zip(blocks, shares, strict=True)]
         )
         gaussian = np.exp(-((points[:, None] - points) ** 2).sum(axis=2) / 2)
-        cover = linear * points @ points.T + curved * gaussian + other * around + kernel.CONSTANT
+        cover = linear * points @ points.T + rbf * gaussian + other * around + kernel.CONSTANT
         cover, y = cover + kernel.NOISE * np.eye(12), targets[:, 0] - 0.5
         return -multivariate_normal.logpdf(y, cov=cover * (y @ np.linalg.solve(cover, y)) / 12)
 
@@ -141,7 +141,7 @@ def test_the_log_loss_is_the_marginal_likelihood_and_its_gradient_is_right():
 def test_the_member_that_predicts_held_out_labels_gets_the_share():
     folds, rng = Folds.of(np.arange(200) % 2, 200), np.random.default_rng(0)
     members = np.array([rng.normal(size=(200, 2)), folds.targets + rng.normal(0, 0.3, (200, 2))])
-    assert supported_shares(np.array([0.8, 0.2]), members, folds)[1] > 0.75
+    assert fit_shares(np.array([0.8, 0.2]), members, folds)[1] > 0.75
 
 
 def test_sharpness_is_recovered_from_hard_cases_alone():
@@ -157,13 +157,13 @@ def test_every_fold_leaves_each_class_a_label():
     labels = np.array([0, 1, 1, 2, 2, 2, 2, 2, 2, -1])
     folds = Folds.of(labels, 99)
     assert folds.fold[0] == NEVER_HELD
-    assert folds.judged[1:].all()
+    assert folds.is_held_out[1:].all()
     assert all(np.delete(folds.targets, held, axis=0).any(axis=0).all() for held in folds.held())
 
 
 def test_thinning_keeps_small_classes_and_the_order_of_classes():
     labels = np.array([5] * 300 + [2] * 4 + [9] * 100)[np.random.default_rng(0).permutation(404)]
-    thinned = at_most(labels, 44)
+    thinned = stratified_subset(labels, 44)
     assert np.bincount(thinned[thinned >= 0])[[2, 5, 9]].tolist() == [4, 20, 20]
     assert classes_of(thinned).tolist() == classes_of(labels).tolist()
 
@@ -187,7 +187,7 @@ def test_after_labels_in_bulk_only_the_graph_follows(monkeypatch):
     np.testing.assert_array_equal(follower.members()[1].soft_labels, KERNEL.soft_labels)
 
 
-def test_trees_fall_silent_when_a_class_appears_that_they_have_not_seen():
+def test_trees_are_left_out_when_a_class_appears_that_they_have_not_seen():
     geometry = Default().geometry([np.hstack(VIEWS)])
     follower = Follower(geometry, Default().learn(geometry, Evidence.of_labels(LABELS)), LABELS)
     assert [member.name for member in follower.members()] == ["graph", "trees", "kernel"]

@@ -18,7 +18,7 @@ from jgcviz.datasets.cells import cell_texts, free_name
 from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.listing import is_image
-from jgcviz.datasets.tables.identity import OURS
+from jgcviz.datasets.tables.identity import EXPORT_PREFIX
 from jgcviz.errors import InputError, cause_of
 from jgcviz.schema import Dataset
 
@@ -128,7 +128,7 @@ def copy_with_labels(
             said = labels.set_index("id").reindex(_cell_ids(dataset, obs, found[0].name))
             for name, cells in said.drop(columns="margin").items():
                 own = "probability" if name == "confidence" else str(name).replace("/", "_")
-                own = own if own not in obs else free_name(OURS + own, obs)
+                own = own if own not in obs else free_name(EXPORT_PREFIX + own, obs)
                 obs[own] = pd.Categorical(cells) if cells.dtype == object else cells.to_numpy()
             with anndata.settings.override(allow_write_nullable_strings=True):
                 anndata.io.write_elem(file, "obs", obs)

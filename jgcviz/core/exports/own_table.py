@@ -7,7 +7,7 @@ import pyarrow as pa
 from jgcviz.arrays import UNLABELED
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.cells import free_name
-from jgcviz.datasets.tables.identity import OURS
+from jgcviz.datasets.tables.identity import EXPORT_PREFIX
 from jgcviz.schema import INDEX_PREFIX, Dataset, Role
 
 
@@ -22,7 +22,7 @@ def own_table(workspace: Workspace, labels: pd.DataFrame) -> pd.DataFrame:
     said |= {name: labels[name] for name in labels if name.startswith("probability:")}
     for name, cells in said.items():
         is_free = name not in table or (name == "label" and dataset.roles[name] == Role.LABELS)
-        table[name if is_free else free_name(OURS + name, table)] = cells
+        table[name if is_free else free_name(EXPORT_PREFIX + name, table)] = cells
     return pd.DataFrame(table).set_axis(_index(dataset))
 
 

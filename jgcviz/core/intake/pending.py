@@ -12,10 +12,10 @@ import numpy as np
 from jgcviz.arrays import UNLABELED
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.files import File
+from jgcviz.datasets.first_portion import shuffled
 from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.portions import Portion, described, photos_wait
 from jgcviz.datasets.reading import describe_sources
-from jgcviz.datasets.turns import in_turn
 from jgcviz.errors import ProjectError
 from jgcviz.progress import Progress
 from jgcviz.schema import Dataset
@@ -33,7 +33,7 @@ def fill_in(
     with ExitStack() as opened:
         files = _photos_of(current(), opened) if photos_wait(current().dataset) else {}
         while len((dataset := current().dataset).waiting):
-            rows = in_turn(dataset.waiting)
+            rows = shuffled(dataset.waiting)
             rows = rows[np.argsort(current().book.labels.of_row[rows] == UNLABELED, kind="stable")]
             size = _GROWTH * max(1, int(dataset.described().sum()))
             size = len(rows) if len(rows) < 1.5 * size else size

@@ -21,7 +21,7 @@ def mixed_pairs(snapshot: Snapshot) -> list[MixedPair]:
     scores = snapshot.scores
     if len(scores.classes) < 2:
         return []
-    close = np.flatnonzero(scores.reached & ~snapshot.human & (scores.doubt >= _CLOSE))
+    close = np.flatnonzero(scores.reached & ~snapshot.human & (scores.uncertainty >= _CLOSE))
     low, high = np.sort(snapshot.rivals(close), axis=1).astype(np.int64).T
     base = snapshot.labels.classes.next_id
     codes, counts = np.unique(low * base + high, return_counts=True)

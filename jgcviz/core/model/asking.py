@@ -7,7 +7,7 @@ import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.queries.coverage import Coverage
-from jgcviz.queries.queue import Situation, Strategy, candidate_pool
+from jgcviz.queries.queue import QueueState, Strategy, candidate_pool
 from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.scores import Scores
@@ -30,7 +30,7 @@ class QueueRequest:
         return cls(Strategy.parse(strategy), pair, seeking)
 
 
-def seeking(situation: Situation, scores: Scores, class_id: int | None) -> Situation:
+def seeking(situation: QueueState, scores: Scores, class_id: int | None) -> QueueState:
     """As if the margins were smallest where the class leads most."""
     is_sought = scores.classes == class_id
     lead = scores.values[:, is_sought][:, 0]
@@ -38,7 +38,7 @@ def seeking(situation: Situation, scores: Scores, class_id: int | None) -> Situa
         lead = lead - scores.values[:, ~is_sought].max(axis=1)
     margin = np.where(scores.reached, -lead, np.inf)
     return replace(
-        situation, margin=margin, newcomers=(), class_count=2, reached=np.ones(len(margin), bool)
+        situation, margin=margin, unfamiliar=(), class_count=2, reached=np.ones(len(margin), bool)
     )
 
 
@@ -46,7 +46,7 @@ def wanted_pool(scores: Scores, askable: Array, count: int = POOL) -> Array:
     """The nodes whose columns the queue would like to have at hand."""
     if len(scores.classes) < 2:
         return np.zeros(0, int)
-    return candidate_pool(scores.stakes, askable & scores.reached, count)
+    return candidate_pool(scores.weighted_uncertainty, askable & scores.reached, count)
 
 
 def situation_of(
@@ -57,11 +57,11 @@ def situation_of(
     askable: Array,
     held: Array | None = None,
     explores: bool = True,
-) -> Situation:
+) -> QueueState:
     """The pool keeps to the columns at hand, unless too few of them are still of interest."""
     wanted = wanted_pool(scores, askable, 8 * POOL)
     at_hand = wanted[np.isin(wanted, follower.prepared())]
-    return Situation(
+    return QueueState(
         labeled=follower.labels != UNLABELED,
         askable=askable,
         class_count=len(scores.classes),
@@ -72,7 +72,7 @@ def situation_of(
         near_copies=geometry.near_copies,
         neighbours=geometry.candidates[0].indices,
         margin=scores.margin,
-        doubt=scores.stakes,
+        uncertainty=scores.weighted_uncertainty,
         entropy=scores.entropy,
         explores=explores,
         coverage=coverage,

@@ -79,7 +79,7 @@ class Solver:
             known = snapshot.geometry, snapshot.fit.node_set.coverage, self._follower
             situation = situation_of(*known, snapshot.own, askable, held, not wish.pair)
             if not wish.pair:
-                situation = replace(situation, newcomers=snapshot.fit.newcomers)
+                situation = replace(situation, unfamiliar=snapshot.fit.newcomers)
             if wish.seeking in snapshot.scores.classes:
                 queue = build_queue(
                     seeking(situation, snapshot.scores, wish.seeking), count, Strategy.MARGIN

@@ -11,7 +11,7 @@ import pandas as pd
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.errors import InputError
-from jgcviz.evaluation.audit import Finding
+from jgcviz.evaluation.audit import AuditResult
 from jgcviz.evaluation.class_figures import COLUMNS, class_figures
 from jgcviz.evaluation.target import Advice, allowed_errors, still_to_check
 from jgcviz.store.audits import audits
@@ -34,8 +34,8 @@ class Report:
     human: Array
 
     @cached_property
-    def finding(self) -> Finding:
-        return Finding.of(self.frozen, self.drawn, self.answers, self.now, self.human)
+    def finding(self) -> AuditResult:
+        return AuditResult.of(self.frozen, self.drawn, self.answers, self.now, self.human)
 
     @property
     def accuracy(self) -> tuple[float, float]:

@@ -116,7 +116,7 @@ class Overview:
         if (snapshot := self._workspace.model.snapshot) is None:
             return
         nodes = sample_rows(len(snapshot.rows), _SURVEYED)
-        around, rows = snapshot.geometry.surroundings[nodes, :100], snapshot.rows[nodes]
+        around, rows = snapshot.geometry.smoothed_points[nodes, :100], snapshot.rows[nodes]
         count = min(_MOST_CLUSTERS, int(np.sqrt(len(nodes)) / 2))
         groups = fcluster(ward(around), count, "maxclust") if count > 1 else np.zeros(0, int)
         traits, clusters = Traits.of(self._workspace.dataset, rows), []

@@ -22,7 +22,7 @@ THUMBNAIL_SIDE: Final = 256
 LOSSLESS_SIDE: Final = 96
 # A file's content picks its decoder, and some of Pillow's others start outside programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF", "HEIF")
-_TURNS = dict(enumerate(map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), 2))  # by EXIF orientation
+_TRANSPOSES = dict(enumerate(map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), 2))  # by EXIF orientation
 
 Ranges = dict[str, tuple[float, float]]  # black and white, by the kind of number
 
@@ -44,10 +44,10 @@ def decode(file: IO[bytes], side: int, ranges: Ranges) -> Image.Image:
             image = opened.convert(
                 "RGBA" if is_clear else "L" if opened.mode in ("1", "L") else "RGB"
             )
-            image = _on_paper(image) if is_clear else image
+            image = _flattened(image) if is_clear else image
         with suppress(Exception):  # a damaged tag must not cost the picture
             image = (
-                image.transpose(_TURNS[opened.getexif()[ExifTags.Base.Orientation]])
+                image.transpose(_TRANSPOSES[opened.getexif()[ExifTags.Base.Orientation]])
                 if opened
                 else image
             )
@@ -109,7 +109,7 @@ def _opened(file: IO[bytes]) -> Iterator[tuple[Image.Image | None, Array | None,
 
 
 def value_range(values: Array) -> tuple[float, float]:
-    """Black and white: a usual range if one fits, so that like images are scaled alike."""
+    """The values of black and white. A standard range is preferred, so that images compare."""
     low, high = float(np.fmin.reduce(values, None)), float(np.fmax.reduce(values, None))
     if not np.isfinite([low, high]).all():
         finite = values[np.isfinite(values)]
@@ -148,8 +148,8 @@ def pictures_of(files: Sequence[bytes]) -> Pictures:
     return Pictures(np.frombuffer(b"".join(files), np.uint8), offsets)
 
 
-def _on_paper(image: Image.Image) -> Image.Image:
-    """On white, unless all that shows is white."""
+def _flattened(image: Image.Image) -> Image.Image:
+    """Flatten transparency onto white, or onto black if the visible pixels are all white."""
     counts = image.convert("L").histogram(image.getchannel("A"))
     paper = Image.new("RGB", image.size, "white" if any(counts[:240]) else "black")
     paper.paste(image, mask=image)

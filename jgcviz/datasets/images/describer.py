@@ -17,7 +17,7 @@ from jgcviz.progress import Progress
 from jgcviz.schema import View, ViewKind
 
 DEFAULT: Final = ("pixels", "hog", "gabor", "colour")
-GLIMPSED: Final = 16
+SAMPLED_IMAGES: Final = 16
 _TINT = 0.04  # a scan or a JPEG of something grey has channels that differ by less
 
 
@@ -27,15 +27,15 @@ class Describer:
     def __init__(
         self,
         count: int,
-        glimpse: Callable[[], Sequence[Image.Image]],
+        sample_images: Callable[[], Sequence[Image.Image]],
         options: ReadOptions,
         progress: Progress,
     ) -> None:
-        """``glimpse`` gives a few of the images, to tell whether they are photographs."""
+        """``sample_images`` gives a few of the images, to tell whether they are photographs."""
         self._options = options
         self._names = _chosen(options)
         chosen = choose_encoders(
-            "images", lambda: defaults.for_images(glimpse()), options, progress
+            "images", lambda: defaults.for_images(sample_images()), options, progress
         )
         self._encoders, self._notes = chosen.encoders, chosen.notes
         if not self._names and not self._encoders:
@@ -64,7 +64,7 @@ class Describer:
         images: Sequence[Image.Image],
         units: tuple[float, float] = (0, 255),
     ) -> None:
-        """``small`` is (n, 1 or 3, 32, 32), from 0 to 1; ``units`` is what those two stood for."""
+        """``small`` is (n, 1 or 3, 32, 32), from 0 to 1; ``units`` is its range in the source."""
         planes = np.broadcast_to(small, (len(small), 3, *small.shape[2:]))
         grey = descriptors.grey(planes)
         self._has_colour = self._has_colour or bool(np.ptp(small, axis=1).max() > _TINT)
@@ -73,7 +73,7 @@ class Describer:
             block = (
                 descriptors.colour(planes) if name == "colour" else descriptors.OF_GREY[name](grey)
             )
-            # In the source's units, new samples compare whatever range they happen to span.
+            # Pixels keep the source's units, so new samples compare even if their range differs.
             blocks.append(block * (units[1] - units[0]) + units[0] if name == "pixels" else block)
         blocks += [encoder.images(images) for encoder in self._encoders]
         self._values = self._values or [

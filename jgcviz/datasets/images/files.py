@@ -11,11 +11,11 @@ import numpy as np
 from PIL import Image
 
 from jgcviz.arrays import Array, sample_rows
-from jgcviz.datasets import turns
+from jgcviz.datasets import first_portion
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.files import File
 from jgcviz.datasets.images import decoding
-from jgcviz.datasets.images.describer import GLIMPSED, Describer
+from jgcviz.datasets.images.describer import SAMPLED_IMAGES, Describer
 from jgcviz.datasets.images.large_copies import LargeCopies
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.errors import InputError
@@ -48,15 +48,19 @@ def describe_files(
 ) -> Described:
     """A sample without a readable file keeps its row.
 
-    ``ranges`` gains those that it lacks, so that new samples can be scaled alike.
+    Missing value ranges are added to ``ranges``, so that new samples can be scaled alike.
     """
     ranges |= _ranges(files) | ranges
     describer = (
-        Describer(len(files), lambda: _glimpse(files, ranges), options, progress) if views else None
+        Describer(len(files), lambda: _sample_images(files, ranges), options, progress)
+        if views
+        else None
     )
     waiting = []
     if options.defers and describer and describer.needs_images:
-        waiting = turns.later_rows([file is not None for file in files], turns.FIRST_PHOTOS)
+        waiting = first_portion.later_rows(
+            [file is not None for file in files], first_portion.FIRST_PHOTOS
+        )
     rows = np.setdiff1d([row for row, file in enumerate(files) if file], waiting).astype(int)
     report = with_time_left(progress)
     side = _ENCODER_SIDE if describer and describer.needs_images else decoding.THUMBNAIL_SIDE
@@ -106,9 +110,9 @@ def _ranges(files: Sequence[File | None]) -> decoding.Ranges:
     return {kind: decoding.value_range(np.array(found, float)) for kind, found in extremes.items()}
 
 
-def _glimpse(files: Sequence[File | None], ranges: decoding.Ranges) -> list[Image.Image]:
+def _sample_images(files: Sequence[File | None], ranges: decoding.Ranges) -> list[Image.Image]:
     named, images = [file for file in files if file], []
-    for row in sample_rows(len(named), GLIMPSED):
+    for row in sample_rows(len(named), SAMPLED_IMAGES):
         with suppress(*_UNREADABLE), named[row].open() as content:
             images.append(decoding.decode(content, decoding.THUMBNAIL_SIDE, ranges))
     return images

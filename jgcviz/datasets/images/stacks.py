@@ -9,7 +9,7 @@ from PIL import Image
 from jgcviz import limits
 from jgcviz.arrays import Array, Matrix, dense, sample_rows
 from jgcviz.datasets.images import decoding
-from jgcviz.datasets.images.describer import GLIMPSED, Describer
+from jgcviz.datasets.images.describer import SAMPLED_IMAGES, Describer
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.errors import InputError
 from jgcviz.features.descriptors import resized
@@ -27,11 +27,13 @@ def describe_stack(
     stack = _with_channels(stack, name)
     count, units = len(stack), decoding.value_range(stack)
 
-    def glimpse() -> list[Image.Image]:
-        few = (decoding.unit_scaled(stack[row], *units) for row in sample_rows(count, GLIMPSED))
+    def sample_images() -> list[Image.Image]:
+        few = (
+            decoding.unit_scaled(stack[row], *units) for row in sample_rows(count, SAMPLED_IMAGES)
+        )
         return [_image(decoding.eight_bit(one)) for one in few]
 
-    describer, report = Describer(count, glimpse, options, progress), with_time_left(progress)
+    describer, report = Describer(count, sample_images, options, progress), with_time_left(progress)
     as_files = max(stack.shape[1:3]) > decoding.LOSSLESS_SIDE
     shown = np.zeros((0 if as_files else count, *stack.shape[1:]), np.uint8)
     files: list[bytes] = []

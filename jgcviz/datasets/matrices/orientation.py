@@ -46,18 +46,22 @@ class Orientation:
             return int(Counter(values.shape[axis] for values in matrices).most_common(1)[0][0])
         shared = Counter(size for values in matrices for size in set(_sizes(values)))
         usual = Counter(values.shape[self._usual_axis(values)] for values in matrices)
-        told = self._told_counts(vectors)
-        for size in told:
+        of_labels = self._label_counts(vectors)
+        for size in of_labels:
             # Views may hold only the samples that have them, beside a list of which those are.
             if size not in shared and len(matrices) > 1 and all(lengths[n] for n in usual):
                 return size
         plausible = [
             size
             for size in shared
-            # One narrow width and unequal heights are a mistake more often than transposed.
-            if usual[size] or told[size] or lengths[size] or self.column_major or size > min(usual)
+            # Arrays that share only a small width are more often mismatched than transposed.
+            if usual[size]
+            or of_labels[size]
+            or lengths[size]
+            or self.column_major
+            or size > min(usual)
         ]
-        return int(max(plausible, key=lambda n: (told[n], shared[n], lengths[n], usual[n], n)))
+        return int(max(plausible, key=lambda n: (of_labels[n], shared[n], lengths[n], usual[n], n)))
 
     def axes(self, arrays: Mapping[str, Matrix], count: int) -> dict[str, int]:
         """0, or -1 for samples last. An array with no axis of that length is left out."""
@@ -82,18 +86,18 @@ class Orientation:
                 return axis
         return None
 
-    def _told_counts(self, vectors: Mapping[str, Matrix]) -> Counter[int]:
+    def _label_counts(self, vectors: Mapping[str, Matrix]) -> Counter[int]:
         """Lengths of labels and ids. Labels repeat, unlike a list of the classes' names."""
-        told: Counter[int] = Counter()
+        of_labels: Counter[int] = Counter()
         for name, values in vectors.items():
             if names_labels(name, self.options) or roles.names_ids(leaf(name)):
                 size = max(values.shape)
-                told[size] += 3 if len(np.unique(dense(values))) < size else 1
+                of_labels[size] += 3 if len(np.unique(dense(values))) < size else 1
         for given in (self.options.labels, self.options.truth):
             if isinstance(given, list | tuple | np.ndarray):
-                told[len(given)] += 3
-        del told[1]
-        return told
+                of_labels[len(given)] += 3
+        del of_labels[1]
+        return of_labels
 
     def _usual_axis(self, values: Matrix) -> int:
         shape = values.shape

@@ -97,7 +97,7 @@ def part_of_variables(
 
 
 def _thumbnails(found: _Sorted, wanted: set[str]) -> Pictures | None:
-    """Beside other views, a stack of this name is for show."""
+    """Beside other views, a stack named thumbnails or previews is only shown."""
     for name, values in found.matrices.items():
         is_for_show = names.leaf(name).casefold() in ("thumbnails", "previews")
         if is_for_show and name not in wanted and len(found.matrices) > 1:
@@ -226,7 +226,7 @@ def _stands_beside_views(name: str, variables: Mapping[str, Matrix]) -> bool:
 
 
 def _would_leak(name: str, rows: Matrix) -> bool:
-    """Several classes a sample, or their scores. Y beside X may be just a second view."""
+    """Whether a matrix holds labels or class scores. Y beside X may be just a second view."""
     if names.leaf(name).casefold() != "y":
         return True
     return bool(rows.ndim == 2 and not sparse.issparse(rows) and np.isin(rows, (-1, 0, 1)).all())
@@ -251,7 +251,7 @@ def _require_dispensable(
 
 
 def _drop_copies(found: _Sorted) -> None:
-    """A file may hold its views twice: in a cell, and loose. A cell's own twins are meant."""
+    """A file may hold its views twice: in a cell, and loose. Duplicates within a cell are kept."""
     first: dict[str, str] = {}
     shapes = [values.shape for values in found.matrices.values()]
     for name, values in list(found.matrices.items()):

@@ -25,7 +25,7 @@ from jgcviz.errors import InputError
 
 _HEAD_CHARACTERS: Final = 1 << 19
 _BLANKS: Final = " "
-_SEPARATORS: Final = ("\t", ";", "|", ",", _BLANKS)  # of two that fit, the rarer in cells wins
+_SEPARATORS: Final = ("\t", ";", "|", ",", _BLANKS)  # if two fit, the earlier wins
 _NO_SEPARATOR: Final = "\x1f"
 _DECLARED: Final = re.compile(r'"?sep=([,;|\t])"?(?=[\r\n])', re.IGNORECASE)  # Excel's first line
 _COMMENTS: Final = re.compile(r"(# [^\r\n]*[\r\n]+)+")

@@ -1,4 +1,4 @@
-"""Which of a table's columns say who a sample is, and which say what it is."""
+"""Find a table's id column and its label columns."""
 
 import re
 from collections.abc import Collection
@@ -15,7 +15,9 @@ from jgcviz.datasets.tables.numbers import looks_numeric
 from jgcviz.datasets.tables.table import Table
 from jgcviz.schema import Role
 
-OURS: Final = "jgcviz_"  # before the name of an exported column that the user's table has too
+EXPORT_PREFIX: Final = (
+    "jgcviz_"  # before the name of an exported column that the user's table has too
+)
 _HANDED_BACK: Final = ("label", "source", "probability", "author", "time")
 _SOURCES: Final = {"human", "model", "none"}
 is_saved_index: Final = re.compile(r"\s*|Unnamed: \d+(\.\d+)?").fullmatch
@@ -31,7 +33,10 @@ def is_export(table: Table) -> bool:
 
 def without_predictions(table: Table) -> Table:
     """Of a user's table that was handed back, only the human labels count."""
-    ours = {name: OURS + name if OURS + name in table.columns else name for name in _HANDED_BACK}
+    ours = {
+        name: EXPORT_PREFIX + name if EXPORT_PREFIX + name in table.columns else name
+        for name in _HANDED_BACK
+    }
     if not {*ours.values()} <= table.columns.keys():
         return table
     sources, label = table.texts(ours["source"]), ours.pop("label")
@@ -41,7 +46,8 @@ def without_predictions(table: Table) -> Table:
     columns = {
         name: human if name == label else cells
         for name, cells in table.columns.items()
-        if name not in ours.values() and not name.removeprefix(OURS).startswith("probability:")
+        if name not in ours.values()
+        and not name.removeprefix(EXPORT_PREFIX).startswith("probability:")
     }
     note = f"{table.title} is an export, so only the rows whose source is human give labels."
     settled = table.roles | {label: Role.LABELS}

@@ -105,7 +105,7 @@ class Numbers:
         )
 
     def _with_points(self, name: str, cells: pa.Array) -> pa.Array:
-        """With a decimal point and no thousands marks. The column's own cells speak first."""
+        """With a decimal point and no thousands marks. The column's own cells decide first."""
         own = _needed_marks(cells)
         marks = {self.decimal} if self.decimal else own or self._marks
         if len(marks) == 1:

@@ -33,7 +33,7 @@ class IdColumn:
 def find_ids(
     file: File, head: Table, options: ReadOptions, features: Collection[str]
 ) -> IdColumn | None:
-    """A guess from the file's first rows counts only if the whole column bears it out."""
+    """A guess from the file's first rows counts only if the whole column confirms it."""
     taken = frozenset(features)
     while (name := find_id_column(head, options, taken)) is not None:
         problem = _problem(file, name)

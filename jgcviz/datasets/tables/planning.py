@@ -21,7 +21,7 @@ from jgcviz.schema import Role
 
 SURVEYED_ROWS: Final = 2000
 _FEWEST_WORDS: Final = 4  # on average, in a column of text
-FEW_COLUMNS: Final = 5  # fewer annotate samples, and do not describe them
+FEW_COLUMNS: Final = 5  # fewer columns than this are taken for metadata, not features
 _MOST_SIDE_NUMBERS: Final = 100  # more columns of numbers are an embedding
 
 

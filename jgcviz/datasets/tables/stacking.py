@@ -1,4 +1,4 @@
-"""Tables with the same columns are more samples, unless they are views of the same ones."""
+"""Stack tables that have the same columns, unless they are views of the same samples."""
 
 import re
 from collections.abc import Sequence

@@ -102,7 +102,7 @@ def part_of_table(
         and part.pictures
         and part.pictures.offsets is not None
     ):
-        # A file that is no picture is no sample. One that turns out so later stays, empty.
+        # Unreadable files are dropped. One that fails later, in the background, stays empty.
         read = np.flatnonzero(np.diff(part.pictures.offsets))
         return Placed(part, np.union1d(read, made.waiting).astype(int)).as_part()
     return part

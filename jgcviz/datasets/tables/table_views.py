@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from jgcviz.arrays import Array
-from jgcviz.datasets import turns
+from jgcviz.datasets import first_portion
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.images import files, stacks
 from jgcviz.datasets.options import ReadOptions
@@ -23,7 +23,7 @@ from jgcviz.schema import Pictures, View, ViewKind
 
 
 @dataclass
-class Made:
+class TableViews:
     views: list[View] = field(default_factory=list)
     pictures: Pictures | None = None
     texts: list[str] | None = None
@@ -36,8 +36,8 @@ class Made:
         self.notes += notes
 
 
-def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progress) -> Made:
-    made = Made(notes=_notes(table, plan, options))
+def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progress) -> TableViews:
+    made = TableViews(notes=_notes(table, plan, options))
     columns = []
     for name, group in plan.groups.items():
         view = _view(table, name, group, plan)
@@ -62,12 +62,12 @@ def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progres
     return made
 
 
-def _beside(made: Made, view: View, plan: Plan) -> View:
+def _beside(made: TableViews, view: View, plan: Plan) -> View:
     """A few columns, such as a date and a channel, do not make up for an empty text."""
     if not (raw := made.views) or view.kind is ViewKind.ARRAY:
         return view
     if view.kind is ViewKind.TABLE:
-        return replace(view, kind=ViewKind.ARRAY)  # named by the user, or wide, so no side issue
+        return replace(view, kind=ViewKind.ARRAY)  # named by the user, or wide: a full view
     has_raw = [one.present for one in raw if one.present is not None]
     if len(plan.groups[view.name]) >= FEW_COLUMNS or len(has_raw) < len(raw):
         return view
@@ -102,12 +102,12 @@ def _block(table: Table, name: str, plan: Plan) -> tuple[Array, list[str]]:
 
 
 def add_text_views(
-    made: Made, texts: list[str], all_scripts: bool, options: ReadOptions, progress: Progress
+    made: TableViews, texts: list[str], all_scripts: bool, options: ReadOptions, progress: Progress
 ) -> None:
     chosen = choose_encoders("texts", lambda: defaults.for_texts(texts), options, progress)
     if options.defers and chosen.encoders:
         costs = [cost_of(text) if text.strip() else 0 for text in texts]
-        made.waiting = turns.later_rows(costs, turns.FIRST_CHARACTERS)
+        made.waiting = first_portion.later_rows(costs, first_portion.FIRST_CHARACTERS)
         later = set(made.waiting)
         texts = ["" if row in later else text for row, text in enumerate(texts)]
     written = np.array([bool(text.strip()) for text in texts], bool)

@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 class UnavailableError(InputError):
-    """A model cannot be had on this machine. ``remedy`` is a sentence's beginning."""
+    """A model cannot be had on this machine. ``remedy`` is a sentence without its full stop."""
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(cause, remedy)
@@ -53,7 +53,7 @@ def folder_of(model: str, progress: Progress = silent) -> Path:
         from huggingface_hub.utils import disable_progress_bars
     with _explained(model):
         with suppress(errors.CachedRepoTreeNotFoundError, errors.LocalEntryNotFoundError):
-            # Without this list of its files, a part that another program fetched passes as whole.
+            # Without the cached file list, another program's partial download looks complete.
             get_cached_repo_tree(model)
             return Path(snapshot_download(model, local_files_only=True, **_FILES))
         try:

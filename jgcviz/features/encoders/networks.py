@@ -53,7 +53,7 @@ def text_network(name: str, folder: Path, *, by_card: bool) -> Network:
         tokenizer = network.tokenizer
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     options: dict[str, Any] = {"show_progress_bar": False}
-    # Two cards say in prose what their files do not.
+    # These two families need settings that only their model cards state.
     if by_card and _E5.fullmatch(name):
         options["prompt"] = "query: "
     if config.model_type.startswith("siglip"):
@@ -129,7 +129,7 @@ def _pooled(network: Any, pixels: Any, has_pooler: bool) -> Any:
 
 @contextmanager
 def _loading(name: str) -> Iterator[Any]:
-    """Gives the library, keeps its chatter off the terminal, and words its failures."""
+    """Yields `transformers` with its logging silenced, and turns failures into `InputError`."""
     with importing:
         import transformers
 

@@ -1,7 +1,7 @@
-"""Turn scores into probabilities, by how often held-out labels were right at each margin.
+"""Temperature scaling, fitted on held-out labels. The sharpness is the inverse temperature.
 
-The queue asks about hard cases, so the share of held-out labels that are right is far too gloomy.
-But those labels also have small margins, and the odds at a given margin carry over to all samples.
+The queue asks about hard cases, so accuracy on held-out labels is far below that on all samples.
+But those labels also have small margins, and the odds at a given margin hold for all samples.
 """
 
 import numpy as np
@@ -13,37 +13,37 @@ from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.members import margins_of
 
 LOG_SHARPNESS_BOUNDS = (-3, 4)
-_USUAL, _SPREAD = 1.0, 1.0  # of the prior on the logarithm of the sharpness
-# A label that was hard when it was asked is harder still when held out, as the later labels lie
-# around it on both sides. So the odds are steepened a little where held-out margins are small.
+_PRIOR_MEAN, _PRIOR_STD = 1.0, 1.0  # of the logarithm of the sharpness
+# The queue puts later labels of both classes around a hard sample, which makes it harder still to
+# predict when held out. To correct for that, the sharpness rises if held-out margins are small.
 _BY_HARDNESS, _MARGINS = 0.15, (0.3, 1.0)
-_HANDICAP, _MOST_HANDICAP = 0.8, 0.3
+_SIZE_PENALTY, _MOST_SIZE_PENALTY = 0.8, 0.3
 
 
 def sharpness_of(held_out: Array, folds: Folds) -> float:
     """The log odds against the runner-up at a typical margin."""
     fit = optimize.minimize_scalar(
-        lambda log: held_out_cost(log, held_out, folds),
+        lambda log: held_out_loss(log, held_out, folds),
         bounds=LOG_SHARPNESS_BOUNDS,
         method="bounded",
     )
-    margins = margins_of(held_out[folds.judged])
+    margins = margins_of(held_out[folds.is_held_out])
     hardness = 1 / np.clip(np.median(margins), *_MARGINS) if len(margins) else 1.0
     return float(np.exp(fit.x) * hardness**_BY_HARDNESS)
 
 
-def held_out_cost(log_sharpness: float, held_out: Array, folds: Folds) -> float:
-    """The log loss of the held-out labels, and that of the prior."""
-    prior = ((log_sharpness - _USUAL) / _SPREAD) ** 2 / 2
-    if not folds.judged.any():
+def held_out_loss(log_sharpness: float, held_out: Array, folds: Folds) -> float:
+    """The log loss of the held-out labels, plus the negative log prior."""
+    prior = ((log_sharpness - _PRIOR_MEAN) / _PRIOR_STD) ** 2 / 2
+    if not folds.is_held_out.any():
         return prior
-    logs = log_softmax(np.exp(log_sharpness) * held_out[folds.judged], axis=1)
-    return prior - float(logs[folds.targets[folds.judged]].sum())
+    logs = log_softmax(np.exp(log_sharpness) * held_out[folds.is_held_out], axis=1)
+    return prior - float(logs[folds.targets[folds.is_held_out]].sum())
 
 
-def handicap_at(sharpness: float) -> float:
-    """The typical margins that a class loses if it gets every prediction.
+def size_penalty_at(sharpness: float) -> float:
+    """What is subtracted from the score of a class that gets every prediction, in typical margins.
 
-    The more the classes overlap, the more of a small one a large one would swallow.
+    It grows as the classes overlap, because a large class then takes more of a small one's samples.
     """
-    return min(_MOST_HANDICAP, _HANDICAP / sharpness**2)
+    return min(_MOST_SIZE_PENALTY, _SIZE_PENALTY / sharpness**2)

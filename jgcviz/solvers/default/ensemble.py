@@ -9,9 +9,9 @@ from jgcviz.arrays import Array
 from jgcviz.progress import Progress
 from jgcviz.solvers.default.inputs import Predictor
 from jgcviz.solvers.default.learners import Learner
-from jgcviz.solvers.default.shares import supported_shares, with_metric
+from jgcviz.solvers.default.shares import fit_shares, with_metric
 from jgcviz.solvers.default.training import Training
-from jgcviz.solvers.members import Member, gains_of, mixed
+from jgcviz.solvers.members import Member, gains_of, weighted_sum
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Ensemble:
         progress("Judging by held-out labels", len(learners) / (len(learners) + 1))
         shares = _shares(np.array(priors), held_out, training)
         weighed = (replace(one, share=share) for one, share in zip(members, shares, strict=True))
-        return cls(tuple(weighed), predictors, mixed(shares, held_out))
+        return cls(tuple(weighed), predictors, weighted_sum(shares, held_out))
 
     def with_graph(self, graph: Member) -> tuple[Member, ...]:
         """The members, with a newer graph in place of the first one."""
@@ -46,12 +46,12 @@ class Ensemble:
 
     def scores_with(self, graph: Member) -> Array:
         members = self.with_graph(graph)
-        return mixed(gains_of(members), [member.scores for member in members])
+        return weighted_sum(gains_of(members), [member.scores for member in members])
 
 
 def _shares(priors: Array, held_out: list[Array], training: Training) -> list[float]:
-    shares = supported_shares(priors / priors.sum(), np.array(held_out), training.folds)
+    shares = fit_shares(priors / priors.sum(), np.array(held_out), training.folds)
     if training.metric:
-        blend = mixed(shares.tolist(), held_out)
+        blend = weighted_sum(shares.tolist(), held_out)
         shares = with_metric(shares, training.metric, blend, training.folds)
     return [float(share) for share in shares]

@@ -1,9 +1,9 @@
-"""What the labels have decided in the default model, besides S and F."""
+"""What the default model learns from the labels, besides S and F."""
 
 from dataclasses import dataclass
 
 from jgcviz.arrays import Array
-from jgcviz.solvers.default.calibration import handicap_at
+from jgcviz.solvers.default.calibration import size_penalty_at
 from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.default.inputs import Inputs, Predictor
 from jgcviz.solvers.default.relevance import Relevance
@@ -20,12 +20,12 @@ class FittedModel:
     sharpness: float  # see `sharpness_of`
 
     @property
-    def handicap(self) -> float:
-        return handicap_at(self.sharpness)
+    def size_penalty(self) -> float:
+        return size_penalty_at(self.sharpness)
 
-    def scores(self, points: Array, columns: Array, surroundings: Array) -> dict[str, Array]:
+    def scores(self, points: Array, columns: Array, smoothed_points: Array) -> dict[str, Array]:
         """The soft labels of unseen samples, from each member that has a predictor."""
         features = self.relevance.feature_weights.features(points, columns)
-        inputs = Inputs(features, columns, surroundings)
+        inputs = Inputs(features, columns, smoothed_points)
         # The order of the sum affects rounding. This one gives the results of earlier releases.
         return {name: one.scores(inputs) for name, one in reversed(self.predictors.items())}

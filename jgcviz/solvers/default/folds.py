@@ -1,4 +1,4 @@
-"""Which labels a member learns from, and which are held out together."""
+"""The training subset of the labels, and its stratified folds for cross-validation."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +14,7 @@ NEVER_HELD = -1
 
 @dataclass(frozen=True)
 class Folds:
-    """One entry a label. A class's only label is never held out, as nothing could predict it."""
+    """One entry per label. A class's only label is never held out, as nothing could predict it."""
 
     nodes: Array
     targets: Array  # one-hot, in the order of `classes_of`
@@ -22,7 +22,7 @@ class Folds:
 
     @classmethod
     def of(cls, labels: Array, most: int) -> "Folds":
-        nodes = np.flatnonzero(at_most(labels, most) != UNLABELED)
+        nodes = np.flatnonzero(stratified_subset(labels, most) != UNLABELED)
         targets = one_hot(labels[nodes], classes_of(labels))
         fold = np.full(len(nodes), NEVER_HELD)
         if len(nodes):
@@ -34,7 +34,7 @@ class Folds:
         return cls(nodes, targets, fold)
 
     @property
-    def judged(self) -> Array:
+    def is_held_out(self) -> Array:
         return np.asarray(self.fold != NEVER_HELD)
 
     @property
@@ -42,13 +42,13 @@ class Folds:
         return len(self.nodes) / max(1, self.targets.shape[1])
 
     def held(self) -> list[Array]:
-        """The labels of each fold that has any."""
+        """For each fold that is not empty, the positions of its labels."""
         folds = (np.flatnonzero(self.fold == number) for number in range(FOLDS))
         return [held for held in folds if len(held)]
 
 
-def at_most(labels: Array, most: int) -> Array:
-    """The labels, thinned class by class if there are more. One more label changes the draw little.
+def stratified_subset(labels: Array, most: int) -> Array:
+    """At most ``most`` labels, drawn evenly from the classes. A new label changes the draw little.
 
     Every class keeps its first node, so that `classes_of` stays the same.
     """

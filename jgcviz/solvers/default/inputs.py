@@ -12,7 +12,7 @@ class Inputs:
 
     features: Array  # of all the views, scaled by the feature weights
     columns: Array  # of the views that are tables; see `Preparation.columns`
-    surroundings: Array  # see `Geometry.surroundings`
+    smoothed_points: Array  # see `Geometry.smoothed_points`
 
 
 class Predictor(Protocol):

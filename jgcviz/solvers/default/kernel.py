@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.solvers.default.folds import Folds, at_most
+from jgcviz.solvers.default.folds import Folds, stratified_subset
 from jgcviz.solvers.default.inputs import Inputs
 
 CONSTANT = 0.3
@@ -18,44 +18,44 @@ _LEAST_LABELS, _MOST_LABELS = 600, 2000
 
 
 @dataclass(frozen=True)
-class Sites:
-    """Samples as the kernel sees them. Both arrays have a total variance of about 1."""
+class KernelInputs:
+    """Samples as the kernel sees them. Each array has a total variance of about 1."""
 
     features: Array
-    surroundings: Array  # see `Geometry.surroundings`
+    smoothed_points: Array  # see `Geometry.smoothed_points`
 
     @classmethod
-    def of(cls, inputs: Inputs) -> "Sites":
-        return cls(inputs.features, inputs.surroundings)
+    def of(cls, inputs: Inputs) -> "KernelInputs":
+        return cls(inputs.features, inputs.smoothed_points)
 
     def __len__(self) -> int:
         return len(self.features)
 
-    def __getitem__(self, rows: Array | slice) -> "Sites":
-        return Sites(self.features[rows], self.surroundings[rows])
+    def __getitem__(self, rows: Array | slice) -> "KernelInputs":
+        return KernelInputs(self.features[rows], self.smoothed_points[rows])
 
     @cached_property
     def half_norms(self) -> list[Array]:
-        return [np.einsum("ij,ij->i", x, x) / 2 for x in (self.features, self.surroundings)]
+        return [np.einsum("ij,ij->i", x, x) / 2 for x in (self.features, self.smoothed_points)]
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """A constant, a linear term, and Gaussian terms on the features and on the surroundings."""
+    """A constant, a linear term, and RBF terms on the features and on the smoothed features."""
 
     linear: float
-    curved: float
-    surroundings: float
+    rbf: float
+    smoothed_rbf: float
 
-    def between(self, some: Sites, others: Sites) -> Array:
+    def between(self, some: KernelInputs, others: KernelInputs) -> Array:
         values = np.empty((len(some), len(others)), np.float32)
         step = max(16, _BLOCK_CELLS // max(1, len(others)))
         for start in range(0, len(some), step):
             part = some[start : start + step]
             inner = part.features @ others.features.T
-            around = part.surroundings @ others.surroundings.T
+            smoothed_inner = part.smoothed_points @ others.smoothed_points.T
             block = CONSTANT + self.linear * inner
-            terms = (inner, self.curved), (around, self.surroundings)
+            terms = (inner, self.rbf), (smoothed_inner, self.smoothed_rbf)
             for (products, share), own, other in zip(
                 terms, part.half_norms, others.half_norms, strict=True
             ):
@@ -68,20 +68,22 @@ class Kernel:
 
 @dataclass(frozen=True)
 class KernelFit:
-    """Enough to score unseen samples."""
+    """The dual coefficients and the labeled samples, which score unseen samples."""
 
     kernel: Kernel
-    labeled: Sites
+    labeled: KernelInputs
     coefficients: Array
 
     def scores(self, inputs: Inputs) -> Array:
-        return np.asarray(self.kernel.between(Sites.of(inputs), self.labeled) @ self.coefficients)
+        return np.asarray(
+            self.kernel.between(KernelInputs.of(inputs), self.labeled) @ self.coefficients
+        )
 
 
 @dataclass(frozen=True)
 class KernelSystem:
     kernel: Kernel
-    sites: Sites
+    inputs: KernelInputs
     clamps = True
 
     @property
@@ -90,10 +92,10 @@ class KernelSystem:
 
     @property
     def size(self) -> int:
-        return len(self.sites)
+        return len(self.inputs)
 
     def training_subset(self, labels: Array) -> Array:
-        return at_most(labels, most_labels(self.size))
+        return stratified_subset(labels, most_labels(self.size))
 
     def unreached(self, labels: Array) -> Array:
         return np.zeros(self.size, bool)
@@ -119,9 +121,9 @@ class KernelInverse:
         return np.asarray(self._precision @ targets, np.float32)
 
     def columns(self, nodes: Array) -> Array:
-        sites = self._system.sites
+        inputs = self._system.inputs
         explained = self.coefficients(self._rows[:, nodes]).T @ self._rows
-        return np.asarray(self._system.kernel.between(sites[nodes], sites) - explained)
+        return np.asarray(self._system.kernel.between(inputs[nodes], inputs) - explained)
 
     def influence(self, weights: Array) -> Array:
         parts = np.zeros(self._system.size)
@@ -130,7 +132,9 @@ class KernelInverse:
 
     def fit(self, folds: Folds) -> KernelFit:
         system = self._system
-        return KernelFit(system.kernel, system.sites[self._nodes], self.coefficients(folds.targets))
+        return KernelFit(
+            system.kernel, system.inputs[self._nodes], self.coefficients(folds.targets)
+        )
 
     def held_out(self, folds: Folds) -> Array:
         """Each label's scores without its fold: ``Y_h - (P_hh)^-1 (P Y)_h``."""
@@ -141,7 +145,7 @@ class KernelInverse:
 
     @cached_property
     def _rows(self) -> Array:
-        return self._system.kernel.between(self._system.sites[self._nodes], self._system.sites)
+        return self._system.kernel.between(self._system.inputs[self._nodes], self._system.inputs)
 
     @cached_property
     def _precision(self) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.default.inputs import Predictor
-from jgcviz.solvers.default.kernel import KernelSystem, Sites
+from jgcviz.solvers.default.kernel import KernelInputs, KernelSystem
 from jgcviz.solvers.default.training import Training
 from jgcviz.solvers.members import GRAPH_NAME, GRAPH_TITLE, Member
 from jgcviz.solvers.system import LOOSE, Solvable, System, classes_of, one_hot
@@ -74,7 +74,7 @@ class KernelLearner:
         if not training.method.kernel:
             return None
         labels, folds = training.labels, training.folds
-        system = KernelSystem(training.relevance.kernel, Sites.of(training.inputs))
+        system = KernelSystem(training.relevance.kernel, KernelInputs.of(training.inputs))
         inverse = system.inverse(system.training_subset(labels))
         soft_labels = inverse.soft_labels(one_hot(labels, classes_of(labels)))
         return MemberFit(soft_labels, inverse.held_out(folds), inverse.fit(folds), system)

@@ -51,5 +51,5 @@ class Training:
         if method.learn_metric and alternation.rounds_left:
             metric = learn_metric(features, labels, geometry.preparation.sphericity)
 
-        inputs = Inputs(features, columns, geometry.surroundings)
+        inputs = Inputs(features, columns, geometry.smoothed_points)
         return cls(method, labels, folds, inputs, alternation, forest, weights, metric)

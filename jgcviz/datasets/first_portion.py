@@ -14,14 +14,14 @@ _FEWEST = 30
 _WORTH_WAITING = 4  # times the first portion
 
 
-def in_turn(rows: Array) -> Array:
-    """Shuffled, since files often come sorted by class."""
+def shuffled(rows: Array) -> Array:
+    """The order of encoding. It is random because files often come sorted by class."""
     return np.random.default_rng(0).permutation(rows)
 
 
 def later_rows(costs: Sequence[int], first: int) -> list[int]:
-    """The rows that come after a portion that costs ``first``. One that costs nothing is empty."""
-    rows = in_turn(np.flatnonzero(costs))
+    """The rows left after a first portion that costs ``first``. A cost of 0 marks an empty row."""
+    rows = shuffled(np.flatnonzero(costs))
     spent = np.cumsum(np.asarray(costs)[rows])
     if sum(costs) <= _WORTH_WAITING * first:
         return []
