@@ -9,7 +9,7 @@ from jgcviz.arrays import Array
 from jgcviz.solvers.engine import MOST_AT_ONCE, Engine
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.members import Member
+from jgcviz.solvers.members import GRAPH_NAME, Member
 from jgcviz.solvers.scores import Scores
 
 _BULK = 200  # labels at once; a kernel would need a column of all nodes for each
@@ -28,7 +28,7 @@ class Follower:
             for member in learned.members
             if member.system
         }
-        self._graph = self.engines["graph"]
+        self._graph = self.engines[GRAPH_NAME]
 
     @property
     def labels(self) -> Array:
@@ -40,14 +40,14 @@ class Follower:
 
     def follow(self, labels: Array, most_steps: int = MOST_AT_ONCE) -> Scores:
         if np.count_nonzero(labels != self.labels) > _BULK:
-            self.engines = {"graph": self._graph}  # the others wait for the background
+            self.engines = {GRAPH_NAME: self._graph}  # the others wait for the background
         for engine in self.engines.values():
             engine.update(engine.system.training_subset(labels), most_steps)
         reached = self._geometry.reached(labels)
         return self._learned.scores_of(self.members(), self._graph.classes, reached)
 
     def members(self) -> list[Member]:
-        """As they are now. One that cannot follow is silent once the classes have changed."""
+        """The updated members. One with no engine is left out once the classes have changed."""
         classes, members = self._graph.classes, []
         for member in self._learned.members:
             engine = self.engines.get(member.name)
@@ -88,8 +88,8 @@ class Follower:
     def covariance(self, nodes: Array, rows: Array) -> tuple[Array, float]:
         """How the scores of ``nodes`` vary with those of ``rows``, and the variance of an answer.
 
-        ``rows`` begins with ``nodes``. The kernel always counts in full: it also sees what
-        an answer would teach about samples that are no neighbours.
+        ``rows`` begins with ``nodes``. The kernel counts in full, whatever its share, because it
+        also measures an answer's effect on samples that are not neighbours.
         """
         total, noise = np.zeros((len(nodes), len(rows)), np.float32), 0.0
         for member in self._learned.members:

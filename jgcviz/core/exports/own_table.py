@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.cells import free_name
-from jgcviz.datasets.tables.identity import OURS
+from jgcviz.datasets.tables.identity import EXPORT_PREFIX
 from jgcviz.schema import INDEX_PREFIX, Dataset, Role
 from jgcviz.store.ledger import Labels
 
@@ -21,7 +21,7 @@ def own_table(inputs: Inputs, labels: pd.DataFrame) -> pd.DataFrame:
     said |= {name: labels[name] for name in labels if name.startswith("probability:")}
     for name, cells in said.items():
         is_free = name not in table or (name == "label" and dataset.roles[name] == Role.LABELS)
-        table[name if is_free else free_name(OURS + name, table)] = cells
+        table[name if is_free else free_name(EXPORT_PREFIX + name, table)] = cells
     return pd.DataFrame(table).set_axis(_index(dataset))
 
 

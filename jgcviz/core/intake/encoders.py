@@ -12,7 +12,7 @@ from PIL import Image
 from jgcviz.arrays import sample_rows
 from jgcviz.datasets.cells import free_name
 from jgcviz.datasets.images import decoding
-from jgcviz.datasets.images.describer import GLIMPSED
+from jgcviz.datasets.images.describer import SAMPLED_IMAGES
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.pretrained import is_about_encoders, required_encoders
@@ -91,7 +91,7 @@ def _names(models: Sequence[str]) -> set[str]:
 def _usual_models(dataset: Dataset, modality: Modality) -> Sequence[str]:
     if modality == "texts":
         return defaults.for_texts(dataset.texts or [])
-    rows = sample_rows(len(dataset), GLIMPSED).tolist()
+    rows = sample_rows(len(dataset), SAMPLED_IMAGES).tolist()
     return defaults.for_images(list(_pictures(dataset, rows).values()))
 
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.datasets.files import File
+from jgcviz.datasets.first_portion import shuffled
 from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.portions import Portion, described, photos_wait
 from jgcviz.datasets.reading import describe_sources
-from jgcviz.datasets.turns import in_turn
 from jgcviz.errors import ProjectError
 from jgcviz.progress import Progress
 from jgcviz.schema import Dataset
@@ -28,7 +28,7 @@ _TEXTS_A_TASK, _PHOTOS_A_TASK = 1000, 64
 
 def next_portion(dataset: Dataset, labels: Labels, photos: dict[str, File]) -> Portion:
     """Labeled samples come first."""
-    rows = in_turn(dataset.waiting)
+    rows = shuffled(dataset.waiting)
     rows = rows[np.argsort(labels.of_row[rows] == UNLABELED, kind="stable")]
     size = _GROWTH * max(1, int(dataset.described().sum()))
     return Portion.of(dataset, rows if len(rows) < 1.5 * size else rows[:size], photos)

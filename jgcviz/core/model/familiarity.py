@@ -57,9 +57,7 @@ def usual_range(view: View) -> tuple[Array, Array] | None:
     return low - (high - low) / 2, high + (high - low) / 2
 
 
-def unfamiliar_newcomers(
-    geometry: Geometry, scores: Scores, is_new: Array, human: Array
-) -> list[int]:
+def unfamiliar_nodes(geometry: Geometry, scores: Scores, is_new: Array, human: Array) -> list[int]:
     """The new nodes to ask first: unlike the earlier ones, and like many others of their kind."""
     earlier, new = np.flatnonzero(~is_new), np.flatnonzero(is_new)
     if not (len(earlier) and len(new) and len(scores.classes)):

@@ -25,7 +25,7 @@ class Fit:
     final: bool  # False for the quick start, and while added samples are outside the graph
     named: Named = ()
     names: NamePrior | None = None  # of those
-    newcomers: tuple[int, ...] = ()  # the unfamiliar nodes of the last added batch
+    unfamiliar: tuple[int, ...] = ()  # the unfamiliar nodes of the last added batch
     number: int = field(default_factory=_numbers.__next__)  # tells one fit from another
 
     def covering(self, dataset: Dataset) -> "Fit":

@@ -8,7 +8,7 @@ import numpy as np
 from jgcviz.blas import one_blas_thread
 from jgcviz.core.model.asking import POOL, wanted_pool
 from jgcviz.core.model.cache import Cache
-from jgcviz.core.model.familiarity import unfamiliar_newcomers
+from jgcviz.core.model.familiarity import unfamiliar_nodes
 from jgcviz.core.model.fit import Fit, named_classes
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.meaning import Meaning
@@ -183,8 +183,8 @@ class LiveModel:
         snapshot = Snapshot.of(fit, follower, self._inputs(), _CATCH_UP)
         if snapshot.fit.final and (start := snapshot.dataset.starts[-1]):
             known = snapshot.geometry, snapshot.own, snapshot.rows >= start, snapshot.human
-            newcomers = tuple(unfamiliar_newcomers(*known))
-            snapshot = replace(snapshot, fit=replace(snapshot.fit, newcomers=newcomers))
+            unfamiliar = tuple(unfamiliar_nodes(*known))
+            snapshot = replace(snapshot, fit=replace(snapshot.fit, unfamiliar=unfamiliar))
         if fit.final or snapshot.is_large:
             count = POOL // 4 if snapshot.is_large else POOL  # the rest is prefetched
             follower.prepare(wanted_pool(snapshot.own, ~snapshot.human, count))

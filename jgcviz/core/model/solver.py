@@ -90,7 +90,7 @@ class Solver:
             known = snapshot.geometry, snapshot.fit.node_set.coverage, self._follower
             situation = situation_of(*known, snapshot.own, askable, held, not request.pair)
             if not request.pair:
-                situation = replace(situation, newcomers=snapshot.fit.newcomers)
+                situation = replace(situation, unfamiliar=snapshot.fit.unfamiliar)
             if request.seeking in snapshot.scores.classes:
                 queue = build_queue(
                     seeking(situation, snapshot.scores, request.seeking), count, Strategy.MARGIN

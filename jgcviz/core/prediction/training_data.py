@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Final
+from typing import IO, Final, cast
 
 from jgcviz import limits
 from jgcviz.core.model.choice import ModelChoice
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError, cause_of
-from jgcviz.schema import Dataset
+from jgcviz.schema import Dataset, Reading
 from jgcviz.store.classes import LabelClass
 from jgcviz.store.folder import create_folder
 
@@ -36,10 +36,8 @@ class TrainingData:
         dataset, classes = snapshot.dataset, snapshot.labels.classes
         labels = [*map(classes.names.get, snapshot.labels.of_row.tolist())]
         ids = [str(row) for row in range(len(dataset))]
-        reading = {
-            name: dataset.reading[name] for name in {"parts", "options"} & {*dataset.reading}
-        }
-        bare = Dataset(ids, dataset.views, labels, reading=reading)
+        kept = {key: one for key, one in dataset.reading.items() if key in ("parts", "options")}
+        bare = Dataset(ids, dataset.views, labels, reading=cast(Reading, kept))
         return cls(bare, tuple(classes.living.values()), snapshot.fit.choice)
 
     def write(self, stream: IO[bytes]) -> None:
