@@ -116,6 +116,7 @@ type Page = Store & {
   previews: import("./effects/previews.js").Previews;
   viewport: import("./map/viewport.js").Viewport;
 };
+type SetReading = (options: Reading) => void;
 type Select<Value> = (state: State) => Value;
 type View<Props = object> = (props: Props & { children?: React.ReactNode }) => React.ReactNode;
 type Attributes = Omit<React.AllHTMLAttributes<HTMLInputElement>, "style"> & { key?: React.Key; ref?: unknown; style?: object } & {

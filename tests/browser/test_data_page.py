@@ -82,6 +82,19 @@ def test_texts_without_an_encoder_get_a_warning_an_account_and_probabilities(
     expect(user.page.locator("#data-summary")).to_contain_text("How “t” was read")
 
 
+def test_a_project_is_started_once_while_another_is_open(serve, visit, small_project, tmp_path):
+    pd.DataFrame({"x": range(20), "y": np.arange(20) % 7}).to_csv(tmp_path / "new.csv", index=False)
+    user = visit(serve("serve", small_project)).sees_first_sample()
+    page = user.page
+    page.get_by_role("link", name="Data").click()
+    user.drops(tmp_path / "new.csv")
+    expect(page.locator(".first-rows")).to_be_visible()
+    expect(page.locator(".summary:not(.stale) .totals")).to_be_visible()
+    page.get_by_role("button", name="Start labeling").dblclick()
+    expect(page.locator(".project-name")).to_have_text("new")
+    assert sum(url.endswith("/start") for url in user.requests) == 1
+
+
 def test_a_draft_is_mended_by_clicks_and_outlives_a_reload_and_a_restart(serve, visit, tmp_path):
     rows = [f"{row % 9},ticket {row} about my card,{'ab'[row % 2]},x{row % 3}" for row in range(20)]
     (tmp_path / "tickets.csv").write_text("\n".join(["id,text,channel,label", *rows]))

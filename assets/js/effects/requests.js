@@ -11,10 +11,10 @@ export const causeOf = (error) => (error instanceof Refusal ? error.message : "T
 /** @type {(state: State, path: string) => string} */
 export const urlOf = ({ facts }, path) => `/api/${facts.uid}/${path}`;
 
-/** A POST if there is a body. @type {(url: string, body?: object, patience?: number) => Promise<Response>} */
-export async function request(url, body, patience = 30000) {
+/** A POST if there is a body. @type {(url: string, body?: object, timeout?: number) => Promise<Response>} */
+export async function request(url, body, timeout = 30000) {
   const sent = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(patience), ...sent });
+  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(timeout), ...sent });
   if (response.ok) return response;
   throw new Refusal((await response.json().catch(() => ({}))).error ?? `The server answered ${response.status}.`);
 }
@@ -25,11 +25,18 @@ export const call = async (state, path, body) => (await request(urlOf(state, pat
 /** @param {string} path @param {object} [body] */
 export const askLibrary = async (path, body) => (await request(`/data/${path}`, body, 600000)).json();
 
-/** Resolves once the state passes the test, or the time is up. @type {(store: Store, test: Select<unknown>, patience?: number) => Promise<void>} */
-export const until = (store, test, patience) =>
+/**
+ * Resolves once the store's state passes the test, or the time is up.
+ * @type {<Value>(
+ *   store: {state: Value, subscribe: Store["subscribe"]},
+ *   test: (state: Value) => unknown,
+ *   timeout?: number,
+ * ) => Promise<void>}
+ */
+export const until = (store, test, timeout) =>
   new Promise((done) => {
     const finish = () => done(stop());
     const stop = store.subscribe(() => test(store.state) && finish());
     if (test(store.state)) finish();
-    else if (patience) setTimeout(finish, patience);
+    else if (timeout) setTimeout(finish, timeout);
   });

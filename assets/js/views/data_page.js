@@ -1,22 +1,26 @@
 // The Data page: the open project's summary, or new files on their way to becoming a project.
 
+import { storedDraft } from "../effects/draft_upload.js";
 import { delivered } from "../effects/outbox.js";
 import { askLibrary, causeOf, Refusal } from "../effects/requests.js";
 import { chosenFiles, droppedFiles } from "../uploads.js";
 import { summaryOf } from "./data_summary.js";
-import { Draft, storedDraft } from "./draft.js";
+import { Draft } from "./draft.js";
 import { hint } from "./pieces.js";
-import { h, useEffect, useState } from "./react.js";
+import { h, useEffect, useRef, useState } from "./react.js";
 
-/** There is no `page` until a project is open. @type {View<{page?: Page, hidden?: boolean, problem?: string}>} */
+/**
+ * There is no `page` until a project is open.
+ * @type {View<{page?: Page, hidden?: boolean, problem?: string}>}
+ */
 export function DataPage({ page, hidden, problem = "" }) {
   const [catalogue, setCatalogue] = useState(/** @type {Catalogue | null} */ (null));
   const [dropped, setDropped] = useState(/** @type {[string, File][] | null} */ (storedDraft().key ? [] : null));
-  const [{ isOpening, failure }, setOpening] = useState({ isOpening: false, failure: problem });
-  useEffect(
-    () => void (hidden || askLibrary(`catalogue?uid=${page?.state.facts.uid ?? ""}`).then(setCatalogue, () => {})),
-    [hidden, page?.state.facts],
-  );
+  const { openProject, isOpening, failure } = useOpening(page, problem);
+  useEffect(() => {
+    if (hidden) return;
+    askLibrary(`catalogue?uid=${page?.state.facts.uid ?? ""}`).then(setCatalogue, () => {});
+  }, [hidden, page?.state.facts]);
   useEffect(() => {
     document.ondragover = (event) => event.preventDefault();
     document.ondrop = async (event) => {
@@ -26,29 +30,13 @@ export function DataPage({ page, hidden, problem = "" }) {
       setDropped(await droppedFiles(event.dataTransfer));
     };
   }, []);
-
-  /** @param {string} path @param {object} body */
-  async function enter(path, body) {
-    try {
-      if (page && !(await delivered(page)))
-        throw new Refusal("Some labels are not saved yet. Wait for them before opening another project.");
-      setOpening({ isOpening: true, failure: "" });
-      const address = new URLSearchParams(location.search);
-      address.set("project", (await askLibrary(path, body)).name);
-      location.assign(`/?${address}`);
-    } catch (error) {
-      setOpening({ isOpening: false, failure: causeOf(error) });
-      return false;
-    }
-    return true;
-  }
-
   if (!catalogue) return;
-  const card = (/** @type {string} */ title, /** @type {string} */ id, /** @type {React.ReactNode[]} */ ...content) =>
-    h("section.card", h("h2", title), h(`#${id}`, content));
-  const entry = (/** @type {string} */ name, /** @type {string} */ about, /** @type {object} */ choice) =>
-    h("button.entry", { onClick: () => enter("open", choice) }, h("b", name), h("span.hint", about));
-  const picker = (/** @type {string} */ text, more = {}) => [
+
+  /** @type {(name: string, about: string, choice: object) => React.ReactNode} */
+  const entry = (name, about, choice) =>
+    h("button.entry", { onClick: () => openProject("open", choice) }, h("b", name), h("span.hint", about));
+  /** @type {(text: string, more?: object) => React.ReactNode} */
+  const picker = (text, more) => [
     h("button", { onClick: ({ currentTarget }) => /** @type {HTMLElement} */ (currentTarget.nextSibling).click() }, text),
     h("input", {
       type: "file",
@@ -60,7 +48,7 @@ export function DataPage({ page, hidden, problem = "" }) {
     }),
   ];
   const summary = catalogue.summary && [h("h2", `How “${page?.state.facts.name}” was read`), summaryOf(catalogue.summary)];
-  const shown = dropped ? h(Draft, { page, dropped, catalogue, enter, close: () => setDropped(null) }) : summary;
+  const shown = dropped ? h(Draft, { page, dropped, catalogue, openProject, close: () => setDropped(null) }) : summary;
   return h(
     "main#page-data.page",
     { hidden, className: shown ? "" : "empty", ...(isOpening && { inert: "" }) },
@@ -89,4 +77,40 @@ export function DataPage({ page, hidden, problem = "" }) {
     ),
     isOpening && h(".toast", { role: "status" }, "Opening…"),
   );
+}
+
+/** @type {(title: string, id: string, ...content: React.ReactNode[]) => React.ReactNode} */
+const card = (title, id, ...content) => h("section.card", h("h2", title), h(`#${id}`, content));
+
+/**
+ * Leaves for another project once every label is saved.
+ * @param {Page | undefined} page
+ * @param {string} problem
+ */
+function useOpening(page, problem) {
+  const [opening, setOpening] = useState({ isOpening: false, failure: problem });
+  const isUnderWay = useRef(false); // React's state would lag behind a second click
+
+  /** @type {(path: string, body: object) => Promise<boolean>} */
+  async function openProject(path, body) {
+    if (isUnderWay.current) return false;
+    isUnderWay.current = true;
+    try {
+      if (page && !(await delivered(page))) {
+        throw new Refusal("Some labels are not saved yet. Wait for them before opening another project.");
+      }
+      setOpening({ isOpening: true, failure: "" });
+      const address = new URLSearchParams(location.search);
+      address.set("project", (await askLibrary(path, body)).name);
+      location.assign(`/?${address}`);
+      return true;
+    } catch (error) {
+      setOpening({ isOpening: false, failure: causeOf(error) });
+      return false;
+    } finally {
+      isUnderWay.current = false;
+    }
+  }
+
+  return { ...opening, openProject };
 }

@@ -1,146 +1,49 @@
-// New files on their way to becoming a project. The server keeps them, and this browser their key.
+// Dropped files: how they were read, and the choice to start a project or add to the open one.
 
-import { tryStorage } from "../effects/identity.js";
-import { askLibrary, causeOf, pause, Refusal } from "../effects/requests.js";
-import { upload } from "../uploads.js";
+import { DraftUpload } from "../effects/draft_upload.js";
 import { counted, number } from "../words.js";
 import { summaryOf } from "./data_summary.js";
 import { progressOf } from "./pieces.js";
-import { Group, h, useEffect, useRef, useState } from "./react.js";
-import { firstRows, inPageWords, otherFields, singleRoles, withRole } from "./reading.js";
+import { Group, h, useEffect, useState } from "./react.js";
+import { firstRows, inPageWords, otherFields, singleRoles, withoutRole, withRole } from "./reading.js";
 
-const STORED = "jgcviz:draft";
 const MOST_LISTED = 12;
-/** @type {DraftStatus} */
-const NOTHING = { busy: true, step: "Reading", share: 0, failure: null, names: [], tables: [], options: {}, summary: null };
 
-/** @returns {{key?: string, name?: string}} */
-export const storedDraft = () => tryStorage(() => JSON.parse(localStorage[STORED])) ?? {};
+/**
+ * @typedef {object} DraftProps
+ * @property {Page} [page]
+ * @property {[string, File][]} dropped
+ * @property {Catalogue} catalogue
+ * @property {(path: string, body: object) => Promise<boolean>} openProject
+ * @property {() => void} close
+ */
 
-/** @type {View<{page?: Page, dropped: [string, File][], catalogue: Catalogue, enter: (path: string, body: object) => Promise<boolean>, close: () => void}>} */
-export function Draft({ page, dropped, catalogue, enter, close }) {
-  const [status, setStatus] = useState(NOTHING);
-  // A new object, even with the same options, has the files read again. There is none during an upload.
-  const [options, setOptions] = useState(/** @type {Reading | null} */ (null));
-  const [[name, setName], [isStarting, setStarting], key] = [
-    useState(storedDraft().name ?? ""),
-    useState(false),
-    useRef(storedDraft().key),
-  ];
-  const [[isAdding, setAdding], [refusal, setRefusal]] = [useState(false), useState("")];
-  const path = () => `uploads/${key.current}`;
-  const fail = (/** @type {string} */ failure) => setStatus((now) => ({ ...now, busy: false, summary: null, failure }));
-  const forget = () => [tryStorage(() => localStorage.removeItem(STORED)), close()];
+/** @type {View<DraftProps>} */
+export function Draft({ page, dropped, catalogue, openProject, close }) {
+  const [draft] = useState(() => new DraftUpload(close));
+  const state = React.useSyncExternalStore(draft.subscribe, () => draft.state);
+  const { status, options, name, isStarting, refusal } = state;
+  const { tables, failure, busy, summary } = status;
+  useEffect(() => void draft.send(dropped, catalogue), [dropped]);
 
-  /** @param {Reading} options */
-  function set(options) {
-    setStatus((now) => ({ ...now, busy: true, step: "Reading", share: 0 }));
-    setRefusal("");
-    setOptions(options);
-  }
-
-  async function send() {
-    setOptions(null);
-    const large = dropped.find(([, file]) => file.size > catalogue.largestUpload);
-    if (large)
-      throw new Error(`${large[0]} has ${number(large[1].size)} bytes, and the limit is ${number(catalogue.largestUpload)} bytes.`);
-    const earlier = key.current && (await askLibrary(path()).catch((error) => (error instanceof Refusal ? null : Promise.reject(error))));
-    if (!earlier && !dropped.length) return forget();
-    if (!earlier) key.current = (await askLibrary("uploads", {})).key;
-    setName((now) => now || freeName(dropped[0]?.[0].split(/[/.]/)[0] || "project", catalogue));
-    await upload(`${key.current}`, dropped, (share) => setStatus((now) => ({ ...now, busy: true, step: "Uploading", share })));
-    set(earlier?.options ?? {});
-  }
-
-  useEffect(() => void send().catch(({ message }) => fail(message)), [dropped]);
-  useEffect(() => void (name && tryStorage(() => localStorage.setItem(STORED, JSON.stringify({ key: key.current, name })))), [name, key]);
-  useEffect(() => {
-    const wanted = new AbortController();
-    (async () => {
-      for (let found = options && (await askLibrary(`${path()}/read`, options)); found && !wanted.signal.aborted; ) {
-        const now = found;
-        setStatus((earlier) => (now.busy && !now.tables.length ? { ...now, tables: earlier.tables } : now));
-        found = now.busy && (await pause(150).then(() => askLibrary(path())));
-      }
-    })().catch((error) => wanted.signal.aborted || fail(causeOf(error)));
-    return () => wanted.abort();
-  }, [options]);
-  // Start waits for the reading, so that one click is enough at any time.
-  useEffect(() => {
-    if (!isStarting || status.busy) return;
-    setStarting(false);
-    if (status.summary) enter(`${path()}/start`, { name }).then((entered) => entered && tryStorage(() => localStorage.removeItem(STORED)));
-  });
-
-  /** @param {string} file */
-  function rolesWithout(file) {
-    const left = status.tables.flatMap(({ title, columns }) => (title === file ? [] : columns.map((column) => column.name)));
-    return Object.fromEntries(Object.entries(chosen.roles ?? {}).filter(([column]) => left.includes(column)));
-  }
-
-  /** @param {Page} open */
-  async function add({ state, dispatch }) {
-    setAdding(true);
-    setOptions(null); // which stops asking about the draft
-    try {
-      const { added } = await askLibrary(`${path()}/add`, { uid: state.facts.uid, author: state.author });
-      dispatch("say", added ? `Added ${counted(added, "sample")}.` : "The project has all of these samples already.");
-      forget();
-      location.hash = "label";
-    } catch (error) {
-      setOptions(chosen);
-      setRefusal(inPageWords(causeOf(error)));
-    }
-    setAdding(false);
-  }
-
-  const discard = () => [askLibrary(`${path()}/discard`, {}).catch(() => {}), forget()];
-  const remove = (/** @type {string} */ file) =>
-    status.names.length < 2
-      ? discard()
-      : askLibrary(`${path()}/remove`, { name: file }).then(
-          () => set({ ...chosen, roles: rolesWithout(file) }),
-          (error) => fail(causeOf(error)),
-        );
-  const [{ names, tables, failure, busy, summary }, chosen] = [status, options ?? {}];
-  const files = names.map((file) =>
-    h("span", { key: file }, file, h("button.link", { "aria-label": `Remove ${file}`, title: "Remove", onClick: () => remove(file) }, "×")),
-  );
-  const stray = /column '(.+?)':.*--ignore/.exec(failure ?? "")?.[1];
-  const mend = failure?.includes("--id-column none")
-    ? h(
-        "button",
-        {
-          onClick: () =>
-            set({
-              ...chosen,
-              id_column: "none",
-              roles: Object.fromEntries(Object.entries(chosen.roles ?? {}).filter(([, role]) => role !== "id")),
-            }),
-        },
-        "Number the rows",
-      )
-    : stray && h("button", { onClick: () => set(withRole(chosen, stray, "shown")) }, "Only show that column");
+  const chosen = options ?? {};
+  const read = (/** @type {Reading} */ changed) => draft.read(changed);
+  const remedy = remedyFor(status, chosen, read);
   return h(
     Group,
     h("h2", "New files"),
-    names.length > MOST_LISTED ? h("details", h("summary", `${number(names.length)} files`), h(".chips", files)) : h(".chips", files),
-    !busy && failure && h(".failure.bar", { role: "alert" }, h("span.grow", inPageWords(failure)), mend),
-    page &&
-      h(
-        ".bar.adding",
-        h("span.grow", `More samples for “${page.state.facts.name}”? They are read as its own were, and known ones are passed over.`),
-        h("button.primary", { disabled: !options || isAdding, onClick: () => add(page) }, isAdding ? "Adding…" : "Add to this project"),
-      ),
-    refusal && h("p.failure", { role: "alert" }, refusal),
-    tables.map((table) => firstRows(table, chosen, set)),
+    fileList(draft),
+    !busy && failure && h(".failure.bar", { role: "alert" }, h("span.grow", inPageWords(failure)), remedy),
+    page && additionOffer(draft, page),
+    refusal && h("p.failure", { role: "alert" }, inPageWords(refusal)),
+    tables.map((table) => firstRows(table, chosen, read)),
     options && [
-      singleRoles(status, chosen, set),
+      singleRoles(status, chosen, read),
       h(
         "details",
-        { open: (Boolean(failure) && !mend) || undefined },
+        { open: (Boolean(failure) && !remedy) || undefined },
         h("summary", "More ways to read the files"),
-        otherFields(chosen, set),
+        otherFields(chosen, read),
       ),
     ],
     h(".summary", { className: busy ? "stale" : "" }, summary && summaryOf(summary)),
@@ -150,20 +53,60 @@ export function Draft({ page, dropped, catalogue, enter, close }) {
         "aria-label": "Project name",
         maxLength: 80,
         value: name,
-        onChange: ({ currentTarget }) => setName(currentTarget.value),
+        onChange: ({ currentTarget }) => draft.rename(currentTarget.value),
       }),
       busy && h(".bar.hint", progressOf(status)),
       h(
         "button.primary",
-        { disabled: !busy && !summary, onClick: () => setStarting(true) },
-        isStarting ? "Starting soon…" : "Start labeling",
+        { disabled: !busy && !summary, onClick: () => draft.start(openProject) },
+        isStarting && busy ? "Starting soon…" : "Start labeling",
       ),
-      h("button", { onClick: discard }, "Discard"),
+      h("button", { onClick: () => draft.discard() }, "Discard"),
     ),
   );
 }
 
-/** @type {(wish: string, catalogue: Catalogue) => string} */
-function freeName(wish, { projects }) {
-  for (let [name, count] = [wish, 2]; ; name = `${wish}-${count++}`) if (!projects.some((project) => project.name === name)) return name;
+/** @param {DraftUpload} draft */
+function fileList(draft) {
+  const { names } = draft.state.status;
+  const files = names.map((file) => {
+    const remove = h("button.link", { "aria-label": `Remove ${file}`, title: "Remove", onClick: () => draft.remove(file) }, "×");
+    return h("span", { key: file }, file, remove);
+  });
+  if (names.length <= MOST_LISTED) return h(".chips", files);
+  return h("details", h("summary", `${number(names.length)} files`), h(".chips", files));
+}
+
+/** @type {(draft: DraftUpload, page: Page) => React.ReactNode} */
+function additionOffer(draft, page) {
+  const { options, isAdding } = draft.state;
+
+  async function add() {
+    const added = await draft.addTo(page.state.facts.uid, page.state.author);
+    if (added === null) return;
+    page.dispatch("say", added ? `Added ${counted(added, "sample")}.` : "The project has all of these samples already.");
+    location.hash = "label";
+  }
+
+  return h(
+    ".bar.adding",
+    h("span.grow", `More samples for “${page.state.facts.name}”? They are read as its own were, and known ones are passed over.`),
+    h("button.primary", { disabled: !options, onClick: add }, isAdding ? "Adding…" : "Add to this project"),
+  );
+}
+
+/**
+ * A button that fixes the failure, if one click can.
+ * @type {(status: DraftStatus, options: Reading, read: SetReading) => React.ReactNode}
+ */
+function remedyFor({ failure }, options, read) {
+  if (failure?.includes("--id-column none")) {
+    const numbered = { ...withoutRole(options, "id"), id_column: "none" };
+    return h("button", { onClick: () => read(numbered) }, "Number the rows");
+  }
+  const subject = /column '(.+?)':.*--ignore/.exec(failure ?? "")?.[1];
+  if (subject) {
+    const onClick = () => read(withRole(options, subject, "shown"));
+    return h("button", { onClick }, "Only show that column");
+  }
 }

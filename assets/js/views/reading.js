@@ -44,6 +44,12 @@ export function withRole({ roles = {}, ...options }, column, role) {
   return { ...options, [role === "id" ? "id_column" : role]: undefined, roles: { ...Object.fromEntries(kept), [column]: role } };
 }
 
+/** @type {(options: Reading, role: string) => Reading} */
+export function withoutRole({ roles = {}, ...options }, role) {
+  const kept = Object.entries(roles).filter(([, other]) => other !== role);
+  return { ...options, roles: Object.fromEntries(kept) };
+}
+
 /** @type {(table: FirstRows, options: Reading, set: (options: Reading) => void) => React.ReactNode} */
 export function firstRows({ title, rows, width, columns }, options, set) {
   const roleOf = (/** @type {FirstRows["columns"][0]} */ { name, role }) => options.roles?.[name] ?? role ?? "";
