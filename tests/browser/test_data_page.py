@@ -82,16 +82,22 @@ def test_texts_without_an_encoder_get_a_warning_an_account_and_probabilities(
     expect(user.page.locator("#data-summary")).to_contain_text("How “t” was read")
 
 
-def test_a_project_is_started_once_while_another_is_open(serve, visit, small_project, tmp_path):
+def test_a_project_is_named_and_started_once_beside_another(serve, visit, small_project, tmp_path):
     pd.DataFrame({"x": range(20), "y": np.arange(20) % 7}).to_csv(tmp_path / "new.csv", index=False)
     user = visit(serve("serve", small_project)).sees_first_sample()
-    page = user.page
+    page, held = user.page, []
     page.get_by_role("link", name="Data").click()
-    user.drops(tmp_path / "new.csv")
-    expect(page.locator(".first-rows")).to_be_visible()
+    page.route("**/uploads/*?name=*", lambda route: held.append(route))
+    with page.expect_request(lambda request: request.method == "PUT"):
+        user.drops(tmp_path / "new.csv")
+    page.get_by_label("Project name").fill("Ju")
+    for route in held:
+        route.continue_()
+    page.unroute_all()
     expect(page.locator(".summary:not(.stale) .totals")).to_be_visible()
+    page.keyboard.type("ne")  # the box keeps the focus while the reading appears above it
     page.get_by_role("button", name="Start labeling").dblclick()
-    expect(page.locator(".project-name")).to_have_text("new")
+    expect(page.locator(".project-name")).to_have_text("June")
     assert sum(url.endswith("/start") for url in user.requests) == 1
 
 

@@ -4,9 +4,21 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from browser.driving import MAIN
 from jgcviz import Project
 
 WORDS = {"cards": "card was lost or stolen", "rates": "exchange rate looks wrong"}
+# As on a busy machine, the next frame is drawn only after the next letter has been typed.
+DELAY_FRAMES = """() => {
+    const [request, held] = [requestAnimationFrame, []];
+    window.requestAnimationFrame = (draw) => void held.push(draw);
+    addEventListener("input", function release({target}) {
+        if (target.value !== "exchan") return;
+        removeEventListener("input", release);
+        window.requestAnimationFrame = request;
+        for (const draw of held) draw(performance.now());
+    });
+}"""
 
 
 @pytest.fixture
@@ -27,7 +39,15 @@ def user(tmp_path, serve, visit):
 def test_the_list_the_queue_and_the_address_follow_a_search_and_a_filter(user):
     page = user.page
     user.presses("f")
-    page.keyboard.type("exchange")
+    page.evaluate(DELAY_FRAMES)
+    page.keyboard.type("excha")
+    page.wait_for_function(
+        "({page}) => page.state.query.text === 'excha'", arg=page.evaluate_handle(MAIN), polling=20
+    )
+    page.keyboard.type("n")
+    expect(page.locator("#found")).to_be_visible()
+    page.keyboard.type("ge")
+    expect(page.locator("#search-box")).to_have_value("exchange")
     expect(page.locator("#found")).to_have_text("40 of 80")
     page.get_by_role("button", name="Filter…").click()
     page.get_by_label("Field").select_option("fee")
@@ -40,6 +60,9 @@ def test_the_list_the_queue_and_the_address_follow_a_search_and_a_filter(user):
     for _ in range(2):
         page.get_by_title("Sort by fee").click()
     expect(page.locator(".lines .line").first).to_have_attribute("data-row", "79")
+    expect(page.locator("#search-box")).to_have_value("exchange")
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("#search-box")).to_have_value("")
     user.sees_saved(2)
 
 

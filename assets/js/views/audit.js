@@ -73,7 +73,9 @@ function SizeQuestion({ most, start }) {
     );
     return () => wanted.abort();
   }, [target]);
-  const written = typed ?? `${Math.min(advice?.size ?? USUAL_SIZE, most)}`;
+  // Advice that arrives late must not replace the number while somebody is about to type over it.
+  const [held, setHeld] = useState(/** @type {string | null} */ (null));
+  const written = typed ?? held ?? `${Math.min(advice?.size ?? USUAL_SIZE, most)}`;
   const size = Number(written);
   const bound = Math.floor(1000 * 0.025 ** (1 / size)) / 10;
   const field = (
@@ -102,7 +104,12 @@ function SizeQuestion({ most, start }) {
           "p#advice.hint",
           `By the model’s own rough guess, an audit of ${number(advice.size)} is cheapest, with about ${counted(advice.checks, "check")} after it. ${cheaper}`,
         ),
-      field("Samples to check", { max: most, required: true }, written, setTyped),
+      field(
+        "Samples to check",
+        { max: most, required: true, onFocus: () => setHeld(written), onBlur: () => setHeld(null) },
+        written,
+        setTyped,
+      ),
       hint(
         size >= 1 && size <= most
           ? `If all are right, the interval starts at ${bound}%. The size cannot be changed later.`

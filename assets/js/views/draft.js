@@ -29,6 +29,15 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
   const chosen = options ?? {};
   const read = (/** @type {Reading} */ changed) => draft.read(changed);
   const remedy = remedyFor(status, chosen, read);
+  const controls = options && [
+    singleRoles(status, chosen, read),
+    h(
+      "details",
+      { open: (Boolean(failure) && !remedy) || undefined },
+      h("summary", "More ways to read the files"),
+      otherFields(chosen, read),
+    ),
+  ];
   return h(
     Group,
     h("h2", "New files"),
@@ -36,16 +45,12 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
     !busy && failure && h(".failure.bar", { role: "alert" }, h("span.grow", inPageWords(failure)), remedy),
     page && additionOffer(draft, page),
     refusal && h("p.failure", { role: "alert" }, inPageWords(refusal)),
-    tables.map((table) => firstRows(table, chosen, read)),
-    options && [
-      singleRoles(status, chosen, read),
-      h(
-        "details",
-        { open: (Boolean(failure) && !remedy) || undefined },
-        h("summary", "More ways to read the files"),
-        otherFields(chosen, read),
-      ),
-    ],
+    // Each group is one child. Otherwise the boxes after it would be rebuilt, and lose the focus.
+    h(
+      Group,
+      tables.map((table) => firstRows(table, chosen, read)),
+    ),
+    h(Group, controls),
     h(".summary", { className: busy ? "stale" : "" }, summary && summaryOf(summary)),
     h(
       ".bar.start",

@@ -6,11 +6,11 @@ import { classById, classes } from "../state/selectors.js";
 import { counted, number } from "../words.js";
 import { Dialog } from "./modal.js";
 import { hint, Id, optionsOf, swatch } from "./pieces.js";
-import { h, useEffect, usePage, useState } from "./react.js";
+import { h, useEffect, useLayoutEffect, usePage, useRef, useState } from "./react.js";
 
 /** @type {Record<string, string>} */
 export const FIELDS = { "@class": "Class", "@source": "Labeled by", "@author": "Author", "@probability": "Probability" };
-const TYPING = 120; // milliseconds
+const TYPING_PAUSE = 120; // milliseconds
 
 /** One condition a field. @type {(query: Query, condition: Condition) => Query} */
 export const withCondition = (query, condition) => ({
@@ -20,15 +20,8 @@ export const withCondition = (query, condition) => ({
 
 /** @type {View} */
 export function SearchBar() {
-  const { state, dispatch, page } = usePage();
+  const { state, dispatch } = usePage();
   const { query, found, facts } = state;
-  const [typed, setTyped] = useState(query.text);
-  useEffect(() => setTyped((now) => (now.trim() === query.text ? now : query.text)), [query.text]);
-  const search = () => typed.trim() !== page.state.query.text && dispatch("filter", { ...page.state.query, text: typed.trim() });
-  useEffect(() => {
-    const timer = setTimeout(search, TYPING);
-    return () => clearTimeout(timer);
-  }, [typed]);
 
   /** @type {(name: string, content: React.ReactNode, without: Partial<Query>) => React.ReactNode} */
   const chip = (name, content, without) =>
@@ -42,19 +35,11 @@ export function SearchBar() {
       where: query.where.filter((other) => other !== one),
     }),
   );
-  const byWords = facts.texts ? "Search the texts" : "Search ids and columns";
+
   return h(
     "#search.bar",
     { role: "search" },
-    h("input#search-box", {
-      ...{ type: "search", value: typed, "aria-label": "Search", autoComplete: "off", maxLength: 1000 },
-      placeholder: `${facts.meaning ? (facts.texts ? "Search by words and by meaning" : "Describe a picture") : byWords} (F)`,
-      onChange: ({ currentTarget }) => setTyped(currentTarget.value),
-      onFocus: () => call(state, "find/prepare", {}).catch(() => {}),
-      onKeyDown: (press) =>
-        ["Enter", "Escape"].includes(press.key) &&
-        !press.nativeEvent.isComposing && [press.preventDefault(), search(), press.currentTarget.blur()],
-    }),
+    h(SearchBox),
     query.like.length > 0 &&
       chip("Like", ["Like ", query.like.length > 1 ? counted(query.like.length, "sample") : h(Id, { row: query.like[0] })], { like: [] }),
     chips,
@@ -72,6 +57,67 @@ export function SearchBar() {
     ],
     state.dialog?.kind === "filter" && h(FilterQuestion),
   );
+}
+
+/**
+ * The box owns its text. Only a query that comes from elsewhere, such as a link, replaces it.
+ * @type {View}
+ */
+function SearchBox() {
+  const { page, state, dispatch } = usePage();
+  const box = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const lastSearched = useRef("");
+  const timer = useRef(0);
+  // This follows the store, because a rendering may come after further letters have been typed.
+  useLayoutEffect(() => {
+    function showQuery() {
+      const { text } = page.state.query;
+      if (!box.current || text === lastSearched.current) return;
+      lastSearched.current = text;
+      box.current.value = text;
+    }
+    showQuery();
+    return page.subscribe(showQuery);
+  }, [page]);
+
+  function search() {
+    clearTimeout(timer.current);
+    const text = box.current?.value.trim();
+    if (text === undefined || text === page.state.query.text) return;
+    lastSearched.current = text;
+    dispatch("filter", { ...page.state.query, text });
+  }
+
+  function searchAfterPause() {
+    clearTimeout(timer.current);
+    timer.current = setTimeout(search, TYPING_PAUSE);
+  }
+
+  /** @param {React.KeyboardEvent<HTMLInputElement>} press */
+  function onKeyDown(press) {
+    if (!["Enter", "Escape"].includes(press.key) || press.nativeEvent.isComposing) return;
+    press.preventDefault();
+    search();
+    press.currentTarget.blur();
+  }
+
+  return h("input#search-box", {
+    ref: box,
+    type: "search",
+    "aria-label": "Search",
+    autoComplete: "off",
+    maxLength: 1000,
+    placeholder: `${placeholderOf(state.facts)} (F)`,
+    onChange: searchAfterPause,
+    onFocus: () => call(state, "find/prepare", {}).catch(() => {}),
+    onKeyDown,
+  });
+}
+
+/** @param {Facts} facts */
+function placeholderOf({ meaning, texts }) {
+  if (meaning) return texts ? "Search by words and by meaning" : "Describe a picture";
+  return texts ? "Search the texts" : "Search ids and columns";
 }
 
 /** @type {(state: State, condition: Condition) => React.ReactNode} */
