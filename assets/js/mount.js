@@ -12,10 +12,17 @@ import { initialState } from "./state/reducer.js";
 import { App } from "./views/app.js";
 import { h, Provider, render } from "./views/react.js";
 
-/** Shows the project in `element` until the signal aborts. @type {(element: Element, facts: Facts, signal: AbortSignal) => Page} */
+/**
+ * Shows the project in `element` until the signal aborts.
+ * @type {(element: Element, facts: Facts, signal: AbortSignal) => Page}
+ */
 export function mount(element, facts, signal) {
   const store = createStore(initialState(facts, keptState(facts)));
-  const page = Object.assign(store, { signal, previews: new Previews(store), viewport: new Viewport() });
+  const page = Object.assign(store, {
+    signal,
+    previews: new Previews(store),
+    viewport: new Viewport(),
+  });
   for (const effect of [keepIdentity, listenToKeys, runOutbox, runFeed, runLoads]) effect(page);
   const root = render(element, h(Provider, { page }, h(App)));
   signal.addEventListener("abort", () => root.unmount());

@@ -1,7 +1,10 @@
 // The page's state, and the events that change it.
 
 type Group = { class: number | null; name: string | null; rows: number[] };
-/** `step` is what an action does to an audit, and `turns` the number of the action that it undoes or redoes. */
+/**
+ * `step` is what an action does to an audit, and `turns` the number of the action that it undoes or
+ * redoes.
+ */
 type Deed = {
   kind: string;
   name?: string;
@@ -12,14 +15,37 @@ type Deed = {
 } & Record<string, unknown>;
 type Action = Deed & { client: string; seq: number; author: string; revision?: number };
 type Step = Deed & { seq?: number; selection: Selected; screen?: Screenful };
-type Selected = { rows: number[]; why?: string; from?: "review" | "graph" | "list"; seeking?: number; second?: boolean };
+type Selected = {
+  rows: number[];
+  why?: string;
+  from?: "review" | "graph" | "list";
+  seeking?: number;
+  second?: boolean;
+};
 type Asking = { strategy: string; pair: number[] | null; seeking?: number };
-type Condition = { field: string; values?: (string | number | null)[]; low?: string; high?: string };
+type Condition = {
+  field: string;
+  values?: (string | number | null)[];
+  low?: string;
+  high?: string;
+};
 type Query = { text: string; like: number[]; where: Condition[] };
 /** A tile with no class is left out. `seen` are the rows that have been on screen. */
 type Screenful = { tiles: { row: number; one: Named | null; predicted: string }[]; seen: number[] };
 type Question =
-  | { kind: "pick" | "keys" | "author" | "audit" | "endAudit" | "export" | "filter" | "zoom" | "team" | "results" }
+  | {
+      kind:
+        | "pick"
+        | "keys"
+        | "author"
+        | "audit"
+        | "endAudit"
+        | "export"
+        | "filter"
+        | "zoom"
+        | "team"
+        | "results";
+    }
   | { kind: "edit"; one: LabelClass }
   | { kind: "merge"; one: LabelClass; name: string }
   | { kind: "overwrite"; one: Named | null; others: number[] };
@@ -108,7 +134,9 @@ interface Events {
   insights: Insights;
 }
 
-type Handlers<Names extends keyof Events> = { [Name in Names]: (state: State, detail: Events[Name]) => State };
+type Handlers<Names extends keyof Events> = {
+  [Name in Names]: (state: State, detail: Events[Name]) => State;
+};
 type Dispatch = <Name extends keyof Events>(name: Name, detail?: Events[Name]) => void;
 type Store = { state: State; dispatch: Dispatch; subscribe(listener: () => void): () => void };
 type Page = Store & {
@@ -119,13 +147,21 @@ type Page = Store & {
 type SetReading = (options: Reading) => void;
 type Select<Value> = (state: State) => Value;
 type View<Props = object> = (props: Props & { children?: React.ReactNode }) => React.ReactNode;
-type Attributes = Omit<React.AllHTMLAttributes<HTMLInputElement>, "style"> & { key?: React.Key; ref?: unknown; style?: object } & {
+type Attributes = Omit<React.AllHTMLAttributes<HTMLInputElement>, "style"> & {
+  key?: React.Key;
+  ref?: unknown;
+  style?: object;
+} & {
   [data: `data-${string}`]: unknown;
 };
 type Build = {
   (tag: string, attributes: Attributes, ...children: React.ReactNode[]): React.ReactElement;
   (tag: string | View, ...children: React.ReactNode[]): React.ReactElement;
-  <Props>(view: View<Props>, props: Props & { key?: React.Key }, ...children: React.ReactNode[]): React.ReactElement;
+  <Props>(
+    view: View<Props>,
+    props: Props & { key?: React.Key },
+    ...children: React.ReactNode[]
+  ): React.ReactElement;
 };
 
 declare const dash_clientside: { set_props(id: string, props: object): void };

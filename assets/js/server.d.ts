@@ -17,10 +17,23 @@ type Facts = {
   noClassColour: string;
 };
 type Work = { busy: boolean; step: string; share: number; failure: string | null };
-type Status = { solver: Work; mapper: Work; encoder?: Work & { waiting: number }; canUndo: boolean; canRedo: boolean; ranking: number };
+type Status = {
+  solver: Work;
+  mapper: Work;
+  encoder?: Work & { waiting: number };
+  canUndo: boolean;
+  canRedo: boolean;
+  ranking: number;
+};
 /** A class that this page has named has no id until the server has answered. */
 type Named = { id: number | null; name: string };
-type LabelClass = Named & { colour: number; key: number | null; human: number; assigned: number; description?: string };
+type LabelClass = Named & {
+  colour: number;
+  key: number | null;
+  human: number;
+  assigned: number;
+  description?: string;
+};
 type Course = { id: number; rows: number[] };
 type Labels = {
   revision: number;
@@ -46,7 +59,13 @@ type Points = {
 };
 type Result = { revision: number; refused?: string; turned?: string; stale?: number };
 type Offer = { row: number; why: string; second?: boolean };
-type Preview = { row: number; id: string; text: string | null; cells: [string, string][]; is_cut: boolean };
+type Preview = {
+  row: number;
+  id: string;
+  text: string | null;
+  cells: [string, string][];
+  is_cut: boolean;
+};
 type Link = { row: number; label: number; share?: number };
 type Card = {
   row: number;
@@ -64,8 +83,20 @@ type Explanation = Link & {
   labels: Link[];
   views: { name: string; agreement: number; favours: number }[];
 };
-type AuditReport = { span: string[]; sentence: string; grounds: string; guarantee: string | null; left: number };
-type Team = { counts: [string, number][]; twice: number; pairs: number; agreed: number; kappa: number | null };
+type AuditReport = {
+  span: string[];
+  sentence: string;
+  grounds: string;
+  guarantee: string | null;
+  left: number;
+};
+type Team = {
+  counts: [string, number][];
+  twice: number;
+  pairs: number;
+  agreed: number;
+  kappa: number | null;
+};
 type Findings = { heads: string[]; classes: string[][]; cells: [number, number, number[]][] };
 type Advice = { size: number; checks: number; saved: number; more: number };
 type Insights = {
@@ -91,7 +122,13 @@ type Heatmaps = {
 };
 type Setting = string | number | boolean | null;
 type Spec = { name: string; views_off?: string[] } & Record<string, unknown>;
-type Parameter = { name: string; words: string; value: Setting; usual: Setting; options: [Setting, string][] | null };
+type Parameter = {
+  name: string;
+  words: string;
+  value: Setting;
+  usual: Setting;
+  options: [Setting, string][] | null;
+};
 type ModelForm = {
   spec: Spec;
   models: [string, string][];
@@ -125,6 +162,11 @@ type FirstRows = {
   ids: string | null;
   columns: { name: string; role: string | null; isFixed: boolean; cells: string[] }[];
 };
-type DraftStatus = Work & { names: string[]; options: Reading; tables: FirstRows[]; summary: Summary | null };
+type DraftStatus = Work & {
+  names: string[];
+  options: Reading;
+  tables: FirstRows[];
+  summary: Summary | null;
+};
 type Colours = { field: string; legend: string[]; places: number[]; isOrdered: boolean };
 type Cluster = { rows: number[]; words: string[] };

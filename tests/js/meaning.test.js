@@ -23,11 +23,12 @@ class Person {
     const before = this.tab.state;
     if (before.dialog) return this.tab.on("set", { dialog: null });
     const after = this.tab.on(name, detail).state;
-    if (after.seq === before.seq)
+    if (after.seq === before.seq) {
       return assert.ok(
         after.toast !== before.toast || after.dialog || after.done.length > before.done.length,
         `${name} did nothing, and in silence`,
       );
+    }
     const action = this.tab.last;
     this.meant.push(action);
     if (action.kind !== "label") return;
@@ -36,10 +37,18 @@ class Person {
     for (const group of action.groups) {
       for (const row of group.rows) {
         assert.ok(rows.includes(row));
-        assert.equal(group.name, name === "key" ? classes(before).find(({ key }) => key === detail).name : verdict(before, row).one.name);
+        assert.equal(
+          group.name,
+          name === "key"
+            ? classes(before).find(({ key }) => key === detail).name
+            : verdict(before, row).one.name,
+        );
       }
     }
-    assert.ok(rows.length > 1 || after.selection.rows[0] !== rows[0], "the same sample is asked again");
+    assert.ok(
+      rows.length > 1 || after.selection.rows[0] !== rows[0],
+      "the same sample is asked again",
+    );
   }
 }
 
@@ -73,10 +82,16 @@ test("random keys, cuts, reloads and a second person", () => {
     for (const [who, name, number] of steps) STEPS[name](people[who], number);
     for (const { tab, meant } of people) {
       assert.deepEqual(tab.deliver().poll().state.pending, []);
-      assert.equal(JSON.stringify(server.log.filter(({ client }) => client === tab.state.client)), JSON.stringify(meant));
+      assert.equal(
+        JSON.stringify(server.log.filter(({ client }) => client === tab.state.client)),
+        JSON.stringify(meant),
+      );
     }
     labels += server.log.filter(({ kind }) => kind === "label").length;
   };
-  fc.assert(fc.property(fc.array(step, { maxLength: 200, size: "max" }), holds), { seed: 12, numRuns: 300 });
+  fc.assert(fc.property(fc.array(step, { maxLength: 200, size: "max" }), holds), {
+    seed: 12,
+    numRuns: 300,
+  });
   assert.ok(labels > 500, `only ${labels} labels were tried`);
 });

@@ -7,7 +7,8 @@ function checking(server = new Server()) {
   return tab.on("set", { found: { query: tab.state.query, rows: ROWS } }).on("check", true);
 }
 const tiles = (tab) => tab.state.checking.screen.tiles.map(({ row }) => row);
-const labeled = ({ groups }) => Object.fromEntries(groups.flatMap(({ rows, name }) => rows.map((row) => [row, name])));
+const labeled = ({ groups }) =>
+  Object.fromEntries(groups.flatMap(({ rows, name }) => rows.map((row) => [row, name])));
 
 test("only the tiles that were painted are confirmed, as mended", () => {
   const tab = checking();

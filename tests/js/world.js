@@ -5,13 +5,23 @@ import { HUMAN, unsent } from "../../assets/js/state/selectors.js";
 
 // Browsers have it, and Node only from version 21.
 Map.groupBy ??= (items, keyOf) =>
-  items.reduce((groups, item) => groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]), new Map());
+  items.reduce(
+    (groups, item) => groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]),
+    new Map(),
+  );
 
 export const ROWS = [...Array(60).keys()];
 const IDLE = { busy: false, step: "", share: 0, failure: null };
 
 function frozen(value) {
-  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || Object.isFrozen(value)) return value;
+  if (
+    typeof value !== "object" ||
+    value === null ||
+    ArrayBuffer.isView(value) ||
+    Object.isFrozen(value)
+  ) {
+    return value;
+  }
   Object.values(Object.freeze(value)).forEach(frozen);
   return value;
 }
@@ -19,10 +29,19 @@ function frozen(value) {
 export class Server {
   log = [];
   audit = null;
-  classes = ["cat", "dog", "owl"].map((name, id) => ({ id, name, colour: id, key: id, human: 0, assigned: 0 }));
+  classes = ["cat", "dog", "owl"].map((name, id) => ({
+    id,
+    name,
+    colour: id,
+    key: id,
+    human: 0,
+    assigned: 0,
+  }));
 
   receive(action) {
-    if (!this.log.some(({ client, seq }) => client === action.client && seq >= action.seq)) this.log.push(action);
+    if (!this.log.some(({ client, seq }) => client === action.client && seq >= action.seq)) {
+      this.log.push(action);
+    }
     return { revision: this.log.length };
   }
 
@@ -32,15 +51,25 @@ export class Server {
   }
 
   get given() {
-    return new Map(this.standing.flatMap(({ groups = [] }) => groups.flatMap(({ rows, name }) => rows.map((row) => [row, name]))));
+    return new Map(
+      this.standing.flatMap(({ groups = [] }) =>
+        groups.flatMap(({ rows, name }) => rows.map((row) => [row, name])),
+      ),
+    );
   }
 
   /** The predictions change with every action, so a stale one would be noticed. */
   frame() {
     const { given, log } = this;
     const classes = structuredClone(this.classes);
-    const placeOf = (row) => (given.get(row) ? classes.findIndex(({ name }) => name === given.get(row)) : (row + log.length) % 3);
-    const audit = this.audit && { ...this.audit, done: this.standing.flatMap(({ audit, row }) => (audit === this.audit.id ? row : [])) };
+    const placeOf = (row) =>
+      given.get(row)
+        ? classes.findIndex(({ name }) => name === given.get(row))
+        : (row + log.length) % 3;
+    const audit = this.audit && {
+      ...this.audit,
+      done: this.standing.flatMap(({ audit, row }) => (audit === this.audit.id ? row : [])),
+    };
     return {
       status: { solver: IDLE, mapper: IDLE },
       labels: { revision: log.length, classes, audit },

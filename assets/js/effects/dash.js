@@ -10,7 +10,8 @@ const MOST_SHOWN = 200;
 /** @param {Page} page */
 export function linkDashPages(page) {
   const { dispatch } = page;
-  const share = (/** @type {string} */ id) => (/** @type {unknown} */ data) => data && dash_clientside.set_props(id, { data });
+  const share = (/** @type {string} */ id) => (/** @type {unknown} */ data) =>
+    data && dash_clientside.set_props(id, { data });
   function showPage() {
     const wished = /^#(graph|study|data)\b/.exec(location.hash)?.[1] ?? "label";
     const isBarred = page.state.course && (wished === "graph" || wished === "study");
@@ -20,7 +21,9 @@ export function linkDashPages(page) {
       return history.replaceState(null, "", `#label${addressOf(page.state.query)}`);
     }
     const query = queryOf(location.hash);
-    if (addressOf(query) !== addressOf(page.state.query) && page.state.page === "label") dispatch("filter", query);
+    if (addressOf(query) !== addressOf(page.state.query) && page.state.page === "label") {
+      dispatch("filter", query);
+    }
   }
   addEventListener("hashchange", showPage, { signal: page.signal });
   showPage();
@@ -36,15 +39,22 @@ export function linkDashPages(page) {
   let needsPlotly = false;
   watch(page, ({ page }) => (needsPlotly ||= page === "graph" || page === "study"), share("ready"));
   watch(page, ({ page }) => (document.body.dataset.page = page), share("page"));
-  watch(page, ({ page, labels }) => ["graph", "study"].includes(page) && `${labels?.fit}/${labels?.revision}`, share("fit"));
+  watch(
+    page,
+    ({ page, labels }) => ["graph", "study"].includes(page) && `${labels?.fit}/${labels?.revision}`,
+    share("fit"),
+  );
   // A selection made on the heatmaps must not change what they show.
   watch(
     page,
-    ({ page, selection }) => (page === "graph" && selection.from !== "graph" ? selection.rows : null),
+    ({ page, selection }) =>
+      page === "graph" && selection.from !== "graph" ? selection.rows : null,
     (rows) => share("selection")(rows && { rows: spreadOver(rows), count: rows.length }),
   );
   saveOnClick((text) => dispatch("say", text), page.signal);
-  addEventListener("film", (event) => mountFilm(/** @type {CustomEvent} */ (event).detail), { signal: page.signal });
+  addEventListener("film", (event) => mountFilm(/** @type {CustomEvent} */ (event).detail), {
+    signal: page.signal,
+  });
 }
 
 /** @param {number[]} rows */

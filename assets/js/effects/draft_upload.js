@@ -27,7 +27,16 @@ const forgetDraft = () => tryStorage(() => localStorage.removeItem(STORAGE_KEY))
 export class DraftUpload {
   /** @type {DraftState} */
   state = {
-    status: { busy: true, step: "Reading", share: 0, failure: null, names: [], tables: [], options: {}, summary: null },
+    status: {
+      busy: true,
+      step: "Reading",
+      share: 0,
+      failure: null,
+      names: [],
+      tables: [],
+      options: {},
+      summary: null,
+    },
     options: null,
     name: storedDraft().name ?? "",
     isStarting: false,
@@ -65,7 +74,9 @@ export class DraftUpload {
       if (!earlier) this.#key = (await askLibrary("uploads", {})).key;
       const stem = files[0]?.[0].split(/[/.]/)[0] || "project";
       this.rename(this.state.name || unusedName(stem, catalogue));
-      await upload(`${this.#key}`, files, (share) => this.#report({ busy: true, step: "Uploading", share }));
+      await upload(`${this.#key}`, files, (share) =>
+        this.#report({ busy: true, step: "Uploading", share }),
+      );
       this.read(earlier?.options ?? {});
     } catch (error) {
       this.#fail(/** @type {Error} */ (error).message);
@@ -148,7 +159,9 @@ export class DraftUpload {
     if (status.names.length < 2) return this.discard();
     const otherTables = status.tables.filter(({ title }) => title !== file);
     const columnsLeft = otherTables.flatMap(({ columns }) => columns.map(({ name }) => name));
-    const roles = Object.entries(options?.roles ?? {}).filter(([column]) => columnsLeft.includes(column));
+    const roles = Object.entries(options?.roles ?? {}).filter(([column]) =>
+      columnsLeft.includes(column),
+    );
     try {
       await askLibrary(`${this.#path}/remove`, { name: file });
       this.read({ ...options, roles: Object.fromEntries(roles) });

@@ -6,9 +6,14 @@ const [TAB, BROWSER, AUTHOR] = ["jgcviz:tab", "jgcviz:browser", "jgcviz:author"]
 
 /** @type {(bytes: number) => string} */
 const randomId = (bytes) =>
-  Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
 
-/** Storage may be full or forbidden. The page then works on, from memory. @type {<Value>(use: () => Value) => Value | null} */
+/**
+ * Storage may be full or forbidden. The page then works on, from memory.
+ * @type {<Value>(use: () => Value) => Value | null}
+ */
 export function tryStorage(use) {
   try {
     return use();
@@ -41,10 +46,22 @@ export function keptState({ uid, shared }) {
 /** @param {Page} page */
 export function keepIdentity(page) {
   const { dispatch, signal } = page;
-  const keepTab = () => tryStorage(() => sessionStorage.setItem(TAB, JSON.stringify({ client: page.state.client, seq: page.state.seq })));
+  const keepTab = () =>
+    tryStorage(() =>
+      sessionStorage.setItem(
+        TAB,
+        JSON.stringify({ client: page.state.client, seq: page.state.seq }),
+      ),
+    );
   addEventListener("pagehide", keepTab, { signal });
-  addEventListener("pageshow", ({ persisted }) => persisted && dispatch("set", claim()), { signal });
-  addEventListener("storage", ({ key, newValue }) => key === AUTHOR && dispatch("author", newValue ?? ""), { signal });
+  addEventListener("pageshow", ({ persisted }) => persisted && dispatch("set", claim()), {
+    signal,
+  });
+  addEventListener(
+    "storage",
+    ({ key, newValue }) => key === AUTHOR && dispatch("author", newValue ?? ""),
+    { signal },
+  );
   watch(
     page,
     ({ author }) => author,
@@ -53,6 +70,9 @@ export function keepIdentity(page) {
   watch(
     page,
     ({ asking }) => asking,
-    (asking) => tryStorage(() => sessionStorage.setItem(`jgcviz:asking:${page.state.facts.uid}`, JSON.stringify(asking))),
+    (asking) =>
+      tryStorage(() =>
+        sessionStorage.setItem(`jgcviz:asking:${page.state.facts.uid}`, JSON.stringify(asking)),
+      ),
   );
 }

@@ -14,9 +14,14 @@ export function listenToKeys(page) {
         (within(press, "button, a, summary") && ["Enter", " "].includes(press.key));
       const { dialog, selection, checking } = page.state;
       if (isForControl || press.defaultPrevented || page.state.page !== "label") return;
-      if (!dialog && press.key === "f" && !press.ctrlKey && !press.metaKey)
+      if (!dialog && press.key === "f" && !press.ctrlKey && !press.metaKey) {
         return [press.preventDefault(), document.getElementById("search-box")?.focus()];
-      const isInList = checking || selection.from === "list" || within(press, "#list") || press.key === "ArrowDown";
+      }
+      const isInList =
+        checking ||
+        selection.from === "list" ||
+        within(press, "#list") ||
+        press.key === "ArrowDown";
       const grid = /** @type {HTMLElement | null} */ (document.querySelector("[data-across]"));
       const event = eventOf(press, isInList ? Number(grid?.dataset.across) : undefined);
       if (dialog && !(dialog.kind === "zoom" && event?.[0] === "key")) return;

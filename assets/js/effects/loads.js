@@ -11,8 +11,10 @@ const QUIET = 300; // milliseconds without a key, before what is not on a key's 
 export function runLoads(page) {
   const { dispatch, previews } = page;
   const moment = (/** @type {State} */ { labels }) => [labels?.fit, labels?.revision];
-  const copy = (/** @type {keyof Settable} */ name, /** @type {Select<string>} */ path) => async (/** @type {State} */ state) =>
-    dispatch("set", { [name]: await call(state, path(state)) });
+  const copy =
+    (/** @type {keyof Settable} */ name, /** @type {Select<string>} */ path) =>
+    async (/** @type {State} */ state) =>
+      dispatch("set", { [name]: await call(state, path(state)) });
 
   follow(
     page,
@@ -53,7 +55,8 @@ export function runLoads(page) {
   );
   follow(
     page,
-    (state) => !isBlind(state) && state.selection.rows.length === 1 && [state.selection.rows, moment(state)],
+    (state) =>
+      !isBlind(state) && state.selection.rows.length === 1 && [state.selection.rows, moment(state)],
     copy("card", ({ selection }) => `samples/${selection.rows[0]}`),
   );
   follow(
@@ -64,7 +67,8 @@ export function runLoads(page) {
   follow(
     page,
     ({ labels, facts }) => labels && labels.samples !== facts.samples && labels.samples,
-    async (state) => dispatch("set", { facts: { ...state.facts, ...(await call(state, "facts")) } }),
+    async (state) =>
+      dispatch("set", { facts: { ...state.facts, ...(await call(state, "facts")) } }),
   );
   follow(
     page,
@@ -77,7 +81,9 @@ export function runLoads(page) {
   follow(
     page,
     (state) => {
-      const followsModel = state.query.like.length || /"[+-]?@(?!id|text)/.test(JSON.stringify([state.query.where, state.sort]));
+      const followsModel =
+        state.query.like.length ||
+        /"[+-]?@(?!id|text)/.test(JSON.stringify([state.query.where, state.sort]));
       if (followsModel && state.selection.from !== "list") listed = moment(state);
       return (
         state.labels &&
@@ -97,7 +103,9 @@ export function runLoads(page) {
       try {
         const response = await request(urlOf(state, "find"), { query, sort }, 120000);
         const isPartial = response.headers.has("Jgcviz-Partial");
-        dispatch("set", { found: { query, rows: new Uint32Array(await response.arrayBuffer()), isPartial } });
+        dispatch("set", {
+          found: { query, rows: new Uint32Array(await response.arrayBuffer()), isPartial },
+        });
         if (isPartial) return pause(QUIET).then(() => true);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
@@ -108,10 +116,17 @@ export function runLoads(page) {
   );
   follow(
     page,
-    (state) => state.colourBy && [state.colourBy, state.facts.samples, state.colourBy.startsWith("@") && moment(state)],
+    (state) =>
+      state.colourBy && [
+        state.colourBy,
+        state.facts.samples,
+        state.colourBy.startsWith("@") && moment(state),
+      ],
     async (state) => {
       const field = state.colourBy;
-      dispatch("set", { colours: { field, ...(await call(state, `colours?${new URLSearchParams({ field })}`)) } });
+      dispatch("set", {
+        colours: { field, ...(await call(state, `colours?${new URLSearchParams({ field })}`)) },
+      });
     },
   );
   follow(
@@ -130,7 +145,12 @@ export function runLoads(page) {
   );
   follow(
     page,
-    (state) => state.labels && state.page === "label" && state.lower === "heatmaps" && !state.course && moment(state),
+    (state) =>
+      state.labels &&
+      state.page === "label" &&
+      state.lower === "heatmaps" &&
+      !state.course &&
+      moment(state),
     copy("heatmaps", () => "heatmaps"),
     QUIET,
   );

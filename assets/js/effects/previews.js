@@ -13,7 +13,10 @@ export class Previews {
     this.store = store;
   }
 
-  /** Rows that are asked for together travel together, however long the server is away. @param {number[]} rows */
+  /**
+   * Rows that are asked for together travel together, however long the server is away.
+   * @param {number[]} rows
+   */
   async load(rows) {
     const missing = rows.filter((row) => !this.known.has(row));
     if (!missing.length) return;
@@ -22,7 +25,9 @@ export class Previews {
       const body = { rows: [...this.#wanted] };
       [this.#wanted, this.#batch] = [new Set(), null];
       let found;
-      while (!found) found = await call(this.store.state, "previews", body).catch(() => pause(1000));
+      while (!found) {
+        found = await call(this.store.state, "previews", body).catch(() => pause(1000));
+      }
       for (const preview of found) this.known.set(preview.row, preview);
     });
     await this.#batch;
@@ -31,13 +36,19 @@ export class Previews {
   /** @param {number} row */
   async loadWhole(row) {
     await this.load([row]);
-    if (this.known.get(row)?.is_cut) this.known.set(row, (await call(this.store.state, "previews?whole", { rows: [row] }))[0]);
+    if (this.known.get(row)?.is_cut) {
+      this.known.set(row, (await call(this.store.state, "previews?whole", { rows: [row] }))[0]);
+    }
   }
 
   /** @param {number[]} rows */
   preload(rows) {
     const { state } = this.store;
-    if (state.facts.pictures) this.pictures = rows.map((row) => Object.assign(new Image(), { src: urlOf(state, `pictures/${row}`) }));
+    if (state.facts.pictures) {
+      this.pictures = rows.map((row) =>
+        Object.assign(new Image(), { src: urlOf(state, `pictures/${row}`) }),
+      );
+    }
     return this.load(rows);
   }
 }

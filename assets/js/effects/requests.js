@@ -6,24 +6,46 @@ export class Refusal extends Error {}
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
 /** @type {(error: unknown) => string} */
-export const causeOf = (error) => (error instanceof Refusal ? error.message : "The server cannot be reached.");
+export const causeOf = (error) =>
+  error instanceof Refusal ? error.message : "The server cannot be reached.";
 
 /** @type {(state: State, path: string) => string} */
 export const urlOf = ({ facts }, path) => `/api/${facts.uid}/${path}`;
 
-/** A POST if there is a body. @type {(url: string, body?: object, timeout?: number) => Promise<Response>} */
+/**
+ * A POST if there is a body.
+ * @type {(url: string, body?: object, timeout?: number) => Promise<Response>}
+ */
 export async function request(url, body, timeout = 30000) {
-  const sent = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(timeout), ...sent });
+  const sent = body && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(url, {
+    cache: "no-store",
+    signal: AbortSignal.timeout(timeout),
+    ...sent,
+  });
   if (response.ok) return response;
-  throw new Refusal((await response.json().catch(() => ({}))).error ?? `The server answered ${response.status}.`);
+  throw new Refusal(
+    (await response.json().catch(() => ({}))).error ?? `The server answered ${response.status}.`,
+  );
 }
 
-/** @param {State} state @param {string} path @param {object} [body] */
+/**
+ * @param {State} state
+ * @param {string} path
+ * @param {object} [body]
+ */
 export const call = async (state, path, body) => (await request(urlOf(state, path), body)).json();
 
-/** @param {string} path @param {object} [body] */
-export const askLibrary = async (path, body) => (await request(`/data/${path}`, body, 600000)).json();
+/**
+ * @param {string} path
+ * @param {object} [body]
+ */
+export const askLibrary = async (path, body) =>
+  (await request(`/data/${path}`, body, 600000)).json();
 
 /**
  * Resolves once the store's state passes the test, or the time is up.

@@ -21,7 +21,10 @@ export function createStore(state) {
   return store;
 }
 
-/** Calls `react` now, and whenever the part is another. @type {<Part>(page: Page, part: Select<Part>, react: (part: Part) => void) => void} */
+/**
+ * Calls `react` now, and whenever the part is another.
+ * @type {<Part>(page: Page, part: Select<Part>, react: (part: Part) => void) => void}
+ */
 export function watch(page, part, react) {
   let last = part(page.state);
   const stop = page.subscribe(() => {

@@ -8,7 +8,8 @@ const [MOVE, REST] = [900, 600]; // milliseconds
 /** @param {Film} film */
 export function mountFilm(film) {
   const { frames } = film;
-  const button = (/** @type {string} */ textContent) => Object.assign(document.createElement("button"), { textContent });
+  const button = (/** @type {string} */ textContent) =>
+    Object.assign(document.createElement("button"), { textContent });
   const [play, save] = [button("Play"), button("Save the film")];
   const slider = Object.assign(document.createElement("input"), {
     type: "range",
@@ -22,12 +23,23 @@ export function mountFilm(film) {
   /** @param {number} at */
   function show(at) {
     Object.assign(slider, { value: at, ariaValueText: frames[at].name });
-    const frame = { data: structuredClone(frames[at].traces), traces: [0, 1], layout: { annotations: [frames[at].title] } };
-    const timing = { mode: "immediate", frame: { duration: MOVE }, transition: { duration: MOVE, easing: "cubic-in-out" } };
+    const frame = {
+      data: structuredClone(frames[at].traces),
+      traces: [0, 1],
+      layout: { annotations: [frames[at].title] },
+    };
+    const timing = {
+      mode: "immediate",
+      frame: { duration: MOVE },
+      transition: { duration: MOVE, easing: "cubic-in-out" },
+    };
     Plotly.animate(plot(), frame, timing).catch(() => {}); // it rejects when the next move interrupts it
   }
 
-  /** With no frame, it stops. @param {number} [at] */
+  /**
+   * With no frame, it stops.
+   * @param {number} [at]
+   */
   function run(at = frames.length) {
     clearTimeout(timer);
     const goesOn = at < frames.length && slider.isConnected;
@@ -41,7 +53,9 @@ export function mountFilm(film) {
   slider.oninput = () => [run(), show(slider.valueAsNumber)];
   save.onclick = async () => {
     Object.assign(save, { disabled: true, textContent: "Recording…" });
-    await record(film, plot(), MOVE, REST).finally(() => Object.assign(save, { disabled: false, textContent: "Save the film" }));
+    await record(film, plot(), MOVE, REST).finally(() =>
+      Object.assign(save, { disabled: false, textContent: "Save the film" }),
+    );
   };
   slider.ariaValueText = frames[0].name;
   document.querySelector(".film-controls")?.replaceChildren(play, slider, save);

@@ -9,8 +9,15 @@ type HeatmapsMeta = { rows: number[] | null; focus: number | null; fit: number }
 type Plot = HTMLElement & {
   data: { z?: unknown; marker?: { color: string; symbol?: string } }[];
   calcdata: { z: number[][] }[][];
-  layout: { meta?: { saved?: object } & Film & HeatmapsMeta; xaxis: { range: number[] }; yaxis: { range: number[] } };
-  on(name: string, listener: (event: { points: { x: number; y: number; z: number }[] }) => void): void;
+  layout: {
+    meta?: { saved?: object } & Film & HeatmapsMeta;
+    xaxis: { range: number[] };
+    yaxis: { range: number[] };
+  };
+  on(
+    name: string,
+    listener: (event: { points: { x: number; y: number; z: number }[] }) => void,
+  ): void;
 };
 
 declare const Plotly: {

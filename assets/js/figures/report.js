@@ -5,4 +5,6 @@ import { plotOf, saveOnClick } from "./saving.js";
 
 saveOnClick(alert);
 mountFilm(/** @type {Film} */ (plotOf("study-film")?.layout.meta));
-for (const plot of document.querySelectorAll(".js-plotly-plot")) if (plot.clientWidth) Plotly.Plots.resize(plot);
+for (const plot of document.querySelectorAll(".js-plotly-plot")) {
+  if (plot.clientWidth) Plotly.Plots.resize(plot);
+}

@@ -1,7 +1,8 @@
 // The buttons that save a figure as a picture.
 
 /** @type {(id: string) => Plot | null} */
-export const plotOf = (id) => document.querySelector(`#${id}.js-plotly-plot, #${id} .js-plotly-plot`);
+export const plotOf = (id) =>
+  document.querySelector(`#${id}.js-plotly-plot, #${id} .js-plotly-plot`);
 
 /** @type {(say: (text: string) => void, signal?: AbortSignal) => void} */
 export function saveOnClick(say, signal) {

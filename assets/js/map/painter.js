@@ -1,7 +1,16 @@
 // Paints the map on a 2D canvas. A Plotly redraw of 2,000 points takes ten times as long.
 
 import { stampDots, trace } from "../map_dots.js";
-import { BORDER, classes, explanation, FADED, foundRows, HUMAN, pendingLabels, WEAK } from "../state/selectors.js";
+import {
+  BORDER,
+  classes,
+  explanation,
+  FADED,
+  foundRows,
+  HUMAN,
+  pendingLabels,
+  WEAK,
+} from "../state/selectors.js";
 import { colourOf, symbolOf } from "../views/pieces.js";
 import { ofClasses, ofClusters, paintCaptions } from "./captions.js";
 import { Viewport } from "./viewport.js";
@@ -11,36 +20,74 @@ const MOST_DRAWN = 6000;
 const BANDS = ["#f0c419", "#8fc744", "#35b779", "#21918c", "#31688e", "#440154"];
 
 /** @type {(facts: Facts, colours: Colours, place: number) => string} */
-export const legendColour = (facts, { isOrdered }, place) => (isOrdered ? BANDS : facts.palette)[place] ?? facts.noClassColour;
+export const legendColour = (facts, { isOrdered }, place) =>
+  (isOrdered ? BANDS : facts.palette)[place] ?? facts.noClassColour;
 
-/** Returns how many points are in view. @type {(pen: CanvasRenderingContext2D, viewport: Viewport, state: State, points: Points) => number} */
+/**
+ * Returns how many points are in view.
+ * @type {(pen: CanvasRenderingContext2D, viewport: Viewport, state: State, points: Points) =>
+ *   number}
+ */
 export function paint(pen, viewport, state, points) {
-  const [{ marks, confidence, classOf, indexOfRow }, { x, y, outline }, { facts }] = [points, viewport, state];
-  const pointsOf = (/** @type {number[]} */ rows) => rows.flatMap((row) => indexOfRow.get(row) ?? []);
+  const [{ marks, confidence, classOf, indexOfRow }, { x, y, outline }, { facts }] = [
+    points,
+    viewport,
+    state,
+  ];
+  const pointsOf = (/** @type {number[]} */ rows) =>
+    rows.flatMap((row) => indexOfRow.get(row) ?? []);
   // A label shows at the key press, before any frame brings it.
   const byName = new Map(classes(state).map((one) => [one.name, one]));
-  const given = new Map(Array.from(pendingLabels(state), ([row, name]) => [indexOfRow.get(row), byName.get(name ?? "")]));
-  const classAt = (/** @type {number} */ point) => (given.size && given.get(point)) || points.classes[classOf[point]];
-  const isHuman = (/** @type {number} */ point) => (given.size && given.has(point) ? given.get(point) : marks[point] & HUMAN);
-  const selected = pointsOf(state.selection.second ? [] : state.selection.rows.slice(0, MOST_DRAWN));
+  const given = new Map(
+    Array.from(pendingLabels(state), ([row, name]) => [
+      indexOfRow.get(row),
+      byName.get(name ?? ""),
+    ]),
+  );
+  const classAt = (/** @type {number} */ point) =>
+    (given.size && given.get(point)) || points.classes[classOf[point]];
+  const isHuman = (/** @type {number} */ point) =>
+    given.size && given.has(point) ? given.get(point) : marks[point] & HUMAN;
+  const selected = pointsOf(
+    state.selection.second ? [] : state.selection.rows.slice(0, MOST_DRAWN),
+  );
   const kept = new Set([...selected, ...pointsOf(state.offers.map(({ row }) => row))]);
   const [fits, isFew] = [foundRows(state), (state.found?.rows.length ?? 0) < MOST_DRAWN];
-  const inView = choosePoints(viewport, (point) => isHuman(point) || kept.has(point) || (isFew && fits?.[points.rows[point]]));
+  const inView = choosePoints(
+    viewport,
+    (point) => isHuman(point) || kept.has(point) || (isFew && fits?.[points.rows[point]]),
+  );
   const scale = Math.min(1.5, Math.max(0.7, (2000 / viewport.drawn.length) ** 0.25));
-  const isFaded = (/** @type {number} */ point) => marks[point] & FADED || (fits && !fits[points.rows[point]]);
+  const isFaded = (/** @type {number} */ point) =>
+    marks[point] & FADED || (fits && !fits[points.rows[point]]);
   const vivid = viewport.drawn.filter((point) => !isFaded(point));
   const colours = state.colours?.field === state.colourBy ? state.colours : null;
   const colourAt = (/** @type {number} */ point) =>
-    colours ? legendColour(facts, colours, colours.places[points.rows[point]]) : colourOf(facts, classAt(point));
-  const [human, borders] = [vivid.filter(isHuman), vivid.filter((point) => marks[point] & BORDER && !isHuman(point))];
+    colours
+      ? legendColour(facts, colours, colours.places[points.rows[point]])
+      : colourOf(facts, classAt(point));
+  const [human, borders] = [
+    vivid.filter(isHuman),
+    vivid.filter((point) => marks[point] & BORDER && !isHuman(point)),
+  ];
 
   stampDots(pen, (stamp) => {
-    /** @type {(point: number, radius: number, opacity: number, colour?: string, symbol?: string) => void} */
-    const dot = (point, radius, opacity, colour = colourAt(point), symbol = colours ? "circle" : symbolOf(facts, classAt(point))) =>
-      stamp(x[point], y[point], radius * scale, symbol, colour, opacity);
+    /**
+     * @type {(point: number, radius: number, opacity: number, colour?: string, symbol?: string) =>
+     *   void}
+     */
+    const dot = (
+      point,
+      radius,
+      opacity,
+      colour = colourAt(point),
+      symbol = colours ? "circle" : symbolOf(facts, classAt(point)),
+    ) => stamp(x[point], y[point], radius * scale, symbol, colour, opacity);
     if (selected.length > 1) for (const point of selected) dot(point, 8, 1, HALO, "circle");
     for (const point of viewport.drawn) if (isFaded(point)) dot(point, 2.4, 0.09);
-    for (const point of vivid) if (!(marks[point] & BORDER)) dot(point, 1.9 + confidence[point] / 150, 0.75);
+    for (const point of vivid) {
+      if (!(marks[point] & BORDER)) dot(point, 1.9 + confidence[point] / 150, 0.75);
+    }
     // Rings go under their dots, so that a crowd of them gets an outline and keeps its colours.
     for (const point of borders) dot(point, 4.6, 0.6, INK, "ring");
     for (const point of borders) dot(point, 2.6, 1);
@@ -51,17 +98,26 @@ export function paint(pen, viewport, state, points) {
     }
   });
   Object.assign(pen, { strokeStyle: INK, lineWidth: 1 });
-  for (const point of vivid) if (marks[point] & WEAK) pen.stroke(new Path2D(`M${x[point] - 4},${y[point] - 4}l8,8m0,-8l-8,8`));
+  for (const point of vivid) {
+    if (marks[point] & WEAK) {
+      pen.stroke(new Path2D(`M${x[point] - 4},${y[point] - 4}l8,8m0,-8l-8,8`));
+    }
+  }
   const isOverview = points.shown === "features" && !fits;
   paintCaptions(
     pen,
     viewport,
-    isOverview ? ofClusters(state, points, viewport.redraw) : ofClasses(Map.groupBy(vivid, (point) => classAt(point)?.name)),
+    isOverview
+      ? ofClusters(state, points, viewport.redraw)
+      : ofClasses(Map.groupBy(vivid, (point) => classAt(point)?.name)),
   );
   if (selected.length === 1) paintSelected(pen, viewport, state, 12);
   if (outline) {
     const path = new Path2D(`M${outline.join("L")}Z`);
-    Object.assign(pen, { fillStyle: `${ACCENT}14`, strokeStyle: ACCENT, lineWidth: 1.2 }).fill(path, "evenodd");
+    Object.assign(pen, { fillStyle: `${ACCENT}14`, strokeStyle: ACCENT, lineWidth: 1.2 }).fill(
+      path,
+      "evenodd",
+    );
     pen.stroke(path);
   }
   return inView;
@@ -82,25 +138,38 @@ export function paintSmallMap(canvas, state) {
   paintSelected(pen, viewport, state, 7);
 }
 
-/** A ring, and lines to its neighbours while it is being explained. @type {(pen: CanvasRenderingContext2D, viewport: Viewport, state: State, radius: number) => void} */
+/**
+ * A ring, and lines to its neighbours while it is being explained.
+ * @type {(pen: CanvasRenderingContext2D, viewport: Viewport, state: State, radius: number) => void}
+ */
 function paintSelected(pen, { x, y, points }, state, radius) {
-  const pixel = (/** @type {number} */ row) => [x, y].map((side) => side[points?.indexOfRow.get(row) ?? -1]);
+  const pixel = (/** @type {number} */ row) =>
+    [x, y].map((side) => side[points?.indexOfRow.get(row) ?? -1]);
   const from = pixel(state.selection.rows[0]);
   for (const { row, share = 0 } of explanation(state)?.neighbours ?? []) {
-    Object.assign(pen, { strokeStyle: `${INK}a0`, lineWidth: 0.5 + 10 * Math.min(share, 0.25) }).stroke(
-      new Path2D(`M${from}L${pixel(row)}`),
-    );
+    Object.assign(pen, {
+      strokeStyle: `${INK}a0`,
+      lineWidth: 0.5 + 10 * Math.min(share, 0.25),
+    }).stroke(new Path2D(`M${from}L${pixel(row)}`));
   }
   trace(pen, from[0], from[1], radius);
   Object.assign(pen, { strokeStyle: ACCENT, lineWidth: 2.5 }).stroke();
 }
 
-/** All that is in view or, of too many, a steady sample and those that must show. @type {(viewport: Viewport, mustShow: (point: number) => unknown) => number} */
+/**
+ * All that is in view or, of too many, a steady sample and those that must show.
+ * @type {(viewport: Viewport, mustShow: (point: number) => unknown) => number}
+ */
 function choosePoints(viewport, mustShow) {
   const [{ x, y, size }, visible] = [viewport, /** @type {number[]} */ ([])];
-  for (let point = 0; point < x.length; point += 1)
-    if (x[point] >= 0 && x[point] <= size[0] && y[point] >= 0 && y[point] <= size[1]) visible.push(point);
+  for (let point = 0; point < x.length; point += 1) {
+    if (x[point] >= 0 && x[point] <= size[0] && y[point] >= 0 && y[point] <= size[1]) {
+      visible.push(point);
+    }
+  }
   const threshold = (2 ** 32 * MOST_DRAWN) / visible.length;
-  viewport.drawn = visible.filter((point) => Math.imul(point, 2654435761) >>> 0 < threshold || mustShow(point));
+  viewport.drawn = visible.filter(
+    (point) => Math.imul(point, 2654435761) >>> 0 < threshold || mustShow(point),
+  );
   return visible.length;
 }

@@ -16,18 +16,30 @@ export class Viewport {
   #isZoomed = false;
   /** @type {{from: Float32Array[], start: number} | null} */ #glide = null;
 
-  /** @param {CanvasRenderingContext2D} pen @param {number[]} size */
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number[]} size
+   */
   resize(pen, ...size) {
     const [width, height] = size.map((side) => Math.round(side * devicePixelRatio));
-    if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
+    if (pen.canvas.width !== width || pen.canvas.height !== height) {
+      Object.assign(pen.canvas, { width, height });
+    }
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.size = size;
   }
 
-  /** Brings the pixels up to date. True while they are still gliding. @param {Points} points @param {boolean} mayGlide */
+  /**
+   * Brings the pixels up to date. True while they are still gliding.
+   * @param {Points} points
+   * @param {boolean} mayGlide
+   */
   place(points, mayGlide) {
     if (this.points?.x !== points.x) {
-      const glides = mayGlide && this.points?.indexOfRow === points.indexOfRow && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      const glides =
+        mayGlide &&
+        this.points?.indexOfRow === points.indexOfRow &&
+        !matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.#glide = glides ? { from: [this.x, this.y], start: performance.now() } : null;
     }
     this.points = points;
@@ -53,7 +65,9 @@ export class Viewport {
 
   /** Scales the window about a pixel, and moves it by so many pixels. */
   adjust({ factor = 1, about = [0, 0], by = [0, 0] }) {
-    if (!this.#ranges.length || (factor < 1 && this.#ranges[0][1] - this.#ranges[0][0] < 1e-3)) return;
+    if (!this.#ranges.length || (factor < 1 && this.#ranges[0][1] - this.#ranges[0][0] < 1e-3)) {
+      return;
+    }
     [this.#isZoomed, this.#glide] = [true, null];
     this.#ranges = this.#ranges.map(([from, to], side) => {
       const perPixel = (to - from) / this.size[side];
@@ -63,7 +77,10 @@ export class Viewport {
     this.redraw();
   }
 
-  /** @param {number[]} pixel @param {number} reach */
+  /**
+   * @param {number[]} pixel
+   * @param {number} reach
+   */
   rowNear([x, y], reach) {
     let [nearest, least] = [-1, reach];
     for (const point of this.drawn) {
@@ -73,19 +90,29 @@ export class Viewport {
     return this.points?.rows[nearest];
   }
 
-  /** Drawn or not. @param {(x: number, y: number) => boolean} test */
+  /**
+   * Drawn or not.
+   * @param {(x: number, y: number) => boolean} test
+   */
   rowsWhere(test) {
-    return Array.from(this.points?.rows.filter((_, point) => test(this.x[point], this.y[point])) ?? []);
+    return Array.from(
+      this.points?.rows.filter((_, point) => test(this.x[point], this.y[point])) ?? [],
+    );
   }
 
   /** @param {number} row */
   rowsAtSameSpot(row) {
     const point = this.points?.indexOfRow.get(row) ?? -1;
-    return this.rowsWhere((x, y) => Math.abs(x - this.x[point]) < SAME_SPOT && Math.abs(y - this.y[point]) < SAME_SPOT);
+    return this.rowsWhere(
+      (x, y) => Math.abs(x - this.x[point]) < SAME_SPOT && Math.abs(y - this.y[point]) < SAME_SPOT,
+    );
   }
 }
 
-/** The whole extent with a margin. The present range is kept while it fits, so the map holds still. @type {(values: Float32Array, range?: number[]) => number[]} */
+/**
+ * The whole extent with a margin. The present range is kept while it fits, so the map holds still.
+ * @type {(values: Float32Array, range?: number[]) => number[]}
+ */
 function fitted(values, [from, to] = [0, 0]) {
   let [low, high] = [Infinity, -Infinity];
   for (const value of values) {

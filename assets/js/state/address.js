@@ -8,9 +8,11 @@ export const isFiltering = ({ text, like, where }) => Boolean(text || like.lengt
 
 /** @type {(query: Query) => string} */
 export function addressOf({ text, like, where }) {
-  const parts = Object.entries({ q: text, like: like.join(), where: where.length ? JSON.stringify(where) : "" }).filter(
-    ([, value]) => value,
-  );
+  const parts = Object.entries({
+    q: text,
+    like: like.join(),
+    where: where.length ? JSON.stringify(where) : "",
+  }).filter(([, value]) => value);
   return parts.length ? `?${new URLSearchParams(parts)}` : "";
 }
 
@@ -19,9 +21,14 @@ export function queryOf(address) {
   const parts = new URLSearchParams(address.split("?")[1]);
   try {
     const where = JSON.parse(parts.get("where") ?? "[]").filter(
-      (/** @type {Condition} */ { field, values = [] }) => typeof field === "string" && Array.isArray(values),
+      (/** @type {Condition} */ { field, values = [] }) =>
+        typeof field === "string" && Array.isArray(values),
     );
-    return { text: parts.get("q") ?? "", like: parts.get("like")?.split(",").map(Number).filter(Number.isInteger) ?? [], where };
+    return {
+      text: parts.get("q") ?? "",
+      like: parts.get("like")?.split(",").map(Number).filter(Number.isInteger) ?? [],
+      where,
+    };
   } catch {
     return EVERYTHING;
   }

@@ -7,35 +7,64 @@ import { pendingLabels, verdict } from "./selectors.js";
 /** @type {Select<number>} */
 export const screenSize = ({ facts }) => (facts.pictures ? 24 : 12);
 
-/** The list's next predictions, as they are now: nothing on a screen changes by itself. @type {Select<State>} */
+/**
+ * The list's next predictions, as they are now: nothing on a screen changes by itself.
+ * @type {Select<State>}
+ */
 export function withNextScreen(state) {
   const { checking, found, query } = state;
-  if (!checking || state.dialog || checking.screen || found?.query !== query || found.isPartial || !state.points) return state;
+  if (
+    !checking ||
+    state.dialog ||
+    checking.screen ||
+    found?.query !== query ||
+    found.isPartial ||
+    !state.points
+  ) {
+    return state;
+  }
   const taken = new Set([...pendingLabels(state).keys(), ...checking.aside]);
   const wanted = query.where.find(({ field }) => field === "@class")?.values;
   /** @type {Screenful["tiles"]} */
   const tiles = [];
   for (const row of found.rows) {
     const { one, human } = verdict(state, row);
-    if (one && !human && !taken.has(row) && (wanted?.includes(one.id) ?? true)) tiles.push({ row, one, predicted: one.name });
+    if (one && !human && !taken.has(row) && (wanted?.includes(one.id) ?? true)) {
+      tiles.push({ row, one, predicted: one.name });
+    }
     if (tiles.length === screenSize(state)) break;
   }
-  return tiles.length ? show(state, { tiles, seen: [] }) : state.selection.rows.length ? select(state, { rows: [] }) : state;
+  return tiles.length
+    ? show(state, { tiles, seen: [] })
+    : state.selection.rows.length
+      ? select(state, { rows: [] })
+      : state;
 }
 
 /** @type {(state: State, screen: Screenful) => State} */
 export const show = (state, screen) =>
-  select({ ...state, checking: { aside: state.checking?.aside ?? [], screen } }, { rows: [screen.tiles[0].row] });
+  select(
+    { ...state, checking: { aside: state.checking?.aside ?? [], screen } },
+    { rows: [screen.tiles[0].row] },
+  );
 
-/** Gives the marked tile a class, or none to leave it out. @type {(state: State, one: Named | null) => State} */
+/**
+ * Gives the marked tile a class, or none to leave it out.
+ * @type {(state: State, one: Named | null) => State}
+ */
 export function mend(state, one) {
   const { checking, selection } = state;
   if (!checking?.screen) return state;
-  const tiles = checking.screen.tiles.map((tile) => (selection.rows.includes(tile.row) ? { ...tile, one } : tile));
+  const tiles = checking.screen.tiles.map((tile) =>
+    selection.rows.includes(tile.row) ? { ...tile, one } : tile,
+  );
   return { ...state, checking: { ...checking, screen: { ...checking.screen, tiles } } };
 }
 
-/** What confirming the screen would save, and what it would say. @param {Screenful} screen */
+/**
+ * What confirming the screen would save, and what it would say.
+ * @param {Screenful} screen
+ */
 export function confirmed({ tiles, seen }) {
   const kept = tiles.filter(({ row, one }) => one && seen.includes(row));
   const groups = [...Map.groupBy(kept, ({ one }) => one?.name ?? "")].map(([name, tiles]) => ({

@@ -19,8 +19,13 @@ export function AuditOffer() {
   const { page, state, dispatch } = usePage();
   const [starting, setStarting] = useState(false);
   const [open, report] = [state.labels?.audit, state.insights?.report];
-  if (open)
-    return h("button.primary", { onClick: () => dispatch("audit", open) }, `Resume the audit (${open.done.length} of ${open.rows.length})`);
+  if (open) {
+    return h(
+      "button.primary",
+      { onClick: () => dispatch("audit", open) },
+      `Resume the audit (${open.done.length} of ${open.rows.length})`,
+    );
+  }
   const predicted = classes(state).reduce((sum, one) => sum + one.assigned - one.human, 0);
   const isDue = state.insights?.flat && !report;
   const onClick = () =>
@@ -28,17 +33,21 @@ export function AuditOffer() {
       ? dispatch("set", { dialog: { kind: report ? "results" : "audit" } })
       : dispatch("say", "The model has labeled no sample, so there is nothing to audit.");
 
-  /** @param {number} size @param {number} target */
+  /**
+   * @param {number} size
+   * @param {number} target
+   */
   async function start(size, target) {
     if (target) dispatch("aim", target);
     setStarting(true);
     dispatch("select", { rows: [] }); // a key must not label while the predictions are being frozen
     if (!(await delivered(page))) dispatch("say", "Some labels are not saved yet.");
-    else
+    else {
       await call(state, "audit", { size, author: state.author }).then(
         (course) => dispatch("audit", course),
         (error) => dispatch("say", causeOf(error)),
       );
+    }
     dispatch("moveOn");
     setStarting(false);
   }
@@ -50,9 +59,14 @@ export function AuditOffer() {
     h(
       isDue ? "button.primary" : "button",
       { onClick, disabled: starting },
-      starting ? "Freezing the predictions…" : report ? `Audited: ${report.span.join(" to ")} right` : "Audit the predictions…",
+      starting
+        ? "Freezing the predictions…"
+        : report
+          ? `Audited: ${report.span.join(" to ")} right`
+          : "Audit the predictions…",
     ),
-    state.dialog?.kind === "audit" && h(SizeQuestion, { most: Math.min(predicted, state.facts.largestAudit), start }),
+    state.dialog?.kind === "audit" &&
+      h(SizeQuestion, { most: Math.min(predicted, state.facts.largestAudit), start }),
     state.dialog?.kind === "results" && h(Results),
   );
 }
@@ -66,7 +80,9 @@ function SizeQuestion({ most, start }) {
   useEffect(() => {
     const wanted = new AbortController();
     const asked =
-      Number(target) >= 1 && Number(target) <= 100 ? call(state, `advice?target=${Number(target) / 100}`) : Promise.resolve(null);
+      Number(target) >= 1 && Number(target) <= 100
+        ? call(state, `advice?target=${Number(target) / 100}`)
+        : Promise.resolve(null);
     asked.then(
       (found) => wanted.signal.aborted || setAdvice(found),
       () => {},
@@ -84,7 +100,17 @@ function SizeQuestion({ most, start }) {
     /** @type {string} */ value,
     /** @type {(text: string) => void} */ set,
   ) =>
-    h("label", title, h("input", { type: "number", min: 1, ...limits, value, onChange: ({ currentTarget }) => set(currentTarget.value) }));
+    h(
+      "label",
+      title,
+      h("input", {
+        type: "number",
+        min: 1,
+        ...limits,
+        value,
+        onChange: ({ currentTarget }) => set(currentTarget.value),
+      }),
+    );
   const cheaper =
     advice &&
     (advice.saved > 0
@@ -98,7 +124,12 @@ function SizeQuestion({ most, start }) {
       "You label a random draw of the model’s samples without seeing its predictions. That tells how many of all its labels are right, and which you must check to reach a target.",
     ),
     most > 0 && [
-      field("Percent of all labels that should be right", { max: 100, step: 0.1 }, target, setTarget),
+      field(
+        "Percent of all labels that should be right",
+        { max: 100, step: 0.1 },
+        target,
+        setTarget,
+      ),
       advice &&
         h(
           "p#advice.hint",
@@ -124,10 +155,22 @@ export function AuditCard({ course }) {
   const { state, dispatch } = usePage();
   const [size, left, { insights }] = [course.rows.length, waitingRows(state).length, state];
   const leave = () => dispatch("audit", null);
-  const heading = h(".heading", h("h2", "Audit"), h("span#audit-count.hint", left ? `${size - left} of ${size} done` : "Finished"));
+  const heading = h(
+    ".heading",
+    h("h2", "Audit"),
+    h("span#audit-count.hint", left ? `${size - left} of ${size} done` : "Finished"),
+  );
   if (!left) {
-    const isIn = insights && !state.pending.length && !state.labels?.audit && insights.revision >= (state.labels?.revision ?? 0);
-    const result = !isIn ? hint("Saving…") : insights.report ? reportOf(insights.report) : hint("There is no result.");
+    const isIn =
+      insights &&
+      !state.pending.length &&
+      !state.labels?.audit &&
+      insights.revision >= (state.labels?.revision ?? 0);
+    const result = !isIn
+      ? hint("Saving…")
+      : insights.report
+        ? reportOf(insights.report)
+        : hint("There is no result.");
     return h(
       "section#audit.card",
       heading,
@@ -135,7 +178,11 @@ export function AuditCard({ course }) {
       isIn && h(TargetLine),
       isIn &&
         insights.report &&
-        h("button", { onClick: () => [leave(), dispatch("set", { dialog: { kind: "results" } })] }, "Class by class…"),
+        h(
+          "button",
+          { onClick: () => [leave(), dispatch("set", { dialog: { kind: "results" } })] },
+          "Class by class…",
+        ),
       h("button", { onClick: leave }, "Back to the map"),
     );
   }
@@ -149,12 +196,19 @@ export function AuditCard({ course }) {
     "section#audit.card",
     heading,
     h("progress", { max: size, value: size - left }),
-    h("p", "Give each sample its class. The map and the predictions stay hidden, so that they cannot sway you."),
+    h(
+      "p",
+      "Give each sample its class. The map and the predictions stay hidden, so that they cannot sway you.",
+    ),
     hint("Your answers are saved as labels. A skip counts as wrong for the lower bound."),
     h(
       ".commands",
       h("button", { onClick: leave }, "Pause"),
-      h("button", { onClick: () => dispatch("set", { dialog: { kind: "endAudit" } }) }, "End early…"),
+      h(
+        "button",
+        { onClick: () => dispatch("set", { dialog: { kind: "endAudit" } }) },
+        "End early…",
+      ),
     ),
     state.dialog?.kind === "endAudit" &&
       h(

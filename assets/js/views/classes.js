@@ -17,8 +17,13 @@ export function ClassesCard() {
   /** @param {LabelClass} one */
   function open({ id }) {
     const where = state.query.where.filter(({ field }) => field !== "@class");
-    dispatch("filter", { ...state.query, where: opened?.includes(id) ? where : [...where, { field: "@class", values: [id] }] });
-    if (!opened?.includes(id) && !state.query.text && !state.query.like.length) dispatch("set", { sort: "-@probability" });
+    dispatch("filter", {
+      ...state.query,
+      where: opened?.includes(id) ? where : [...where, { field: "@class", values: [id] }],
+    });
+    if (!opened?.includes(id) && !state.query.text && !state.query.like.length) {
+      dispatch("set", { sort: "-@probability" });
+    }
   }
 
   const row = (/** @type {LabelClass} */ one) =>
@@ -27,7 +32,11 @@ export function ClassesCard() {
       { key: one.name },
       h(
         "button.key.once",
-        { "aria-label": `Label as ${one.name}`, title: `Label the selection as ${one.name}`, onClick: () => dispatch("label", one) },
+        {
+          "aria-label": `Label as ${one.name}`,
+          title: `Label the selection as ${one.name}`,
+          onClick: () => dispatch("label", one),
+        },
         h("kbd", KEYS[one.key ?? -1] ?? "+"),
       ),
       h(
@@ -68,11 +77,17 @@ export function ClassesCard() {
   );
 }
 
-/** The marked line is what Enter will do. Beside the list, a new class is only added. @type {View<{isModal: boolean}>} */
+/**
+ * The marked line is what Enter will do. Beside the list, a new class is only added.
+ * @type {View<{isModal: boolean}>}
+ */
 export function ClassPicker({ isModal }) {
   const { state, dispatch } = usePage();
   const [{ typed, active }, setEntry] = useState({ typed: "", active: 0 });
-  const [all, options] = [classes(state), isModal || typed.trim() ? matching(state, typed.trim()) : []];
+  const [all, options] = [
+    classes(state),
+    isModal || typed.trim() ? matching(state, typed.trim()) : [],
+  ];
   const known = (/** @type {Named} */ { name }) => all.find((one) => one.name === name);
 
   /** @param {Named} [one] */
@@ -93,7 +108,10 @@ export function ClassPicker({ isModal }) {
     else setEntry({ typed, active: (active + step) % options.length || 0 });
   }
 
-  /** A name a line, perhaps with a tab and a description, as a spreadsheet copies them. @param {React.ClipboardEvent} paste */
+  /**
+   * A name a line, perhaps with a tab and a description, as a spreadsheet copies them.
+   * @param {React.ClipboardEvent} paste
+   */
   function onPaste(paste) {
     const lines = paste.clipboardData
       .getData("text")
@@ -101,17 +119,25 @@ export function ClassPicker({ isModal }) {
       .filter((line) => line.trim());
     if (isModal || lines.length < 2) return;
     paste.preventDefault();
-    const added = [...new Map(lines.map((line) => [line.split("\t")[0].trim(), line.split("\t")[1]]))]
+    const added = [
+      ...new Map(lines.map((line) => [line.split("\t")[0].trim(), line.split("\t")[1]])),
+    ]
       .filter(([name]) => !known({ id: null, name }))
       .slice(0, MOST_SHOWN);
-    for (const [name, description] of added) dispatch("act", { kind: "add_class", name, description });
+    for (const [name, description] of added) {
+      dispatch("act", { kind: "add_class", name, description });
+    }
     dispatch("say", `Added ${added.length} of ${counted(lines.length, "line")} as classes.`);
     finish();
   }
 
   const names = isModal
     ? { placeholder: "Class name", "aria-label": "Class name" }
-    : { id: "new-class", placeholder: all.length > 12 ? "Find or add a class" : "+ New class", "aria-label": "New class" };
+    : {
+        id: "new-class",
+        placeholder: all.length > 12 ? "Find or add a class" : "+ New class",
+        "aria-label": "New class",
+      };
   const option = (/** @type {Named} */ one, /** @type {number} */ place) =>
     h(
       "button.option",
@@ -154,20 +180,39 @@ export function ClassEditor({ one }) {
     const name = typed.trim();
     if (into) merge(dispatch, one, into);
     else if (others.includes(name)) dispatch("set", { dialog: { kind: "merge", one, name } });
-    else if (name !== one.name || key !== `${one.key ?? ""}` || description !== one.description)
-      dispatch("act", { kind: "rename_class", class: one.id, name, description, merge: false, key: key ? Number(key) : null });
+    else if (name !== one.name || key !== `${one.key ?? ""}` || description !== one.description) {
+      dispatch("act", {
+        kind: "rename_class",
+        class: one.id,
+        name,
+        description,
+        merge: false,
+        key: key ? Number(key) : null,
+      });
+    }
   }
 
   function Delete() {
     dispatch("act", { kind: "delete_class", class: one.id });
-    dispatch("say", `Deleted “${one.name}” and its ${counted(classById(state, one.id)?.human ?? 0, "label")}. Z undoes it.`);
+    dispatch(
+      "say",
+      `Deleted “${one.name}” and its ${counted(classById(state, one.id)?.human ?? 0, "label")}. Z undoes it.`,
+    );
   }
 
   return h(
     Dialog,
     { title: `Class “${one.name}”`, choices: { Save, Delete }, danger: "Delete" },
-    h("label", "Name", h("input", { name: "name", defaultValue: one.name, maxLength: 200, required: true })),
-    h("label", "Description", h("input", { name: "description", defaultValue: one.description, maxLength: 2000 })),
+    h(
+      "label",
+      "Name",
+      h("input", { name: "name", defaultValue: one.name, maxLength: 200, required: true }),
+    ),
+    h(
+      "label",
+      "Description",
+      h("input", { name: "description", defaultValue: one.description, maxLength: 2000 }),
+    ),
     h(
       "label",
       "Key",
@@ -181,7 +226,12 @@ export function ClassEditor({ one }) {
     h(
       "label",
       "Merge into",
-      h("select", { name: "into" }, optionsOf([["", "No other class"]]), optionsOf(others.map((name) => [name, name]))),
+      h(
+        "select",
+        { name: "into" },
+        optionsOf([["", "No other class"]]),
+        optionsOf(others.map((name) => [name, name])),
+      ),
     ),
   );
 }
@@ -192,7 +242,11 @@ export function MergeQuestion({ one, name }) {
   const text = `There is a class “${name}” already. Merging gives it every label of “${one.name}”.`;
   return h(
     Dialog,
-    { title: "Merge the two classes?", choices: { Merge: () => merge(dispatch, one, name) }, danger: "Merge" },
+    {
+      title: "Merge the two classes?",
+      choices: { Merge: () => merge(dispatch, one, name) },
+      danger: "Merge",
+    },
     h("p", text),
   );
 }

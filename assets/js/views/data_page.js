@@ -15,7 +15,9 @@ import { h, useEffect, useRef, useState } from "./react.js";
  */
 export function DataPage({ page, hidden, problem = "" }) {
   const [catalogue, setCatalogue] = useState(/** @type {Catalogue | null} */ (null));
-  const [dropped, setDropped] = useState(/** @type {[string, File][] | null} */ (storedDraft().key ? [] : null));
+  const [dropped, setDropped] = useState(
+    /** @type {[string, File][] | null} */ (storedDraft().key ? [] : null),
+  );
   const { openProject, isOpening, failure } = useOpening(page, problem);
   useEffect(() => {
     if (hidden) return;
@@ -34,10 +36,22 @@ export function DataPage({ page, hidden, problem = "" }) {
 
   /** @type {(name: string, about: string, choice: object) => React.ReactNode} */
   const entry = (name, about, choice) =>
-    h("button.entry", { onClick: () => openProject("open", choice) }, h("b", name), h("span.hint", about));
+    h(
+      "button.entry",
+      { onClick: () => openProject("open", choice) },
+      h("b", name),
+      h("span.hint", about),
+    );
   /** @type {(text: string, more?: object) => React.ReactNode} */
   const picker = (text, more) => [
-    h("button", { onClick: ({ currentTarget }) => /** @type {HTMLElement} */ (currentTarget.nextSibling).click() }, text),
+    h(
+      "button",
+      {
+        onClick: ({ currentTarget }) =>
+          /** @type {HTMLElement} */ (currentTarget.nextSibling).click(),
+      },
+      text,
+    ),
     h("input", {
       type: "file",
       multiple: true,
@@ -47,8 +61,13 @@ export function DataPage({ page, hidden, problem = "" }) {
       ...more,
     }),
   ];
-  const summary = catalogue.summary && [h("h2", `How “${page?.state.facts.name}” was read`), summaryOf(catalogue.summary)];
-  const shown = dropped ? h(Draft, { page, dropped, catalogue, openProject, close: () => setDropped(null) }) : summary;
+  const summary = catalogue.summary && [
+    h("h2", `How “${page?.state.facts.name}” was read`),
+    summaryOf(catalogue.summary),
+  ];
+  const shown = dropped
+    ? h(Draft, { page, dropped, catalogue, openProject, close: () => setDropped(null) })
+    : summary;
   return h(
     "main#page-data.page",
     { hidden, className: shown ? "" : "empty", ...(isOpening && { inert: "" }) },
@@ -60,13 +79,17 @@ export function DataPage({ page, hidden, problem = "" }) {
         page ? "More samples, or another project" : "Your own data",
         "drop-zone",
         h("b", "Drop files, a folder or a zip here"),
-        hint("Photos, texts, CSV, Excel, Parquet, JSON, NumPy, MATLAB or AnnData, and exports of Label Studio, doccano or Prodigy."),
+        hint(
+          "Photos, texts, CSV, Excel, Parquet, JSON, NumPy, MATLAB or AnnData, and exports of Label Studio, doccano or Prodigy.",
+        ),
         h(".bar", picker("Choose files"), picker("Choose a folder", { webkitdirectory: "" })),
       ),
       card(
         "Projects",
         "project-list",
-        catalogue.projects.map(({ name, open }) => entry(name, open ? "Open now" : "", { project: name })),
+        catalogue.projects.map(({ name, open }) =>
+          entry(name, open ? "Open now" : "", { project: name }),
+        ),
         !catalogue.projects.length && hint("None yet."),
       ),
       card(
@@ -97,7 +120,9 @@ function useOpening(page, problem) {
     isUnderWay.current = true;
     try {
       if (page && !(await delivered(page))) {
-        throw new Refusal("Some labels are not saved yet. Wait for them before opening another project.");
+        throw new Refusal(
+          "Some labels are not saved yet. Wait for them before opening another project.",
+        );
       }
       setOpening({ isOpening: true, failure: "" });
       const address = new URLSearchParams(location.search);

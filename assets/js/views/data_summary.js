@@ -8,8 +8,23 @@ import { inPageWords } from "./reading.js";
 const MOST_NAMES = 40;
 
 /** @param {Summary} summary */
-export function summaryOf({ samples, views, classes, labeled, truth, other_columns, notes, warnings }) {
-  const totals = { samples, views: views.length, classes: classes.length, labeled, "with ground truth": truth };
+export function summaryOf({
+  samples,
+  views,
+  classes,
+  labeled,
+  truth,
+  other_columns,
+  notes,
+  warnings,
+}) {
+  const totals = {
+    samples,
+    views: views.length,
+    classes: classes.length,
+    labeled,
+    "with ground truth": truth,
+  };
   const row = (/** @type {string} */ cell, /** @type {string[]} */ ...texts) =>
     h(
       "tr",
@@ -43,7 +58,9 @@ export function summaryOf({ samples, views, classes, labeled, truth, other_colum
     section("Columns shown with each sample", chips(other_columns)),
     section(
       "Guessed and skipped",
-      notes.filter((note) => !warnings.includes(note)).map((note) => h("p.note", inPageWords(note))),
+      notes
+        .filter((note) => !warnings.includes(note))
+        .map((note) => h("p.note", inPageWords(note))),
     ),
   ];
 }

@@ -24,7 +24,10 @@ export function Dialogs() {
     case "overwrite": {
       const { one, others } = dialog;
       const [count, danger] = [selection.rows.length - others.length, one ? "Overwrite" : "Clear"];
-      const keep = one && others.length > 0 && { [`Label only the other ${number(others.length)}`]: () => dispatch("overwrite", others) };
+      const keep = one &&
+        others.length > 0 && {
+          [`Label only the other ${number(others.length)}`]: () => dispatch("overwrite", others),
+        };
       const choices = { ...keep, [danger]: () => dispatch("overwrite", selection.rows) };
       const text = `${number(count)} of these ${number(selection.rows.length)} samples ${count === 1 ? "has" : "have"} a human label${one ? ` other than “${one.name}”` : ""}.`;
       return h(Dialog, { title: `${danger} human labels?`, choices, danger }, h("p", text));
@@ -32,7 +35,12 @@ export function Dialogs() {
     case "author":
       return h(
         Dialog,
-        { title: "Who is labeling?", choices: { Save: ({ name }) => dispatch("author", name.replace(/\p{Cc}|\p{Cs}/gu, " ").trim()) } },
+        {
+          title: "Who is labeling?",
+          choices: {
+            Save: ({ name }) => dispatch("author", name.replace(/\p{Cc}|\p{Cs}/gu, " ").trim()),
+          },
+        },
         h("input", {
           name: "name",
           defaultValue: state.author,
@@ -41,7 +49,9 @@ export function Dialogs() {
           pattern: ".*\\S.*",
           "aria-label": "Name",
         }),
-        hint("It is saved with each of your actions. Undo takes back only those made under this name."),
+        hint(
+          "It is saved with each of your actions. Undo takes back only those made under this name.",
+        ),
       );
     case "keys": {
       const line = (/** @type {string[]} */ keys, /** @type {string} */ does) => [
@@ -71,7 +81,9 @@ export function Toast() {
   const { state, dispatch } = usePage();
   const { toast } = state;
   useEffect(() => {
-    const timer = toast ? setTimeout(() => dispatch("set", { toast: null }), 2500 + 40 * toast.text.length) : 0;
+    const timer = toast
+      ? setTimeout(() => dispatch("set", { toast: null }), 2500 + 40 * toast.text.length)
+      : 0;
     return () => clearTimeout(timer);
   }, [toast, dispatch]);
   return toast && h(".toast", { role: "status" }, toast.text);

@@ -3,17 +3,28 @@
 import { tryStorage } from "../effects/identity.js";
 import { h, useLayoutEffect, useRef } from "./react.js";
 
-/** The panel beside it, and that panel's least size and greatest share. @type {Record<string, ["previousElementSibling" | "nextElementSibling", number, number]>} */
+/**
+ * The panel beside it, and that panel's least size and greatest share.
+ * @type {Record<string, ["previousElementSibling" | "nextElementSibling", number, number]>}
+ */
 const PANELS = {
   left: ["previousElementSibling", 170, 0.3],
   right: ["nextElementSibling", 240, 0.45],
   lower: ["nextElementSibling", 90, 0.8],
 };
 
-/** It sets the style's variable of its name. @type {View<{name: string}>} */
+/**
+ * It sets the style's variable of its name.
+ * @type {View<{name: string}>}
+ */
 export function Divider({ name }) {
-  const [ref, [side, least, share], isLevel] = [useRef(/** @type {HTMLElement | null} */ (null)), PANELS[name], name === "lower"];
-  const apply = (/** @type {string | null} */ size) => ref.current?.parentElement?.style.setProperty(`--${name}`, size);
+  const [ref, [side, least, share], isLevel] = [
+    useRef(/** @type {HTMLElement | null} */ (null)),
+    PANELS[name],
+    name === "lower",
+  ];
+  const apply = (/** @type {string | null} */ size) =>
+    ref.current?.parentElement?.style.setProperty(`--${name}`, size);
   useLayoutEffect(() => apply(tryStorage(() => localStorage.getItem(`jgcviz:size:${name}`))), []);
 
   /** @param {number} pixels */
@@ -36,9 +47,13 @@ export function Divider({ name }) {
     },
     onPointerDown: ({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId),
     onPointerMove: ({ currentTarget, pointerId, nativeEvent }) =>
-      currentTarget.hasPointerCapture(pointerId) && move((isLevel ? nativeEvent.offsetY : nativeEvent.offsetX) - 5),
+      currentTarget.hasPointerCapture(pointerId) &&
+      move((isLevel ? nativeEvent.offsetY : nativeEvent.offsetX) - 5),
     onPointerUp: ({ currentTarget }) => currentTarget.blur(),
     onKeyDown: (press) =>
-      press.key.startsWith("Arrow") && [press.preventDefault(), move(["ArrowLeft", "ArrowUp"].includes(press.key) ? -20 : 20)],
+      press.key.startsWith("Arrow") && [
+        press.preventDefault(),
+        move(["ArrowLeft", "ArrowUp"].includes(press.key) ? -20 : 20),
+      ],
   });
 }

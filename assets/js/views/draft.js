@@ -5,7 +5,14 @@ import { counted, number } from "../words.js";
 import { summaryOf } from "./data_summary.js";
 import { progressOf } from "./pieces.js";
 import { Group, h, useEffect, useState } from "./react.js";
-import { firstRows, inPageWords, otherFields, singleRoles, withoutRole, withRole } from "./reading.js";
+import {
+  firstRows,
+  inPageWords,
+  otherFields,
+  singleRoles,
+  withoutRole,
+  withRole,
+} from "./reading.js";
 
 const MOST_LISTED = 12;
 
@@ -42,7 +49,9 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
     Group,
     h("h2", "New files"),
     fileList(draft),
-    !busy && failure && h(".failure.bar", { role: "alert" }, h("span.grow", inPageWords(failure)), remedy),
+    !busy &&
+      failure &&
+      h(".failure.bar", { role: "alert" }, h("span.grow", inPageWords(failure)), remedy),
     page && additionOffer(draft, page),
     refusal && h("p.failure", { role: "alert" }, inPageWords(refusal)),
     // Each group is one child. Otherwise the boxes after it would be rebuilt, and lose the focus.
@@ -75,7 +84,11 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
 function fileList(draft) {
   const { names } = draft.state.status;
   const files = names.map((file) => {
-    const remove = h("button.link", { "aria-label": `Remove ${file}`, title: "Remove", onClick: () => draft.remove(file) }, "×");
+    const remove = h(
+      "button.link",
+      { "aria-label": `Remove ${file}`, title: "Remove", onClick: () => draft.remove(file) },
+      "×",
+    );
     return h("span", { key: file }, file, remove);
   });
   if (names.length <= MOST_LISTED) return h(".chips", files);
@@ -89,14 +102,26 @@ function additionOffer(draft, page) {
   async function add() {
     const added = await draft.addTo(page.state.facts.uid, page.state.author);
     if (added === null) return;
-    page.dispatch("say", added ? `Added ${counted(added, "sample")}.` : "The project has all of these samples already.");
+    page.dispatch(
+      "say",
+      added
+        ? `Added ${counted(added, "sample")}.`
+        : "The project has all of these samples already.",
+    );
     location.hash = "label";
   }
 
   return h(
     ".bar.adding",
-    h("span.grow", `More samples for “${page.state.facts.name}”? They are read as its own were, and known ones are passed over.`),
-    h("button.primary", { disabled: !options, onClick: add }, isAdding ? "Adding…" : "Add to this project"),
+    h(
+      "span.grow",
+      `More samples for “${page.state.facts.name}”? They are read as its own were, and known ones are passed over.`,
+    ),
+    h(
+      "button.primary",
+      { disabled: !options, onClick: add },
+      isAdding ? "Adding…" : "Add to this project",
+    ),
   );
 }
 

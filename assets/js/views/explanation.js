@@ -7,11 +7,19 @@ import { Group, h, usePage } from "./react.js";
 
 const SHOWN = 10;
 
-/** @type {(state: State, links: Link[], caption: (link: Link) => React.ReactNode) => React.ReactNode[]} */
+/**
+ * @type {(state: State, links: Link[], caption: (link: Link) => React.ReactNode) =>
+ *   React.ReactNode[]}
+ */
 export function tilesOf(state, links, caption) {
   const figure = (/** @type {Link} */ link) => {
     const one = classById(state, link.label);
-    return h("figure", { key: link.row }, h(Tile, { row: link.row, one, title: one?.name }), h("figcaption", caption(link)));
+    return h(
+      "figure",
+      { key: link.row },
+      h(Tile, { row: link.row, one, title: one?.name }),
+      h("figcaption", caption(link)),
+    );
   };
   return links.length ? [h(".tiles", links.slice(0, SHOWN).map(figure))] : [];
 }
@@ -32,7 +40,13 @@ export function Reasons({ why }) {
     Group,
     section(
       "Typical of its class",
-      why.traits.map(([trait, share]) => h("span.chip", { title: `${percent(share)} of the samples with this have that class` }, trait)),
+      why.traits.map(([trait, share]) =>
+        h(
+          "span.chip",
+          { title: `${percent(share)} of the samples with this have that class` },
+          trait,
+        ),
+      ),
     ),
     section("Its neighbours, by weight", tilesOf(state, why.neighbours, weight)),
     section("Human labels that count most", tilesOf(state, why.labels, weight)),

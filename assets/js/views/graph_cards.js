@@ -16,7 +16,9 @@ export function GraphCards({ className }) {
     // Dash adds these later, and has no way to name a slider.
     const timer = setInterval(() => {
       setPlace(document.getElementById("graph-cards"));
-      document.querySelector("#graph-round [role=slider]")?.setAttribute("aria-label", "Round of the solver");
+      document
+        .querySelector("#graph-round [role=slider]")
+        ?.setAttribute("aria-label", "Round of the solver");
     }, 100);
     return () => clearInterval(timer);
   }, []);
@@ -29,9 +31,15 @@ export function GraphCards({ className }) {
   const why = explanation(state);
   const one = classById(state, why?.label);
   const reasons = why && [
-    h(".verdict", "Sample ", h(Id, { row: why.row }), one ? [" is", swatch(one), h("b", one.name)] : " has no class"),
+    h(
+      ".verdict",
+      "Sample ",
+      h(Id, { row: why.row }),
+      one ? [" is", swatch(one), h("b", one.name)] : " has no class",
+    ),
     h("canvas", {
-      ref: (/** @type {HTMLCanvasElement | null} */ canvas) => void (canvas && paintSmallMap(canvas, state)),
+      ref: (/** @type {HTMLCanvasElement | null} */ canvas) =>
+        void (canvas && paintSmallMap(canvas, state)),
       width: 580,
       height: 340,
       role: "img",
@@ -48,13 +56,17 @@ export function GraphCards({ className }) {
       h(
         "#graph-cell",
         pair,
-        state.selection.from === "graph" && h("a", { href: `#label${addressOf(state.query)}` }, "Selected. Label them →"),
+        state.selection.from === "graph" &&
+          h("a", { href: `#label${addressOf(state.query)}` }, "Selected. Label them →"),
       ),
     ),
     h(
       "section.card.grow",
       h("h2", "Why this label"),
-      h("#graph-why", reasons ?? hint(state.selection.rows.length ? "Working it out…" : "Select a sample first.")),
+      h(
+        "#graph-why",
+        reasons ?? hint(state.selection.rows.length ? "Working it out…" : "Select a sample first."),
+      ),
     ),
   );
   return place && ReactDOM.createPortal(cards, place);

@@ -17,10 +17,21 @@ export function useCell() {
   const [pinned, setPinned] = useState(/** @type {Cell | null} */ (null));
   useEffect(() => {
     const done = new AbortController();
-    const on = (/** @type {string} */ name, /** @type {(event: Event & KeyboardEvent & CustomEvent) => void} */ listener) =>
-      addEventListener(name, /** @type {EventListener} */ (listener), { signal: done.signal, capture: true });
+    const on = (
+      /** @type {string} */ name,
+      /** @type {(event: Event & KeyboardEvent & CustomEvent) => void} */ listener,
+    ) =>
+      addEventListener(name, /** @type {EventListener} */ (listener), {
+        signal: done.signal,
+        capture: true,
+      });
     let isDouble = false;
-    let [latest, cursor, timer, fit] = [/** @type {Cell | null} */ (null), [0, 0], 0, plotOf("graph-heatmaps")?.layout.meta?.fit];
+    let [latest, cursor, timer, fit] = [
+      /** @type {Cell | null} */ (null),
+      [0, 0],
+      0,
+      plotOf("graph-heatmaps")?.layout.meta?.fit,
+    ];
 
     /** @param {Cell | null} cell */
     function select(cell) {
@@ -33,17 +44,25 @@ export function useCell() {
       latest = detail;
       setPointed(detail);
     });
-    on("plotly_click", ({ detail }) => (timer = setTimeout(() => isDouble || select(detail), DOUBLE_CLICK)));
+    on(
+      "plotly_click",
+      ({ detail }) => (timer = setTimeout(() => isDouble || select(detail), DOUBLE_CLICK)),
+    );
     on("mousedown", ({ detail }) => (isDouble = detail > 1));
     on("keydown", (press) => {
       const plot = isOnHeatmaps(press) ? passOnEvents() : null;
       if (!plot?.layout.meta) return;
-      if (press.key === "Enter" || press.key === "Escape") return select(press.key === "Enter" ? latest : null);
+      if (press.key === "Enter" || press.key === "Escape") {
+        return select(press.key === "Enter" ? latest : null);
+      }
       if (!(press.key in STEPS)) return;
       press.preventDefault();
       const sides = [plot.layout.xaxis.range, plot.layout.yaxis.range];
       cursor = sides.map((side, at) =>
-        Math.min(Math.floor(Math.max(...side)), Math.max(Math.ceil(Math.min(...side)), cursor[at] + STEPS[press.key][at])),
+        Math.min(
+          Math.floor(Math.max(...side)),
+          Math.max(Math.ceil(Math.min(...side)), cursor[at] + STEPS[press.key][at]),
+        ),
       );
       const [[x, y], panel] = [cursor, plot.data[1]?.z ? 1 : 0];
       Plotly.Fx.hover(plot, { xval: x, yval: y }, panel ? "x2y2" : "xy"); // which sends no event
@@ -55,28 +74,38 @@ export function useCell() {
       fit = detail?.fit;
       setPointed(null);
       const focus = detail?.focus ?? null;
-      if (focus !== null && page.state.selection.rows[0] !== focus) dispatch("select", { rows: [focus], from: "graph" });
+      if (focus !== null && page.state.selection.rows[0] !== focus) {
+        dispatch("select", { rows: [focus], from: "graph" });
+      }
     });
     return () => void [done.abort(), clearTimeout(timer)];
   }, [page, dispatch]);
-  const isSelected = pinned && state.selection.from === "graph" && pinned.rows.every((row) => state.selection.rows.includes(row));
+  const isSelected =
+    pinned &&
+    state.selection.from === "graph" &&
+    pinned.rows.every((row) => state.selection.rows.includes(row));
   return isSelected ? pinned : pointed;
 }
 
 /** @param {Event} event */
-const isOnHeatmaps = ({ target }) => target instanceof Element && target.closest("#graph-frame") !== null;
+const isOnHeatmaps = ({ target }) =>
+  target instanceof Element && target.closest("#graph-frame") !== null;
 
 /** Plotly's events become the window's, with a cell each. */
 function passOnEvents() {
   const plot = plotOf("graph-heatmaps");
   if (!plot?.on || listening.has(plot)) return plot;
   listening.add(plot);
-  for (const name of ["plotly_hover", "plotly_click"]) plot.on(name, ({ points: [point] }) => announce(name, plot, point));
+  for (const name of ["plotly_hover", "plotly_click"]) {
+    plot.on(name, ({ points: [point] }) => announce(name, plot, point));
+  }
   return plot;
 }
 
 /** @type {(name: string, plot: Plot, point: {x: number, y: number, z: number}) => void} */
 function announce(name, plot, { x, y, z }) {
   const rows = plot.layout.meta?.rows;
-  if (rows) dispatchEvent(new CustomEvent(name, { detail: { rows: [rows[y], rows[x]], weight: z } }));
+  if (rows) {
+    dispatchEvent(new CustomEvent(name, { detail: { rows: [rows[y], rows[x]], weight: z } }));
+  }
 }

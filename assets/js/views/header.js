@@ -6,15 +6,21 @@ import { progressOf } from "./pieces.js";
 import { Group, h, usePage } from "./react.js";
 
 /** @type {View} */
-export const Brand = () => h(Group, h("img", { src: "/assets/logo.svg", alt: "" }), h("h1", "jgcviz"));
+export const Brand = () =>
+  h(Group, h("img", { src: "/assets/logo.svg", alt: "" }), h("h1", "jgcviz"));
 
 /** @type {View} */
 export function Header() {
   const { state, dispatch } = usePage();
   const { status, labels, pending } = state;
   const waiting = unsent(state).length;
-  const [kind, words] = state.unsaved ? ["failed", `${number(waiting)} not saved`] : waiting ? ["saving", "saving…"] : ["saved", "saved"];
-  const opens = (/** @type {"author" | "keys"} */ kind) => () => dispatch("set", { dialog: { kind } });
+  const [kind, words] = state.unsaved
+    ? ["failed", `${number(waiting)} not saved`]
+    : waiting
+      ? ["saving", "saving…"]
+      : ["saved", "saved"];
+  const opens = (/** @type {"author" | "keys"} */ kind) => () =>
+    dispatch("set", { dialog: { kind } });
   const link = (/** @type {string} */ name) =>
     h(
       "a",
@@ -31,14 +37,34 @@ export function Header() {
     h("nav", ["Label", "Graph", "Study", "Data"].map(link)),
     h("span.grow"),
     h("#activity", !state.offline && (progressOf(status?.solver) || progressOf(status?.mapper))),
-    h("span#save-state", { className: kind, role: "status" }, labels && `${number(labels.labeled)} labeled · ${words}`),
-    h("button#author", { title: "The name that your actions are saved under", onClick: opens("author") }, state.author || "Your name"),
+    h(
+      "span#save-state",
+      { className: kind, role: "status" },
+      labels && `${number(labels.labeled)} labeled · ${words}`,
+    ),
+    h(
+      "button#author",
+      { title: "The name that your actions are saved under", onClick: opens("author") },
+      state.author || "Your name",
+    ),
     h(
       "button#undo",
-      { title: "Undo (Z)", disabled: !status?.canUndo && !state.done.length && !pending.length, onClick: () => dispatch("undo") },
+      {
+        title: "Undo (Z)",
+        disabled: !status?.canUndo && !state.done.length && !pending.length,
+        onClick: () => dispatch("undo"),
+      },
       "Undo",
     ),
-    h("button#redo", { title: "Redo (Y)", disabled: !status?.canRedo && !state.undone.length, onClick: () => dispatch("redo") }, "Redo"),
+    h(
+      "button#redo",
+      {
+        title: "Redo (Y)",
+        disabled: !status?.canRedo && !state.undone.length,
+        onClick: () => dispatch("redo"),
+      },
+      "Redo",
+    ),
     h("button#show-keys", { title: "List the keys (?)", onClick: opens("keys") }, "Keys"),
     h(Export),
   );
@@ -54,7 +80,8 @@ export function Alerts() {
       : state.offline,
     solver?.failure && `The model failed (${solver.failure}). You can still label and export.`,
     mapper?.failure && `The map failed (${mapper.failure}). You can still label and export.`,
-    encoder?.failure && `${counted(encoder.waiting, "sample")} could not be encoded (${encoder.failure}). You can label the others.`,
+    encoder?.failure &&
+      `${counted(encoder.waiting, "sample")} could not be encoded (${encoder.failure}). You can label the others.`,
   ];
   const { samples } = state.facts;
   return h(

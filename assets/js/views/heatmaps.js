@@ -11,33 +11,56 @@ export function HeatmapsCard() {
   const { heatmaps } = usePage().state;
   if (!heatmaps) return h("#heatmaps.heatmaps");
   const { side, within, basis } = heatmaps;
-  const [initial, final] = within.map((share) => (share === null ? "No classes yet" : `${percent(share, 1)} of all weight within classes`));
+  const [initial, final] = within.map((share) =>
+    share === null ? "No classes yet" : `${percent(share, 1)} of all weight within classes`,
+  );
   const tiles = [
     ["initial", "Initial S", initial ?? "Ordered by the predictions"],
     ["final", "Final S", final ?? "Neat blocks are no proof of accuracy"],
-    ["ideal", `Ideal S, from ${basis}`, `${side.ids.length} samples near borders${side.marked === null ? "" : "; ▸ last label"}`],
+    [
+      "ideal",
+      `Ideal S, from ${basis}`,
+      `${side.ids.length} samples near borders${side.marked === null ? "" : "; ▸ last label"}`,
+    ],
   ];
   return h(
     "#heatmaps.heatmaps",
-    tiles.map(([name, title, caption], at) => h("div", h(`h2#title-${name}`, title), h("p", caption), h(Heatmap, { heatmaps, name, at }))),
+    tiles.map(([name, title, caption], at) =>
+      h("div", h(`h2#title-${name}`, title), h("p", caption), h(Heatmap, { heatmaps, name, at })),
+    ),
   );
 }
 
 /** @type {View<{heatmaps: Heatmaps, name: string, at: number}>} */
 function Heatmap({ heatmaps, name, at }) {
-  const [{ facts }, ref] = [usePage().state, useRef(/** @type {HTMLCanvasElement | null} */ (null))];
+  const [{ facts }, ref] = [
+    usePage().state,
+    useRef(/** @type {HTMLCanvasElement | null} */ (null)),
+  ];
   const [{ ids, names }, cells] = [heatmaps.side, heatmaps.cells[at]];
   useEffect(
-    () => paint(/** @type {CanvasRenderingContext2D} */ (ref.current?.getContext("2d")), heatmaps, cells, facts),
+    () =>
+      paint(
+        /** @type {CanvasRenderingContext2D} */ (ref.current?.getContext("2d")),
+        heatmaps,
+        cells,
+        facts,
+      ),
     [heatmaps, cells, facts],
   );
 
   /** @param {React.PointerEvent<HTMLElement>} event */
   function onPointerMove({ currentTarget, nativeEvent: { offsetX, offsetY } }) {
-    const [row, column] = [offsetY, offsetX].map((pixel) => Math.floor((pixel / currentTarget.clientWidth) * (ids.length + BAND)) - BAND);
-    const weight = cells && `\nweight ${(cells.find((cell) => cell[0] === row && cell[1] === column)?.[2] ?? 0).toFixed(3)}`;
+    const [row, column] = [offsetY, offsetX].map(
+      (pixel) => Math.floor((pixel / currentTarget.clientWidth) * (ids.length + BAND)) - BAND,
+    );
+    const weight =
+      cells &&
+      `\nweight ${(cells.find((cell) => cell[0] === row && cell[1] === column)?.[2] ?? 0).toFixed(3)}`;
     currentTarget.title =
-      row in ids && column in ids ? `${ids[row]} (${names[row]})\nto ${ids[column]} (${names[column]})${weight ?? ""}` : "";
+      row in ids && column in ids
+        ? `${ids[row]} (${names[row]})\nto ${ids[column]} (${names[column]})${weight ?? ""}`
+        : "";
   }
 
   const size = (ids.length + BAND) * CELL;
@@ -54,7 +77,11 @@ function Heatmap({ heatmaps, name, at }) {
   );
 }
 
-/** With no cells, the ideal graph. @type {(pen: CanvasRenderingContext2D, heatmaps: Heatmaps, cells: number[][] | undefined, facts: Facts) => void} */
+/**
+ * With no cells, the ideal graph.
+ * @type {(pen: CanvasRenderingContext2D, heatmaps: Heatmaps, cells: number[][] | undefined, facts:
+ *   Facts) => void}
+ */
 function paint(pen, { side: { names, colours, marked }, top, classed }, cells, facts) {
   pen.reset();
   pen.setTransform(CELL, 0, 0, CELL, BAND * CELL, BAND * CELL);

@@ -10,8 +10,13 @@ import { h, usePage, useState } from "./react.js";
 export function LowerCard() {
   const { state, dispatch } = usePage();
   const [{ lower, facts, found, sort }, [size, setSize]] = [state, useState(110)];
-  const tabs = { ...(facts.pictures && { gallery: "Gallery" }), table: "List", heatmaps: "Heatmaps" };
-  const canCheck = Boolean(found?.rows.length) && classes(state).some(({ human, assigned }) => assigned > human);
+  const tabs = {
+    ...(facts.pictures && { gallery: "Gallery" }),
+    table: "List",
+    heatmaps: "Heatmaps",
+  };
+  const canCheck =
+    Boolean(found?.rows.length) && classes(state).some(({ human, assigned }) => assigned > human);
   const slider = h("input", {
     type: "range",
     min: 60,
@@ -38,10 +43,16 @@ export function LowerCard() {
       lower !== "heatmaps" &&
         h(
           "button",
-          { disabled: !canCheck, title: "Confirm or mend these predictions, many at once (C)", onClick: () => dispatch("check", true) },
+          {
+            disabled: !canCheck,
+            title: "Confirm or mend these predictions, many at once (C)",
+            onClick: () => dispatch("check", true),
+          },
           "Check by the screenful",
         ),
     ),
-    lower === "heatmaps" ? h(HeatmapsCard) : h(SampleList, { key: lower, size: lower === "gallery" ? size : undefined }),
+    lower === "heatmaps"
+      ? h(HeatmapsCard)
+      : h(SampleList, { key: lower, size: lower === "gallery" ? size : undefined }),
   );
 }

@@ -1,6 +1,10 @@
 import { h, useLayoutEffect, usePage, useRef } from "./react.js";
 
-/** Each choice gets the form's values. The first is the default. @type {View<{title: string, choices?: Record<string, (values: Record<string, string>) => void>, danger?: string}>} */
+/**
+ * Each choice gets the form's values. The first is the default.
+ * @type {View<{title: string, choices?: Record<string, (values: Record<string, string>) => void>,
+ *   danger?: string}>}
+ */
 export function Dialog({ title, choices = {}, danger, children }) {
   const { dispatch, page } = usePage();
   const ref = useRef(/** @type {HTMLDialogElement | null} */ (null));
@@ -15,14 +19,23 @@ export function Dialog({ title, choices = {}, danger, children }) {
   /** @param {React.FormEvent} event */
   function onSubmit(event) {
     event.preventDefault();
-    const [asked, { submitter }] = [page.state.dialog, /** @type {SubmitEvent} */ (event.nativeEvent)];
-    const values = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target))));
+    const [asked, { submitter }] = [
+      page.state.dialog,
+      /** @type {SubmitEvent} */ (event.nativeEvent),
+    ];
+    const values = /** @type {Record<string, string>} */ (
+      Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)))
+    );
     choices[submitter?.textContent ?? ""]?.(values);
     if (page.state.dialog === asked) close();
   }
 
   const buttons = names.map((name, place) =>
-    h("button", { type: "submit", className: name === danger ? "danger" : place ? "" : "primary" }, name),
+    h(
+      "button",
+      { type: "submit", className: name === danger ? "danger" : place ? "" : "primary" },
+      name,
+    ),
   );
   const cancel = h("button", { onClick: close }, names.length ? "Cancel" : "Close");
   return h(

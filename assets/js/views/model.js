@@ -24,7 +24,10 @@ export function ModelCard() {
 
 /** @param {ModelForm} form */
 function summaryOf({ spec, models, parameters, views, account, warnings, lacksEncoder }) {
-  const [used, changed] = [views.filter((view) => view.on).length, parameters.filter(({ value, usual }) => value !== usual).length];
+  const [used, changed] = [
+    views.filter((view) => view.on).length,
+    parameters.filter(({ value, usual }) => value !== usual).length,
+  ];
   return [
     h("p.name", new Map(models).get(spec.name)),
     h(
@@ -33,21 +36,40 @@ function summaryOf({ spec, models, parameters, views, account, warnings, lacksEn
       changed > 0 && ` · ${counted(changed, "setting")} changed`,
     ),
     warnings.map((warning) => h("p.warning.name", { role: "status" }, warning)),
-    account.map(([heading, phrase]) => h("p.account", { title: phrase }, h("b", heading), ` ${phrase}`)),
-    lacksEncoder && h("a.warning", { href: "#data" }, "No pretrained model, so expect more mistakes. How to get one"),
+    account.map(([heading, phrase]) =>
+      h("p.account", { title: phrase }, h("b", heading), ` ${phrase}`),
+    ),
+    lacksEncoder &&
+      h(
+        "a.warning",
+        { href: "#data" },
+        "No pretrained model, so expect more mistakes. How to get one",
+      ),
   ];
 }
 
 /** @type {View<{form: ModelForm, close: () => void}>} */
 function Editor({ form, close }) {
   const { page, state, dispatch } = usePage();
-  const [[refusal, setRefusal], [resets, setResets], edits] = [useState(""), useState(0), useRef(Promise.resolve())];
+  const [[refusal, setRefusal], [resets, setResets], edits] = [
+    useState(""),
+    useState(0),
+    useRef(Promise.resolve()),
+  ];
 
-  /** Each change starts from the result of the one before. @param {(spec: Spec) => Spec} change */
+  /**
+   * Each change starts from the result of the one before.
+   * @param {(spec: Spec) => Spec} change
+   */
   function edit(change) {
     edits.current = edits.current.then(async () => {
       try {
-        dispatch("set", { form: await call(state, "model", { model: change((page.state.form ?? form).spec), author: state.author }) });
+        dispatch("set", {
+          form: await call(state, "model", {
+            model: change((page.state.form ?? form).spec),
+            author: state.author,
+          }),
+        });
         setRefusal("");
       } catch (error) {
         setRefusal(
@@ -59,7 +81,10 @@ function Editor({ form, close }) {
 
   const settings = form.parameters.map((parameter) => {
     const set = (/** @type {Setting} */ value) =>
-      edit((spec) => ({ ...spec, [parameter.name]: value === parameter.usual ? undefined : value }));
+      edit((spec) => ({
+        ...spec,
+        [parameter.name]: value === parameter.usual ? undefined : value,
+      }));
     return h(
       "label.setting",
       { key: `${resets} ${form.spec.name} ${parameter.name}`, title: parameter.name },
@@ -69,26 +94,51 @@ function Editor({ form, close }) {
   });
   const views = form.views.map(({ name, on, weight }) => {
     const onChange = () =>
-      edit((spec) => ({ ...spec, views_off: [...(spec.views_off ?? []).filter((other) => other !== name), ...(on ? [name] : [])] }));
-    const share = h("span.weight", { style: { "--share": weight ?? 0 } }, weight === null ? (on ? "…" : "off") : percent(weight));
+      edit((spec) => ({
+        ...spec,
+        views_off: [
+          ...(spec.views_off ?? []).filter((other) => other !== name),
+          ...(on ? [name] : []),
+        ],
+      }));
+    const share = h(
+      "span.weight",
+      { style: { "--share": weight ?? 0 } },
+      weight === null ? (on ? "…" : "off") : percent(weight),
+    );
     return h(
       ".setting",
-      h("label.check", { title: name }, h("input", { type: "checkbox", checked: on, onChange }), h("span.name", name)),
+      h(
+        "label.check",
+        { title: name },
+        h("input", { type: "checkbox", checked: on, onChange }),
+        h("span.name", name),
+      ),
       share,
     );
   });
-  const reset = () => [edit(({ name }) => ({ name })), edits.current.then(() => setResets(resets + 1))];
+  const reset = () => [
+    edit(({ name }) => ({ name })),
+    edits.current.then(() => setResets(resets + 1)),
+  ];
   const { marking } = state;
   return h(
     "section#model-editor.card",
     {
       onKeyDown: (press) => press.key === "Escape" && [press.preventDefault(), close()],
-      onChange: ({ target }) => target instanceof HTMLElement && target.matches(":not([type=number]):hover") && target.blur(), // the next digit is meant as a label
+      onChange: ({ target }) =>
+        target instanceof HTMLElement &&
+        target.matches(":not([type=number]):hover") &&
+        target.blur(), // the next digit is meant as a label
     },
     h(
       ".bar",
       h("h2.grow", "Model"),
-      h("button", { title: "Restore this model’s parameters, and turn every view on", onClick: reset }, "Reset"),
+      h(
+        "button",
+        { title: "Restore this model’s parameters, and turn every view on", onClick: reset },
+        "Reset",
+      ),
       h("button.primary", { onClick: close }, "Done"),
     ),
     h(
@@ -98,7 +148,8 @@ function Editor({ form, close }) {
         {
           "aria-label": "Method",
           value: form.spec.name,
-          onChange: ({ currentTarget: { value: name } }) => edit(({ views_off }) => ({ name, views_off })),
+          onChange: ({ currentTarget: { value: name } }) =>
+            edit(({ views_off }) => ({ name, views_off })),
         },
         optionsOf(form.models),
       ),
@@ -120,18 +171,26 @@ function Editor({ form, close }) {
 
 /** @type {(parameter: Parameter, set: (value: Setting) => void) => React.ReactNode} */
 function control({ value, usual, options }, set) {
-  if (typeof usual === "boolean") return h("input", { type: "checkbox", checked: Boolean(value), onChange: () => set(!value) });
+  if (typeof usual === "boolean") {
+    return h("input", { type: "checkbox", checked: Boolean(value), onChange: () => set(!value) });
+  }
   if (options) {
     const chosen = options.findIndex(([option]) => option === value);
     return h(
       "select",
-      { value: chosen, onChange: ({ currentTarget }) => set(options[Number(currentTarget.value)][0]) },
+      {
+        value: chosen,
+        onChange: ({ currentTarget }) => set(options[Number(currentTarget.value)][0]),
+      },
       optionsOf(options.map(([, text], at) => [at, text])),
     );
   }
   // The browser's own change event waits until a number is finished, and React's does not.
   const ref = (/** @type {HTMLInputElement | null} */ input) => {
-    if (input) input.onchange = () => set(input.validity.badInput ? "not a number" : input.value ? input.valueAsNumber : usual);
+    if (input) {
+      input.onchange = () =>
+        set(input.validity.badInput ? "not a number" : input.value ? input.valueAsNumber : usual);
+    }
   };
   return h("input", {
     ref,

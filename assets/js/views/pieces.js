@@ -11,7 +11,8 @@ export const colourOf = ({ palette, noClassColour }, one) =>
   typeof one?.colour === "number" ? palette[one.colour % palette.length] : noClassColour;
 
 /** @type {(facts: Facts, one?: LabelClass) => string} */
-export const symbolOf = ({ palette }, one) => SYMBOLS[Math.floor((one?.colour ?? 0) / palette.length) % SYMBOLS.length];
+export const symbolOf = ({ palette }, one) =>
+  SYMBOLS[Math.floor((one?.colour ?? 0) / palette.length) % SYMBOLS.length];
 
 /** @type {View<{one?: LabelClass}>} */
 function Swatch({ one }) {
@@ -23,23 +24,39 @@ function Swatch({ one }) {
 export const swatch = (one) => h(Swatch, { one });
 
 /** @param {LabelClass} one */
-export const keyed = (one) => [h("kbd", KEYS[one.key ?? -1]), swatch(one), h("span.name", breakable(one.name))];
+export const keyed = (one) => [
+  h("kbd", KEYS[one.key ?? -1]),
+  swatch(one),
+  h("span.name", breakable(one.name)),
+];
 
 /** @type {(text: React.ReactNode) => React.ReactNode} */
 export const hint = (text) => text && h("p.hint", text);
 
 /** @type {(title: string, content: React.ReactNode[]) => React.ReactNode} */
-export const section = (title, content) => content.length > 0 && h("section", h("h3", title), content);
+export const section = (title, content) =>
+  content.length > 0 && h("section", h("h3", title), content);
 
 /** @param {Work | undefined} work */
-export const progressOf = (work) => work?.busy && [h("span", `${work.step}…`), h("progress", { max: 1, value: work.share || undefined })];
+export const progressOf = (work) =>
+  work?.busy && [
+    h("span", `${work.step}…`),
+    h("progress", { max: 1, value: work.share || undefined }),
+  ];
 
-/** @type {(options: Record<string, React.ReactNode>, chosen: string, choose: (value: string) => void, hints?: Record<string, string>) => React.ReactNode} */
+/**
+ * @type {(options: Record<string, React.ReactNode>, chosen: string, choose: (value: string) =>
+ *   void, hints?: Record<string, string>) => React.ReactNode}
+ */
 export const segments = (options, chosen, choose, hints) =>
   h(
     ".segments",
     Object.entries(options).map(([value, text]) =>
-      h("button", { "aria-pressed": value === chosen, title: hints?.[value], onClick: () => choose(value) }, text),
+      h(
+        "button",
+        { "aria-pressed": value === chosen, title: hints?.[value], onClick: () => choose(value) },
+        text,
+      ),
     ),
   );
 
@@ -53,14 +70,24 @@ export function usePreview(row, { whole = false } = {}) {
   const update = () => setLoaded(previews.known.get(row));
   useEffect(() => {
     if (!previews.known.has(row)) previews.load([row]).then(update);
-    if (whole && previews.known.get(row)?.is_cut !== false) previews.loadWhole(row).then(update, () => {});
+    if (whole && previews.known.get(row)?.is_cut !== false) {
+      previews.loadWhole(row).then(update, () => {});
+    }
   }, [previews, row, whole]);
   return previews.known.get(row);
 }
 
-/** Calls `onShown` once the sample's content, and its picture if it has one, are there. @param {number} row @param {() => void} onShown */
+/**
+ * Calls `onShown` once the sample's content, and its picture if it has one, are there.
+ * @param {number} row
+ * @param {() => void} onShown
+ */
 export function useShown(row, onShown, { whole = false } = {}) {
-  const [{ state }, preview, ref] = [usePage(), usePreview(row, { whole }), useRef(/** @type {HTMLImageElement | null} */ (null))];
+  const [{ state }, preview, ref] = [
+    usePage(),
+    usePreview(row, { whole }),
+    useRef(/** @type {HTMLImageElement | null} */ (null)),
+  ];
 
   function report() {
     const { current } = ref;
@@ -72,7 +99,15 @@ export function useShown(row, onShown, { whole = false } = {}) {
   return {
     preview,
     picture:
-      state.facts.pictures && h("img", { key: row, ref, src: urlOf(state, `pictures/${row}`), alt: "", draggable: false, onLoad: report }),
+      state.facts.pictures &&
+      h("img", {
+        key: row,
+        ref,
+        src: urlOf(state, `pictures/${row}`),
+        alt: "",
+        draggable: false,
+        onLoad: report,
+      }),
   };
 }
 
@@ -100,16 +135,29 @@ export function Likeness({ row }) {
     : h(Snippet, { row });
 }
 
-/** A button that shows a sample, underlined in its class's colour. It selects it, unless told otherwise. @type {View<{row: number, one?: LabelClass, title?: string, onClick?: () => void}>} */
+/**
+ * A button that shows a sample, underlined in its class's colour. It selects it, unless told
+ * otherwise.
+ * @type {View<{row: number, one?: LabelClass, title?: string, onClick?: () => void}>}
+ */
 export function Tile({ row, one, ...more }) {
   const { state, dispatch } = usePage();
   const style = { "--colour": one ? colourOf(state.facts, one) : "transparent" };
   return h(
     "button.tile",
-    { style, "data-row": row, "aria-label": `Row ${row}`, onClick: () => dispatch("select", { rows: [row] }), ...more },
+    {
+      style,
+      "data-row": row,
+      "aria-label": `Row ${row}`,
+      onClick: () => dispatch("select", { rows: [row] }),
+      ...more,
+    },
     h(Likeness, { row }),
   );
 }
 
-/** Lets a name such as `card_not_working` wrap between its words. @type {(name: string) => React.ReactNode} */
+/**
+ * Lets a name such as `card_not_working` wrap between its words.
+ * @type {(name: string) => React.ReactNode}
+ */
 export const breakable = (name) => name.split(/(?<=[_/.])/).map((part) => [part, h("wbr")]);

@@ -13,7 +13,12 @@ export function ProgressCard() {
   const figures = labels && [
     figure("Labeled", `${number(labels.labeled)} of ${number(facts.samples)}`),
     labels.unreached ? figure("No label reaches", number(labels.unreached)) : null,
-    labels.accuracy !== null && figure("Accuracy", percent(labels.accuracy, 1), "On the unlabeled samples, against the ground truth"),
+    labels.accuracy !== null &&
+      figure(
+        "Accuracy",
+        percent(labels.accuracy, 1),
+        "On the unlabeled samples, against the ground truth",
+      ),
   ];
   const steps = insights?.steps ?? [];
   const changes = steps.map(({ changed }) => changed);
@@ -29,10 +34,17 @@ export function ProgressCard() {
     h("dl#progress.figures", figures),
     h(
       "#churn",
-      h(".heading.hint", h("span", "Predictions changed"), steps.length > 0 && h("span", `last: ${number(changes[changes.length - 1])}`)),
+      h(
+        ".heading.hint",
+        h("span", "Predictions changed"),
+        steps.length > 0 && h("span", `last: ${number(changes[changes.length - 1])}`),
+      ),
       h(
         ".bars",
-        { role: "img", "aria-label": `Predictions changed by recent labels: ${changes.join(", ") || "none yet"}` },
+        {
+          role: "img",
+          "aria-label": `Predictions changed by recent labels: ${changes.join(", ") || "none yet"}`,
+        },
         steps.length ? bars : h("span.hint", "A bar for each label you give"),
       ),
     ),

@@ -8,20 +8,34 @@ import { h, usePage, useState } from "./react.js";
 
 const SHOWN = 10;
 const RECENT = 20; // answers of a hunt
-const STRATEGIES = { influence: "Doubt and influence", margin: "Smallest margin", entropy: "Highest entropy", random: "Random" };
+const STRATEGIES = {
+  influence: "Doubt and influence",
+  margin: "Smallest margin",
+  entropy: "Highest entropy",
+  random: "Random",
+};
 
 /** @type {(state: State, id: number) => React.ReactNode} */
-export const named = (state, id) => h("span.name", swatch(classById(state, id)), " ", classById(state, id)?.name);
+export const named = (state, id) =>
+  h("span.name", swatch(classById(state, id)), " ", classById(state, id)?.name);
 
 /** @type {View} */
 export function QueueCard() {
   const { state } = usePage();
   const [tab, setTab] = useState("next");
-  const tabs = { next: "Up next", pairs: "Mixed pairs", review: ["Review", h("span#review-count", state.insights?.review.length || "")] };
+  const tabs = {
+    next: "Up next",
+    pairs: "Mixed pairs",
+    review: ["Review", h("span#review-count", state.insights?.review.length || "")],
+  };
   return h(
     "section#queue-card.card.telling",
     segments(tabs, tab, setTab),
-    tab === "next" ? h(UpNext) : tab === "pairs" ? h(Pairs, { onChosen: () => setTab("next") }) : h(Review),
+    tab === "next"
+      ? h(UpNext)
+      : tab === "pairs"
+        ? h(Pairs, { onChosen: () => setTab("next") })
+        : h(Review),
   );
 }
 
@@ -31,23 +45,41 @@ function UpNext() {
   const tiles = upcoming(state)
     .slice(0, SHOWN)
     .map((offer) =>
-      h(Tile, { key: offer.row, row: offer.row, title: offer.why, onClick: () => dispatch("select", selectionOf(state, offer)) }),
+      h(Tile, {
+        key: offer.row,
+        row: offer.row,
+        title: offer.why,
+        onClick: () => dispatch("select", selectionOf(state, offer)),
+      }),
     );
   const { seeking } = state.asking;
-  const sought = state.labels?.classes.filter(({ assigned, id }) => assigned || id === seeking) ?? [];
+  const sought =
+    state.labels?.classes.filter(({ assigned, id }) => assigned || id === seeking) ?? [];
   const recent = state.done
-    .filter(({ groups, selection }) => groups && seeking !== undefined && selection.seeking === seeking)
+    .filter(
+      ({ groups, selection }) => groups && seeking !== undefined && selection.seeking === seeking,
+    )
     .slice(-RECENT);
   const hits = recent.filter(({ groups }) => groups?.[0].class === seeking).length;
   /** @param {React.FormEvent<HTMLInputElement>} event */
   function onChange({ currentTarget }) {
     const { value } = currentTarget;
-    dispatch("ask", value in STRATEGIES ? { strategy: value, seeking: undefined } : { seeking: Number(value), pair: null });
+    dispatch(
+      "ask",
+      value in STRATEGIES
+        ? { strategy: value, seeking: undefined }
+        : { seeking: Number(value), pair: null },
+    );
     currentTarget.blur(); // the next digit is meant as a label
   }
   return h(
     "#up-next.pane",
-    h("#queue", tiles.length ? h(".tiles", tiles) : hint(state.exhausted ? "Nothing is waiting." : "Choosing samples…")),
+    h(
+      "#queue",
+      tiles.length
+        ? h(".tiles", tiles)
+        : hint(state.exhausted ? "Nothing is waiting." : "Choosing samples…"),
+    ),
     h(
       "label#queue-order.bar",
       h("span.hint", "Ask by"),
@@ -55,9 +87,18 @@ function UpNext() {
         "select",
         { value: seeking ?? state.asking.strategy, onChange },
         optionsOf(Object.entries(STRATEGIES)),
-        h("optgroup", { label: "Hunt a rare class" }, optionsOf(sought.map(({ id, name }) => [id ?? "", `Hunt: ${name}`]))),
+        h(
+          "optgroup",
+          { label: "Hunt a rare class" },
+          optionsOf(sought.map(({ id, name }) => [id ?? "", `Hunt: ${name}`])),
+        ),
       ),
-      recent.length > 0 && h("b#hit-rate", { title: "Of your last answers in this hunt" }, `${hits} of ${recent.length}`),
+      recent.length > 0 &&
+        h(
+          "b#hit-rate",
+          { title: "Of your last answers in this hunt" },
+          `${hits} of ${recent.length}`,
+        ),
     ),
   );
 }
@@ -65,7 +106,9 @@ function UpNext() {
 /** @type {View<{onChosen: () => void}>} */
 function Pairs({ onChosen }) {
   const { state, dispatch } = usePage();
-  const pairs = state.insights?.pairs.filter(({ classes }) => classes.every((id) => classById(state, id))) ?? [];
+  const pairs =
+    state.insights?.pairs.filter(({ classes }) => classes.every((id) => classById(state, id))) ??
+    [];
   const rows = pairs.map(({ classes: pair, close_calls }) => {
     const button = h(
       "button.pair",
@@ -81,14 +124,19 @@ function Pairs({ onChosen }) {
   });
   return h(
     "#pairs.pane",
-    rows.length ? h("table", h("tbody", h("tr", h("th", "Still mixed"), h("th", "Close calls")), rows)) : hint("No two classes are mixed."),
+    rows.length
+      ? h("table", h("tbody", h("tr", h("th", "Still mixed"), h("th", "Close calls")), rows))
+      : hint("No two classes are mixed."),
   );
 }
 
 /** @type {View} */
 function Review() {
   const { state, dispatch } = usePage();
-  const [{ review = [], checking, checkFailure }, { rows, from }] = [state.insights ?? {}, state.selection];
+  const [{ review = [], checking, checkFailure }, { rows, from }] = [
+    state.insights ?? {},
+    state.selection,
+  ];
   const entries = review.map(({ row, label, why }) =>
     h(
       "button.doubt",
@@ -100,7 +148,11 @@ function Review() {
         onClick: () => dispatch("select", { rows: [row], why, from: "review" }),
       },
       state.facts.pictures && h(Likeness, { row }),
-      h("span.words", h("span.name", h("b", named(state, label)), " · sample ", h(Id, { row })), h("span.hint.name", why)),
+      h(
+        "span.words",
+        h("span.name", h("b", named(state, label)), " · sample ", h(Id, { row })),
+        h("span.hint.name", why),
+      ),
     ),
   );
   return h(

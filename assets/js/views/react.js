@@ -4,15 +4,26 @@ export const { useEffect, useLayoutEffect, useMemo, useRef, useState } = React;
 
 const PageContext = React.createContext(/** @type {{page: Page, state: State} | null} */ (null));
 
-/** `h("button#id.primary", attributes, ...children)`. The attributes are optional, and children need no keys. @type {Build} */
+/**
+ * `h("button#id.primary", attributes, ...children)`. The attributes are optional, and children need
+ * no keys.
+ * @type {Build}
+ */
 export const h = (/** @type {string | View} */ tag, /** @type {unknown[]} */ ...rest) => {
   const hasProps = rest[0]?.constructor === Object && !React.isValidElement(rest[0]);
-  const [props, children] = [/** @type {Attributes} */ (hasProps ? rest.shift() : {}), /** @type {React.ReactNode[]} */ (rest.flat(4))];
+  const [props, children] = [
+    /** @type {Attributes} */ (hasProps ? rest.shift() : {}),
+    /** @type {React.ReactNode[]} */ (rest.flat(4)),
+  ];
   if (typeof tag !== "string") return React.createElement(tag, props, ...children);
   const [head, ...classes] = tag.split(".");
   const [name, id] = head.split("#");
   const className = [...classes, props.className].filter(Boolean).join(" ") || undefined;
-  return React.createElement(name || "div", { id, ...(name === "button" && { type: "button" }), ...props, className }, ...children);
+  return React.createElement(
+    name || "div",
+    { id, ...(name === "button" && { type: "button" }), ...props, className },
+    ...children,
+  );
 };
 
 /** @type {View} */
@@ -25,7 +36,11 @@ export function Provider({ page, children }) {
   return React.createElement(PageContext.Provider, { value: { page, state } }, children);
 }
 
-/** What a person does shows at once. The server's answers, which come in bursts, share one rendering. @type {(page: Page) => Store["subscribe"]} */
+/**
+ * What a person does shows at once. The server's answers, which come in bursts, share one
+ * rendering.
+ * @type {(page: Page) => Store["subscribe"]}
+ */
 const onceAFrame = (page) => (notify) => {
   let frame = 0;
   return page.subscribe(() => {
@@ -40,9 +55,14 @@ export function usePage() {
   return { page, state, dispatch: page.dispatch };
 }
 
-/** @param {Element} element @param {React.ReactNode} content */
+/**
+ * @param {Element} element
+ * @param {React.ReactNode} content
+ */
 export function render(element, content) {
-  const root = /** @type {typeof import("react-dom/client")} */ (/** @type {unknown} */ (ReactDOM)).createRoot(element);
+  const root = /** @type {typeof import("react-dom/client")} */ (
+    /** @type {unknown} */ (ReactDOM)
+  ).createRoot(element);
   root.render(content);
   return root;
 }

@@ -4,8 +4,19 @@ import { number } from "../words.js";
 import { optionsOf } from "./pieces.js";
 import { h } from "./react.js";
 
-const ROLES = { id: "Id", text: "Text", picture: "Picture", feature: "Feature", shown: "Shown only", labels: "Labels", truth: "Truth" };
-/** Each option's flag, its name on the page, and its hint or its choices. @type {Record<string, [string, string, string | Record<string, Setting>]>} */
+const ROLES = {
+  id: "Id",
+  text: "Text",
+  picture: "Picture",
+  feature: "Feature",
+  shown: "Shown only",
+  labels: "Labels",
+  truth: "Truth",
+};
+/**
+ * Each option's flag, its name on the page, and its hint or its choices.
+ * @type {Record<string, [string, string, string | Record<string, Setting>]>}
+ */
 const FIELDS = {
   unlabeled: ["unlabeled", "Means no label", "Unknown; n/a"],
   encoding: ["encoding", "Encoding", "cp1251"],
@@ -23,13 +34,26 @@ const FIELDS = {
   image_shape: ["image-shape", "Image shape", "28x28"],
   image_order: ["image-order", "Pixels run", { "row by row": "C", "column by column": "F" }],
 };
-const SINGLES = { id_column: ["id", "Ids"], labels: ["labels", "Labels"], truth: ["truth", "Truth"] };
+const SINGLES = {
+  id_column: ["id", "Ids"],
+  labels: ["labels", "Labels"],
+  truth: ["truth", "Truth"],
+};
 /** @type {Record<string, string>} */
 const WORDS = {
   ...Object.fromEntries(Object.values(FIELDS).map(([flag, name]) => [flag, name])),
-  ...{ "id-column": "Ids", labels: "Labels", truth: "Truth", "text-column": "Text", "image-column": "Picture" },
+  ...{
+    "id-column": "Ids",
+    labels: "Labels",
+    truth: "Truth",
+    "text-column": "Text",
+    "image-column": "Picture",
+  },
   ...{ ignore: "Shown only", role: "Feature", header: "Header: yes", "no-header": "Header: no" },
-  ...{ "combine rows": "Like files are: more samples", "combine columns": "Like files are: more views" },
+  ...{
+    "combine rows": "Like files are: more samples",
+    "combine columns": "Like files are: more views",
+  },
 };
 
 /** @param {string} message */
@@ -38,10 +62,19 @@ export const inPageWords = (message) =>
     WORDS[name] ? `“${WORDS[name]}${none ? ": None" : ""}”` : flag,
   );
 
-/** A role that only one column can have leaves the column that had it. @type {(options: Reading, column: string, role: string) => Reading} */
+/**
+ * A role that only one column can have leaves the column that had it.
+ * @type {(options: Reading, column: string, role: string) => Reading}
+ */
 export function withRole({ roles = {}, ...options }, column, role) {
-  const kept = Object.entries(roles).filter(([, other]) => other !== role || ["feature", "shown"].includes(role));
-  return { ...options, [role === "id" ? "id_column" : role]: undefined, roles: { ...Object.fromEntries(kept), [column]: role } };
+  const kept = Object.entries(roles).filter(
+    ([, other]) => other !== role || ["feature", "shown"].includes(role),
+  );
+  return {
+    ...options,
+    [role === "id" ? "id_column" : role]: undefined,
+    roles: { ...Object.fromEntries(kept), [column]: role },
+  };
 }
 
 /** @type {(options: Reading, role: string) => Reading} */
@@ -50,9 +83,12 @@ export function withoutRole({ roles = {}, ...options }, role) {
   return { ...options, roles: Object.fromEntries(kept) };
 }
 
-/** @type {(table: FirstRows, options: Reading, set: (options: Reading) => void) => React.ReactNode} */
+/**
+ * @type {(table: FirstRows, options: Reading, set: (options: Reading) => void) => React.ReactNode}
+ */
 export function firstRows({ title, rows, width, columns }, options, set) {
-  const roleOf = (/** @type {FirstRows["columns"][0]} */ { name, role }) => options.roles?.[name] ?? role ?? "";
+  const roleOf = (/** @type {FirstRows["columns"][0]} */ { name, role }) =>
+    options.roles?.[name] ?? role ?? "";
   const heads = columns.map((column) =>
     h(
       "th",
@@ -74,7 +110,9 @@ export function firstRows({ title, rows, width, columns }, options, set) {
   const lines = columns[0]?.cells.map((_, row) =>
     h(
       "tr",
-      columns.map((column) => h("td", { className: roleOf(column), title: column.cells[row] }, column.cells[row])),
+      columns.map((column) =>
+        h("td", { className: roleOf(column), title: column.cells[row] }, column.cells[row]),
+      ),
     ),
   );
   const size = `${number(rows)} rows, ${columns.length < width ? `${columns.length} of ` : ""}${number(width)} columns`;
@@ -86,17 +124,27 @@ export function firstRows({ title, rows, width, columns }, options, set) {
   );
 }
 
-/** @type {(status: DraftStatus, options: Reading, set: (options: Reading) => void) => React.ReactNode} */
+/**
+ * @type {(status: DraftStatus, options: Reading, set: (options: Reading) => void) =>
+ *   React.ReactNode}
+ */
 export function singleRoles({ tables, names }, options, set) {
   const columns = tables.flatMap((table) => table.columns);
   const choice = (/** @type {string} */ option, /** @type {string[]} */ [role, name]) => {
     const files = role === "id" || names.length < 2 ? [] : names;
     const roles = Object.entries(options.roles ?? {});
-    const found = role === "id" ? tables.find(({ ids }) => ids)?.ids : columns.find((column) => column.role === role)?.name;
+    const found =
+      role === "id"
+        ? tables.find(({ ids }) => ids)?.ids
+        : columns.find((column) => column.role === role)?.name;
     const choose = (/** @type {string} */ value) =>
       set(
         value === "none" || files.includes(value)
-          ? { ...options, [option]: value, roles: Object.fromEntries(roles.filter(([, other]) => other !== role)) }
+          ? {
+              ...options,
+              [option]: value,
+              roles: Object.fromEntries(roles.filter(([, other]) => other !== role)),
+            }
           : withRole(options, value, role),
       );
     const value = `${options[option] ?? roles.find(([, other]) => other === role)?.[0] ?? found ?? "none"}`;
@@ -122,7 +170,8 @@ export function singleRoles({ tables, names }, options, set) {
 export function otherFields(options, set) {
   const field = (/** @type {string} */ option) => {
     const [[, name, choices], value] = [FIELDS[option], options[option]];
-    const take = (/** @type {unknown} */ now) => JSON.stringify(now) !== JSON.stringify(value) && set({ ...options, [option]: now });
+    const take = (/** @type {unknown} */ now) =>
+      JSON.stringify(now) !== JSON.stringify(value) && set({ ...options, [option]: now });
     if (typeof choices !== "string") {
       const chosen = Object.keys(choices).find((text) => choices[text] === value) ?? "guess";
       return h(

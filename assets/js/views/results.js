@@ -12,20 +12,32 @@ import { h, useEffect, usePage, useState } from "./react.js";
 const DUE = { ...EVERYTHING, where: [{ field: "@due", values: ["yes"] }] };
 const LARGEST_MATRIX = 60;
 
-/** It waits for the newest model, so that it never shows a guarantee that has lapsed. @type {View} */
+/**
+ * It waits for the newest model, so that it never shows a guarantee that has lapsed.
+ * @type {View}
+ */
 export function TargetLine() {
   const { state, dispatch } = usePage();
   const [target, report] = [state.insights?.target, freshReport(state)];
   const left = state.insights?.report?.left;
   if (!target || !state.insights?.report) return;
-  if (!left)
+  if (!left) {
     return h(
       "p#target",
       { className: report ? "reached" : "hint", title: report?.guarantee ?? "" },
       report ? `✓ ${percentOf(target)}% right, with 95% confidence` : "Checking the target…",
     );
-  const onClick = () => [dispatch("audit", null), dispatch("filter", DUE), dispatch("set", { sort: "+@probability" })];
-  return h("button#target.primary", { onClick }, `Check ${number(left)} more for ${percentOf(target)}%`);
+  }
+  const onClick = () => [
+    dispatch("audit", null),
+    dispatch("filter", DUE),
+    dispatch("set", { sort: "+@probability" }),
+  ];
+  return h(
+    "button#target.primary",
+    { onClick },
+    `Check ${number(left)} more for ${percentOf(target)}%`,
+  );
 }
 
 /** @type {(share: number) => number} */
@@ -38,15 +50,24 @@ export function Results() {
   const [found, setFound] = useState(/** @type {Findings | null} */ (null));
   useEffect(() => void call(state, "findings").then(setFound, () => {}), [state.insights]);
   const report = freshReport(state);
-  const open = (/** @type {number[]} */ rows) => [dispatch("set", { dialog: null }), dispatch("audit", null), dispatch("select", { rows })];
-  const errors = found?.cells.flatMap(([said, answer, rows]) => (said === answer ? [] : rows.map((row) => ({ row, said, answer })))) ?? [];
+  const open = (/** @type {number[]} */ rows) => [
+    dispatch("set", { dialog: null }),
+    dispatch("audit", null),
+    dispatch("select", { rows }),
+  ];
+  const errors =
+    found?.cells.flatMap(([said, answer, rows]) =>
+      said === answer ? [] : rows.map((row) => ({ row, said, answer })),
+    ) ?? [];
   const target = h("input", {
     ...{ name: "target", type: "number", min: 1, max: 100, step: 0.1, required: true },
     defaultValue: percentOf(state.insights?.target ?? 0.95),
   });
   const choices = {
-    "Set the target": (/** @type {Record<string, string>} */ form) => dispatch("aim", Number(form.target) / 100),
-    "Save the report": () => saveExport(state, { format: "html" }).catch((error) => dispatch("say", causeOf(error))),
+    "Set the target": (/** @type {Record<string, string>} */ form) =>
+      dispatch("aim", Number(form.target) / 100),
+    "Save the report": () =>
+      saveExport(state, { format: "html" }).catch((error) => dispatch("say", causeOf(error))),
     "Start another…": () => dispatch("set", { dialog: { kind: "audit" } }),
   };
   return h(
@@ -59,7 +80,15 @@ export function Results() {
       hint(state.insights?.report?.grounds),
     ),
     h("label.bar", "Make my labels", target, "% right"),
-    segments({ classes: "Class by class", matrix: "Predictions against answers", errors: `Errors (${errors.length})` }, tab, setTab),
+    segments(
+      {
+        classes: "Class by class",
+        matrix: "Predictions against answers",
+        errors: `Errors (${errors.length})`,
+      },
+      tab,
+      setTab,
+    ),
     h(
       "#findings",
       { tabIndex: 0 },
@@ -72,7 +101,9 @@ export function Results() {
             : errors.map((one) => h(Mistake, { ...one, key: one.row, open })),
     ),
     tab === "classes" &&
-      hint("In brackets are 95% intervals. Precision and recall are of the audited predictions. Unfound members now carry another label."),
+      hint(
+        "In brackets are 95% intervals. Precision and recall are of the audited predictions. Unfound members now carry another label.",
+      ),
   );
 }
 
@@ -100,11 +131,16 @@ function matrix(state, { cells }, open) {
   const isSmall = (state.labels?.classes.length ?? 0) <= LARGEST_MATRIX;
   const shown =
     state.labels?.classes.filter(({ id }) =>
-      cells.some(([said, answer]) => (isSmall || said !== answer) && (id === said || id === answer)),
+      cells.some(
+        ([said, answer]) => (isSmall || said !== answer) && (id === said || id === answer),
+      ),
     ) ?? [];
   const rowsOf = new Map(cells.map(([said, answer, rows]) => [`${said} ${answer}`, rows]));
   const cell = (/** @type {LabelClass} */ said, /** @type {LabelClass} */ answer) => {
-    const [rows, title] = [rowsOf.get(`${said.id} ${answer.id}`), `Predicted ${said.name}, answered ${answer.name}`];
+    const [rows, title] = [
+      rowsOf.get(`${said.id} ${answer.id}`),
+      `Predicted ${said.name}, answered ${answer.name}`,
+    ];
     return h(
       "td",
       { className: rows && said !== answer ? "wrong" : "" },
@@ -140,7 +176,10 @@ function Mistake({ row, said, answer, open }) {
     h(
       "span.words",
       h("span.name", h("b", h(Id, { row })), " ", preview?.text?.slice(0, 200)),
-      h("span.hint.name", `Predicted ${classById(state, said)?.name ?? "a deleted class"}, answered ${classById(state, answer)?.name}`),
+      h(
+        "span.hint.name",
+        `Predicted ${classById(state, said)?.name ?? "a deleted class"}, answered ${classById(state, answer)?.name}`,
+      ),
     ),
   );
 }

@@ -8,7 +8,11 @@ import { h, usePage } from "./react.js";
 /** @type {View<{screen: Screenful | null}>} */
 export function ScreenCard({ screen }) {
   const { state, dispatch } = usePage();
-  const keys = ["Mark a stray by click or arrows, then press its class’s key. ", h("kbd", "S"), " leaves it out."];
+  const keys = [
+    "Mark a stray by click or arrows, then press its class’s key. ",
+    h("kbd", "S"),
+    " leaves it out.",
+  ];
   return h(
     "section#screen.card",
     h(
@@ -28,7 +32,9 @@ export function ScreenCard({ screen }) {
           { "data-across": state.facts.pictures ? 6 : 2 },
           screen.tiles.map((tile) => h(ScreenTile, { key: tile.row, tile })),
         )
-      : hint(state.found?.query === state.query ? "No prediction is left to check here." : "Loading…"),
+      : hint(
+          state.found?.query === state.query ? "No prediction is left to check here." : "Loading…",
+        ),
   );
 }
 
@@ -37,7 +43,9 @@ function ScreenTile({ tile: { row, one, predicted } }) {
   const { state, dispatch } = usePage();
   const { preview, picture } = useShown(row, () => dispatch("seen", row));
   const known = classes(state).find(({ name }) => name === one?.name);
-  const words = preview?.text ?? preview?.cells.map(([name, value]) => h("span.pairing", h("i", name), ` ${value}`));
+  const words =
+    preview?.text ??
+    preview?.cells.map(([name, value]) => h("span.pairing", h("i", name), ` ${value}`));
   return h(
     ".checked",
     {

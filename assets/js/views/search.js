@@ -9,10 +9,18 @@ import { hint, Id, optionsOf, swatch } from "./pieces.js";
 import { h, useEffect, useLayoutEffect, usePage, useRef, useState } from "./react.js";
 
 /** @type {Record<string, string>} */
-export const FIELDS = { "@class": "Class", "@source": "Labeled by", "@author": "Author", "@probability": "Probability" };
+export const FIELDS = {
+  "@class": "Class",
+  "@source": "Labeled by",
+  "@author": "Author",
+  "@probability": "Probability",
+};
 const TYPING_PAUSE = 120; // milliseconds
 
-/** One condition a field. @type {(query: Query, condition: Condition) => Query} */
+/**
+ * One condition a field.
+ * @type {(query: Query, condition: Condition) => Query}
+ */
 export const withCondition = (query, condition) => ({
   ...query,
   where: [...query.where.filter(({ field }) => field !== condition.field), condition],
@@ -23,12 +31,21 @@ export function SearchBar() {
   const { state, dispatch } = usePage();
   const { query, found, facts } = state;
 
-  /** @type {(name: string, content: React.ReactNode, without: Partial<Query>) => React.ReactNode} */
+  /**
+   * @type {(name: string, content: React.ReactNode, without: Partial<Query>) => React.ReactNode}
+   */
   const chip = (name, content, without) =>
     h(
       "span.chip",
       content,
-      h("button.link", { "aria-label": `Remove the filter ${name}`, onClick: () => dispatch("filter", { ...query, ...without }) }, "×"),
+      h(
+        "button.link",
+        {
+          "aria-label": `Remove the filter ${name}`,
+          onClick: () => dispatch("filter", { ...query, ...without }),
+        },
+        "×",
+      ),
     );
   const chips = query.where.map((one) =>
     chip(FIELDS[one.field] ?? one.field.replace("@due", "Left to check"), inWords(state, one), {
@@ -41,7 +58,16 @@ export function SearchBar() {
     { role: "search" },
     h(SearchBox),
     query.like.length > 0 &&
-      chip("Like", ["Like ", query.like.length > 1 ? counted(query.like.length, "sample") : h(Id, { row: query.like[0] })], { like: [] }),
+      chip(
+        "Like",
+        [
+          "Like ",
+          query.like.length > 1
+            ? counted(query.like.length, "sample")
+            : h(Id, { row: query.like[0] }),
+        ],
+        { like: [] },
+      ),
     chips,
     h("button", { onClick: () => dispatch("set", { dialog: { kind: "filter" } }) }, "Filter…"),
     isFiltering(query) && [
@@ -123,8 +149,12 @@ function placeholderOf({ meaning, texts }) {
 /** @type {(state: State, condition: Condition) => React.ReactNode} */
 function inWords(state, { field, values, low, high }) {
   if (field === "@due") return "Left to check";
-  if (field === "@class")
-    return values?.map((id) => [swatch(classById(state, Number(id))), ` ${classById(state, Number(id))?.name ?? "No class"} `]);
+  if (field === "@class") {
+    return values?.map((id) => [
+      swatch(classById(state, Number(id))),
+      ` ${classById(state, Number(id))?.name ?? "No class"} `,
+    ]);
+  }
   const range = low && high ? `${low} to ${high}` : low ? `from ${low}` : `up to ${high}`;
   return `${FIELDS[field] ?? field}: ${values?.map((value) => (value === "" ? "empty" : value)).join(", ") ?? range}`;
 }
@@ -134,7 +164,9 @@ function FilterQuestion() {
   const { state, dispatch } = usePage();
   const [field, setField] = useState("@class");
   const [loaded, setLoaded] = useState(
-    /** @type {{field: string, values?: [string, number][], low?: string, high?: string} | null} */ (null),
+    /** @type {{field: string, values?: [string, number][], low?: string, high?: string} | null} */ (
+      null
+    ),
   );
   useEffect(
     () =>
@@ -144,7 +176,8 @@ function FilterQuestion() {
       ),
     [field],
   );
-  const choices = field === "@probability" ? { low: "0", high: "1" } : loaded?.field === field ? loaded : null;
+  const choices =
+    field === "@probability" ? { low: "0", high: "1" } : loaded?.field === field ? loaded : null;
   const values = choices && "values" in choices ? choices.values : undefined;
   const earlier = state.query.where.find((one) => one.field === field);
   const chosenValue = (/** @type {string} */ text) => (field === "@class" ? Number(text) : text);
@@ -158,12 +191,31 @@ function FilterQuestion() {
   }
 
   const bound = (/** @type {"low" | "high"} */ name, /** @type {string} */ title) =>
-    h("label", title, h("input", { name, placeholder: choices?.[name], defaultValue: `${earlier?.[name] ?? ""}`, autoComplete: "off" }));
+    h(
+      "label",
+      title,
+      h("input", {
+        name,
+        placeholder: choices?.[name],
+        defaultValue: `${earlier?.[name] ?? ""}`,
+        autoComplete: "off",
+      }),
+    );
   const ticks = values?.map(([value, count], at) =>
     h(
       "label.check",
-      h("input", { type: "checkbox", name: `value${at}`, value, defaultChecked: earlier?.values?.includes(chosenValue(value)) }),
-      h("span.grow", field === "@class" ? (classes(state).find(({ id }) => id === Number(value))?.name ?? "No class") : value || "empty"),
+      h("input", {
+        type: "checkbox",
+        name: `value${at}`,
+        value,
+        defaultChecked: earlier?.values?.includes(chosenValue(value)),
+      }),
+      h(
+        "span.grow",
+        field === "@class"
+          ? (classes(state).find(({ id }) => id === Number(value))?.name ?? "No class")
+          : value || "empty",
+      ),
       h("span.hint", number(count)),
     ),
   );
@@ -172,11 +224,21 @@ function FilterQuestion() {
     { title: "Filter", choices: { Apply } },
     h(
       "select",
-      { "aria-label": "Field", value: field, onChange: ({ currentTarget }) => setField(currentTarget.value) },
+      {
+        "aria-label": "Field",
+        value: field,
+        onChange: ({ currentTarget }) => setField(currentTarget.value),
+      },
       optionsOf(Object.entries(FIELDS)),
       optionsOf(state.facts.columns.map((name) => [name, name])),
     ),
-    !choices ? hint("Loading…") : h(ticks ? ".ticks" : ".bar", { key: field }, ticks ?? [bound("low", "From"), bound("high", "To")]),
+    !choices
+      ? hint("Loading…")
+      : h(
+          ticks ? ".ticks" : ".bar",
+          { key: field },
+          ticks ?? [bound("low", "From"), bound("high", "To")],
+        ),
     ticks?.length === 200 && h("label", "Another value", h("input", { name: "other" })),
   );
 }

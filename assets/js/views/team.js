@@ -19,7 +19,8 @@ export function TeamLink() {
 /** @type {View<Team>} */
 function TeamQuestion({ counts, twice, pairs, agreed, kappa }) {
   const { state, dispatch } = usePage();
-  const Save = (/** @type {Record<string, string>} */ { percent }) => Number(percent) !== twice && dispatch("shareTwice", Number(percent));
+  const Save = (/** @type {Record<string, string>} */ { percent }) =>
+    Number(percent) !== twice && dispatch("shareTwice", Number(percent));
   const strength = kappa === null ? "" : ` Cohen’s kappa is ${kappa.toFixed(2)}.`;
   return h(
     Dialog,
@@ -33,11 +34,19 @@ function TeamQuestion({ counts, twice, pairs, agreed, kappa }) {
     h(
       "label",
       "Percent of the samples for two people",
-      h("input", { name: "percent", type: "number", min: 0, max: 100, defaultValue: twice, required: true }),
+      h("input", {
+        name: "percent",
+        type: "number",
+        min: 0,
+        max: 100,
+        defaultValue: twice,
+        required: true,
+      }),
     ),
     hint(
       `The second person does not see the first one’s label. Disagreements go to Review.${state.author ? "" : " Give your name to take part."}`,
     ),
-    pairs > 0 && h("p#agreement", `Two people agreed on ${number(agreed)} of ${number(pairs)}.${strength}`),
+    pairs > 0 &&
+      h("p#agreement", `Two people agreed on ${number(agreed)} of ${number(pairs)}.${strength}`),
   );
 }

@@ -9,10 +9,18 @@ const WHOLE = { scale: 1, origin: "50% 50%" };
 
 /** @type {View<{row: number}>} */
 export function Zoom({ row }) {
-  const [{ state }, preview, [{ scale, origin }, setZoom]] = [usePage(), usePreview(row, { whole: true }), useState(WHOLE)];
-  const by = (/** @type {number} */ factor, at = origin) => setZoom({ scale: Math.min(16, Math.max(1, scale * factor)), origin: at });
+  const [{ state }, preview, [{ scale, origin }, setZoom]] = [
+    usePage(),
+    usePreview(row, { whole: true }),
+    useState(WHOLE),
+  ];
+  const by = (/** @type {number} */ factor, at = origin) =>
+    setZoom({ scale: Math.min(16, Math.max(1, scale * factor)), origin: at });
 
-  /** The picture follows the pointer, so that every part can be reached without dragging. @param {React.MouseEvent} event */
+  /**
+   * The picture follows the pointer, so that every part can be reached without dragging.
+   * @param {React.MouseEvent} event
+   */
   function pointed({ currentTarget, clientX, clientY }) {
     const { left, top, width, height } = currentTarget.getBoundingClientRect();
     return `${(100 * (clientX - left)) / width}% ${(100 * (clientY - top)) / height}%`;
