@@ -10,10 +10,13 @@ import { h, render } from "./views/react.js";
 while (!document.getElementById("app")) await pause(10);
 const element = /** @type {HTMLElement} */ (document.getElementById("app"));
 const common = JSON.parse(element.dataset.facts ?? "{}");
-const { facts, failure } = await askLibrary(`facts${location.search}`).then(
-  (facts) => ({ facts, failure: "" }),
-  (error) => ({ facts: null, failure: causeOf(error) }),
-);
+let facts = null;
+let failure = "";
+try {
+  facts = await askLibrary(`facts${location.search}`);
+} catch (error) {
+  failure = causeOf(error);
+}
 
 export const mounted = new AbortController();
 export const page = facts && mount(element, { ...facts, ...common }, mounted.signal);

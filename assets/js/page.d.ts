@@ -1,28 +1,53 @@
 // The page's state, and the events that change it.
 
+/** The second part is the same for every project, and comes with the page's frame. */
+type Facts = ProjectFacts & { shared: boolean; palette: string[]; noClassColour: string };
+/** A class that this page has named has no id until the server has answered. */
+type Named = { id: number | null; name: string };
+type LabelClass = Named & Omit<ServerClass, "id" | "description"> & { description?: string };
+/** The samples that an audit drew. */
+type AuditDraw = Pick<OpenAudit, "id" | "rows">;
+/** How dropped files are to be read. */
+type Reading = { roles?: Record<string, string> } & Record<string, unknown>;
+/** The map, with an entry a point in each array. `classOf` holds indices into `classes`. */
+type Points = {
+  stamp: string;
+  shown: string;
+  classes: LabelClass[];
+  indexOfRow: Map<number, number>;
+  rows: Uint32Array;
+  x: Float32Array;
+  y: Float32Array;
+  classOf: Uint16Array;
+  confidence: Uint8Array;
+  marks: Uint8Array;
+};
+
+type ConfusionCell = { predicted: number; answer: number; rows: number[]; count: number };
+
 type Group = { class: number | null; name: string | null; rows: number[] };
 /**
- * `step` is what an action does to an audit, and `turns` the number of the action that it undoes or
- * redoes.
+ * A change to the project, for the server's log. An event, by contrast, changes the page's state.
+ * Released pages have left these in browsers' outboxes, so no field may be renamed.
  */
-type Deed = {
+type Action = {
   kind: string;
   name?: string;
   groups?: Group[];
   reviewed?: boolean;
+  /** The audited row that this answers, or opens again. */
   step?: { row: number; done: boolean };
+  /** The `seq` of the action that this undoes or redoes. */
   turns?: number;
 } & Record<string, unknown>;
-type Action = Deed & { client: string; seq: number; author: string; revision?: number };
-type Step = Deed & { seq?: number; selection: Selected; screen?: Screenful };
-type Selected = {
-  rows: number[];
-  why?: string;
-  from?: "review" | "graph" | "list";
-  seeking?: number;
-  second?: boolean;
-};
-type Asking = { strategy: string; pair: number[] | null; seeking?: number };
+/** It has a revision once the server has saved it. */
+type NumberedAction = Action & { client: string; seq: number; author: string; revision?: number };
+/** An action, and what was on screen before it. A skip is never sent, so it has no `seq`. */
+type UndoStep = { action: Action; seq?: number; selection: Selected; mode: Mode };
+
+/** `why` is the reason that it was suggested, and `seeking` the class that was being hunted. */
+type Selected = { rows: number[]; why?: string; seeking?: number };
+type QueueRequest = { strategy: string; pair: number[] | null; seeking?: number };
 type Condition = {
   field: string;
   values?: (string | number | null)[];
@@ -30,27 +55,41 @@ type Condition = {
   high?: string;
 };
 type Query = { text: string; like: number[]; where: Condition[] };
-/** A tile with no class is left out. `seen` are the rows that have been on screen. */
-type Screenful = { tiles: { row: number; one: Named | null; predicted: string }[]; seen: number[] };
-type Question =
-  | {
-      kind:
-        | "pick"
-        | "keys"
-        | "author"
-        | "audit"
-        | "endAudit"
-        | "export"
-        | "filter"
-        | "zoom"
-        | "team"
-        | "results";
-    }
-  | { kind: "edit"; one: LabelClass }
-  | { kind: "merge"; one: LabelClass; name: string }
-  | { kind: "overwrite"; one: Named | null; others: number[] };
+/** A tile with no class is left out. */
+type ScreenTile = { row: number; labelClass: Named | null; predicted: string };
+/** `seen` are the rows that have been on screen. */
+type Screenful = { tiles: ScreenTile[]; seen: number[] };
 
-/** The parts that no rule of the reducer depends on being changed in step. */
+/** What the person is doing. It decides what a key means, and which sample comes next. */
+type Mode =
+  /** Nothing is selected, and the queue's next suggestion will be. */
+  | { kind: "waiting" }
+  /** The selection is a suggestion, or was made by hand. The queue comes next. */
+  | { kind: "labeling" }
+  /** Someone else has labeled the selected sample, and nothing may hint at its class. */
+  | { kind: "secondOpinion" }
+  /** The selection was made in the list, which holds still. Its next unlabeled row comes next. */
+  | { kind: "list" }
+  /** The selected label is in doubt. The review's next entry comes next. */
+  | { kind: "review" }
+  /** The selection was made on the Graph page's heatmaps, which hold still. */
+  | { kind: "graph" }
+  /** Keys correct tiles, and Enter labels them all. `leftOut` are rows of earlier screens. */
+  | { kind: "screenful"; screen: Screenful | null; leftOut: number[] }
+  /** The audit chooses the samples, and nothing may hint at a prediction. */
+  | { kind: "audit"; audit: AuditDraw };
+type ModeOf<Kind extends Mode["kind"]> = Extract<Mode, { kind: Kind }>;
+/** The modes that selecting something can lead to. */
+type SelectingMode = "labeling" | "secondOpinion" | "list" | "review" | "graph";
+
+type OpenDialog =
+  | { kind: "pick" | "keys" | "author" | "export" | "filter" | "zoom" | "team" }
+  | { kind: "audit" | "endAudit" | "results" }
+  | { kind: "edit"; labelClass: LabelClass }
+  | { kind: "merge"; labelClass: LabelClass; name: string }
+  | { kind: "overwrite"; labelClass: Named | null; others: number[] };
+
+/** The parts that can be set directly, because nothing else must change with them. */
 interface Settable {
   facts: Facts;
   client: string;
@@ -59,52 +98,51 @@ interface Settable {
   offline: string | null;
   marking: { space: string; border: number; weak: boolean };
   explaining: boolean;
-  dialog: Question | null;
+  dialog: OpenDialog | null;
   toast: { text: string } | null;
   card: Card | null;
   why: Explanation | null;
   heatmaps: Heatmaps | null;
   form: ModelForm | null;
+  /** The tab that is open under the map. */
   lower: string;
   sort: string | null;
   found: { query: Query; rows: Uint32Array; isPartial?: boolean; failure?: string } | null;
   colourBy: string;
-  colours: Colours | null;
+  colours: (Colours & { field: string }) | null;
   clusters: Cluster[] | null;
 }
 
 interface State extends Settable {
+  mode: Mode;
   author: string;
   status: Status | null;
   labels: Labels | null;
   points: Points | null;
   insights: Insights | null;
-  /** Actions that no frame reflects yet. Those with a revision are saved. */
-  pending: Action[];
+  /** Actions that no frame reflects yet. */
+  pending: NumberedAction[];
+  /** Why the last delivery failed. */
   unsaved: string | null;
   acknowledged: number;
-  done: Step[];
-  undone: Step[];
+  done: UndoStep[];
+  undone: UndoStep[];
   selection: Selected;
   /** The row that the sample card has reported to be on screen. */
   shown: number | null;
-  asking: Asking;
+  queueRequest: QueueRequest;
   offers: Offer[];
+  /** Whether the server last had nothing to suggest. */
+  isQueueEmpty: boolean;
   skipped: number[];
-  wanting: boolean;
-  exhausted: boolean;
-  /** The audit that this tab is in. Nothing may hint at a prediction meanwhile. */
-  course: Course | null;
   query: Query;
-  /** `aside` are the rows that were left out of earlier screens. */
-  checking: { screen: Screenful | null; aside: number[] } | null;
 }
 
 interface Events {
   set: Partial<Settable>;
   say: string;
   author: string;
-  select: Selected;
+  select: Selected & { mode?: SelectingMode };
   shown: number;
   key: number;
   label: Named | null;
@@ -112,25 +150,25 @@ interface Events {
   pick: undefined;
   accept: undefined;
   skip: undefined;
-  act: Deed;
+  act: Action;
   shareTwice: number;
-  aim: number;
+  setTarget: number;
   undo: undefined;
   redo: undefined;
   moveOn: undefined;
   restoreSkipped: undefined;
-  ask: Partial<Asking>;
-  audit: Course | null;
+  requestQueue: Partial<QueueRequest>;
+  audit: AuditDraw | null;
   filter: Query;
   check: boolean;
   seen: number;
   move: number;
   zoom: undefined;
   similar: undefined;
-  adopted: Action[];
+  adopted: NumberedAction[];
   delivered: { results: Result[]; error?: string };
   frame: { status: Status; labels?: Labels; points?: Points };
-  offered: { offers: Offer[]; asking: Asking; skipped: number[] };
+  offered: { offers: Offer[]; queueRequest: QueueRequest; skipped: number[] };
   insights: Insights;
 }
 
@@ -151,7 +189,7 @@ type Attributes = Omit<React.AllHTMLAttributes<HTMLInputElement>, "style"> & {
   key?: React.Key;
   ref?: unknown;
   style?: object;
-} & {
+  onCancel?: () => void;
   [data: `data-${string}`]: unknown;
 };
 type Build = {

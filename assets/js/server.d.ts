@@ -1,20 +1,18 @@
-// What the routes send. `jgcviz/project/page_calls.py` leads to each.
+// What the server sends.
 
-type Facts = {
+type ProjectFacts = {
   uid: string;
   name: string;
   samples: number;
   pictures: boolean;
   texts: boolean;
-  shared: boolean;
+
   largestAudit: number;
   demo: boolean;
   annData: boolean;
   meaning: boolean;
   columns: string[];
   idWidth: number;
-  palette: string[];
-  noClassColour: string;
 };
 type Work = { busy: boolean; step: string; share: number; failure: string | null };
 type Status = {
@@ -25,16 +23,16 @@ type Status = {
   canRedo: boolean;
   ranking: number;
 };
-/** A class that this page has named has no id until the server has answered. */
-type Named = { id: number | null; name: string };
-type LabelClass = Named & {
+type ServerClass = {
+  id: number;
+  name: string;
   colour: number;
   key: number | null;
+  description: string;
   human: number;
   assigned: number;
-  description?: string;
 };
-type Course = { id: number; rows: number[] };
+type OpenAudit = { id: number; rows: number[]; done: number[] };
 type Labels = {
   revision: number;
   fit: string;
@@ -42,21 +40,10 @@ type Labels = {
   labeled: number;
   unreached: number | null;
   accuracy: number | null;
-  audit: (Course & { done: number[] }) | null;
-  classes: LabelClass[];
+  audit: OpenAudit | null;
+  classes: ServerClass[];
 };
-type Points = {
-  stamp: string;
-  shown: string;
-  classes: LabelClass[];
-  indexOfRow: Map<number, number>;
-  rows: Uint32Array;
-  x: Float32Array;
-  y: Float32Array;
-  classOf: Uint16Array;
-  confidence: Uint8Array;
-  marks: Uint8Array;
-};
+type MapHeader = { stamp: string; shown: string; count: number; moved: boolean };
 type Result = { revision: number; refused?: string; turned?: string; stale?: number };
 type Offer = { row: number; why: string; second?: boolean };
 type Preview = {
@@ -154,7 +141,6 @@ type Catalogue = {
   summary: Summary | null;
   largestUpload: number;
 };
-type Reading = { roles?: Record<string, string> } & Record<string, unknown>;
 type FirstRows = {
   title: string;
   rows: number;
@@ -164,9 +150,10 @@ type FirstRows = {
 };
 type DraftStatus = Work & {
   names: string[];
-  options: Reading;
+  options: Record<string, unknown>;
   tables: FirstRows[];
   summary: Summary | null;
 };
-type Colours = { field: string; legend: string[]; places: number[]; isOrdered: boolean };
+type Choices = { values?: [string, number][]; low?: string; high?: string };
+type Colours = { legend: string[]; places: number[]; isOrdered: boolean };
 type Cluster = { rows: number[]; words: string[] };

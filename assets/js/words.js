@@ -5,3 +5,9 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 
 /** @type {(share: number, digits?: number) => string} */
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+
+/**
+ * A share in percent, without needless zeros.
+ * @type {(share: number) => number}
+ */
+export const percentOf = (share) => Number((100 * share).toFixed(2));

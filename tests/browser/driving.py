@@ -114,13 +114,13 @@ class User:
         """Each drawn row's pixel, class and marks. A canvas has no elements to find."""
         points = self.page.evaluate(
             """async () => {
-                const {verdict, BORDER} = await import("/assets/js/state/selectors.js");
+                const {shownClass, BORDER} = await import("/assets/js/state/selectors.js");
                 const {state, viewport: view} = (await import("/assets/js/main.js")).page;
                 const box = document.getElementById("map").getBoundingClientRect();
                 return view.drawn.map((point) => [state.points.rows[point], {
                     x: box.left + view.x[point],
                     y: box.top + view.y[point],
-                    class: verdict(state, state.points.rows[point]).one?.name,
+                    class: shownClass(state, state.points.rows[point]).labelClass?.name,
                     border: Boolean(state.points.marks[point] & BORDER),
                 }]);
             }"""

@@ -77,7 +77,7 @@ def test_labels_outlast_the_server_and_a_reload(serve, visit, small_project):
             route.fetch()
         route.abort()
 
-    page.route("**/actions", lose_reply)
+    page.route("**/actions?*", lose_reply)
     rows = [labels(user, "1")]
     expect(alerts).to_contain_text("1 action not saved yet")
     assert len(logged_labels(small_project)) == 1  # saved, though the page cannot know

@@ -93,7 +93,7 @@ def test_zoom_stays_while_the_map_follows(serve, visit, small_project):
     for _ in range(3):
         user.page.mouse.wheel(0, -300)
     selected = user.selection()
-    with user.page.expect_request("**/actions"):
+    with user.page.expect_request("**/actions?*"):
         user.adds_class("other")
     assert user.waits_until_settled().selection() == selected
     user.presses("1")

@@ -80,7 +80,7 @@ def test_a_second_person_is_asked_blindly_and_a_disagreement_is_reviewed(folder,
     names = [one["name"] for one in user.state("labels.classes")]
     for is_wrong in True, False, False, False:
         user.sees_picture()
-        expect(page.locator("#sample .verdict")).to_have_text("Which class is this?")
+        expect(page.locator("#sample .shown-class")).to_have_text("Which class is this?")
         first = names.index(LABELS[ROWS.id.iloc[user.selection()[0]]])
         user.presses(str(1 + (first + is_wrong) % 3))
     page.get_by_role("button", name="Team").click()

@@ -188,7 +188,7 @@ def test_a_lasso_of_empty_space_selects_nothing(user):
 def test_another_tab_sends_what_a_closed_one_left(user, visit, server):
     other = visit(server, user.page.context).sees_first_sample()
     user.expected_errors += SERVER_AWAY
-    user.page.route("**/actions", lambda route: route.abort())
+    user.page.route("**/actions?*", lambda route: route.abort())
     user.presses("1", "2")
     user.page.close()
     other.sees_saved(5)
@@ -224,7 +224,7 @@ def test_a_row_whose_values_have_not_arrived_cannot_be_labeled(user, small_proje
     points = user.waits_until_settled().points()
     known = user.page.evaluate(f"{MAIN}.then(({{page}}) => [...page.previews.known.keys()])")
     point = points[max(points.keys() - {*known})]
-    user.page.route("**/previews", lambda route: route.abort())
+    user.page.route("**/previews?*", lambda route: route.abort())
     user.page.mouse.click(point["x"], point["y"])
     user.presses("1")
     reads(user, "not on screen yet")

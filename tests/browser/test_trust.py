@@ -14,8 +14,8 @@ def test_a_blind_audit_survives_a_restart_and_ends_in_a_sentence(serve, visit, s
     user.presses("Enter")
     expect(count).to_have_text("0 of 5 done")
     expect(page.locator("#sample .cells")).to_be_visible()
-    for telling in "#map", "#heatmap-final", "#queue", "#progress", "#sample figure":
-        expect(page.locator(telling)).to_be_hidden()
+    for revealing in "#map", "#heatmap-final", "#queue", "#progress", "#sample figure":
+        expect(page.locator(revealing)).to_be_hidden()
     expect(page.locator("#sample")).not_to_contain_text("Predicted")
     assert {meter.bounding_box()["width"] for meter in page.locator(".meter").all()} == {0}
 

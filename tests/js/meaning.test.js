@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { classes, verdict } from "../../assets/js/state/selectors.js";
+import { classes, shownClass } from "../../assets/js/state/selectors.js";
 import { ROWS, Server, Tab } from "./world.js";
 
 /** Knows only what was painted, which is all that a person could. */
@@ -41,7 +41,7 @@ class Person {
           group.name,
           name === "key"
             ? classes(before).find(({ key }) => key === detail).name
-            : verdict(before, row).one.name,
+            : shownClass(before, row).labelClass.name,
         );
       }
     }
@@ -54,7 +54,10 @@ class Person {
 
 const STEPS = {
   key: (person, number) => person.press("key", number % 4),
-  answer: (person, number) => [person.look(), person.press("key", number % 3)],
+  answer(person, number) {
+    person.look();
+    person.press("key", number % 3);
+  },
   accept: (person) => person.press("accept"),
   skip: (person) => person.press("skip"),
   undo: (person) => person.press("undo"),

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventOf } from "../../assets/js/state/keys.js";
-import { classes, matching, waitingRows } from "../../assets/js/state/selectors.js";
+import { auditRowsLeft, classes, matching } from "../../assets/js/state/selectors.js";
 import { Server, Tab } from "./world.js";
 
 const ready = () => new Tab(new Server(), "a").poll().refill().paint();
@@ -63,8 +63,10 @@ test("a refused action leaves the outbox and the undo history", () => {
 
 test("offers for an earlier way of asking are dropped", () => {
   const tab = ready();
-  const { asking } = tab.state;
-  tab.on("ask", { strategy: "random" }).on("offered", { offers: [{ row: 9 }], asking });
+  const { queueRequest } = tab.state;
+  tab
+    .on("requestQueue", { strategy: "random" })
+    .on("offered", { offers: [{ row: 9 }], queueRequest });
   assert.deepEqual(tab.state.selection.rows, []);
 });
 
@@ -78,7 +80,7 @@ test("an audit asks its own samples, takes no other selection, and asks again af
     .paint()
     .on("accept");
   assert.deepEqual(tab.state.pending, []);
-  assert.deepEqual(waitingRows(tab.on("key", 0).deliver().poll().state), [40]);
+  assert.deepEqual(auditRowsLeft(tab.on("key", 0).deliver().poll().state), [40]);
   assert.deepEqual(tab.on("undo").state.selection.rows, [30]);
 });
 

@@ -6,11 +6,11 @@ function checking(server = new Server()) {
   const tab = new Tab(server, "a").poll();
   return tab.on("set", { found: { query: tab.state.query, rows: ROWS } }).on("check", true);
 }
-const tiles = (tab) => tab.state.checking.screen.tiles.map(({ row }) => row);
+const tiles = (tab) => tab.state.mode.screen.tiles.map(({ row }) => row);
 const labeled = ({ groups }) =>
   Object.fromEntries(groups.flatMap(({ rows, name }) => rows.map((row) => [row, name])));
 
-test("only the tiles that were painted are confirmed, as mended", () => {
+test("only the tiles that were painted are confirmed, as corrected", () => {
   const tab = checking();
   for (const row of [0, 1, 2]) tab.on("seen", row);
   tab.paint().on("key", 2).on("move", 1).paint().on("skip").on("accept");

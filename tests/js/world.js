@@ -85,7 +85,8 @@ export class Server {
 
 export class Tab {
   constructor(server, client) {
-    Object.assign(this, { server, state: frozen(initialState({}, { client })) });
+    this.server = server;
+    this.state = frozen(initialState({}, { client }));
   }
 
   /** The state is frozen, so a reducer that changed it would throw. */
@@ -99,9 +100,14 @@ export class Tab {
   }
 
   refill() {
-    const [{ asking, skipped }, { given }] = [this.state, this.server];
+    const { queueRequest, skipped } = this.state;
+    const { given } = this.server;
     const offers = ROWS.filter((row) => !given.get(row) && !skipped.includes(row)).slice(0, 5);
-    return this.on("offered", { offers: offers.map((row) => ({ row, why: "" })), asking, skipped });
+    return this.on("offered", {
+      offers: offers.map((row) => ({ row, why: "" })),
+      queueRequest,
+      skipped,
+    });
   }
 
   paint() {
@@ -114,7 +120,8 @@ export class Tab {
   }
 
   reload() {
-    const [{ client, seq }, stored] = [this.state, JSON.stringify(unsent(this.state))];
+    const { client, seq } = this.state;
+    const stored = JSON.stringify(unsent(this.state));
     this.state = initialState({}, { client, seq });
     return this.on("adopted", JSON.parse(stored));
   }

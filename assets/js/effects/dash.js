@@ -3,58 +3,91 @@
 import { mountFilm } from "../figures/film.js";
 import { saveOnClick } from "../figures/saving.js";
 import { addressOf, queryOf } from "../state/address.js";
+import { isAuditing } from "../state/selectors.js";
 import { watch } from "./store.js";
 
 const MOST_SHOWN = 200;
 
 /** @param {Page} page */
 export function linkDashPages(page) {
-  const { dispatch } = page;
-  const share = (/** @type {string} */ id) => (/** @type {unknown} */ data) =>
-    data && dash_clientside.set_props(id, { data });
-  function showPage() {
-    const wished = /^#(graph|study|data)\b/.exec(location.hash)?.[1] ?? "label";
-    const isBarred = page.state.course && (wished === "graph" || wished === "study");
-    dispatch("set", { page: isBarred ? "label" : wished });
-    if (isBarred) {
+  const { dispatch, signal } = page;
+  followAddress(page);
+  fillStores(page);
+  saveOnClick((text) => dispatch("say", text), signal);
+  addEventListener("film", (event) => mountFilm(/** @type {CustomEvent} */ (event).detail), {
+    signal,
+  });
+}
+
+/** @param {string} name */
+const isDashPage = (name) => name === "graph" || name === "study";
+
+/** @param {Page} page */
+function followAddress(page) {
+  const { dispatch, signal } = page;
+  const writeAddress = () => history.replaceState(null, "", `#label${addressOf(page.state.query)}`);
+  const isFilterStale = () =>
+    page.state.page === "label" &&
+    addressOf(page.state.query) !== addressOf(queryOf(location.hash));
+
+  function readAddress() {
+    const requested = /^#(graph|study|data)\b/.exec(location.hash)?.[1] ?? "label";
+    if (isAuditing(page.state) && isDashPage(requested)) {
+      dispatch("set", { page: "label" });
       dispatch("say", "That page shows classes, so it waits until you pause or finish the audit.");
-      return history.replaceState(null, "", `#label${addressOf(page.state.query)}`);
+      writeAddress();
+      return;
     }
-    const query = queryOf(location.hash);
-    if (addressOf(query) !== addressOf(page.state.query) && page.state.page === "label") {
-      dispatch("filter", query);
-    }
+    dispatch("set", { page: requested });
+    if (isFilterStale()) dispatch("filter", queryOf(location.hash));
   }
-  addEventListener("hashchange", showPage, { signal: page.signal });
-  showPage();
+
+  addEventListener("hashchange", readAddress, { signal });
+  readAddress();
   watch(
     page,
-    ({ query }) => query,
-    (query) =>
-      page.state.page === "label" &&
-      addressOf(query) !== addressOf(queryOf(location.hash)) &&
-      history.replaceState(null, "", `#label${addressOf(query)}`),
+    (state) => state.query,
+    () => {
+      if (isFilterStale()) writeAddress();
+    },
   );
-  share("project")(page.state.facts.uid);
-  let needsPlotly = false;
-  watch(page, ({ page }) => (needsPlotly ||= page === "graph" || page === "study"), share("ready"));
-  watch(page, ({ page }) => (document.body.dataset.page = page), share("page"));
+}
+
+/** @type {(id: string, data: unknown) => void} */
+function setStore(id, data) {
+  if (data) dash_clientside.set_props(id, { data });
+}
+
+/**
+ * Keeps the stores that Dash's callbacks read up to date.
+ * @param {Page} page
+ */
+function fillStores(page) {
+  setStore("project", page.state.facts.uid);
+  let hasPlotly = false;
   watch(
     page,
-    ({ page, labels }) => ["graph", "study"].includes(page) && `${labels?.fit}/${labels?.revision}`,
-    share("fit"),
+    (state) => state.page,
+    (name) => {
+      document.body.dataset.page = name;
+      if (isDashPage(name) && !hasPlotly) {
+        hasPlotly = true;
+        setStore("ready", true);
+      }
+      setStore("page", name);
+    },
+  );
+  watch(
+    page,
+    (state) => isDashPage(state.page) && `${state.labels?.fit}/${state.labels?.revision}`,
+    (stamp) => setStore("fit", stamp),
   );
   // A selection made on the heatmaps must not change what they show.
   watch(
     page,
-    ({ page, selection }) =>
-      page === "graph" && selection.from !== "graph" ? selection.rows : null,
-    (rows) => share("selection")(rows && { rows: spreadOver(rows), count: rows.length }),
+    (state) => state.page === "graph" && state.mode.kind !== "graph" && state.selection.rows,
+    (rows) => setStore("selection", rows && { rows: spreadOver(rows), count: rows.length }),
   );
-  saveOnClick((text) => dispatch("say", text), page.signal);
-  addEventListener("film", (event) => mountFilm(/** @type {CustomEvent} */ (event).detail), {
-    signal: page.signal,
-  });
 }
 
 /** @param {number[]} rows */

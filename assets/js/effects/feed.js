@@ -1,99 +1,106 @@
 // Polls for frames: quickly while something is going on, slowly otherwise. See frames.py.
 
-import { unsent } from "../state/selectors.js";
+import { isAuditing, isChoosingSample, unsent } from "../state/selectors.js";
 import { causeOf, request, until, urlOf } from "./requests.js";
 
-/** @type {Select<Record<string, string>>} */
-function wishOf({ client, author, marking, asking, page, course }) {
-  const space =
-    !document.hidden && ["label", "graph"].includes(page) && !course ? marking.space : "";
-  return {
-    client,
-    author,
-    space,
-    border: `${marking.border}`,
-    weak: marking.weak ? "1" : "",
-    pair: asking.pair?.join() ?? "",
-  };
-}
-
-/**
- * Milliseconds until the next poll.
- * @type {Select<number>}
- */
-function restOf(state) {
-  const { offline, status, pending, wanting, exhausted } = state;
-  if (offline) return 700;
-  if (pending.length > unsent(state).length) return 15; // saved, and the solver is on it
-  if (status?.mapper.busy) return 50;
-  return status?.solver.busy || (wanting && !exhausted) ? 100 : 700;
-}
+const SLOWEST = 700; // milliseconds between polls
 
 /** @param {Page} page */
 export async function runFeed(page) {
-  const cause = (/** @type {State} */ state) =>
-    JSON.stringify([wishOf(state), state.acknowledged, state.wanting, state.form?.spec]);
-  for (let stamp = ""; !page.signal.aborted; ) {
-    const [{ state }, began] = [page, performance.now()];
+  let stamp = "";
+  while (!page.signal.aborted) {
+    const { state } = page;
+    const began = performance.now();
     try {
-      const query = new URLSearchParams({
-        ...wishOf(state),
-        stamp,
-        map: state.points?.stamp ?? "",
-      });
-      const buffer = await (await request(urlOf(state, `frame?${query}`))).arrayBuffer();
-      const length = new DataView(buffer).getUint32(0, true);
-      const { status, labels, map, ...summary } = JSON.parse(
-        new TextDecoder().decode(new Uint8Array(buffer, 4, length)),
-      );
-      stamp = summary.stamp;
-      page.dispatch("frame", {
-        status,
-        ...(labels && { labels }),
-        ...(map && {
-          points: {
-            ...pointsOf(buffer.slice(4 + length), map, state.points),
-            classes: labels.classes,
-          },
-        }),
-      });
+      const reply = await fetchFrame(state, stamp);
+      stamp = reply.stamp;
+      page.dispatch("frame", reply.frame);
     } catch (error) {
       page.dispatch("set", { offline: causeOf(error) });
     }
     // A server that answers slowly is asked less often.
-    await until(
-      page,
-      (now) => cause(now) !== cause(state),
-      Math.min(700, Math.max(restOf(page.state), performance.now() - began)),
-    );
+    const delay = Math.max(pollInterval(page.state), performance.now() - began);
+    await until(page, (now) => pollKey(now) !== pollKey(state), Math.min(SLOWEST, delay));
   }
 }
 
+/** @type {Select<Record<string, string>>} */
+function frameParameters(state) {
+  const { client, author, marking, queueRequest, page } = state;
+  const showsMap = !document.hidden && ["label", "graph"].includes(page) && !isAuditing(state);
+  return {
+    client,
+    author,
+    space: showsMap ? marking.space : "",
+    border: `${marking.border}`,
+    weak: marking.weak ? "1" : "",
+    pair: queueRequest.pair?.join() ?? "",
+  };
+}
+
 /**
- * @param {ArrayBuffer} buffer
- * @param {{stamp: string, shown: string, count: number, moved: boolean}} map
- * @param {Points | null} earlier
+ * When this changes, the next poll starts at once.
+ * @type {Select<string>}
  */
-function pointsOf(buffer, { stamp, shown, count, moved }, earlier) {
+function pollKey(state) {
+  const isWaiting = state.mode.kind === "waiting";
+  return JSON.stringify([frameParameters(state), state.acknowledged, isWaiting, state.form?.spec]);
+}
+
+/**
+ * In milliseconds.
+ * @type {Select<number>}
+ */
+function pollInterval(state) {
+  const { offline, status, pending } = state;
+  if (offline) return SLOWEST;
+  if (pending.length > unsent(state).length) return 15; // saved, and the solver is on it
+  if (status?.mapper.busy) return 50;
+  return status?.solver.busy || isChoosingSample(state) ? 100 : SLOWEST;
+}
+
+/**
+ * The server leaves out what the page has, going by the stamps.
+ * @type {(state: State, known: string) => Promise<{stamp: string, frame: Events["frame"]}>}
+ */
+async function fetchFrame(state, known) {
+  const parameters = { ...frameParameters(state), stamp: known, map: state.points?.stamp ?? "" };
+  const response = await request(urlOf(state, "frame", parameters));
+  const buffer = await response.arrayBuffer();
+  const length = new DataView(buffer).getUint32(0, true);
+  const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
+  const { stamp, status, labels, map } = JSON.parse(header);
+  /** @type {Events["frame"]} */
+  const frame = { status };
+  if (labels) frame.labels = labels;
+  if (map) frame.points = pointsOf(buffer.slice(4 + length), map, labels.classes, state.points);
+  return { stamp, frame };
+}
+
+/**
+ * @type {(buffer: ArrayBuffer, map: MapHeader, classes: ServerClass[], earlier: Points | null) =>
+ *   Points}
+ */
+function pointsOf(buffer, { stamp, shown, count, moved }, classes, earlier) {
   const at = moved ? 12 * count : 0;
   const colours = {
     stamp,
     shown,
+    classes,
     classOf: new Uint16Array(buffer, at, count),
     confidence: new Uint8Array(buffer, at + 2 * count, count),
     marks: new Uint8Array(buffer, at + 3 * count, count),
   };
-  if (!moved) return { ...earlier, ...colours };
+  if (!moved && earlier) return { ...earlier, ...colours };
   const rows = new Uint32Array(buffer, 0, count);
   const isSame =
     earlier?.rows.length === count && rows.every((row, point) => row === earlier.rows[point]);
-  const indexOfRow = isSame
-    ? earlier.indexOfRow
-    : new Map(Array.from(rows, (row, point) => [row, point]));
   return {
     ...colours,
     rows,
-    indexOfRow,
+    indexOfRow: isSame
+      ? earlier.indexOfRow
+      : new Map(Array.from(rows, (row, point) => [row, point])),
     x: new Float32Array(buffer, 4 * count, count),
     y: new Float32Array(buffer, 8 * count, count),
   };

@@ -1,8 +1,13 @@
-// What the browser keeps for a tab: its id and numbering, its way of asking, and the person's name.
+// What the browser keeps for a tab: its id and numbering, its queue request, and the person's name.
 
 import { watch } from "./store.js";
 
-const [TAB, BROWSER, AUTHOR] = ["jgcviz:tab", "jgcviz:browser", "jgcviz:author"];
+const TAB = "jgcviz:tab";
+const BROWSER = "jgcviz:browser";
+const AUTHOR = "jgcviz:author";
+
+/** @param {string} uid */
+const queueRequestKey = (uid) => `jgcviz:asking:${uid}`;
 
 /** @type {(bytes: number) => string} */
 const randomId = (bytes) =>
@@ -25,43 +30,53 @@ export function tryStorage(use) {
 /** @param {string} key */
 const ofTab = (key) => tryStorage(() => JSON.parse(sessionStorage[key]));
 
-// The id is stored only between two loads. A duplicated tab therefore finds none, and cannot
-// number its actions like the original's, which would make the server drop them as repeats.
-// For that reason a page that Back restores takes the stored numbering too, not the one it had.
+// The id is stored only between two loads, so a duplicated tab finds none and makes its own.
+// With the same id and numbers as the original, its actions would be dropped as repeats.
 function claim() {
-  // People with no name are told apart by their browser, whose id begins that of each of its tabs.
-  const browser = tryStorage(() => (localStorage[BROWSER] ??= randomId(4))) ?? randomId(4);
+  // People with no name are told apart by their browser's id, which begins each tab's id.
+  const browser = tryStorage(browserId) ?? randomId(4);
   const tab = ofTab(TAB) ?? { client: `${browser}-${randomId(8)}`, seq: 0 };
   tryStorage(() => sessionStorage.removeItem(TAB));
   return tab;
 }
 
+function browserId() {
+  localStorage[BROWSER] ??= randomId(4);
+  return localStorage[BROWSER];
+}
+
 /** @type {(facts: Facts) => Partial<State>} */
 export function keptState({ uid, shared }) {
   const author = tryStorage(() => localStorage[AUTHOR]) || (shared ? `Guest ${randomId(2)}` : "");
-  const asking = ofTab(`jgcviz:asking:${uid}`);
-  return { ...claim(), author, ...(asking && { asking }) };
+  const queueRequest = ofTab(queueRequestKey(uid));
+  return { ...claim(), author, ...(queueRequest && { queueRequest }) };
 }
 
 /** @param {Page} page */
 export function keepIdentity(page) {
   const { dispatch, signal } = page;
-  const keepTab = () =>
-    tryStorage(() =>
-      sessionStorage.setItem(
-        TAB,
-        JSON.stringify({ client: page.state.client, seq: page.state.seq }),
-      ),
-    );
+
+  function keepTab() {
+    const { client, seq } = page.state;
+    tryStorage(() => sessionStorage.setItem(TAB, JSON.stringify({ client, seq })));
+  }
+
+  /**
+   * A page that Back restores has old numbers, so it takes the stored ones.
+   * @param {PageTransitionEvent} event
+   */
+  function reclaim({ persisted }) {
+    if (persisted) dispatch("set", claim());
+  }
+
+  /** @param {StorageEvent} event */
+  function followOtherTabs({ key, newValue }) {
+    if (key === AUTHOR) dispatch("author", newValue ?? "");
+  }
+
   addEventListener("pagehide", keepTab, { signal });
-  addEventListener("pageshow", ({ persisted }) => persisted && dispatch("set", claim()), {
-    signal,
-  });
-  addEventListener(
-    "storage",
-    ({ key, newValue }) => key === AUTHOR && dispatch("author", newValue ?? ""),
-    { signal },
-  );
+  addEventListener("pageshow", reclaim, { signal });
+  addEventListener("storage", followOtherTabs, { signal });
   watch(
     page,
     ({ author }) => author,
@@ -69,10 +84,10 @@ export function keepIdentity(page) {
   );
   watch(
     page,
-    ({ asking }) => asking,
-    (asking) =>
+    ({ queueRequest }) => queueRequest,
+    (queueRequest) =>
       tryStorage(() =>
-        sessionStorage.setItem(`jgcviz:asking:${page.state.facts.uid}`, JSON.stringify(asking)),
+        sessionStorage.setItem(queueRequestKey(page.state.facts.uid), JSON.stringify(queueRequest)),
       ),
   );
 }

@@ -1,180 +1,214 @@
 // Keeps the state's copies of the server's answers up to date.
 
-import { isBlind, pendingLabels, waitingRows, wantsExplanation } from "../state/selectors.js";
-import { call, pause, Refusal, request, until, urlOf } from "./requests.js";
+import {
+  auditRowsLeft,
+  isAuditing,
+  isBlind,
+  pendingLabels,
+  wantsExplanation,
+} from "../state/selectors.js";
+import { follow } from "./follow.js";
+import { call, get, pause, Refusal, request, urlOf } from "./requests.js";
+
+/** @typedef {import("./follow.js").Load} Load */
 
 const MOST_HELD = 500;
 const AHEAD = 12; // samples of an audit
-const QUIET = 300; // milliseconds without a key, before what is not on a key's path
+const QUIET = 300; // milliseconds
+const SEARCH_TIMEOUT = 120000; // milliseconds
 
 /** @param {Page} page */
 export function runLoads(page) {
-  const { dispatch, previews } = page;
-  const moment = (/** @type {State} */ { labels }) => [labels?.fit, labels?.revision];
-  const copy =
-    (/** @type {keyof Settable} */ name, /** @type {Select<string>} */ path) =>
-    async (/** @type {State} */ state) =>
-      dispatch("set", { [name]: await call(state, path(state)) });
-
-  follow(
-    page,
-    (state) =>
-      !state.course && [
-        state.asking,
-        state.query,
-        state.status?.ranking,
-        state.status?.solver.failure,
-        state.skipped.length,
-        state.wanting,
-        state.author,
-        state.labels?.samples,
-        state.insights?.team.twice,
-      ],
-    async (state) => {
-      const { client, asking, skipped, query } = state;
-      const holding = [...state.selection.rows, ...pendingLabels(state).keys()].slice(0, MOST_HELD);
-      const { offers } = await call(state, "queue", {
-        client,
-        author: state.author,
-        holding,
-        skipped,
-        query,
-        seeking: asking.seeking,
-        strategy: asking.strategy,
-        pair: asking.pair?.join(),
-      });
-      if (!offers) return;
-      await previews.preload(offers.map((/** @type {Offer} */ { row }) => row)); // so that quick keys find them on screen
-      dispatch("offered", { offers, asking, skipped });
-    },
-  );
-  follow(
-    page,
-    (state) => state.course && state.selection.rows,
-    (state) => previews.preload(waitingRows(state).slice(0, AHEAD)),
-  );
-  follow(
-    page,
-    (state) =>
-      !isBlind(state) && state.selection.rows.length === 1 && [state.selection.rows, moment(state)],
-    copy("card", ({ selection }) => `samples/${selection.rows[0]}`),
-  );
-  follow(
-    page,
-    (state) => wantsExplanation(state) && [state.selection.rows[0], moment(state)],
-    copy("why", ({ selection }) => `samples/${selection.rows[0]}/why`),
-  );
-  follow(
-    page,
-    ({ labels, facts }) => labels && labels.samples !== facts.samples && labels.samples,
-    async (state) =>
-      dispatch("set", { facts: { ...state.facts, ...(await call(state, "facts")) } }),
-  );
-  follow(
-    page,
-    (state) => !document.hidden && state.selection.rows,
-    (state) => call(state, "selection", { rows: state.selection.rows }),
-    QUIET,
-  );
-  // A list that is being worked down must hold still, so then only a new filter or order loads it again.
-  let listed = /** @type {unknown} */ (null);
-  follow(
-    page,
-    (state) => {
-      const followsModel =
-        state.query.like.length ||
-        /"[+-]?@(?!id|text)/.test(JSON.stringify([state.query.where, state.sort]));
-      if (followsModel && state.selection.from !== "list") listed = moment(state);
-      return (
-        state.labels &&
-        !state.course && [
-          state.query,
-          state.sort,
-          listed,
-          state.facts.samples,
-          state.status?.encoder?.waiting,
-          state.labels.audit?.id,
-          state.labels.audit?.done.length,
-        ]
-      );
-    },
-    async (state) => {
-      const { query, sort } = state;
-      try {
-        const response = await request(urlOf(state, "find"), { query, sort }, 120000);
-        const isPartial = response.headers.has("Jgcviz-Partial");
-        dispatch("set", {
-          found: { query, rows: new Uint32Array(await response.arrayBuffer()), isPartial },
-        });
-        if (isPartial) return pause(QUIET).then(() => true);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        dispatch("set", { found: { query, rows: new Uint32Array(), failure: error.message } });
-      }
-      return page.state.query !== query;
-    },
-  );
-  follow(
-    page,
-    (state) =>
-      state.colourBy && [
-        state.colourBy,
-        state.facts.samples,
-        state.colourBy.startsWith("@") && moment(state),
-      ],
-    async (state) => {
-      const field = state.colourBy;
-      dispatch("set", {
-        colours: { field, ...(await call(state, `colours?${new URLSearchParams({ field })}`)) },
-      });
-    },
-  );
-  follow(
-    page,
-    ({ points }) => points?.shown === "features" && points.rows.length,
-    async (state) => {
-      dispatch("set", { clusters: await call(state, "clusters") });
-      return !page.state.clusters;
-    },
-    QUIET,
-  );
-  follow(
-    page,
-    ({ labels }) => labels && [labels.fit],
-    copy("form", () => "model"),
-  );
-  follow(
-    page,
-    (state) =>
-      state.labels &&
-      state.page === "label" &&
-      state.lower === "heatmaps" &&
-      !state.course &&
-      moment(state),
-    copy("heatmaps", () => "heatmaps"),
-    QUIET,
-  );
-  follow(
-    page,
-    (state) => state.labels && [moment(state), state.acknowledged],
-    async (state) => {
-      dispatch("insights", await call(state, "insights"));
-      return page.state.insights?.checking;
-    },
-    QUIET,
-  );
+  const loads = [
+    queueLoad(page),
+    listLoad(page),
+    ...sampleLoads(page),
+    ...mapLoads(page),
+    ...projectLoads(page),
+  ];
+  for (const load of loads) follow(page, load);
 }
 
 /**
- * Runs `load`, one at a time, whenever the key is truthy and new. It runs again if it fails or returns true.
- * @type {(page: Page, keyOf: Select<unknown>, load: Select<Promise<unknown>>, quiet?: number) => Promise<void>}
+ * Changes whenever a sample's class may have.
+ * @type {Select<unknown[]>}
  */
-async function follow(page, keyOf, load, quiet = 0) {
-  for (let loaded = ""; !page.signal.aborted; ) {
-    await until(page, (state) => keyOf(state) && JSON.stringify(keyOf(state)) !== loaded);
-    for (let seq; quiet && seq !== page.state.seq; await pause(quiet)) seq = page.state.seq;
-    if (!keyOf(page.state)) continue;
-    loaded = JSON.stringify(keyOf(page.state));
-    if (await load(page.state).catch(() => pause(500).then(() => true))) loaded = "";
+const classesKey = ({ labels }) => [labels?.fit, labels?.revision];
+
+/** @type {(page: Page) => Load} */
+const queueLoad = ({ dispatch, previews }) => ({
+  key: (state) =>
+    !isAuditing(state) && [
+      state.queueRequest,
+      state.query,
+      state.status?.ranking,
+      state.status?.solver.failure,
+      state.skipped.length,
+      state.mode.kind === "waiting",
+      state.author,
+      state.labels?.samples,
+      state.insights?.team.twice,
+    ],
+  async run(state) {
+    const { client, author, queueRequest, skipped, query } = state;
+    const holding = [...state.selection.rows, ...pendingLabels(state).keys()].slice(0, MOST_HELD);
+    /** @type {{offers: Offer[] | null}} */
+    const { offers } = await call(state, "queue", {
+      client,
+      author,
+      holding,
+      skipped,
+      query,
+      seeking: queueRequest.seeking,
+      strategy: queueRequest.strategy,
+      pair: queueRequest.pair?.join(),
+    });
+    if (!offers) return;
+    await previews.preload(offers.map(({ row }) => row)); // so that quick keys find them on screen
+    dispatch("offered", { offers, queueRequest, skipped });
+  },
+});
+
+/**
+ * Whether labels or predictions decide the list's rows or their order.
+ * @type {Select<boolean>}
+ */
+function listDependsOnModel({ query, sort }) {
+  const fields = [...query.where.map(({ field }) => field), sort?.slice(1) ?? ""];
+  return query.like.length > 0 || fields.some((field) => /^@(?!id|text)/.test(field));
+}
+
+/** @type {(page: Page) => Load} */
+function listLoad(page) {
+  /** @type {unknown} */
+  let listedClasses = null;
+  return {
+    key(state) {
+      const { labels } = state;
+      // A list that is being worked down must hold still while the model changes.
+      if (listDependsOnModel(state) && state.mode.kind !== "list") {
+        listedClasses = classesKey(state);
+      }
+      if (!labels || isAuditing(state)) return false;
+      return [
+        state.query,
+        state.sort,
+        listedClasses,
+        state.facts.samples,
+        state.status?.encoder?.waiting,
+        labels.audit?.id,
+        labels.audit?.done.length,
+      ];
+    },
+    async run(state) {
+      const found = await find(state);
+      page.dispatch("set", { found });
+      if (found.isPartial) await pause(QUIET);
+      return found.isPartial || page.state.query !== state.query;
+    },
+  };
+}
+
+/** @type {Select<Promise<NonNullable<State["found"]>>>} */
+async function find(state) {
+  const { query, sort } = state;
+  try {
+    const response = await request(urlOf(state, "find"), { query, sort }, SEARCH_TIMEOUT);
+    const rows = new Uint32Array(await response.arrayBuffer());
+    return { query, rows, isPartial: response.headers.has("Jgcviz-Partial") };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { query, rows: new Uint32Array(), failure: error.message };
   }
 }
+
+/** @type {(page: Page) => Load[]} */
+const sampleLoads = (page) => [
+  {
+    key: (state) => isAuditing(state) && state.selection.rows,
+    run: (state) => page.previews.preload(auditRowsLeft(state).slice(0, AHEAD)),
+  },
+  {
+    key(state) {
+      const { rows } = state.selection;
+      return !isBlind(state) && rows.length === 1 && [rows, classesKey(state)];
+    },
+    async run(state) {
+      const card = await call(state, `samples/${state.selection.rows[0]}`);
+      page.dispatch("set", { card });
+    },
+  },
+  {
+    key: (state) => wantsExplanation(state) && [state.selection.rows[0], classesKey(state)],
+    async run(state) {
+      const why = await call(state, `samples/${state.selection.rows[0]}/why`);
+      page.dispatch("set", { why });
+    },
+  },
+  {
+    key: (state) => !document.hidden && state.selection.rows,
+    run: (state) => call(state, "selection", { rows: state.selection.rows }),
+    quiet: QUIET,
+  },
+];
+
+/** @type {(page: Page) => Load[]} */
+const mapLoads = (page) => [
+  {
+    key(state) {
+      const { colourBy, facts } = state;
+      return colourBy && [colourBy, facts.samples, colourBy.startsWith("@") && classesKey(state)];
+    },
+    async run(state) {
+      const field = state.colourBy;
+      const colours = { field, ...(await get(state, "colours", { field })) };
+      page.dispatch("set", { colours });
+    },
+  },
+  {
+    key: (state) => state.points?.shown === "features" && state.points.rows.length,
+    async run(state) {
+      const clusters = await call(state, "clusters");
+      page.dispatch("set", { clusters });
+      return !clusters; // they are still being worked out
+    },
+    quiet: QUIET,
+  },
+  {
+    key(state) {
+      const isShown = state.page === "label" && state.lower === "heatmaps" && !isAuditing(state);
+      return state.labels && isShown && classesKey(state);
+    },
+    async run(state) {
+      const heatmaps = await call(state, "heatmaps");
+      page.dispatch("set", { heatmaps });
+    },
+    quiet: QUIET,
+  },
+];
+
+/** @type {(page: Page) => Load[]} */
+const projectLoads = (page) => [
+  {
+    key: ({ labels, facts }) => labels && labels.samples !== facts.samples && labels.samples,
+    async run(state) {
+      const facts = { ...state.facts, ...(await call(state, "facts")) };
+      page.dispatch("set", { facts });
+    },
+  },
+  {
+    key: ({ labels }) => labels && [labels.fit],
+    async run(state) {
+      const form = await call(state, "model");
+      page.dispatch("set", { form });
+    },
+  },
+  {
+    key: (state) => state.labels && [classesKey(state), state.acknowledged],
+    async run(state) {
+      page.dispatch("insights", await call(state, "insights"));
+      return page.state.insights?.checking;
+    },
+    quiet: QUIET,
+  },
+];

@@ -1,4 +1,4 @@
-// Actions are stored in the browser, and sent again, until the server says that they are on its disk.
+// Actions are stored in the browser, and sent again, until the server says that they are saved.
 
 import { unsent } from "../state/selectors.js";
 import { tryStorage } from "./identity.js";
@@ -6,10 +6,13 @@ import { call, causeOf, pause, until } from "./requests.js";
 import { watch } from "./store.js";
 
 const MOST_AT_ONCE = 100;
-const LEFT_AFTER = 1000; // milliseconds
+// In milliseconds.
+const FIRST_RETRY = 500;
+const SLOWEST_RETRY = 2000;
+const ABANDONED_AFTER = 1000;
 
 /**
- * Whether everything is saved, once it is or cannot be.
+ * Waits until everything is saved or a delivery fails, and says which.
  * @type {(store: Store) => Promise<boolean>}
  */
 export async function delivered(store) {
@@ -19,59 +22,77 @@ export async function delivered(store) {
 
 /** @param {Page} page */
 export async function runOutbox(page) {
-  keepStored(page);
-  for (let delay = 250; !page.signal.aborted; ) {
+  const prefix = `jgcviz:outbox:${page.state.facts.uid}:`;
+  const ownKeys = keepStored(page, prefix);
+  adoptAbandoned(page, prefix, ownKeys);
+  let delay = FIRST_RETRY;
+  while (!page.signal.aborted) {
     await until(page, (state) => unsent(state).length);
     const actions = unsent(page.state).slice(0, MOST_AT_ONCE);
-    page.dispatch(
-      "delivered",
-      await call(page.state, "actions", { actions }).catch((error) => ({
-        results: [],
-        error: causeOf(error),
-      })),
-    );
-    delay = page.state.unsaved ? Math.min(2 * delay, 2000) : 250;
-    if (page.state.unsaved) await pause(delay);
+    const reply = await call(page.state, "actions", { actions }).catch((error) => ({
+      results: [],
+      error: causeOf(error),
+    }));
+    page.dispatch("delivered", reply);
+    if (page.state.unsaved) {
+      await pause(delay);
+      delay = Math.min(2 * delay, SLOWEST_RETRY);
+    } else {
+      delay = FIRST_RETRY;
+    }
   }
 }
 
 /**
- * Also takes on what other tabs leave behind. The server ignores whatever it has already.
- * @param {Page} page
+ * Mirrors the unsent actions in localStorage. The returned set always holds their keys.
+ * @type {(page: Page, prefix: string) => Set<string>}
  */
-async function keepStored(page) {
-  const prefix = `jgcviz:outbox:${page.state.facts.uid}:`;
-  let own = new Map();
-  watch(
-    page,
-    ({ pending }) => pending,
-    () => {
-      const now = new Map(
-        unsent(page.state).map((action) => [`${prefix}${action.client}:${action.seq}`, action]),
-      );
-      for (const [key, action] of now) {
-        if (!own.has(key)) tryStorage(() => localStorage.setItem(key, JSON.stringify(action)));
-      }
-      for (const key of own.keys()) {
-        if (!now.has(key)) tryStorage(() => localStorage.removeItem(key));
-      }
-      own = now;
-    },
-  );
-  const warn = (/** @type {Event} */ event) =>
-    [...own.keys()].every((key) => tryStorage(() => localStorage[key])) || event.preventDefault();
-  addEventListener("beforeunload", warn, { signal: page.signal });
-  for (let before; !page.signal.aborted; await pause(LEFT_AFTER)) {
-    const keys =
-      tryStorage(() =>
-        Object.keys(localStorage).filter((key) => key.startsWith(prefix) && !own.has(key)),
-      ) ?? [];
-    const left = keys
-      .flatMap((key) => tryStorage(() => JSON.parse(localStorage[key])) ?? [])
-      .sort((one, other) => one.seq - other.seq);
-    if (left.length && (!before || keys.some(Set.prototype.has, before))) {
-      page.dispatch("adopted", left);
+function keepStored(page, prefix) {
+  const keys = new Set();
+
+  function store() {
+    const byKey = new Map(
+      unsent(page.state).map((action) => [`${prefix}${action.client}:${action.seq}`, action]),
+    );
+    for (const [key, action] of byKey) {
+      if (keys.has(key)) continue;
+      keys.add(key);
+      tryStorage(() => localStorage.setItem(key, JSON.stringify(action)));
     }
-    before = new Set(keys);
+    for (const key of keys) {
+      if (byKey.has(key)) continue;
+      keys.delete(key);
+      tryStorage(() => localStorage.removeItem(key));
+    }
+  }
+
+  /** @param {Event} event */
+  function warnIfNotStored(event) {
+    const isStored = [...keys].every((key) => tryStorage(() => localStorage[key]));
+    if (!isStored) event.preventDefault();
+  }
+
+  watch(page, (state) => state.pending, store);
+  addEventListener("beforeunload", warnIfNotStored, { signal: page.signal });
+  return keys;
+}
+
+/**
+ * Sends what other tabs have left behind. The server ignores whatever it has already.
+ * @type {(page: Page, prefix: string, ownKeys: Set<string>) => Promise<void>}
+ */
+async function adoptAbandoned(page, prefix, ownKeys) {
+  /** @type {Set<string> | null} */
+  let seenBefore = null;
+  while (!page.signal.aborted) {
+    const stored = tryStorage(() => Object.keys(localStorage)) ?? [];
+    const keys = stored.filter((key) => key.startsWith(prefix) && !ownKeys.has(key));
+    const actions = keys.flatMap((key) => tryStorage(() => JSON.parse(localStorage[key])) ?? []);
+    actions.sort((one, other) => one.seq - other.seq);
+    // A tab that is alive delivers its own within moments.
+    const isAbandoned = keys.some((key) => seenBefore?.has(key) ?? true);
+    if (actions.length && isAbandoned) page.dispatch("adopted", actions);
+    seenBefore = new Set(keys);
+    await pause(ABANDONED_AFTER);
   }
 }

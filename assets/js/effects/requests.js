@@ -9,8 +9,12 @@ export const pause = (milliseconds) => new Promise((done) => setTimeout(done, mi
 export const causeOf = (error) =>
   error instanceof Refusal ? error.message : "The server cannot be reached.";
 
-/** @type {(state: State, path: string) => string} */
-export const urlOf = ({ facts }, path) => `/api/${facts.uid}/${path}`;
+/** @type {(state: State, path: string, parameters?: Record<string, string>) => string} */
+export const urlOf = ({ facts }, path, parameters) =>
+  `/api/${facts.uid}/${path}?${new URLSearchParams(parameters)}`;
+
+/** @type {(state: State, row: number) => string} */
+export const pictureUrl = ({ facts }, row) => `/api/${facts.uid}/pictures/${row}`;
 
 /**
  * A POST if there is a body.
@@ -34,18 +38,25 @@ export async function request(url, body, timeout = 30000) {
 }
 
 /**
- * @param {State} state
- * @param {string} path
- * @param {object} [body]
+ * Asks the open project.
+ * @type {(state: State, path: string, body?: object) => Promise<any>}
  */
-export const call = async (state, path, body) => (await request(urlOf(state, path), body)).json();
+export async function call(state, path, body) {
+  const response = await request(urlOf(state, path), body);
+  return response.json();
+}
 
-/**
- * @param {string} path
- * @param {object} [body]
- */
-export const askLibrary = async (path, body) =>
-  (await request(`/data/${path}`, body, 600000)).json();
+/** @type {(state: State, path: string, parameters: Record<string, string>) => Promise<any>} */
+export async function get(state, path, parameters) {
+  const response = await request(urlOf(state, path, parameters));
+  return response.json();
+}
+
+/** @type {(path: string, body?: object) => Promise<any>} */
+export async function askLibrary(path, body) {
+  const response = await request(`/data/${path}`, body, 600000);
+  return response.json();
+}
 
 /**
  * Resolves once the store's state passes the test, or the time is up.
@@ -57,8 +68,13 @@ export const askLibrary = async (path, body) =>
  */
 export const until = (store, test, timeout) =>
   new Promise((done) => {
-    const finish = () => done(stop());
-    const stop = store.subscribe(() => test(store.state) && finish());
+    function finish() {
+      stop();
+      done();
+    }
+    const stop = store.subscribe(() => {
+      if (test(store.state)) finish();
+    });
     if (test(store.state)) finish();
     else if (timeout) setTimeout(finish, timeout);
   });

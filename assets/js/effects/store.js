@@ -11,7 +11,8 @@ export function createStore(state) {
     dispatch(name, detail) {
       const before = store.state;
       store.state = reduce(before, name, /** @type {never} */ (detail));
-      if (store.state !== before) for (const listener of [...listeners]) listener();
+      if (store.state === before) return;
+      for (const listener of [...listeners]) listener();
     },
     subscribe(listener) {
       listeners.add(listener);
@@ -22,7 +23,7 @@ export function createStore(state) {
 }
 
 /**
- * Calls `react` now, and whenever the part is another.
+ * Calls `react` now, and whenever the part changes.
  * @type {<Part>(page: Page, part: Select<Part>, react: (part: Part) => void) => void}
  */
 export function watch(page, part, react) {

@@ -1,16 +1,19 @@
-// The controls of the study's moving map. Plotly's own take no keys, and would be saved with the picture.
+// The controls of the study's moving map.
+// Plotly's own take no keys, and would be saved with the picture.
 
 import { record } from "./recording.js";
 import { plotOf } from "./saving.js";
 
-const [MOVE, REST] = [900, 600]; // milliseconds
+const MOVE = 900; // milliseconds
+const REST = 600; // milliseconds
 
 /** @param {Film} film */
 export function mountFilm(film) {
   const { frames } = film;
   const button = (/** @type {string} */ textContent) =>
     Object.assign(document.createElement("button"), { textContent });
-  const [play, save] = [button("Play"), button("Save the film")];
+  const play = button("Play");
+  const save = button("Save the film");
   const slider = Object.assign(document.createElement("input"), {
     type: "range",
     max: frames.length - 1,
@@ -33,7 +36,8 @@ export function mountFilm(film) {
       frame: { duration: MOVE },
       transition: { duration: MOVE, easing: "cubic-in-out" },
     };
-    Plotly.animate(plot(), frame, timing).catch(() => {}); // it rejects when the next move interrupts it
+    // It rejects when the next move interrupts it.
+    Plotly.animate(plot(), frame, timing).catch(() => {});
   }
 
   /**
@@ -49,13 +53,23 @@ export function mountFilm(film) {
     timer = setTimeout(run, MOVE + REST, at + 1);
   }
 
-  play.onclick = ({ detail }) => detail > 1 || run(play.textContent === "Play" ? 0 : undefined);
-  slider.oninput = () => [run(), show(slider.valueAsNumber)];
+  play.onclick = ({ detail }) => {
+    if (detail > 1) return; // a double click counts once
+    run(play.textContent === "Play" ? 0 : undefined);
+  };
+  slider.oninput = () => {
+    run();
+    show(slider.valueAsNumber);
+  };
   save.onclick = async () => {
-    Object.assign(save, { disabled: true, textContent: "Recording…" });
-    await record(film, plot(), MOVE, REST).finally(() =>
-      Object.assign(save, { disabled: false, textContent: "Save the film" }),
-    );
+    save.disabled = true;
+    save.textContent = "Recording…";
+    try {
+      await record(film, plot(), MOVE, REST);
+    } finally {
+      save.disabled = false;
+      save.textContent = "Save the film";
+    }
   };
   slider.ariaValueText = frames[0].name;
   document.querySelector(".film-controls")?.replaceChildren(play, slider, save);

@@ -1,4 +1,4 @@
-// As much of Plotly, and of the `meta` that `jgcviz/web/figures` gives a layout, as the scripts use.
+// What the scripts use of Plotly, and of the `meta` that `jgcviz/web/figures` gives a layout.
 
 type Marker = { color: number[]; symbol: string | string[]; size: number };
 type Dots = { x: number[]; y: number[]; ids: string[]; marker: Marker };

@@ -1,10 +1,14 @@
-// Records the study's moving map as a video. Plotly draws too slowly for that, so a canvas stands in.
+// Records the study's moving map as a video, on a canvas, because Plotly draws too slowly.
 
-const [WIDTH, HEIGHT, SIDE, EDGE] = [1280, 720, 660, 30];
+const WIDTH = 1280;
+const HEIGHT = 720;
+const SIDE = 660; // of the map
+const EDGE = 30;
+const TEXT_LEFT = SIDE + 2 * EDGE + 20;
 const INK = "#1c2230";
 const FORMATS = { "video/mp4;codecs=avc1": "mp4", "video/webm": "webm" };
 /**
- * The corners of each symbol, and the turn of the first.
+ * The corners of each symbol, and the angle of the first in turns.
  * @type {Record<string, number[]>}
  */
 const POLYGONS = { square: [4, 0.125], "triangle-up": [3, -0.25], diamond: [4, 0] };
@@ -20,20 +24,16 @@ export async function record(film, plot, move, rest) {
     MediaRecorder.isTypeSupported(type),
   ) ?? ["", "webm"];
   const recorder = new MediaRecorder(canvas.captureStream(), { mimeType, videoBitsPerSecond: 8e6 });
-  const recorded = new Promise(
-    (resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)),
-  );
+  const recorded = new Promise((resolve) => {
+    recorder.ondataavailable = ({ data }) => resolve(data);
+  });
   recorder.start();
-  const [began, step] = [performance.now(), move + 2 * rest];
+  const began = performance.now();
+  const step = move + 2 * rest;
   for (let time = 0; time < film.frames.length * step; time = performance.now() - began) {
     const at = Math.floor(time / step);
-    paintFrame(
-      pen,
-      film,
-      plot,
-      at,
-      (1 - Math.cos(Math.PI * Math.min(1, (time % step) / move))) / 2,
-    );
+    const progress = Math.min(1, (time % step) / move);
+    paintFrame(pen, film, plot, at, (1 - Math.cos(Math.PI * progress)) / 2);
     await new Promise((resolve) => setTimeout(resolve, 30));
   }
   recorder.stop();
@@ -50,54 +50,54 @@ export async function record(film, plot, move, rest) {
  * @type {(pen: CanvasRenderingContext2D, film: Film, plot: Plot, at: number, share: number) =>
  *   void}
  */
-function paintFrame(pen, { frames, colours, names }, plot, at, share) {
-  const [now, before, text] = [frames[at], frames[Math.max(0, at - 1)], SIDE + 2 * EDGE + 20];
+function paintFrame(pen, film, plot, at, share) {
+  const { frames, colours } = film;
   pen.fillStyle = "white";
   pen.fillRect(0, 0, WIDTH, HEIGHT);
-  const [[left, right], [bottom, top]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
-  const [[dots, rings], [from]] = [now.traces, before.traces];
+  const [left, right] = plot.layout.xaxis.range;
+  const [bottom, top] = plot.layout.yaxis.range;
+  const [dots, rings] = frames[at].traces;
+  const [from] = frames[Math.max(0, at - 1)].traces;
   const { color, symbol } = dots.marker;
-  for (const [turn, dot] of [...dots.x.keys(), ...rings.ids.map(Number)].entries()) {
-    const [x, y] = [
-      from.x[dot] + share * (dots.x[dot] - from.x[dot]),
-      from.y[dot] + share * (dots.y[dot] - from.y[dot]),
-    ];
+
+  /** @type {(dot: number, isRing: boolean) => void} */
+  function paintPoint(dot, isRing) {
+    const x = from.x[dot] + share * (dots.x[dot] - from.x[dot]);
+    const y = from.y[dot] + share * (dots.y[dot] - from.y[dot]);
     const place = [
       EDGE + (SIDE * (x - left)) / (right - left),
       EDGE + (SIDE * (top - y)) / (top - bottom),
     ];
-    const isRing = turn >= dots.x.length;
-    paintDot(
-      pen,
-      place,
-      isRing ? 6 : 3.5,
-      colours[color[dot]],
-      typeof symbol === "string" ? symbol : symbol[dot],
-      isRing,
-    );
+    const shape = typeof symbol === "string" ? symbol : symbol[dot];
+    paintDot(pen, place, isRing ? 6 : 3.5, colours[color[dot]], shape, isRing);
   }
+
+  for (const dot of dots.x.keys()) paintPoint(dot, false);
+  for (const id of rings.ids) paintPoint(Number(id), true);
+  paintLegend(pen, film.names, plot, frames[at]);
+}
+
+/**
+ * @type {(pen: CanvasRenderingContext2D, names: string[], plot: Plot, frame: FilmFrame) => void}
+ */
+function paintLegend(pen, names, plot, frame) {
   /** @type {(words: string, size: number, x: number, y: number) => void} */
-  const write = (words, size, x, y) =>
-    Object.assign(pen, {
-      fillStyle: INK,
-      font: `${size}px system-ui, sans-serif`,
-      textBaseline: "middle",
-    }).fillText(words, x, y, WIDTH - EDGE - x);
-  write(now.name, 36, text, 60);
-  write(now.figures, 22, text, 104);
+  function write(words, size, x, y) {
+    pen.fillStyle = INK;
+    pen.font = `${size}px system-ui, sans-serif`;
+    pen.textBaseline = "middle";
+    pen.fillText(words, x, y, WIDTH - EDGE - x);
+  }
+
+  write(frame.name, 36, TEXT_LEFT, 60);
+  write(frame.figures, 22, TEXT_LEFT, 104);
   const line = Math.min(30, 540 / (names.length + 1));
-  [...names, "labeled"].forEach((name, row) => {
-    const marker = plot.data[now.traces.length + row].marker;
-    paintDot(
-      pen,
-      [text + 8, 160 + row * line],
-      line / 4,
-      marker?.color ?? INK,
-      marker?.symbol ?? "",
-      row === names.length,
-    );
-    write(name.slice(0, 60), 0.66 * line, text + 26, 160 + row * line);
-  });
+  for (const [row, name] of [...names, "labeled"].entries()) {
+    const { color = INK, symbol = "" } = plot.data[frame.traces.length + row].marker ?? {};
+    const y = 160 + row * line;
+    paintDot(pen, [TEXT_LEFT + 8, y], line / 4, color, symbol, row === names.length);
+    write(name.slice(0, 60), 0.66 * line, TEXT_LEFT + 26, y);
+  }
 }
 
 /**
@@ -113,6 +113,9 @@ function paintDot(pen, [x, y], radius, colour, symbol, isRing) {
     pen.lineTo(x + 1.25 * radius * Math.cos(angle), y + 1.25 * radius * Math.sin(angle));
   }
   pen.closePath();
-  Object.assign(pen, { fillStyle: colour, strokeStyle: INK, lineWidth: 1.5 }).fill();
+  pen.fillStyle = colour;
+  pen.strokeStyle = INK;
+  pen.lineWidth = 1.5;
+  pen.fill();
   if (isRing) pen.stroke();
 }

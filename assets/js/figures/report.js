@@ -1,4 +1,5 @@
-// Starts the controls of a study's saved report, which holds this folder's scripts as one.
+// Starts the controls of a study's saved report. `study_page/report.py` joins this folder's scripts
+// into one and drops their import lines, so each import must fit one line.
 
 import { mountFilm } from "./film.js";
 import { plotOf, saveOnClick } from "./saving.js";

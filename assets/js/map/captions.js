@@ -1,8 +1,9 @@
-// Names, telling words and typical pictures on the map, placed so that none covers another.
+// Class names, typical words and typical pictures on the map, placed so that none covers another.
 
-import { urlOf } from "../effects/requests.js";
+import { pictureUrl } from "../effects/requests.js";
 
-const [LINE, PICTURE] = [14, 46]; // pixels
+const LINE = 14; // pixels
+const PICTURE = 46; // pixels
 const MOST_NAMES = 60;
 const LONGEST_LINE = 22; // characters
 /** @type {Map<string, HTMLImageElement>} */
@@ -11,7 +12,7 @@ const pictures = new Map();
 /** @typedef {{points: number[], lines?: string[], image?: HTMLImageElement}} Caption */
 
 /**
- * So that colour is never the only clue. The largest classes choose their places first.
+ * Class names, so that colour is never the only clue. The largest classes are placed first.
  * @type {(members: Map<string | undefined, number[]>) => Caption[]}
  */
 export const ofClasses = (members) =>
@@ -27,13 +28,13 @@ export const ofClusters = (state, { indexOfRow }, redraw) =>
     if (!state.facts.pictures) {
       return { points, lines: state.facts.texts ? wrapped(words.join(", ")) : words };
     }
-    const src = urlOf(state, `pictures/${rows[0]}`);
+    const src = pictureUrl(state, rows[0]);
     if (!pictures.has(src)) pictures.set(src, Object.assign(new Image(), { src, onload: redraw }));
     return { points, image: pictures.get(src) };
   });
 
 /**
- * Whole, in several lines: cut short, two long names could look alike.
+ * Long names are wrapped, because two that were cut short could look alike.
  * @param {string} text
  */
 const wrapped = (text) =>
@@ -41,75 +42,78 @@ const wrapped = (text) =>
     .match(new RegExp(`.{1,${LONGEST_LINE}}(?:[ _/-]|$)|.{1,${LONGEST_LINE}}`, "gu"))
     ?.slice(0, 4) ?? [];
 
-/**
- * @type {(pen: CanvasRenderingContext2D, viewport: import("./viewport.js").Viewport, captions:
- *   Caption[]) => void}
- */
-export function paintCaptions(pen, { x, y, size }, captions) {
-  Object.assign(pen, {
-    font: `600 ${captions.length > 12 ? 11 : 13}px ${getComputedStyle(pen.canvas).fontFamily}`,
-    textAlign: "center",
-    textBaseline: "middle",
-  });
-  Object.assign(pen, {
-    fillStyle: "#1c2230",
-    strokeStyle: "white",
-    lineWidth: 4,
-    lineJoin: "round",
-  });
-  /** @type {number[][]} */
+/** @typedef {import("./viewport.js").Viewport} Viewport */
+/** @typedef {{left: number, top: number, width: number, height: number}} Box */
+
+/** @type {(pen: CanvasRenderingContext2D, viewport: Viewport, captions: Caption[]) => void} */
+export function paintCaptions(pen, viewport, captions) {
+  pen.font = `600 ${captions.length > 12 ? 11 : 13}px ${getComputedStyle(pen.canvas).fontFamily}`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.fillStyle = "#1c2230";
+  pen.strokeStyle = "white";
+  pen.lineWidth = 4;
+  pen.lineJoin = "round";
+  /** @type {Box[]} */
   const taken = [];
   for (const { points, lines = [], image } of captions) {
-    const some = points.filter((_, at) => at % Math.ceil(points.length / 100) === 0);
-    const middle = [x, y].map(
-      (side) => Float32Array.from(some, (point) => side[point]).sort()[some.length >> 1],
-    );
-    const distance = (/** @type {number} */ point) =>
-      Math.hypot(x[point] - middle[0], y[point] - middle[1]);
-    const [width, height] = image
-      ? [PICTURE, PICTURE]
-      : [Math.max(0, ...lines.map((line) => pen.measureText(line).width)) + 6, LINE * lines.length];
-    const spots = some
-      .sort((one, other) => distance(one) - distance(other))
-      .filter(
-        (point) => x[point] >= 0 && x[point] <= size[0] && y[point] >= 0 && y[point] <= size[1],
-      )
-      .flatMap((point) =>
-        [-height - 7, 7].map((down) => [
-          Math.max(0, Math.min(size[0] - width, x[point] - width / 2)),
-          Math.max(0, Math.min(size[1] - height, y[point] + down)),
-        ]),
-      );
-    const spot = spots.find(([left, top]) =>
-      taken.every(
-        (box) =>
-          left > box[0] + box[2] ||
-          box[0] > left + width ||
-          top > box[1] + box[3] ||
-          box[1] > top + height,
-      ),
-    );
-    if (!spot) continue;
-    const [left, top] = spot;
-    taken.push([left, top, width, height]);
+    const widest = Math.max(0, ...lines.map((line) => pen.measureText(line).width));
+    const width = image ? PICTURE : widest + 6;
+    const height = image ? PICTURE : LINE * lines.length;
+    const candidates = boxesNear(viewport, points, width, height);
+    const box = candidates.find((candidate) => taken.every((other) => areApart(candidate, other)));
+    if (!box) continue;
+    taken.push(box);
     for (const [at, line] of lines.entries()) {
-      for (const write of /** @type {const} */ (["strokeText", "fillText"])) {
-        pen[write](line, left + width / 2, top + LINE * (at + 0.5));
-      }
+      const x = box.left + width / 2;
+      const y = box.top + LINE * (at + 0.5);
+      pen.strokeText(line, x, y);
+      pen.fillText(line, x, y);
     }
-    if (!image?.naturalWidth) continue;
-    const side = Math.min(image.naturalWidth, image.naturalHeight);
-    pen.strokeRect(left, top, width, height);
-    pen.drawImage(
-      image,
-      (image.naturalWidth - side) / 2,
-      (image.naturalHeight - side) / 2,
-      side,
-      side,
-      left,
-      top,
-      width,
-      height,
-    );
+    if (image?.naturalWidth) paintPicture(pen, image, box);
   }
+}
+
+/**
+ * Places above and below the points in view, those nearest to the median first.
+ * @type {(viewport: Viewport, points: number[], width: number, height: number) => Box[]}
+ */
+function boxesNear(viewport, points, width, height) {
+  const { x, y, size } = viewport;
+  const some = points.filter((_, at) => at % Math.ceil(points.length / 100) === 0);
+  const median = [x, y].map(
+    (side) => Float32Array.from(some, (point) => side[point]).sort()[some.length >> 1],
+  );
+  const distance = (/** @type {number} */ point) =>
+    Math.hypot(x[point] - median[0], y[point] - median[1]);
+  return some
+    .filter((point) => viewport.isInView(point))
+    .sort((one, other) => distance(one) - distance(other))
+    .flatMap((point) =>
+      [-height - 7, 7].map((down) => ({
+        left: Math.max(0, Math.min(size[0] - width, x[point] - width / 2)),
+        top: Math.max(0, Math.min(size[1] - height, y[point] + down)),
+        width,
+        height,
+      })),
+    );
+}
+
+/** @type {(one: Box, other: Box) => boolean} */
+const areApart = (one, other) =>
+  one.left > other.left + other.width ||
+  other.left > one.left + one.width ||
+  one.top > other.top + other.height ||
+  other.top > one.top + one.height;
+
+/**
+ * Crops it to a square.
+ * @type {(pen: CanvasRenderingContext2D, image: HTMLImageElement, box: Box) => void}
+ */
+function paintPicture(pen, image, { left, top, width, height }) {
+  const side = Math.min(image.naturalWidth, image.naturalHeight);
+  const cropLeft = (image.naturalWidth - side) / 2;
+  const cropTop = (image.naturalHeight - side) / 2;
+  pen.strokeRect(left, top, width, height);
+  pen.drawImage(image, cropLeft, cropTop, side, side, left, top, width, height);
 }

@@ -1,5 +1,6 @@
 // Paints the map on a 2D canvas. A Plotly redraw of 2,000 points takes ten times as long.
 
+import { colourOf, legendColour, symbolOf } from "../colours.js";
 import { stampDots, trace } from "../map_dots.js";
 import {
   BORDER,
@@ -11,17 +12,13 @@ import {
   pendingLabels,
   WEAK,
 } from "../state/selectors.js";
-import { colourOf, symbolOf } from "../views/pieces.js";
 import { ofClasses, ofClusters, paintCaptions } from "./captions.js";
 import { Viewport } from "./viewport.js";
 
-const [INK, ACCENT, HALO] = ["#1c2230", "#2450d8", "#c3d0f9"];
+const INK = "#1c2230";
+const ACCENT = "#2450d8";
+const HALO = "#c3d0f9";
 const MOST_DRAWN = 6000;
-const BANDS = ["#f0c419", "#8fc744", "#35b779", "#21918c", "#31688e", "#440154"];
-
-/** @type {(facts: Facts, colours: Colours, place: number) => string} */
-export const legendColour = (facts, { isOrdered }, place) =>
-  (isOrdered ? BANDS : facts.palette)[place] ?? facts.noClassColour;
 
 /**
  * Returns how many points are in view.
@@ -29,15 +26,13 @@ export const legendColour = (facts, { isOrdered }, place) =>
  *   number}
  */
 export function paint(pen, viewport, state, points) {
-  const [{ marks, confidence, classOf, indexOfRow }, { x, y, outline }, { facts }] = [
-    points,
-    viewport,
-    state,
-  ];
+  const { marks, confidence, classOf, indexOfRow } = points;
+  const { x, y, outline } = viewport;
+  const { facts } = state;
   const pointsOf = (/** @type {number[]} */ rows) =>
     rows.flatMap((row) => indexOfRow.get(row) ?? []);
   // A label shows at the key press, before any frame brings it.
-  const byName = new Map(classes(state).map((one) => [one.name, one]));
+  const byName = new Map(classes(state).map((known) => [known.name, known]));
   const given = new Map(
     Array.from(pendingLabels(state), ([row, name]) => [
       indexOfRow.get(row),
@@ -49,10 +44,11 @@ export function paint(pen, viewport, state, points) {
   const isHuman = (/** @type {number} */ point) =>
     given.size && given.has(point) ? given.get(point) : marks[point] & HUMAN;
   const selected = pointsOf(
-    state.selection.second ? [] : state.selection.rows.slice(0, MOST_DRAWN),
+    state.mode.kind === "secondOpinion" ? [] : state.selection.rows.slice(0, MOST_DRAWN),
   );
   const kept = new Set([...selected, ...pointsOf(state.offers.map(({ row }) => row))]);
-  const [fits, isFew] = [foundRows(state), (state.found?.rows.length ?? 0) < MOST_DRAWN];
+  const fits = foundRows(state);
+  const isFew = (state.found?.rows.length ?? 0) < MOST_DRAWN;
   const inView = choosePoints(
     viewport,
     (point) => isHuman(point) || kept.has(point) || (isFew && fits?.[points.rows[point]]),
@@ -66,10 +62,8 @@ export function paint(pen, viewport, state, points) {
     colours
       ? legendColour(facts, colours, colours.places[points.rows[point]])
       : colourOf(facts, classAt(point));
-  const [human, borders] = [
-    vivid.filter(isHuman),
-    vivid.filter((point) => marks[point] & BORDER && !isHuman(point)),
-  ];
+  const human = vivid.filter(isHuman);
+  const borders = vivid.filter((point) => marks[point] & BORDER && !isHuman(point));
 
   stampDots(pen, (stamp) => {
     /**
@@ -83,21 +77,27 @@ export function paint(pen, viewport, state, points) {
       colour = colourAt(point),
       symbol = colours ? "circle" : symbolOf(facts, classAt(point)),
     ) => stamp(x[point], y[point], radius * scale, symbol, colour, opacity);
-    if (selected.length > 1) for (const point of selected) dot(point, 8, 1, HALO, "circle");
-    for (const point of viewport.drawn) if (isFaded(point)) dot(point, 2.4, 0.09);
+    if (selected.length > 1) {
+      for (const point of selected) dot(point, 8, 1, HALO, "circle");
+    }
+    for (const point of viewport.drawn) {
+      if (isFaded(point)) dot(point, 2.4, 0.09);
+    }
     for (const point of vivid) {
       if (!(marks[point] & BORDER)) dot(point, 1.9 + confidence[point] / 150, 0.75);
     }
     // Rings go under their dots, so that a crowd of them gets an outline and keeps its colours.
     for (const point of borders) dot(point, 4.6, 0.6, INK, "ring");
     for (const point of borders) dot(point, 2.6, 1);
-    const [rim, core] = human.length > 100 ? [4, 3] : [6.6, 4.6];
+    const rim = human.length > 100 ? 4 : 6.6;
+    const core = human.length > 100 ? 3 : 4.6;
     for (const point of human) {
       dot(point, rim, 1, INK);
       dot(point, core, 1);
     }
   });
-  Object.assign(pen, { strokeStyle: INK, lineWidth: 1 });
+  pen.strokeStyle = INK;
+  pen.lineWidth = 1;
   for (const point of vivid) {
     if (marks[point] & WEAK) {
       pen.stroke(new Path2D(`M${x[point] - 4},${y[point] - 4}l8,8m0,-8l-8,8`));
@@ -112,21 +112,26 @@ export function paint(pen, viewport, state, points) {
       : ofClasses(Map.groupBy(vivid, (point) => classAt(point)?.name)),
   );
   if (selected.length === 1) paintSelected(pen, viewport, state, 12);
-  if (outline) {
-    const path = new Path2D(`M${outline.join("L")}Z`);
-    Object.assign(pen, { fillStyle: `${ACCENT}14`, strokeStyle: ACCENT, lineWidth: 1.2 }).fill(
-      path,
-      "evenodd",
-    );
-    pen.stroke(path);
-  }
+  if (outline) paintLasso(pen, outline);
   return inView;
+}
+
+/** @type {(pen: CanvasRenderingContext2D, outline: number[][]) => void} */
+function paintLasso(pen, outline) {
+  const path = new Path2D(`M${outline.join("L")}Z`);
+  pen.fillStyle = `${ACCENT}14`;
+  pen.strokeStyle = ACCENT;
+  pen.lineWidth = 1.2;
+  pen.fill(path, "evenodd");
+  pen.stroke(path);
 }
 
 /** @type {(canvas: HTMLCanvasElement, state: State) => void} */
 export function paintSmallMap(canvas, state) {
-  const [pen, { points }, viewport] = [canvas.getContext("2d"), state, new Viewport()];
+  const pen = canvas.getContext("2d");
+  const { points } = state;
   if (!pen || !points) return;
+  const viewport = new Viewport();
   viewport.size = [canvas.width / 2, canvas.height / 2];
   viewport.place(points, false);
   pen.reset();
@@ -147,29 +152,28 @@ function paintSelected(pen, { x, y, points }, state, radius) {
     [x, y].map((side) => side[points?.indexOfRow.get(row) ?? -1]);
   const from = pixel(state.selection.rows[0]);
   for (const { row, share = 0 } of explanation(state)?.neighbours ?? []) {
-    Object.assign(pen, {
-      strokeStyle: `${INK}a0`,
-      lineWidth: 0.5 + 10 * Math.min(share, 0.25),
-    }).stroke(new Path2D(`M${from}L${pixel(row)}`));
+    pen.strokeStyle = `${INK}a0`;
+    pen.lineWidth = 0.5 + 10 * Math.min(share, 0.25);
+    pen.stroke(new Path2D(`M${from}L${pixel(row)}`));
   }
   trace(pen, from[0], from[1], radius);
-  Object.assign(pen, { strokeStyle: ACCENT, lineWidth: 2.5 }).stroke();
+  pen.strokeStyle = ACCENT;
+  pen.lineWidth = 2.5;
+  pen.stroke();
 }
 
 /**
- * All that is in view or, of too many, a steady sample and those that must show.
+ * Chooses the points to draw, and returns how many are in view. Of too many, it takes those that
+ * must show and a sample, which a hash keeps the same from one drawing to the next.
  * @type {(viewport: Viewport, mustShow: (point: number) => unknown) => number}
  */
 function choosePoints(viewport, mustShow) {
-  const [{ x, y, size }, visible] = [viewport, /** @type {number[]} */ ([])];
-  for (let point = 0; point < x.length; point += 1) {
-    if (x[point] >= 0 && x[point] <= size[0] && y[point] >= 0 && y[point] <= size[1]) {
-      visible.push(point);
-    }
+  const visible = [];
+  for (let point = 0; point < viewport.x.length; point += 1) {
+    if (viewport.isInView(point)) visible.push(point);
   }
   const threshold = (2 ** 32 * MOST_DRAWN) / visible.length;
-  viewport.drawn = visible.filter(
-    (point) => Math.imul(point, 2654435761) >>> 0 < threshold || mustShow(point),
-  );
+  const hash = (/** @type {number} */ point) => Math.imul(point, 2654435761) >>> 0;
+  viewport.drawn = visible.filter((point) => hash(point) < threshold || mustShow(point));
   return visible.length;
 }

@@ -21,8 +21,10 @@ export function watchPointer(page, canvas, hover) {
     hover(null);
   };
   canvas.onpointermove = (event) => {
-    const row = drag ? undefined : viewport.rowNear(at(event), REACH);
-    if (!drag) return hover(row === undefined ? null : { row, x: event.clientX, y: event.clientY });
+    if (!drag) {
+      const row = viewport.rowNear(at(event), REACH);
+      return hover(row === undefined ? null : { row, x: event.clientX, y: event.clientY });
+    }
     const by = drag.path[drag.path.length - 1].map((earlier, side) => at(event)[side] - earlier);
     if (drag.path.length === 1 && Math.hypot(...by) < CLICK) return;
     drag.path.push(at(event));
@@ -31,22 +33,14 @@ export function watchPointer(page, canvas, hover) {
     viewport.redraw();
   };
   canvas.onpointerup = ({ shiftKey }) => {
-    const [{ outline }, row] = [
-      viewport,
-      drag?.path.length === 1 ? viewport.rowNear(drag.path[0], REACH) : undefined,
-    ];
-    const fits = foundRows(page.state); // a lasso passes over what the filter has faded
-    const rows = outline
-      ? viewport.rowsWhere((x, y) => encloses(outline, x, y)).filter((row) => !fits || fits[row])
-      : row !== undefined && [row];
-    if (rows) {
-      page.dispatch("select", {
-        rows: shiftKey ? [...new Set([...page.state.selection.rows, ...rows])] : rows,
-      });
-    }
+    const rows = drag && rowsPicked(page, drag.path);
+    if (!rows) return;
+    const earlier = shiftKey ? page.state.selection.rows : [];
+    page.dispatch("select", { rows: [...new Set([...earlier, ...rows])] });
   };
   canvas.onlostpointercapture = () => {
-    drag = viewport.outline = null;
+    drag = null;
+    viewport.outline = null;
     viewport.redraw();
   };
   canvas.onpointerleave = () => hover(null);
@@ -64,14 +58,28 @@ export function watchPointer(page, canvas, hover) {
 /** @type {(outline: number[][], x: number, y: number) => boolean} */
 function encloses(outline, x, y) {
   let inside = false;
-  for (let to = 0, from = outline.length - 1; to < outline.length; from = to++) {
-    const [one, other] = [outline[to], outline[from]];
-    if (
-      one[1] > y !== other[1] > y &&
-      x < one[0] + ((other[0] - one[0]) * (y - one[1])) / (other[1] - one[1])
-    ) {
+  let from = outline[outline.length - 1];
+  for (const to of outline) {
+    const spansY = to[1] > y !== from[1] > y;
+    if (spansY && x < to[0] + ((from[0] - to[0]) * (y - to[1])) / (from[1] - to[1])) {
       inside = !inside;
     }
+    from = to;
   }
   return inside;
+}
+
+/**
+ * What a lasso or a click selects. Null for a pan, or a click on empty space.
+ * @type {(page: Page, path: number[][]) => number[] | null}
+ */
+function rowsPicked({ viewport, state }, path) {
+  const { outline } = viewport;
+  if (outline) {
+    const fits = foundRows(state); // a lasso passes over what the filter has faded
+    const rows = viewport.rowsWhere((x, y) => encloses(outline, x, y));
+    return rows.filter((row) => !fits || fits[row]);
+  }
+  const row = path.length === 1 ? viewport.rowNear(path[0], REACH) : undefined;
+  return row === undefined ? null : [row];
 }

@@ -8,13 +8,24 @@ export class Viewport {
   /** Each point's pixel, as last drawn. */
   x = new Float32Array();
   y = new Float32Array();
-  /** @type {number[]} */ drawn = [];
-  /** A lasso that is being drawn. @type {number[][] | null} */ outline = null;
-  /** @type {Points | null} */ points = null;
+  /** @type {number[]} */
+  drawn = [];
+  /**
+   * A lasso that is being drawn.
+   * @type {number[][] | null}
+   */
+  outline = null;
+  /** @type {Points | null} */
+  points = null;
   redraw = () => {};
-  /** Across and down, in the layout's units. @type {number[][]} */ #ranges = [];
+  /**
+   * Across and down, in the layout's units.
+   * @type {number[][]}
+   */
+  #ranges = [];
   #isZoomed = false;
-  /** @type {{from: Float32Array[], start: number} | null} */ #glide = null;
+  /** @type {{from: Float32Array[], start: number} | null} */
+  #glide = null;
 
   /**
    * @param {CanvasRenderingContext2D} pen
@@ -47,7 +58,8 @@ export class Viewport {
     const remaining = glide ? Math.max(0, 1 - (performance.now() - glide.start) / GLIDE) ** 3 : 0;
     [this.x, this.y] = [points.x, points.y].map((values, side) => {
       if (!this.#isZoomed) this.#ranges[side] = fitted(values, this.#ranges[side]);
-      const [[from, to], pixels] = [this.#ranges[side], new Float32Array(values.length)];
+      const [from, to] = this.#ranges[side];
+      const pixels = new Float32Array(values.length);
       for (let at = 0; at < pixels.length; at += 1) {
         pixels[at] = ((values[at] - from) / (to - from)) * this.size[side];
         if (glide) pixels[at] += remaining * (glide.from[side][at] - pixels[at]);
@@ -58,8 +70,15 @@ export class Viewport {
     return remaining > 0;
   }
 
+  /** @param {number} point */
+  isInView(point) {
+    const { x, y, size } = this;
+    return x[point] >= 0 && x[point] <= size[0] && y[point] >= 0 && y[point] <= size[1];
+  }
+
   showAll() {
-    [this.#ranges, this.#isZoomed] = [[], false];
+    this.#ranges = [];
+    this.#isZoomed = false;
     this.redraw();
   }
 
@@ -68,7 +87,8 @@ export class Viewport {
     if (!this.#ranges.length || (factor < 1 && this.#ranges[0][1] - this.#ranges[0][0] < 1e-3)) {
       return;
     }
-    [this.#isZoomed, this.#glide] = [true, null];
+    this.#isZoomed = true;
+    this.#glide = null;
     this.#ranges = this.#ranges.map(([from, to], side) => {
       const perPixel = (to - from) / this.size[side];
       const anchor = from + about[side] * perPixel;
@@ -82,16 +102,20 @@ export class Viewport {
    * @param {number} reach
    */
   rowNear([x, y], reach) {
-    let [nearest, least] = [-1, reach];
+    let nearest = -1;
+    let least = reach;
     for (const point of this.drawn) {
       const distance = Math.hypot(this.x[point] - x, this.y[point] - y);
-      if (distance < least) [nearest, least] = [point, distance];
+      if (distance < least) {
+        nearest = point;
+        least = distance;
+      }
     }
     return this.points?.rows[nearest];
   }
 
   /**
-   * Drawn or not.
+   * Also those that are not drawn.
    * @param {(x: number, y: number) => boolean} test
    */
   rowsWhere(test) {
@@ -114,7 +138,8 @@ export class Viewport {
  * @type {(values: Float32Array, range?: number[]) => number[]}
  */
 function fitted(values, [from, to] = [0, 0]) {
-  let [low, high] = [Infinity, -Infinity];
+  let low = Infinity;
+  let high = -Infinity;
   for (const value of values) {
     low = Math.min(low, value);
     high = Math.max(high, value);

@@ -8,12 +8,11 @@ export const isFiltering = ({ text, like, where }) => Boolean(text || like.lengt
 
 /** @type {(query: Query) => string} */
 export function addressOf({ text, like, where }) {
-  const parts = Object.entries({
-    q: text,
-    like: like.join(),
-    where: where.length ? JSON.stringify(where) : "",
-  }).filter(([, value]) => value);
-  return parts.length ? `?${new URLSearchParams(parts)}` : "";
+  const parts = new URLSearchParams();
+  if (text) parts.set("q", text);
+  if (like.length) parts.set("like", like.join());
+  if (where.length) parts.set("where", JSON.stringify(where));
+  return parts.size ? `?${parts}` : "";
 }
 
 /** @type {(address: string) => Query} */

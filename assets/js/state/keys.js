@@ -24,17 +24,26 @@ export const BINDINGS = [
  * `across` is the width of the list or the screen that the arrows move in, if they do.
  * @type {(press: KeyboardEvent, across?: number) => Parameters<Dispatch> | undefined}
  */
-export function eventOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }, across) {
-  const name = key === " " ? "space" : key.toLowerCase();
-  if (altKey) return;
-  if (ctrlKey || metaKey) {
-    return name === "z" && !shiftKey ? ["undo"] : ["y", "z"].includes(name) ? ["redo"] : undefined;
+export function eventOf(press, across) {
+  const name = press.key === " " ? "space" : press.key.toLowerCase();
+  if (press.altKey) return;
+  if (press.ctrlKey || press.metaKey) {
+    if (name === "z" && !press.shiftKey) return ["undo"];
+    return name === "y" || name === "z" ? ["redo"] : undefined;
   }
   const by = across && { arrowleft: -1, arrowright: 1, arrowup: -across, arrowdown: across }[name];
-  if (by || name === "arrowright") return by ? ["move", by] : ["skip"];
-  // By position too, as the digits of an AZERTY keyboard need Shift.
-  const digit = /^\d$/.test(key) ? key : !shiftKey && /^Digit(\d)$/.exec(code)?.[1];
-  return digit
-    ? ["key", KEYS.indexOf(digit)]
-    : BINDINGS.find(([keys]) => keys.some((one) => one.toLowerCase() === name))?.[2];
+  if (by) return ["move", by];
+  if (name === "arrowright") return ["skip"];
+  const digit = digitOf(press);
+  if (digit) return ["key", KEYS.indexOf(digit)];
+  return BINDINGS.find(([keys]) => keys.some((key) => key.toLowerCase() === name))?.[2];
+}
+
+/**
+ * By position too, as the digits of an AZERTY keyboard need Shift.
+ * @param {KeyboardEvent} press
+ */
+function digitOf({ key, code, shiftKey }) {
+  if (/^\d$/.test(key)) return key;
+  return shiftKey ? undefined : /^Digit(\d)$/.exec(code)?.[1];
 }

@@ -2,99 +2,105 @@
 
 import { counted } from "../words.js";
 import { EVERYTHING } from "./address.js";
-import { answering, say } from "./answering.js";
-import { asking, listOf, settle } from "./asking.js";
-import { screenful, withNextScreen } from "./screenful.js";
-import { pendingLabels, unsent } from "./selectors.js";
+import { answeringHandlers } from "./answering.js";
+import { historyHandlers } from "./history.js";
+import { screenfulHandlers, withNextScreen } from "./screenful.js";
+import { listOf, selectionHandlers, settle } from "./selection.js";
+import { isAuditing, pendingLabels, unsent } from "./selectors.js";
+import { say } from "./toast.js";
 
 /** @type {(facts: Facts, kept: Partial<State>) => State} */
 export const initialState = (facts, kept) => ({
   facts,
-  ...{
-    client: "",
-    seq: 0,
-    author: "",
-    page: "label",
-    dialog: null,
-    toast: null,
-    explaining: false,
-  },
-  ...{
-    status: null,
-    labels: null,
-    points: null,
-    insights: null,
-    card: null,
-    why: null,
-    heatmaps: null,
-    form: null,
-  },
-  ...{ pending: [], offline: null, unsaved: null, acknowledged: 0, done: [], undone: [] },
-  ...{
-    selection: { rows: [] },
-    shown: null,
-    offers: [],
-    skipped: [],
-    wanting: true,
-    exhausted: false,
-    course: null,
-  },
-  ...{
-    query: EVERYTHING,
-    sort: null,
-    found: null,
-    checking: null,
-    colourBy: "",
-    colours: null,
-    clusters: null,
-  },
+  client: "",
+  seq: 0,
+  author: "",
+
+  mode: { kind: "waiting" },
+  selection: { rows: [] },
+  shown: null,
+  queueRequest: { strategy: "influence", pair: null },
+  offers: [],
+  isQueueEmpty: false,
+  skipped: [],
+
+  pending: [],
+  offline: null,
+  unsaved: null,
+  acknowledged: 0,
+  done: [],
+  undone: [],
+
+  page: "label",
   lower: facts.demo ? "heatmaps" : listOf(facts),
-  asking: { strategy: "influence", pair: null },
+  dialog: null,
+  toast: null,
+  explaining: false,
   marking: { space: "labels", border: 0.05, weak: false },
+  query: EVERYTHING,
+  sort: null,
+  colourBy: "",
+
+  status: null,
+  labels: null,
+  points: null,
+  insights: null,
+  card: null,
+  why: null,
+  heatmaps: null,
+  form: null,
+  found: null,
+  colours: null,
+  clusters: null,
   ...kept,
 });
 
-/** @type {(state: State, result: Result) => State} */
+/**
+ * Applies the server's answer to the oldest unsent action.
+ * @type {(state: State, result: Result) => State}
+ */
 function acknowledge(state, { revision, refused, turned, stale }) {
   const [action] = unsent(state);
-  const pending = state.pending.flatMap((one) =>
-    one !== action ? one : refused ? [] : { ...one, revision },
+  if (refused) {
+    const pending = state.pending.filter((other) => other !== action);
+    const isOwn = action.client === state.client;
+    const done = state.done.filter(({ seq }) => !isOwn || seq !== action.seq);
+    return say({ ...state, pending, done, acknowledged: revision }, refused);
+  }
+  const pending = state.pending.map((other) =>
+    other === action ? { ...action, revision } : other,
   );
   const saved = { ...state, pending, acknowledged: revision };
-  if (refused) {
-    return say(
-      {
-        ...saved,
-        done: state.done.filter(({ seq }) => seq !== action.seq || action.client !== state.client),
-      },
-      refused,
-    );
-  }
-  if (turned && !state.course) {
+  if (turned && !isAuditing(state)) {
     return say(saved, `${action.kind === "undo" ? "Undid" : "Redid"} ${turned}.`);
   }
-  return stale
-    ? say(
-        saved,
-        `${counted(stale, "sample")} got another class elsewhere meanwhile, which was kept.`,
-      )
-    : saved;
+  if (!stale) return saved;
+  return say(
+    saved,
+    `${counted(stale, "sample")} got another class elsewhere meanwhile, which was kept.`,
+  );
 }
 
 /** @type {Handlers<keyof Events>} */
 const handlers = {
-  ...asking,
-  ...answering,
-  ...screenful,
+  ...selectionHandlers,
+  ...answeringHandlers,
+  ...historyHandlers,
+  ...screenfulHandlers,
   say,
-  set: (state, changes) => ({ ...state, ...changes }),
-  author: (state, author) =>
-    author === state.author ? state : { ...state, author, done: [], undone: [] },
-  adopted: (state, actions) => ({ ...state, pending: [...state.pending, ...actions] }),
-  delivered: (state, { results, error }) => ({
-    ...results.reduce(acknowledge, state),
-    unsaved: error ?? null,
-  }),
+  set(state, changes) {
+    return { ...state, ...changes };
+  },
+  author(state, author) {
+    if (author === state.author) return state;
+    return { ...state, author, done: [], undone: [] };
+  },
+  adopted(state, actions) {
+    return { ...state, pending: [...state.pending, ...actions] };
+  },
+  delivered(state, { results, error }) {
+    return { ...results.reduce(acknowledge, state), unsaved: error ?? null };
+  },
   frame(state, frame) {
     const { revision = 0 } = frame.labels ?? state.labels ?? {};
     const pending = state.pending.filter((action) => (action.revision ?? Infinity) > revision);
@@ -106,22 +112,14 @@ const handlers = {
     if (isSame) return state;
     // An offer that was answered must not come back once its action has left `pending`.
     const given = pendingLabels(state);
-    return {
-      ...state,
-      ...frame,
-      pending,
-      offline: null,
-      offers: state.offers.filter(({ row }) => !given.has(row)),
-    };
+    const offers = state.offers.filter(({ row }) => !given.has(row));
+    return { ...state, ...frame, pending, offers, offline: null };
   },
   insights(state, insights) {
+    if (insights.revision < state.acknowledged) return state;
     const given = pendingLabels(state);
-    return insights.revision < state.acknowledged
-      ? state
-      : {
-          ...state,
-          insights: { ...insights, review: insights.review.filter(({ row }) => !given.has(row)) },
-        };
+    const review = insights.review.filter(({ row }) => !given.has(row));
+    return { ...state, insights: { ...insights, review } };
   },
 };
 

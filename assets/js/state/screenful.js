@@ -1,64 +1,81 @@
 // Checking predictions a screen at a time. Only the samples that a screen has shown become labels.
 
 import { counted } from "../words.js";
-import { select } from "./asking.js";
-import { pendingLabels, verdict } from "./selectors.js";
+import { select } from "./selection.js";
+import { classes, isAuditing, pendingLabels, screenOf, shownClass } from "./selectors.js";
 
 /** @type {Select<number>} */
-export const screenSize = ({ facts }) => (facts.pictures ? 24 : 12);
+const screenSize = ({ facts }) => (facts.pictures ? 24 : 12);
 
 /**
- * The list's next predictions, as they are now: nothing on a screen changes by itself.
+ * Fills an empty screen from the list. Its predictions then stay as they are.
  * @type {Select<State>}
  */
 export function withNextScreen(state) {
-  const { checking, found, query } = state;
-  if (
-    !checking ||
-    state.dialog ||
-    checking.screen ||
-    found?.query !== query ||
-    found.isPartial ||
-    !state.points
-  ) {
-    return state;
-  }
-  const taken = new Set([...pendingLabels(state).keys(), ...checking.aside]);
+  const { mode, found, query } = state;
+  if (mode.kind !== "screenful" || mode.screen || state.dialog) return state;
+  if (found?.query !== query || found.isPartial || !state.points) return state;
+  const taken = new Set([...pendingLabels(state).keys(), ...mode.leftOut]);
   const wanted = query.where.find(({ field }) => field === "@class")?.values;
-  /** @type {Screenful["tiles"]} */
+  /** @type {ScreenTile[]} */
   const tiles = [];
   for (const row of found.rows) {
-    const { one, human } = verdict(state, row);
-    if (one && !human && !taken.has(row) && (wanted?.includes(one.id) ?? true)) {
-      tiles.push({ row, one, predicted: one.name });
-    }
+    const { labelClass, human } = shownClass(state, row);
+    if (!labelClass || human || taken.has(row)) continue;
+    if (wanted && !wanted.includes(labelClass.id)) continue;
+    tiles.push({ row, labelClass, predicted: labelClass.name });
     if (tiles.length === screenSize(state)) break;
   }
-  return tiles.length
-    ? show(state, { tiles, seen: [] })
-    : state.selection.rows.length
-      ? select(state, { rows: [] })
-      : state;
+  return tiles.length ? showScreen(state, { tiles, seen: [] }) : state;
 }
 
 /** @type {(state: State, screen: Screenful) => State} */
-export const show = (state, screen) =>
-  select(
-    { ...state, checking: { aside: state.checking?.aside ?? [], screen } },
-    { rows: [screen.tiles[0].row] },
+export function showScreen(state, screen) {
+  const leftOut = state.mode.kind === "screenful" ? state.mode.leftOut : [];
+  return select(state, { rows: [screen.tiles[0].row] }, { kind: "screenful", screen, leftOut });
+}
+
+/**
+ * Makes room for the next screen.
+ * @type {(state: State, leftOut?: number[]) => State}
+ */
+export function closeScreen(state, leftOut = []) {
+  const { mode } = state;
+  if (mode.kind !== "screenful") return state;
+  return select(
+    state,
+    { rows: [] },
+    { ...mode, screen: null, leftOut: [...mode.leftOut, ...leftOut] },
   );
+}
+
+/** @type {(state: State, changes: Partial<Screenful>) => State} */
+function changeScreen(state, changes) {
+  const { mode } = state;
+  if (mode.kind !== "screenful" || !mode.screen) return state;
+  return { ...state, mode: { ...mode, screen: { ...mode.screen, ...changes } } };
+}
 
 /**
  * Gives the marked tile a class, or none to leave it out.
- * @type {(state: State, one: Named | null) => State}
+ * @type {(state: State, labelClass: Named | null) => State}
  */
-export function mend(state, one) {
-  const { checking, selection } = state;
-  if (!checking?.screen) return state;
-  const tiles = checking.screen.tiles.map((tile) =>
-    selection.rows.includes(tile.row) ? { ...tile, one } : tile,
+export function correctTile(state, labelClass) {
+  const [marked] = state.selection.rows;
+  const tiles = screenOf(state)?.tiles.map((tile) =>
+    tile.row === marked ? { ...tile, labelClass } : tile,
   );
-  return { ...state, checking: { ...checking, screen: { ...checking.screen, tiles } } };
+  return changeScreen(state, { tiles });
+}
+
+/**
+ * Leaves the marked tile out, or takes it in again.
+ * @type {Select<State>}
+ */
+export function toggleTile(state) {
+  const tile = screenOf(state)?.tiles.find(({ row }) => row === state.selection.rows[0]);
+  if (tile?.labelClass) return correctTile(state, null);
+  return correctTile(state, classes(state).find(({ name }) => name === tile?.predicted) ?? null);
 }
 
 /**
@@ -66,35 +83,33 @@ export function mend(state, one) {
  * @param {Screenful} screen
  */
 export function confirmed({ tiles, seen }) {
-  const kept = tiles.filter(({ row, one }) => one && seen.includes(row));
-  const groups = [...Map.groupBy(kept, ({ one }) => one?.name ?? "")].map(([name, tiles]) => ({
-    class: tiles[0].one?.id ?? null,
+  const kept = tiles.filter(({ row, labelClass }) => labelClass && seen.includes(row));
+  const byName = Map.groupBy(kept, ({ labelClass }) => labelClass?.name ?? "");
+  const groups = [...byName].map(([name, tiles]) => ({
+    class: tiles[0].labelClass?.id ?? null,
     name,
     rows: tiles.map(({ row }) => row),
   }));
-  const mended = kept.filter(({ one, predicted }) => one?.name !== predicted).length;
-  const aside = tiles.filter(({ one }) => !one).map(({ row }) => row);
+  const corrected = kept.filter(({ labelClass, predicted }) => labelClass?.name !== predicted);
+  const remark = corrected.length ? `, ${corrected.length} corrected` : "";
   return {
     groups,
-    aside,
+    leftOut: tiles.filter(({ labelClass }) => !labelClass).map(({ row }) => row),
     count: kept.length,
-    text: `Labeled ${counted(kept.length, "sample")}${mended ? `, ${mended} mended` : ""}. Z takes the screen back.`,
+    text: `Labeled ${counted(kept.length, "sample")}${remark}. Z takes the screen back.`,
   };
 }
 
 /** @type {Handlers<"check" | "seen">} */
-export const screenful = {
-  check: (state, isOn) =>
-    state.course
-      ? state
-      : isOn
-        ? { ...select(state, { rows: [] }), checking: { aside: [], screen: null } }
-        : { ...select(state, { rows: [] }), checking: null, wanting: true },
+export const screenfulHandlers = {
+  check(state, isOn) {
+    if (isAuditing(state)) return state;
+    if (!isOn) return select(state, { rows: [] }, { kind: "waiting" });
+    return select(state, { rows: [] }, { kind: "screenful", screen: null, leftOut: [] });
+  },
   seen(state, row) {
-    const { checking } = state;
-    const screen = checking?.screen;
-    return checking && screen && !screen.seen.includes(row)
-      ? { ...state, checking: { ...checking, screen: { ...screen, seen: [...screen.seen, row] } } }
-      : state;
+    const screen = screenOf(state);
+    if (!screen || screen.seen.includes(row)) return state;
+    return changeScreen(state, { seen: [...screen.seen, row] });
   },
 };

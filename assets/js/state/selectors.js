@@ -3,37 +3,72 @@
 import { isFiltering } from "./address.js";
 
 export const KEYS = "1234567890";
-export const [HUMAN, BORDER, WEAK, FADED] = [1, 2, 4, 8];
+// The bits of a point's marks.
+export const HUMAN = 1;
+export const BORDER = 2;
+export const WEAK = 4;
+export const FADED = 8;
 
-/** @type {Select<Action[]>} */
+/** @type {Select<boolean>} */
+export const isAuditing = ({ mode }) => mode.kind === "audit";
+
+/**
+ * Whether nothing may hint at the selected sample's class.
+ * @type {Select<boolean>}
+ */
+export const isBlind = ({ mode }) => mode.kind === "audit" || mode.kind === "secondOpinion";
+
+/**
+ * Whether a suggestion is about to be selected.
+ * @type {Select<boolean>}
+ */
+export const isChoosingSample = ({ mode, isQueueEmpty }) =>
+  mode.kind === "waiting" && !isQueueEmpty;
+
+/** @type {Select<Screenful | null>} */
+export const screenOf = ({ mode }) => (mode.kind === "screenful" ? mode.screen : null);
+
+/** @type {Select<NumberedAction[]>} */
 export const unsent = (state) => state.pending.filter((action) => action.revision === undefined);
 
 /** @type {(state: State, id?: number | null) => LabelClass | undefined} */
-export const classById = (state, id) => state.labels?.classes.find((one) => one.id === id);
+export const classById = (state, id) => state.labels?.classes.find((known) => known.id === id);
 
 /**
  * The server's classes, then those that this page has named but no frame lists yet.
  * @type {Select<LabelClass[]>}
  */
 export function classes(state) {
-  const known = [...(state.labels?.classes ?? [])];
-  const named = state.pending.flatMap(({ kind, name, groups = [] }) =>
-    kind === "add_class" ? name : groups.map((group) => group.class === null && group.name),
-  );
-  for (const name of named) {
-    if (!name || known.some((one) => one.name === name)) continue;
-    const free = (/** @type {"colour" | "key"} */ part) =>
-      [...Array(known.length + 1).keys()].find((at) => !known.some((one) => one[part] === at)) ?? 0;
-    known.push({
+  /** @type {LabelClass[]} */
+  const all = [...(state.labels?.classes ?? [])];
+  for (const name of state.pending.flatMap(newClassNames)) {
+    if (!name || all.some((known) => known.name === name)) continue;
+    const colour = lowestUnused(all.map((known) => known.colour));
+    const key = lowestUnused(all.map((known) => known.key));
+    all.push({
       id: null,
       name,
-      colour: free("colour"),
-      key: free("key") < KEYS.length ? free("key") : null,
+      colour,
+      key: key < KEYS.length ? key : null,
       human: 0,
       assigned: 0,
     });
   }
-  return known;
+  return all;
+}
+
+/** @param {Action} action */
+function newClassNames({ kind, name, groups = [] }) {
+  if (kind === "add_class") return [name];
+  return groups.filter((group) => group.class === null).map((group) => group.name);
+}
+
+/** @param {(number | null)[]} used */
+function lowestUnused(used) {
+  const taken = new Set(used);
+  let lowest = 0;
+  while (taken.has(lowest)) lowest += 1;
+  return lowest;
 }
 
 /**
@@ -41,41 +76,43 @@ export function classes(state) {
  * @type {Select<Map<number, string | null>>}
  */
 export function pendingLabels({ pending, client }) {
-  const turns = new Map(pending.map(({ turns, kind }) => [turns, kind]));
-  const standing = pending.filter(
-    (action) => action.client !== client || turns.get(action.seq) !== "undo",
-  );
-  return new Map(
-    standing.flatMap(({ groups = [] }) =>
-      groups.flatMap(({ rows, name }) => rows.map((row) => [row, name])),
-    ),
-  );
+  const lastReversal = new Map(pending.map(({ turns, kind }) => [turns, kind]));
+  const labels = new Map();
+  for (const action of pending) {
+    if (action.client === client && lastReversal.get(action.seq) === "undo") continue;
+    for (const { rows, name } of action.groups ?? []) {
+      for (const row of rows) labels.set(row, name);
+    }
+  }
+  return labels;
 }
 
 /**
- * In an audit and for a second opinion, nothing may hint at the sample's class.
- * @type {Select<boolean>}
- */
-export const isBlind = ({ course, selection }) => Boolean(course || selection.second);
-
-/**
  * The class that the page shows for a row, and whether a person gave it.
- * @type {(state: State, row: number) => {one?: LabelClass, human: boolean}}
+ * @type {(state: State, row: number) => {labelClass?: LabelClass, human: boolean}}
  */
-export function verdict(state, row) {
+export function shownClass(state, row) {
   const { card, points } = state;
-  if (state.course || (state.selection.second && state.selection.rows[0] === row)) {
+  if (isAuditing(state) || (isBlind(state) && state.selection.rows[0] === row)) {
     return { human: false };
   }
   if (card?.row === row && state.shown === row) {
-    return { one: classById(state, card.label ?? card.predicted), human: card.label !== null };
+    const labelClass = classById(state, card.label ?? card.predicted);
+    return { labelClass, human: card.label !== null };
   }
   const point = points?.indexOfRow.get(row);
   if (!points || point === undefined) return { human: false };
-  return {
-    one: points.classes[points.classOf[point]],
-    human: Boolean(points.marks[point] & HUMAN),
-  };
+  const labelClass = points.classes[points.classOf[point]];
+  return { labelClass, human: Boolean(points.marks[point] & HUMAN) };
+}
+
+/**
+ * From 0 to 1, as the map has it.
+ * @type {(state: State, row: number) => number | undefined}
+ */
+export function confidenceOf({ points }, row) {
+  const point = points?.indexOfRow.get(row);
+  return points && point !== undefined ? points.confidence[point] / 255 : undefined;
 }
 
 /** @type {Select<Offer[]>} */
@@ -86,7 +123,7 @@ export function upcoming(state) {
     ...state.selection.rows,
   ]);
   return state.offers.filter(
-    ({ row, second }) => !taken.has(row) && (second || !verdict(state, row).human),
+    ({ row, second }) => !taken.has(row) && (second || !shownClass(state, row).human),
   );
 }
 
@@ -94,25 +131,32 @@ export function upcoming(state) {
  * The rows that this tab's audit still asks about.
  * @type {Select<number[]>}
  */
-export function waitingRows({ course, labels, pending }) {
-  if (!course || !labels) return [];
-  const isOver = labels.revision >= course.id && labels.audit?.id !== course.id;
-  const done = new Map(
-    (isOver ? course.rows : (labels.audit?.done ?? [])).map((row) => [row, true]),
-  );
-  for (const { step } of pending) if (step) done.set(step.row, step.done);
-  return pending.some(({ kind }) => kind === "end_audit")
-    ? []
-    : course.rows.filter((row) => !done.get(row));
+export function auditRowsLeft({ mode, labels, pending }) {
+  if (mode.kind !== "audit" || !labels) return [];
+  if (pending.some(({ kind }) => kind === "end_audit")) return [];
+  const { id, rows } = mode.audit;
+  // An audit's id is the revision at which it started.
+  const isOver = labels.revision >= id && labels.audit?.id !== id;
+  const done = new Set(isOver ? rows : labels.audit?.done);
+  for (const { step } of pending) {
+    if (step?.done) done.add(step.row);
+    else if (step) done.delete(step.row);
+  }
+  return rows.filter((row) => !done.has(row));
 }
 
 /** @type {Select<Explanation | null>} */
-export const explanation = (state) =>
-  wantsExplanation(state) && state.why?.row === state.selection.rows[0] ? state.why : null;
+export function explanation(state) {
+  const isCurrent = wantsExplanation(state) && state.why?.row === state.selection.rows[0];
+  return isCurrent ? state.why : null;
+}
 
 /** @type {Select<boolean>} */
-export const wantsExplanation = ({ course, page, explaining, selection: { rows, second } }) =>
-  !course && !second && (page === "graph" ? rows.length > 0 : explaining && rows.length === 1);
+export function wantsExplanation(state) {
+  const { rows } = state.selection;
+  if (isBlind(state)) return false;
+  return state.page === "graph" ? rows.length > 0 : state.explaining && rows.length === 1;
+}
 
 /**
  * Classes that begin as typed come first, then a new class, then those that only contain it.
@@ -122,19 +166,15 @@ export function matching(state, typed) {
   if (!typed) return classes(state).slice(0, 8);
   const place = (/** @type {Named} */ { name }) => name.toLowerCase().indexOf(typed.toLowerCase());
   const rank = (/** @type {Named} */ { name }) => (name === typed ? -1 : name.length);
-  const found = classes(state)
-    .filter((one) => place(one) >= 0)
-    .sort((one, other) => rank(one) - rank(other));
-  const added = found[0]?.name === typed ? [] : [{ id: null, name: typed }];
-  return [
-    ...found.filter((one) => !place(one)).slice(0, 8),
-    ...added,
-    ...found.filter(place).slice(0, 4),
-  ];
+  const sorted = classes(state).sort((one, other) => rank(one) - rank(other));
+  const beginning = sorted.filter((known) => place(known) === 0);
+  const containing = sorted.filter((known) => place(known) > 0);
+  const added = beginning[0]?.name === typed ? [] : [{ id: null, name: typed }];
+  return [...beginning.slice(0, 8), ...added, ...containing.slice(0, 4)];
 }
 
 /**
- * A 1 for each row that fits the filter; null if there is none.
+ * A 1 for each row that fits the filter; null if there is no filter.
  * @type {Select<Uint8Array | null>}
  */
 export function foundRows({ found, facts }) {
@@ -149,8 +189,18 @@ export function foundRows({ found, facts }) {
  * @type {Select<AuditReport | null>}
  */
 export function freshReport({ insights, labels, pending, status, offline }) {
-  const isCurrent = insights?.revision === labels?.revision && insights?.fit === labels?.fit;
-  return isCurrent && !pending.length && !status?.solver.busy && !offline
-    ? (insights?.report ?? null)
-    : null;
+  if (pending.length || status?.solver.busy || offline || !insights) return null;
+  const isCurrent = insights.revision === labels?.revision && insights.fit === labels.fit;
+  return isCurrent ? insights.report : null;
+}
+
+/** @type {(findings: Findings | null) => ConfusionCell[]} */
+export function confusionCells(findings) {
+  if (!findings) return [];
+  return findings.cells.map(([predicted, answer, rows]) => ({
+    predicted,
+    answer,
+    rows,
+    count: rows.length,
+  }));
 }

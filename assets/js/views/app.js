@@ -1,10 +1,11 @@
+import { Alerts } from "./alerts.js";
 import { AuditCard } from "./audit.js";
 import { ClassesCard } from "./classes.js";
 import { DataPage } from "./data_page.js";
 import { Dialogs, Toast } from "./dialogs.js";
 import { Divider } from "./divider.js";
 import { GraphCards } from "./graph_cards.js";
-import { Alerts, Header } from "./header.js";
+import { Header } from "./header.js";
 import { LowerCard } from "./lower_card.js";
 import { MapCard } from "./map_card.js";
 import { ModelCard } from "./model.js";
@@ -18,8 +19,9 @@ import { SearchBar } from "./search.js";
 /** @type {View} */
 export function App() {
   const { page, state } = usePage();
-  const { facts, course } = state;
-  const className = `${facts.pictures ? "has-pictures" : ""} ${course ? "auditing" : ""}`;
+  const { facts, mode } = state;
+  const cssClasses = [facts.pictures && "has-pictures", mode.kind === "audit" && "auditing"];
+  const className = cssClasses.filter(Boolean).join(" ");
   return h(
     ".root",
     { className },
@@ -32,16 +34,16 @@ export function App() {
       h(Divider, { name: "left" }),
       h(
         ".column.middle",
-        { className: state.checking ? "checking" : "" },
+        { className: mode.kind === "screenful" ? "checking" : "" },
         h(SearchBar),
         h(MapCard),
         h(Divider, { name: "lower" }),
         h(LowerCard),
-        state.checking && h(ScreenCard, state.checking),
+        mode.kind === "screenful" && h(ScreenCard, { screen: mode.screen }),
       ),
       h(Divider, { name: "right" }),
       h("aside.column", h(SampleCard), h(QueueCard)),
-      course && h(AuditCard, { course }),
+      mode.kind === "audit" && h(AuditCard, { audit: mode.audit }),
     ),
     h(DataPage, { page, hidden: state.page !== "data" }),
     state.page === "graph" && h(GraphCards, { className }),

@@ -1,7 +1,7 @@
 // How a data set was read. See summary.py.
 
 import { number } from "../words.js";
-import { section } from "./pieces.js";
+import { section, tableRow } from "./pieces.js";
 import { h } from "./react.js";
 import { inPageWords } from "./reading.js";
 
@@ -25,21 +25,6 @@ export function summaryOf({
     labeled,
     "with ground truth": truth,
   };
-  const row = (/** @type {string} */ cell, /** @type {string[]} */ ...texts) =>
-    h(
-      "tr",
-      texts.map((text) => h(cell, text)),
-    );
-  const chips = (/** @type {string[]} */ names) =>
-    names.length
-      ? [
-          h(
-            ".chips",
-            names.slice(0, MOST_NAMES).map((name) => h("span", name)),
-            names.length > MOST_NAMES && `and ${number(names.length - MOST_NAMES)} more`,
-          ),
-        ]
-      : [];
   return [
     warnings.map((warning) => h("p.warning", { role: "alert" }, inPageWords(warning))),
     h(
@@ -50,8 +35,10 @@ export function summaryOf({
       "table",
       h(
         "tbody",
-        row("th", "View", "Features", "Samples that lack it"),
-        views.map((view) => row("td", view.name, number(view.features), number(view.missing))),
+        tableRow("th", ["View", "Features", "Samples that lack it"]),
+        views.map((view) =>
+          tableRow("td", [view.name, number(view.features), number(view.missing)]),
+        ),
       ),
     ),
     section("Classes", chips(classes)),
@@ -63,4 +50,12 @@ export function summaryOf({
         .map((note) => h("p.note", inPageWords(note))),
     ),
   ];
+}
+
+/** @param {string[]} names */
+function chips(names) {
+  if (!names.length) return [];
+  const shown = names.slice(0, MOST_NAMES).map((name) => h("span", name));
+  const more = names.length - shown.length;
+  return [h(".chips", shown, more > 0 && `and ${number(more)} more`)];
 }

@@ -1,8 +1,9 @@
-// The question that the state holds, and the passing message.
+// The dialog that the state holds, and the passing message.
 
 import { BINDINGS } from "../state/keys.js";
 import { number } from "../words.js";
-import { ClassEditor, ClassPicker, MergeQuestion } from "./classes.js";
+import { ClassEditor, MergeDialog } from "./class_editor.js";
+import { ClassPicker } from "./class_picker.js";
 import { Dialog } from "./modal.js";
 import { hint } from "./pieces.js";
 import { h, useEffect, usePage } from "./react.js";
@@ -10,8 +11,7 @@ import { Zoom } from "./zoom.js";
 
 /** @type {View} */
 export function Dialogs() {
-  const { state, dispatch } = usePage();
-  const { dialog, selection } = state;
+  const { dialog, selection } = usePage().state;
   switch (dialog?.kind) {
     case "pick":
       return h(Dialog, { title: "Label as…" }, h(ClassPicker, { isModal: true }));
@@ -20,60 +20,80 @@ export function Dialogs() {
     case "edit":
       return h(ClassEditor, dialog);
     case "merge":
-      return h(MergeQuestion, dialog);
-    case "overwrite": {
-      const { one, others } = dialog;
-      const [count, danger] = [selection.rows.length - others.length, one ? "Overwrite" : "Clear"];
-      const keep = one &&
-        others.length > 0 && {
-          [`Label only the other ${number(others.length)}`]: () => dispatch("overwrite", others),
-        };
-      const choices = { ...keep, [danger]: () => dispatch("overwrite", selection.rows) };
-      const text = `${number(count)} of these ${number(selection.rows.length)} samples ${count === 1 ? "has" : "have"} a human label${one ? ` other than “${one.name}”` : ""}.`;
-      return h(Dialog, { title: `${danger} human labels?`, choices, danger }, h("p", text));
-    }
+      return h(MergeDialog, dialog);
+    case "overwrite":
+      return h(OverwriteDialog, dialog);
     case "author":
-      return h(
-        Dialog,
-        {
-          title: "Who is labeling?",
-          choices: {
-            Save: ({ name }) => dispatch("author", name.replace(/\p{Cc}|\p{Cs}/gu, " ").trim()),
-          },
-        },
-        h("input", {
-          name: "name",
-          defaultValue: state.author,
-          maxLength: 60,
-          required: state.facts.shared,
-          pattern: ".*\\S.*",
-          "aria-label": "Name",
-        }),
-        hint(
-          "It is saved with each of your actions. Undo takes back only those made under this name.",
-        ),
-      );
-    case "keys": {
-      const line = (/** @type {string[]} */ keys, /** @type {string} */ does) => [
-        h(
-          "dt",
-          keys.slice(0, 2).map((key) => h("kbd", key)),
-        ),
-        h("dd", does),
-      ];
-      return h(
-        Dialog,
-        { title: "Keys" },
-        h(
-          "dl.keys",
-          line(["1 … 9", "0"], "Give the selection the class with that key"),
-          line(["F"], "Search"),
-          line(["↓", "↑"], "Move in the list or on the screen"),
-          BINDINGS.map(([keys, does]) => line(keys, does)),
-        ),
-      );
-    }
+      return h(AuthorDialog);
+    case "keys":
+      return h(KeysDialog);
   }
+}
+
+/**
+ * `others` are the selected rows that would lose no human label.
+ * @type {View<{labelClass: Named | null, others: number[]}>}
+ */
+function OverwriteDialog({ labelClass, others }) {
+  const { state, dispatch } = usePage();
+  const { rows } = state.selection;
+  const danger = labelClass ? "Overwrite" : "Clear";
+  /** @type {Record<string, () => void>} */
+  const choices = {};
+  if (labelClass && others.length) {
+    choices[`Label only the other ${number(others.length)}`] = () => dispatch("overwrite", others);
+  }
+  choices[danger] = () => dispatch("overwrite", rows);
+  const count = rows.length - others.length;
+  const subject = `${number(count)} of these ${number(rows.length)} samples`;
+  const label = labelClass ? `a human label other than “${labelClass.name}”` : "a human label";
+  const text = `${subject} ${count === 1 ? "has" : "have"} ${label}.`;
+  return h(Dialog, { title: `${danger} human labels?`, choices, danger }, h("p", text));
+}
+
+/** @type {View} */
+function AuthorDialog() {
+  const { state, dispatch } = usePage();
+
+  /** @param {Record<string, string>} form */
+  function Save({ name }) {
+    dispatch("author", name.replace(/\p{Cc}|\p{Cs}/gu, " ").trim());
+  }
+
+  return h(
+    Dialog,
+    { title: "Who is labeling?", choices: { Save } },
+    h("input", {
+      name: "name",
+      defaultValue: state.author,
+      maxLength: 60,
+      required: state.facts.shared,
+      pattern: ".*\\S.*",
+      "aria-label": "Name",
+    }),
+    hint("It is saved with each of your actions. Undo takes back only those made under this name."),
+  );
+}
+
+/** @type {View} */
+function KeysDialog() {
+  /** @type {(keys: string[], meaning: string) => React.ReactNode} */
+  function line(keys, meaning) {
+    const caps = keys.slice(0, 2).map((key) => h("kbd", key));
+    return [h("dt", caps), h("dd", meaning)];
+  }
+
+  return h(
+    Dialog,
+    { title: "Keys" },
+    h(
+      "dl.keys",
+      line(["1 … 9", "0"], "Give the selection the class with that key"),
+      line(["F"], "Search"),
+      line(["↓", "↑"], "Move in the list or on the screen"),
+      BINDINGS.map(([keys, meaning]) => line(keys, meaning)),
+    ),
+  );
 }
 
 /** @type {View} */
@@ -81,9 +101,8 @@ export function Toast() {
   const { state, dispatch } = usePage();
   const { toast } = state;
   useEffect(() => {
-    const timer = toast
-      ? setTimeout(() => dispatch("set", { toast: null }), 2500 + 40 * toast.text.length)
-      : 0;
+    if (!toast) return;
+    const timer = setTimeout(() => dispatch("set", { toast: null }), 2500 + 40 * toast.text.length);
     return () => clearTimeout(timer);
   }, [toast, dispatch]);
   return toast && h(".toast", { role: "status" }, toast.text);

@@ -1,18 +1,12 @@
 // Dropped files: how they were read, and the choice to start a project or add to the open one.
 
 import { DraftUpload } from "../effects/draft_upload.js";
+import { withoutRole, withRole } from "../state/reading.js";
 import { counted, number } from "../words.js";
 import { summaryOf } from "./data_summary.js";
 import { progressOf } from "./pieces.js";
 import { Group, h, useEffect, useState } from "./react.js";
-import {
-  firstRows,
-  inPageWords,
-  otherFields,
-  singleRoles,
-  withoutRole,
-  withRole,
-} from "./reading.js";
+import { firstRows, inPageWords, otherFields, singleRoles } from "./reading.js";
 
 const MOST_LISTED = 12;
 
@@ -115,7 +109,8 @@ function additionOffer(draft, page) {
     ".bar.adding",
     h(
       "span.grow",
-      `More samples for “${page.state.facts.name}”? They are read as its own were, and known ones are passed over.`,
+      `More samples for “${page.state.facts.name}”? `,
+      "They are read as its own were, and known ones are passed over.",
     ),
     h(
       "button.primary",

@@ -2,7 +2,8 @@
 
 import { classById } from "../state/selectors.js";
 import { percent } from "../words.js";
-import { section, swatch, Tile } from "./pieces.js";
+import { section, swatch } from "./pieces.js";
+import { Tile } from "./previews.js";
 import { Group, h, usePage } from "./react.js";
 
 const SHOWN = 10;
@@ -13,11 +14,11 @@ const SHOWN = 10;
  */
 export function tilesOf(state, links, caption) {
   const figure = (/** @type {Link} */ link) => {
-    const one = classById(state, link.label);
+    const labelClass = classById(state, link.label);
     return h(
       "figure",
       { key: link.row },
-      h(Tile, { row: link.row, one, title: one?.name }),
+      h(Tile, { row: link.row, labelClass, title: labelClass?.name }),
       h("figcaption", caption(link)),
     );
   };

@@ -1,41 +1,17 @@
 // The Export button and its dialog.
 
+import { saveExport } from "../effects/download.js";
 import { delivered } from "../effects/outbox.js";
-import { causeOf, request, urlOf } from "../effects/requests.js";
+import { causeOf } from "../effects/requests.js";
 import { isFiltering } from "../state/address.js";
 import { unsent } from "../state/selectors.js";
 import { counted } from "../words.js";
-import { reportOf } from "./audit.js";
+import { reportOf } from "./audit_report.js";
 import { Dialog } from "./modal.js";
 import { hint, optionsOf } from "./pieces.js";
 import { Group, h, usePage, useState } from "./react.js";
 
 const TABLES = { csv: "CSV", xlsx: "Excel workbook", parquet: "Parquet", jsonl: "JSON Lines" };
-/** @type {Record<string, string>} */
-const FILE_KINDS = {
-  npz: "model",
-  mat: "model",
-  zip: "by-class",
-  jgcviz: "classifier",
-  html: "report",
-};
-
-/**
- * Saves what the server makes, and returns its remark.
- * @type {(state: State, wishes: Record<string, string>, query?: Query) => Promise<string | null>}
- */
-export async function saveExport(state, wishes, query) {
-  const response = await request(
-    urlOf(state, `export?${new URLSearchParams(wishes)}`),
-    query && { query },
-    600000,
-  );
-  const href = URL.createObjectURL(await response.blob());
-  const download = `${state.facts.name}-${FILE_KINDS[wishes.format] ?? "labels"}.${wishes.format}`;
-  Object.assign(document.createElement("a"), { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-  return response.headers.get("Jgcviz-Audit");
-}
 
 /** @type {View} */
 export function Export() {
@@ -43,7 +19,7 @@ export function Export() {
   const [busy, setBusy] = useState(false);
 
   /** @param {Record<string, string>} form */
-  async function download({ filtered, withReport, ...wishes }) {
+  async function download({ filtered, withReport, ...options }) {
     setBusy(true);
     const complete = await delivered(page);
     const explaining = setTimeout(
@@ -51,14 +27,14 @@ export function Export() {
       400,
     );
     try {
-      const remark = await saveExport(state, wishes, filtered ? state.query : undefined).finally(
+      const remark = await saveExport(state, options, filtered ? state.query : undefined).finally(
         () => clearTimeout(explaining),
       );
       if (withReport) await saveExport(state, { format: "html" });
       const note = complete
         ? remark
         : `The export lacks ${counted(unsent(page.state).length, "unsaved action")}.`;
-      const forExcel = wishes.format === "csv" ? " For Excel, choose its workbook under ▾." : "";
+      const forExcel = options.format === "csv" ? " For Excel, choose its workbook under ▾." : "";
       dispatch("say", note ?? `Exported.${forExcel}`);
     } catch (error) {
       dispatch("say", `The export failed. ${causeOf(error)}`);
@@ -83,16 +59,14 @@ export function Export() {
         "▾",
       ),
     ),
-    state.dialog?.kind === "export" && h(FormatQuestion, { download }),
+    state.dialog?.kind === "export" && h(FormatDialog, { download }),
   );
 }
 
 /** @type {View<{download: (form: Record<string, string>) => void}>} */
-function FormatQuestion({ download }) {
-  const [{ facts, query, found, insights }, [format, setFormat]] = [
-    usePage().state,
-    useState("csv"),
-  ];
+function FormatDialog({ download }) {
+  const { facts, query, found, insights } = usePage().state;
+  const [format, setFormat] = useState("csv");
   const others = {
     ...(facts.pictures && { zip: "Pictures in class folders (zip)" }),
     ...(facts.annData && { h5ad: "AnnData, with the labels in obs" }),

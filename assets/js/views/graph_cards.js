@@ -1,19 +1,21 @@
-// The parts of Dash's Graph page that need pictures: the cell under the pointer, and the explanation.
+// The parts of Dash's Graph page that show samples: the pointed cell, and the explanation.
 
 import { paintSmallMap } from "../map/painter.js";
 import { addressOf } from "../state/address.js";
-import { classById, explanation, verdict } from "../state/selectors.js";
+import { classById, explanation, shownClass } from "../state/selectors.js";
 import { Reasons } from "./explanation.js";
 import { useCell } from "./graph_cells.js";
-import { hint, Id, swatch, Tile } from "./pieces.js";
+import { hint, swatch } from "./pieces.js";
+import { Id, Tile } from "./previews.js";
 import { h, useEffect, usePage, useState } from "./react.js";
 
 /** @type {View<{className: string}>} */
 export function GraphCards({ className }) {
-  const [{ state }, cell] = [usePage(), useCell()];
+  const { state } = usePage();
+  const cell = useCell();
   const [place, setPlace] = useState(/** @type {Element | null} */ (null));
   useEffect(() => {
-    // Dash adds these later, and has no way to name a slider.
+    // Dash adds these elements later, and cannot give a slider an accessible name.
     const timer = setInterval(() => {
       setPlace(document.getElementById("graph-cards"));
       document
@@ -24,22 +26,27 @@ export function GraphCards({ className }) {
   }, []);
 
   const sample = (/** @type {number} */ row) =>
-    h("figure", h(Tile, { row, one: verdict(state, row).one }), h("figcaption", h(Id, { row })));
+    h(
+      "figure",
+      h(Tile, { row, labelClass: shownClass(state, row).labelClass }),
+      h("figcaption", h(Id, { row })),
+    );
   const pair = cell
     ? h(".cell-pair", sample(cell.rows[0]), h("b", cell.weight.toFixed(3)), sample(cell.rows[1]))
     : hint("Point at a cell to see its two samples. Click it to select them.");
   const why = explanation(state);
-  const one = classById(state, why?.label);
+  const labelClass = classById(state, why?.label);
   const reasons = why && [
     h(
-      ".verdict",
+      ".shown-class",
       "Sample ",
       h(Id, { row: why.row }),
-      one ? [" is", swatch(one), h("b", one.name)] : " has no class",
+      labelClass ? [" is", swatch(labelClass), h("b", labelClass.name)] : " has no class",
     ),
     h("canvas", {
-      ref: (/** @type {HTMLCanvasElement | null} */ canvas) =>
-        void (canvas && paintSmallMap(canvas, state)),
+      ref: (/** @type {HTMLCanvasElement | null} */ canvas) => {
+        if (canvas) paintSmallMap(canvas, state);
+      },
       width: 580,
       height: 340,
       role: "img",
@@ -56,7 +63,7 @@ export function GraphCards({ className }) {
       h(
         "#graph-cell",
         pair,
-        state.selection.from === "graph" &&
+        state.mode.kind === "graph" &&
           h("a", { href: `#label${addressOf(state.query)}` }, "Selected. Label them →"),
       ),
     ),

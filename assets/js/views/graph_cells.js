@@ -26,17 +26,15 @@ export function useCell() {
         capture: true,
       });
     let isDouble = false;
-    let [latest, cursor, timer, fit] = [
-      /** @type {Cell | null} */ (null),
-      [0, 0],
-      0,
-      plotOf("graph-heatmaps")?.layout.meta?.fit,
-    ];
+    let latest = /** @type {Cell | null} */ (null);
+    let cursor = [0, 0];
+    let timer = 0;
+    let fit = plotOf("graph-heatmaps")?.layout.meta?.fit;
 
     /** @param {Cell | null} cell */
     function select(cell) {
       setPinned(cell);
-      if (cell) dispatch("select", { rows: [...new Set(cell.rows)], from: "graph" });
+      if (cell) dispatch("select", { rows: [...new Set(cell.rows)], mode: "graph" });
     }
 
     on("pointerover", passOnEvents);
@@ -44,17 +42,19 @@ export function useCell() {
       latest = detail;
       setPointed(detail);
     });
-    on(
-      "plotly_click",
-      ({ detail }) => (timer = setTimeout(() => isDouble || select(detail), DOUBLE_CLICK)),
-    );
-    on("mousedown", ({ detail }) => (isDouble = detail > 1));
+    on("plotly_click", ({ detail }) => {
+      timer = setTimeout(() => {
+        if (!isDouble) select(detail); // a double click resets the zoom
+      }, DOUBLE_CLICK);
+    });
+    on("mousedown", ({ detail }) => {
+      isDouble = detail > 1;
+    });
     on("keydown", (press) => {
       const plot = isOnHeatmaps(press) ? passOnEvents() : null;
       if (!plot?.layout.meta) return;
-      if (press.key === "Enter" || press.key === "Escape") {
-        return select(press.key === "Enter" ? latest : null);
-      }
+      if (press.key === "Enter") return select(latest);
+      if (press.key === "Escape") return select(null);
       if (!(press.key in STEPS)) return;
       press.preventDefault();
       const sides = [plot.layout.xaxis.range, plot.layout.yaxis.range];
@@ -64,7 +64,8 @@ export function useCell() {
           Math.max(Math.ceil(Math.min(...side)), cursor[at] + STEPS[press.key][at]),
         ),
       );
-      const [[x, y], panel] = [cursor, plot.data[1]?.z ? 1 : 0];
+      const [x, y] = cursor;
+      const panel = plot.data[1]?.z ? 1 : 0;
       Plotly.Fx.hover(plot, { xval: x, yval: y }, panel ? "x2y2" : "xy"); // which sends no event
       announce("plotly_hover", plot, { x, y, z: plot.calcdata[panel][0].z[y][x] });
       setPinned(null);
@@ -75,14 +76,17 @@ export function useCell() {
       setPointed(null);
       const focus = detail?.focus ?? null;
       if (focus !== null && page.state.selection.rows[0] !== focus) {
-        dispatch("select", { rows: [focus], from: "graph" });
+        dispatch("select", { rows: [focus], mode: "graph" });
       }
     });
-    return () => void [done.abort(), clearTimeout(timer)];
+    return () => {
+      done.abort();
+      clearTimeout(timer);
+    };
   }, [page, dispatch]);
   const isSelected =
     pinned &&
-    state.selection.from === "graph" &&
+    state.mode.kind === "graph" &&
     pinned.rows.every((row) => state.selection.rows.includes(row));
   return isSelected ? pinned : pointed;
 }
@@ -91,7 +95,7 @@ export function useCell() {
 const isOnHeatmaps = ({ target }) =>
   target instanceof Element && target.closest("#graph-frame") !== null;
 
-/** Plotly's events become the window's, with a cell each. */
+/** Passes Plotly's events on to the window, each with its cell. */
 function passOnEvents() {
   const plot = plotOf("graph-heatmaps");
   if (!plot?.on || listening.has(plot)) return plot;

@@ -1,6 +1,6 @@
 import { addressOf } from "../state/address.js";
 import { unsent } from "../state/selectors.js";
-import { counted, number } from "../words.js";
+import { number } from "../words.js";
 import { Export } from "./export.js";
 import { progressOf } from "./pieces.js";
 import { Group, h, usePage } from "./react.js";
@@ -13,12 +13,7 @@ export const Brand = () =>
 export function Header() {
   const { state, dispatch } = usePage();
   const { status, labels, pending } = state;
-  const waiting = unsent(state).length;
-  const [kind, words] = state.unsaved
-    ? ["failed", `${number(waiting)} not saved`]
-    : waiting
-      ? ["saving", "saving…"]
-      : ["saved", "saved"];
+  const [kind, words] = saveState(state);
   const opens = (/** @type {"author" | "keys"} */ kind) => () =>
     dispatch("set", { dialog: { kind } });
   const link = (/** @type {string} */ name) =>
@@ -70,33 +65,12 @@ export function Header() {
   );
 }
 
-/** @type {View} */
-export function Alerts() {
-  const { state } = usePage();
-  const [waiting, { solver, mapper, encoder }] = [unsent(state).length, state.status ?? {}];
-  const alerts = [
-    state.unsaved
-      ? `${state.unsaved} ${counted(waiting, "action")} not saved yet. This browser keeps ${waiting === 1 ? "it" : "them"} and tries again.`
-      : state.offline,
-    solver?.failure && `The model failed (${solver.failure}). You can still label and export.`,
-    mapper?.failure && `The map failed (${mapper.failure}). You can still label and export.`,
-    encoder?.failure &&
-      `${counted(encoder.waiting, "sample")} could not be encoded (${encoder.failure}). You can label the others.`,
-  ];
-  const { samples } = state.facts;
-  return h(
-    Group,
-    h(
-      "#alerts",
-      { role: "alert" },
-      alerts.map((text) => text && h("p", text)),
-    ),
-    encoder?.busy &&
-      h(
-        "#encoding",
-        h("b", `${number(samples - encoder.waiting)} of ${number(samples)} samples are ready.`),
-        h("span.grow", "Label on: the others get their predictions as they join."),
-        progressOf(encoder),
-      ),
-  );
+/**
+ * A CSS class, and its words.
+ * @type {Select<[string, string]>}
+ */
+function saveState(state) {
+  const waiting = unsent(state).length;
+  if (state.unsaved) return ["failed", `${number(waiting)} not saved`];
+  return waiting ? ["saving", "saving…"] : ["saved", "saved"];
 }

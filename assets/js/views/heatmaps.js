@@ -1,10 +1,11 @@
-// The three small heatmaps under the map. Plotly would hold up a key for a tenth of a second to draw them.
+// The three small heatmaps under the map. Drawing them with Plotly would delay a key by 0.1 s.
 
+import { colourOf } from "../colours.js";
 import { percent } from "../words.js";
-import { colourOf } from "./pieces.js";
 import { h, useEffect, usePage, useRef } from "./react.js";
 
-const [CELL, BAND] = [4, 5]; // pixels, and cells
+const CELL = 4; // pixels
+const BAND = 5; // cells; the margin that shows the classes' colours
 
 /** @type {View} */
 export function HeatmapsCard() {
@@ -33,11 +34,10 @@ export function HeatmapsCard() {
 
 /** @type {View<{heatmaps: Heatmaps, name: string, at: number}>} */
 function Heatmap({ heatmaps, name, at }) {
-  const [{ facts }, ref] = [
-    usePage().state,
-    useRef(/** @type {HTMLCanvasElement | null} */ (null)),
-  ];
-  const [{ ids, names }, cells] = [heatmaps.side, heatmaps.cells[at]];
+  const { facts } = usePage().state;
+  const ref = useRef(/** @type {HTMLCanvasElement | null} */ (null));
+  const { ids, names } = heatmaps.side;
+  const cells = heatmaps.cells[at];
   useEffect(
     () =>
       paint(
@@ -54,13 +54,16 @@ function Heatmap({ heatmaps, name, at }) {
     const [row, column] = [offsetY, offsetX].map(
       (pixel) => Math.floor((pixel / currentTarget.clientWidth) * (ids.length + BAND)) - BAND,
     );
-    const weight =
-      cells &&
-      `\nweight ${(cells.find((cell) => cell[0] === row && cell[1] === column)?.[2] ?? 0).toFixed(3)}`;
-    currentTarget.title =
-      row in ids && column in ids
-        ? `${ids[row]} (${names[row]})\nto ${ids[column]} (${names[column]})${weight ?? ""}`
-        : "";
+    if (!(row in ids && column in ids)) {
+      currentTarget.title = "";
+      return;
+    }
+    const lines = [`${ids[row]} (${names[row]})`, `to ${ids[column]} (${names[column]})`];
+    if (cells) {
+      const weight = cells.find((cell) => cell[0] === row && cell[1] === column)?.[2] ?? 0;
+      lines.push(`weight ${weight.toFixed(3)}`);
+    }
+    currentTarget.title = lines.join("\n");
   }
 
   const size = (ids.length + BAND) * CELL;
@@ -89,11 +92,14 @@ function paint(pen, { side: { names, colours, marked }, top, classed }, cells, f
     pen.fillStyle = `hsl(226 60% ${88 - 70 * Math.min(1, weight / top) ** 0.75}%)`;
     pen.fillRect(column, row, 1, 1);
   }
-  Object.assign(pen, { strokeStyle: "#aeb5c4", lineWidth: 0.35 });
+  pen.strokeStyle = "#aeb5c4";
+  pen.lineWidth = 0.35;
   for (const name of new Set(names)) {
-    const [start, size] = [names.indexOf(name), names.lastIndexOf(name) + 1 - names.indexOf(name)];
+    const start = names.indexOf(name);
+    const size = names.lastIndexOf(name) + 1 - start;
     pen.fillStyle = "#5b79d0";
-    pen[!cells && classed[start] ? "fillRect" : "strokeRect"](start, start, size, size);
+    if (!cells && classed[start]) pen.fillRect(start, start, size, size);
+    else pen.strokeRect(start, start, size, size);
     pen.fillStyle = colourOf(facts, { colour: colours[start] });
     pen.fillRect(start, -BAND, size, 0.7 * BAND);
     pen.fillRect(-BAND, start, 0.7 * BAND, size);
@@ -102,6 +108,9 @@ function paint(pen, { side: { names, colours, marked }, top, classed }, cells, f
   pen.strokeRect(0, 0, names.length - 0.2, names.length - 0.2);
   if (marked === null) return;
   const arrow = new Path2D(`M${-BAND},${marked - 3}L0,${marked + 0.5}L${-BAND},${marked + 4}Z`);
-  Object.assign(pen, { fillStyle: "#1c2230", strokeStyle: "white", lineWidth: 1 }).stroke(arrow);
+  pen.fillStyle = "#1c2230";
+  pen.strokeStyle = "white";
+  pen.lineWidth = 1;
+  pen.stroke(arrow);
   pen.fill(arrow);
 }

@@ -1,122 +1,100 @@
 // The samples that fit the filter, as a table or a gallery. Only the part in view is drawn.
 
-import { classes, verdict } from "../state/selectors.js";
+import { colourOf } from "../colours.js";
+import { classes, confidenceOf, shownClass } from "../state/selectors.js";
 import { percent } from "../words.js";
-import { colourOf, hint, Likeness, swatch, usePreview } from "./pieces.js";
+import { hint, swatch } from "./pieces.js";
+import { Thumbnail, usePreview } from "./previews.js";
 import { h, useEffect, useLayoutEffect, usePage, useRef, useState } from "./react.js";
 
 const LINE = 30; // pixels
 const TALLEST = 15_000_000; // pixels; browsers refuse taller elements
 const MOST_COLUMNS = 40;
+const DIRECTIONS = /** @type {const} */ ([undefined, "ascending", "descending"]);
 
-/**
- * `size` is a gallery's tile.
- * @type {View<{size?: number}>}
- */
-export function SampleList({ size }) {
-  const { state, dispatch } = usePage();
-  const { found, facts, selection, sort } = state;
+/** The part of the element that is scrolled into view. */
+function useScrollWindow() {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
-  const [{ top, width, height }, setWindow] = useState({ top: 0, width: 0, height: 0 });
-  const measure = () =>
-    ref.current &&
-    setWindow({
-      top: ref.current.scrollTop,
-      width: ref.current.clientWidth,
-      height: ref.current.clientHeight,
-    });
+  const [area, setArea] = useState({ top: 0, width: 0, height: 0 });
+
+  function measure() {
+    if (!ref.current) return;
+    const { scrollTop, clientWidth, clientHeight } = ref.current;
+    setArea({ top: scrollTop, width: clientWidth, height: clientHeight });
+  }
+
   useLayoutEffect(() => {
     const sizes = new ResizeObserver(measure);
     sizes.observe(/** @type {HTMLElement} */ (ref.current));
     return () => sizes.disconnect();
   }, []);
+  return { ref, measure, ...area };
+}
+
+/**
+ * Shift takes a range, and Ctrl adds or drops a row.
+ * @type {(rows: Uint32Array, selected: number[], row: number, click: React.MouseEvent) => number[]}
+ */
+function afterClick(rows, selected, row, click) {
+  const [first, last] = [rows.indexOf(selected[0]), rows.indexOf(row)].sort((a, b) => a - b);
+  if (click.shiftKey && first >= 0) return Array.from(rows.subarray(first, last + 1));
+  if (!click.ctrlKey && !click.metaKey) return [row];
+  return selected.includes(row) ? selected.filter((other) => other !== row) : [...selected, row];
+}
+
+/**
+ * The table's `grid-template-columns`.
+ * @type {(state: State, columns: string[]) => string}
+ */
+function columnWidths(state, columns) {
+  const longestName = Math.max(10, ...classes(state).map(({ name }) => name.length));
+  const widths = [
+    `${state.facts.idWidth}ch`,
+    state.facts.texts ? "minmax(260px, 3fr)" : "",
+    `minmax(${Math.min(44, 4 + longestName)}ch, 1fr)`,
+    "84px",
+    ...columns.map((name) => `${Math.max(10, Math.min(24, name.length + 4))}ch`),
+  ];
+  return widths.join(" ");
+}
+
+/**
+ * With a `size`, it is a gallery of tiles of that many pixels.
+ * @type {View<{size?: number}>}
+ */
+export function SampleList({ size }) {
+  const { state, dispatch } = usePage();
+  const { found, facts, selection, sort } = state;
+  const { ref, measure, top, width, height } = useScrollWindow();
   useEffect(() => void ref.current?.scrollTo({ top: 0 }), [found?.query, sort]);
 
   const rows = found?.rows ?? new Uint32Array();
   const across = size ? Math.max(1, Math.round(width / size)) : 1;
   const line = size ? width / across + 20 : LINE;
   const whole = Math.ceil(rows.length / across) * line;
+  // A list that is too tall for the browser moves by more than it is scrolled.
   const stretch = whole > TALLEST ? (whole - height) / (TALLEST - height) : 1;
-  const first = Math.max(0, Math.floor((top * stretch) / line) - 3);
-  const inView = Array.from(
-    rows.subarray(first * across, (first + Math.ceil(height / line) + 6) * across),
-  );
+  const scrolled = top * stretch;
+  const first = Math.max(0, Math.floor(scrolled / line) - 3);
+  const last = first + Math.ceil(height / line) + 6;
   useEffect(() => {
-    const at =
-      selection.from === "list" && selection.rows.length === 1
-        ? Math.floor(rows.indexOf(selection.rows[0]) / across) * line
-        : -1;
-    if (at >= 0 && (at < top * stretch || at + line + LINE > top * stretch + height)) {
-      ref.current?.scrollTo({ top: (at - height / 2) / stretch });
-    }
+    if (state.mode.kind !== "list" || selection.rows.length !== 1) return;
+    const at = Math.floor(rows.indexOf(selection.rows[0]) / across) * line;
+    const isOutOfView = at < scrolled || at + line + LINE > scrolled + height;
+    if (at >= 0 && isOutOfView) ref.current?.scrollTo({ top: (at - height / 2) / stretch });
   }, [selection]);
 
-  /** @type {(row: number) => (click: React.MouseEvent) => void} */
-  const choose =
-    (row) =>
-    ({ shiftKey, ctrlKey, metaKey }) => {
-      const ends = [rows.indexOf(selection.rows[0]), rows.indexOf(row)].sort(
-        (one, other) => one - other,
-      );
-      const toggled = selection.rows.includes(row)
-        ? selection.rows.filter((other) => other !== row)
-        : [...selection.rows, row];
-      dispatch("select", {
-        rows:
-          shiftKey && ends[0] >= 0
-            ? Array.from(rows.subarray(ends[0], ends[1] + 1))
-            : ctrlKey || metaKey
-              ? toggled
-              : [row],
-        from: "list",
-      });
-    };
   const chosen = new Set(selection.rows);
   const columns = facts.columns.slice(0, MOST_COLUMNS);
-  const heads = [
-    ["@id", "Id"],
-    ...(facts.texts ? [["@text", "Text"]] : []),
-    ["@class", "Class"],
-    ["@probability", "Probability"],
-    ...columns.map((name) => [name, name]),
-  ];
-  const head = (/** @type {string[]} */ [field, name]) =>
-    h(
-      "span",
-      {
-        role: "columnheader",
-        "aria-sort":
-          sort === `+${field}` ? "ascending" : sort === `-${field}` ? "descending" : undefined,
-      },
-      h(
-        "button.link",
-        {
-          title: `Sort by ${name}`,
-          onClick: () =>
-            dispatch("set", {
-              sort: sort === `+${field}` ? `-${field}` : sort === `-${field}` ? null : `+${field}`,
-            }),
-        },
-        name,
-      ),
-    );
-  const classWidth = Math.min(
-    44,
-    4 + Math.max(10, ...classes(state).map(({ name }) => name.length)),
-  );
-  const gridTemplateColumns = size
-    ? `repeat(${across}, minmax(0, 1fr))`
-    : `${facts.idWidth}ch ${facts.texts ? "minmax(260px, 3fr)" : ""} minmax(${classWidth}ch, 1fr) 84px ${columns.map((name) => `${Math.max(10, Math.min(24, name.length + 4))}ch`).join(" ")}`;
-  const items = inView.map((row) =>
-    h(size ? Picture : Line, {
-      key: row,
-      row,
-      columns,
-      isChosen: chosen.has(row),
-      onClick: choose(row),
-    }),
-  );
-  const offset = top + first * line - top * stretch;
+  const items = Array.from(rows.subarray(first * across, last * across), (row) => {
+    /** @param {React.MouseEvent} click */
+    function onClick(click) {
+      dispatch("select", { rows: afterClick(rows, selection.rows, row, click), mode: "list" });
+    }
+    return h(size ? Picture : Line, { key: row, row, columns, isChosen: chosen.has(row), onClick });
+  });
+  const widths = size ? `repeat(${across}, minmax(0, 1fr))` : columnWidths(state, columns);
+  const offset = top + first * line - scrolled;
   return h(
     "#list",
     {
@@ -127,9 +105,9 @@ export function SampleList({ size }) {
       "aria-label": "Samples",
       "data-count": rows.length,
       "data-across": across,
-      style: { "--columns": gridTemplateColumns, "--line": `${line}px` },
+      style: { "--columns": widths, "--line": `${line}px` },
     },
-    !size && h(".line.heads", { role: "row" }, heads.map(head)),
+    !size && h(Heads, { columns }),
     found && !found.isPartial && !rows.length && hint(found.failure ?? "No sample fits."),
     h(
       "div",
@@ -140,15 +118,49 @@ export function SampleList({ size }) {
 }
 
 /**
+ * Clicks go from ascending to descending to unsorted.
+ * @type {View<{columns: string[]}>}
+ */
+function Heads({ columns }) {
+  const { state, dispatch } = usePage();
+
+  /** @type {(field: string, name: string) => React.ReactNode} */
+  function head(field, name) {
+    const cycle = [null, `+${field}`, `-${field}`];
+    const at = Math.max(0, cycle.indexOf(state.sort));
+    const onClick = () => dispatch("set", { sort: cycle[(at + 1) % cycle.length] });
+    return h(
+      "span",
+      { role: "columnheader", "aria-sort": DIRECTIONS[at] },
+      h("button.link", { title: `Sort by ${name}`, onClick }, name),
+    );
+  }
+
+  return h(
+    ".line.heads",
+    { role: "row" },
+    head("@id", "Id"),
+    state.facts.texts && head("@text", "Text"),
+    head("@class", "Class"),
+    head("@probability", "Probability"),
+    columns.map((name) => head(name, name)),
+  );
+}
+
+/**
  * @typedef {{row: number, columns: string[], isChosen: boolean, onClick: (click: React.MouseEvent)
  *   => void}} Item
  */
 
 /** @type {View<Item>} */
 function Line({ row, columns, isChosen, onClick }) {
-  const [{ state }, preview] = [usePage(), usePreview(row)];
-  const [{ one, human }, cells, { points }] = [verdict(state, row), new Map(preview?.cells), state];
-  const sureness = points?.confidence[points.indexOfRow.get(row) ?? -1];
+  const { state } = usePage();
+  const preview = usePreview(row);
+  const { labelClass, human } = shownClass(state, row);
+  const cells = new Map(preview?.cells);
+  const confidence = confidenceOf(state, row);
+  const probability =
+    labelClass && confidence !== undefined ? percent(Math.min(0.99, confidence)) : "";
   const cell = (/** @type {string | undefined} */ text) =>
     h("span", { role: "gridcell", title: text }, text);
   return h(
@@ -158,24 +170,19 @@ function Line({ row, columns, isChosen, onClick }) {
     state.facts.texts && cell(preview?.text?.slice(0, 600)),
     h(
       "span",
-      { role: "gridcell", title: one?.name },
-      one && [swatch(one), " ", h(human ? "b" : "span", one.name)],
+      { role: "gridcell", title: labelClass?.name },
+      labelClass && [swatch(labelClass), " ", h(human ? "b" : "span", labelClass.name)],
     ),
-    cell(
-      human
-        ? "labeled"
-        : one && sureness !== undefined
-          ? percent(Math.min(0.99, sureness / 255))
-          : "",
-    ),
+    cell(human ? "labeled" : probability),
     columns.map((name) => cell(cells.get(name))),
   );
 }
 
 /** @type {View<Item>} */
 function Picture({ row, isChosen, onClick }) {
-  const [{ state, dispatch }, preview] = [usePage(), usePreview(row)];
-  const { one, human } = verdict(state, row);
+  const { state, dispatch } = usePage();
+  const preview = usePreview(row);
+  const { labelClass, human } = shownClass(state, row);
   const onDoubleClick = () => dispatch("zoom");
   return h(
     "figure",
@@ -183,12 +190,12 @@ function Picture({ row, isChosen, onClick }) {
       role: "option",
       "data-row": row,
       "aria-selected": isChosen,
-      title: `${preview?.id ?? ""}\n${one?.name ?? ""}`,
-      style: { "--colour": colourOf(state.facts, one) },
+      title: `${preview?.id ?? ""}\n${labelClass?.name ?? ""}`,
+      style: { "--colour": colourOf(state.facts, labelClass) },
       onClick,
       onDoubleClick,
     },
-    h(Likeness, { row }),
-    h("figcaption", one ? h(human ? "b" : "span", one.name) : preview?.id),
+    h(Thumbnail, { row }),
+    h("figcaption", labelClass ? h(human ? "b" : "span", labelClass.name) : preview?.id),
   );
 }

@@ -9,7 +9,8 @@ import { h, usePage, useState } from "./react.js";
 /** @type {View} */
 export function LowerCard() {
   const { state, dispatch } = usePage();
-  const [{ lower, facts, found, sort }, [size, setSize]] = [state, useState(110)];
+  const { lower, facts, found, sort } = state;
+  const [size, setSize] = useState(110);
   const tabs = {
     ...(facts.pictures && { gallery: "Gallery" }),
     table: "List",
@@ -45,7 +46,7 @@ export function LowerCard() {
           "button",
           {
             disabled: !canCheck,
-            title: "Confirm or mend these predictions, many at once (C)",
+            title: "Confirm or correct these predictions, many at once (C)",
             onClick: () => dispatch("check", true),
           },
           "Check by the screenful",

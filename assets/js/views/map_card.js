@@ -1,12 +1,13 @@
 // The map's card: the canvas, its toolbar and its legend.
 
+import { legendColour } from "../colours.js";
 import { call } from "../effects/requests.js";
-import { legendColour, paint } from "../map/painter.js";
+import { drawing } from "../map/drawing.js";
 import { watchPointer } from "../map/pointer.js";
-import { unsent, verdict } from "../state/selectors.js";
+import { shownClass } from "../state/selectors.js";
 import { number } from "../words.js";
-import { Id, Likeness, optionsOf, progressOf, segments, swatch } from "./pieces.js";
-import { named } from "./queue.js";
+import { named, optionsOf, progressOf, segments, swatch } from "./pieces.js";
+import { Id, Thumbnail } from "./previews.js";
 import { h, useEffect, usePage, useRef, useState } from "./react.js";
 
 const SPACES = { labels: "Labels F", projection: "Projection", features: "Features" };
@@ -17,13 +18,12 @@ const HINTS = {
   lasso: "Drag to select",
   pan: "Drag to move; scroll to zoom",
 };
-const SMOOTH = 25; // milliseconds that a drawing may take if the points are to glide
-const BRIEF = 8; // milliseconds; a longer drawing waits until a label is saved and the next sample shown
 
 /** @type {View} */
 export function MapCard() {
   const { page, state, dispatch } = usePage();
-  const [{ viewport }, { points, marking, status, asking }] = [page, state];
+  const { viewport } = page;
+  const { points, marking, status, queueRequest } = state;
   const [tool, setTool] = useState("lasso");
   const [note, setNote] = useState("");
   const [hover, setHover] = useState(
@@ -55,23 +55,12 @@ export function MapCard() {
     ],
   );
 
-  const mark = (/** @type {Partial<State["marking"]>} */ changes) =>
-    dispatch("set", { marking: { ...marking, ...changes } });
-  const key = (/** @type {string} */ kind, /** @type {React.ReactNode[]} */ ...text) =>
-    h("span", h(`i.mark.${kind}`), text);
-  const border = h("input", {
-    ...{
-      type: "number",
-      min: 0,
-      max: 100,
-      defaultValue: 100 * marking.border,
-      "aria-label": "Border share in percent",
-    },
-    onChange: ({ currentTarget }) => mark({ border: (currentTarget.valueAsNumber || 0) / 100 }),
-    onKeyDown: ({ key, currentTarget }) =>
-      ["Enter", "Escape"].includes(key) && currentTarget.blur(), // the next digit is meant as a label
-  });
-  const colours = state.colours?.field === state.colourBy ? state.colours : null;
+  /** @param {string} space */
+  function showSpace(space) {
+    dispatch("set", { marking: { ...marking, space } });
+    viewport.showAll();
+  }
+
   const caveat =
     points?.shown === "labels" && state.labels?.accuracy === null && "Islands mean sure, not right";
   const isStandIn =
@@ -80,7 +69,7 @@ export function MapCard() {
     "section.card.map",
     h(
       ".bar",
-      segments(SPACES, marking.space, (space) => [mark({ space }), viewport.showAll()], HINTS),
+      segments(SPACES, marking.space, showSpace, HINTS),
       h(
         "span#map-note.hint.grow",
         isStandIn ? "Features, until two classes have labels" : note || caveat,
@@ -109,51 +98,21 @@ export function MapCard() {
         }),
       ),
       !points && h("#map-wait", progressOf(status?.solver) || progressOf(status?.mapper)),
-      asking.pair &&
+      queueRequest.pair &&
         h(
           "#pair-focus",
           "Only",
-          named(state, asking.pair[0]),
+          named(state, queueRequest.pair[0]),
           "and",
-          named(state, asking.pair[1]),
-          h("button", { onClick: () => dispatch("ask", { pair: null }) }, "Show all classes"),
+          named(state, queueRequest.pair[1]),
+          h(
+            "button",
+            { onClick: () => dispatch("requestQueue", { pair: null }) },
+            "Show all classes",
+          ),
         ),
     ),
-    h(
-      "#map-legend.bar.legend",
-      h(
-        "select",
-        {
-          "aria-label": "Colour by",
-          value: state.colourBy,
-          onChange: ({ currentTarget }) => [
-            dispatch("set", { colourBy: currentTarget.value }),
-            currentTarget.blur(),
-          ],
-        },
-        optionsOf([
-          ["", "Colour: class"],
-          ["@probability", "Colour: probability"],
-          ["@author", "Colour: author"],
-        ]),
-        optionsOf(state.facts.columns.map((name) => [name, `Colour: ${name}`])),
-      ),
-      colours?.legend.map((text, place) =>
-        h(
-          "span",
-          h("i.swatch.circle", {
-            style: { "--colour": legendColour(state.facts, colours, place) },
-          }),
-          text || "empty",
-        ),
-      ) ?? [
-        key("human", "Human label"),
-        key("border", "Border: the closest", border, "%"),
-        key("sure", "Larger is surer"),
-        key("selected", "Selected"),
-      ],
-      marking.weak && key("weak", "Weakly connected"),
-    ),
+    h(Legend),
     hover && h(Tooltip, hover),
   );
 }
@@ -161,60 +120,74 @@ export function MapCard() {
 /** @type {View<{row: number, x: number, y: number}>} */
 function Tooltip({ row, x, y }) {
   const { page, state } = usePage();
-  const [{ one, human }, others] = [
-    verdict(state, row),
-    page.viewport.rowsAtSameSpot(row).length - 1,
-  ];
+  const { labelClass, human } = shownClass(state, row);
+  const others = page.viewport.rowsAtSameSpot(row).length - 1;
   return h(
     ".tooltip",
     { style: { translate: `${x + 14}px ${y + 14}px` } },
-    (state.facts.pictures || state.facts.texts) && h(Likeness, { row }),
+    (state.facts.pictures || state.facts.texts) && h(Thumbnail, { row }),
     h(
       "div",
-      swatch(one),
-      h("b", one?.name ?? "No class"),
-      one && (human ? " labeled" : " predicted"),
+      swatch(labelClass),
+      h("b", labelClass?.name ?? "No class"),
+      labelClass && (human ? " labeled" : " predicted"),
     ),
     h(".hint", "Sample ", h(Id, { row }), others > 0 && ` and ${number(others)} more here`),
   );
 }
 
-/**
- * Returns the function that asks for a drawing.
- * @type {(page: Page, canvas: HTMLCanvasElement, setNote: (note: string) => void) => () => void}
- */
-function drawing(page, canvas, setNote) {
-  const [{ viewport }, map] = [page, /** @type {HTMLElement} */ (canvas.parentElement)];
-  const pen = /** @type {CanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { alpha: false, willReadFrequently: true })
+/** @type {View} */
+function Legend() {
+  const { state, dispatch } = usePage();
+  const { marking, colourBy, facts } = state;
+  const colours = state.colours?.field === colourBy ? state.colours : null;
+  /** @type {(kind: string, ...text: React.ReactNode[]) => React.ReactNode} */
+  const mark = (kind, ...text) => h("span", h(`i.mark.${kind}`), text);
+  // Both controls give up the focus, because the next digit is meant as a label.
+  const border = h("input", {
+    type: "number",
+    min: 0,
+    max: 100,
+    defaultValue: 100 * marking.border,
+    "aria-label": "Border share in percent",
+    onChange({ currentTarget }) {
+      const border = (currentTarget.valueAsNumber || 0) / 100;
+      dispatch("set", { marking: { ...marking, border } });
+    },
+    onKeyDown({ key, currentTarget }) {
+      if (key === "Enter" || key === "Escape") currentTarget.blur();
+    },
+  });
+  const field = h(
+    "select",
+    {
+      "aria-label": "Colour by",
+      value: colourBy,
+      onChange({ currentTarget }) {
+        dispatch("set", { colourBy: currentTarget.value });
+        currentTarget.blur();
+      },
+    },
+    optionsOf([
+      ["", "Colour: class"],
+      ["@probability", "Colour: probability"],
+      ["@author", "Colour: author"],
+    ]),
+    optionsOf(facts.columns.map((name) => [name, `Colour: ${name}`])),
   );
-  let [askedAt, unsentAt, quickest] = [0, 0, 0];
-
-  function draw() {
-    const [{ state }, began] = [page, performance.now()];
-    if (unsent(state).length) unsentAt = began;
-    if (quickest > BRIEF && began - unsentAt < 80 && began - askedAt < 160) {
-      return void requestAnimationFrame(draw);
-    }
-    askedAt = 0;
-    if (!state.points || !map.clientWidth) return;
-    viewport.resize(pen, map.clientWidth, map.clientHeight);
-    // The points wait during a lasso, so that it takes what it was drawn around.
-    const isGliding = !viewport.outline && viewport.place(state.points, quickest < SMOOTH);
-    const inView = paint(pen, viewport, state, state.points);
-    quickest = Math.min(performance.now() - began, quickest + 5);
-    map.dataset.revision = `${state.labels?.revision}`;
-    if (isGliding) viewport.redraw();
-    else map.dataset.positions = viewport.points?.stamp;
-    setNote(
-      viewport.drawn.length < inView
-        ? `${number(viewport.drawn.length)} of ${number(inView)} points; zoom in for more`
-        : "",
-    );
-  }
-
-  return () => {
-    if (!askedAt) requestAnimationFrame(draw);
-    askedAt ||= performance.now();
-  };
+  const swatches = colours?.legend.map((text, place) => {
+    const style = { "--colour": legendColour(facts, colours, place) };
+    return h("span", h("i.swatch.circle", { style }), text || "empty");
+  });
+  return h(
+    "#map-legend.bar.legend",
+    field,
+    swatches ?? [
+      mark("human", "Human label"),
+      mark("border", "Border: the closest", border, "%"),
+      mark("sure", "Larger is surer"),
+      mark("selected", "Selected"),
+    ],
+    marking.weak && mark("weak", "Weakly connected"),
+  );
 }

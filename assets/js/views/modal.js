@@ -19,28 +19,22 @@ export function Dialog({ title, choices = {}, danger, children }) {
   /** @param {React.FormEvent} event */
   function onSubmit(event) {
     event.preventDefault();
-    const [asked, { submitter }] = [
-      page.state.dialog,
-      /** @type {SubmitEvent} */ (event.nativeEvent),
-    ];
-    const values = /** @type {Record<string, string>} */ (
-      Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)))
-    );
+    const { dialog } = page.state;
+    const { submitter } = /** @type {SubmitEvent} */ (event.nativeEvent);
+    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    const values = /** @type {Record<string, string>} */ (Object.fromEntries(form));
     choices[submitter?.textContent ?? ""]?.(values);
-    if (page.state.dialog === asked) close();
+    if (page.state.dialog === dialog) close(); // unless the choice has opened another
   }
 
-  const buttons = names.map((name, place) =>
-    h(
-      "button",
-      { type: "submit", className: name === danger ? "danger" : place ? "" : "primary" },
-      name,
-    ),
-  );
+  const buttons = names.map((name, place) => {
+    const usual = place === 0 ? "primary" : "";
+    return h("button", { type: "submit", className: name === danger ? "danger" : usual }, name);
+  });
   const cancel = h("button", { onClick: close }, names.length ? "Cancel" : "Close");
   return h(
     "dialog",
-    { ref, "aria-label": title, ...{ onCancel: close } },
+    { ref, "aria-label": title, onCancel: close },
     h("form", { onSubmit }, h("h2", title), children, h(".choices", buttons, cancel)),
   );
 }

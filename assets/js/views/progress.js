@@ -1,5 +1,5 @@
 import { counted, number, percent } from "../words.js";
-import { AuditOffer } from "./audit.js";
+import { AuditOffer } from "./audit_offer.js";
 import { h, usePage } from "./react.js";
 import { TeamLink } from "./team.js";
 
@@ -29,7 +29,7 @@ export function ProgressCard() {
     }),
   );
   return h(
-    "section.card.telling",
+    "section.card.revealing",
     h(".heading", h("h2", "Progress"), h(TeamLink)),
     h("dl#progress.figures", figures),
     h(

@@ -1,9 +1,10 @@
 // The tabs under the sample: what comes next, the pairs that are still mixed, and the review list.
 
-import { selectionOf } from "../state/asking.js";
+import { selectionOf } from "../state/selection.js";
 import { classById, upcoming } from "../state/selectors.js";
 import { number } from "../words.js";
-import { hint, Id, Likeness, optionsOf, segments, swatch, Tile } from "./pieces.js";
+import { hint, named, optionsOf, segments } from "./pieces.js";
+import { Id, Thumbnail, Tile } from "./previews.js";
 import { h, usePage, useState } from "./react.js";
 
 const SHOWN = 10;
@@ -15,10 +16,6 @@ const STRATEGIES = {
   random: "Random",
 };
 
-/** @type {(state: State, id: number) => React.ReactNode} */
-export const named = (state, id) =>
-  h("span.name", swatch(classById(state, id)), " ", classById(state, id)?.name);
-
 /** @type {View} */
 export function QueueCard() {
   const { state } = usePage();
@@ -29,13 +26,11 @@ export function QueueCard() {
     review: ["Review", h("span#review-count", state.insights?.review.length || "")],
   };
   return h(
-    "section#queue-card.card.telling",
+    "section#queue-card.card.revealing",
     segments(tabs, tab, setTab),
-    tab === "next"
-      ? h(UpNext)
-      : tab === "pairs"
-        ? h(Pairs, { onChosen: () => setTab("next") })
-        : h(Review),
+    tab === "next" && h(UpNext),
+    tab === "pairs" && h(Pairs, { onChosen: () => setTab("next") }),
+    tab === "review" && h(Review),
   );
 }
 
@@ -52,20 +47,21 @@ function UpNext() {
         onClick: () => dispatch("select", selectionOf(state, offer)),
       }),
     );
-  const { seeking } = state.asking;
+  const { seeking } = state.queueRequest;
   const sought =
     state.labels?.classes.filter(({ assigned, id }) => assigned || id === seeking) ?? [];
   const recent = state.done
     .filter(
-      ({ groups, selection }) => groups && seeking !== undefined && selection.seeking === seeking,
+      ({ action, selection }) =>
+        action.groups && seeking !== undefined && selection.seeking === seeking,
     )
     .slice(-RECENT);
-  const hits = recent.filter(({ groups }) => groups?.[0].class === seeking).length;
+  const hits = recent.filter(({ action }) => action.groups?.[0].class === seeking).length;
   /** @param {React.FormEvent<HTMLInputElement>} event */
   function onChange({ currentTarget }) {
     const { value } = currentTarget;
     dispatch(
-      "ask",
+      "requestQueue",
       value in STRATEGIES
         ? { strategy: value, seeking: undefined }
         : { seeking: Number(value), pair: null },
@@ -78,14 +74,14 @@ function UpNext() {
       "#queue",
       tiles.length
         ? h(".tiles", tiles)
-        : hint(state.exhausted ? "Nothing is waiting." : "Choosing samples…"),
+        : hint(state.isQueueEmpty ? "Nothing is waiting." : "Choosing samples…"),
     ),
     h(
       "label#queue-order.bar",
       h("span.hint", "Ask by"),
       h(
         "select",
-        { value: seeking ?? state.asking.strategy, onChange },
+        { value: seeking ?? state.queueRequest.strategy, onChange },
         optionsOf(Object.entries(STRATEGIES)),
         h(
           "optgroup",
@@ -109,6 +105,13 @@ function Pairs({ onChosen }) {
   const pairs =
     state.insights?.pairs.filter(({ classes }) => classes.every((id) => classById(state, id))) ??
     [];
+
+  /** @param {number[]} pair */
+  function choose(pair) {
+    dispatch("requestQueue", { pair });
+    onChosen();
+  }
+
   const rows = pairs.map(({ classes: pair, close_calls }) => {
     const button = h(
       "button.pair",
@@ -117,7 +120,7 @@ function Pairs({ onChosen }) {
     );
     return h(
       "tr",
-      { key: pair.join(), onClick: () => [dispatch("ask", { pair }), onChosen()] },
+      { key: pair.join(), onClick: () => choose(pair) },
       h("td", button),
       h("td", number(close_calls)),
     );
@@ -133,10 +136,8 @@ function Pairs({ onChosen }) {
 /** @type {View} */
 function Review() {
   const { state, dispatch } = usePage();
-  const [{ review = [], checking, checkFailure }, { rows, from }] = [
-    state.insights ?? {},
-    state.selection,
-  ];
+  const { review = [], checking, checkFailure } = state.insights ?? {};
+  const emptyNote = checking ? "Checking the labels…" : "No label is in doubt.";
   const entries = review.map(({ row, label, why }) =>
     h(
       "button.doubt",
@@ -144,10 +145,10 @@ function Review() {
         key: row,
         title: why,
         "data-row": row,
-        "aria-pressed": from === "review" && rows[0] === row,
-        onClick: () => dispatch("select", { rows: [row], why, from: "review" }),
+        "aria-pressed": state.mode.kind === "review" && state.selection.rows[0] === row,
+        onClick: () => dispatch("select", { rows: [row], why, mode: "review" }),
       },
-      state.facts.pictures && h(Likeness, { row }),
+      state.facts.pictures && h(Thumbnail, { row }),
       h(
         "span.words",
         h("span.name", h("b", named(state, label)), " · sample ", h(Id, { row })),
@@ -158,9 +159,7 @@ function Review() {
   return h(
     "#review.pane",
     hint(
-      checkFailure
-        ? `The model’s check failed (${checkFailure}).`
-        : !review.length && (checking ? "Checking the labels…" : "No label is in doubt."),
+      checkFailure ? `The model’s check failed (${checkFailure}).` : !review.length && emptyNote,
     ),
     entries,
   );

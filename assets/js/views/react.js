@@ -5,25 +5,20 @@ export const { useEffect, useLayoutEffect, useMemo, useRef, useState } = React;
 const PageContext = React.createContext(/** @type {{page: Page, state: State} | null} */ (null));
 
 /**
- * `h("button#id.primary", attributes, ...children)`. The attributes are optional, and children need
- * no keys.
+ * `h("button#id.primary", attributes, ...children)`.
+ * The attributes are optional, and children need no keys.
  * @type {Build}
  */
 export const h = (/** @type {string | View} */ tag, /** @type {unknown[]} */ ...rest) => {
   const hasProps = rest[0]?.constructor === Object && !React.isValidElement(rest[0]);
-  const [props, children] = [
-    /** @type {Attributes} */ (hasProps ? rest.shift() : {}),
-    /** @type {React.ReactNode[]} */ (rest.flat(4)),
-  ];
+  const props = /** @type {Attributes} */ (hasProps ? rest.shift() : {});
+  const children = /** @type {React.ReactNode[]} */ (rest.flat(4));
   if (typeof tag !== "string") return React.createElement(tag, props, ...children);
   const [head, ...classes] = tag.split(".");
   const [name, id] = head.split("#");
   const className = [...classes, props.className].filter(Boolean).join(" ") || undefined;
-  return React.createElement(
-    name || "div",
-    { id, ...(name === "button" && { type: "button" }), ...props, className },
-    ...children,
-  );
+  const type = name === "button" ? "button" : undefined; // a form's buttons would submit it
+  return React.createElement(name || "div", { id, type, ...props, className }, ...children);
 };
 
 /** @type {View} */

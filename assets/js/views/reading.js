@@ -1,5 +1,6 @@
-// The controls that override the readers' guesses. Messages name them in place of the commands' options.
+// The controls that override the readers' guesses.
 
+import { withoutRole, withRole } from "../state/reading.js";
 import { number } from "../words.js";
 import { optionsOf } from "./pieces.js";
 import { h } from "./react.js";
@@ -39,48 +40,34 @@ const SINGLES = {
   labels: ["labels", "Labels"],
   truth: ["truth", "Truth"],
 };
-/** @type {Record<string, string>} */
+/**
+ * What the page calls each command-line flag.
+ * @type {Record<string, string>}
+ */
 const WORDS = {
   ...Object.fromEntries(Object.values(FIELDS).map(([flag, name]) => [flag, name])),
-  ...{
-    "id-column": "Ids",
-    labels: "Labels",
-    truth: "Truth",
-    "text-column": "Text",
-    "image-column": "Picture",
-  },
-  ...{ ignore: "Shown only", role: "Feature", header: "Header: yes", "no-header": "Header: no" },
-  ...{
-    "combine rows": "Like files are: more samples",
-    "combine columns": "Like files are: more views",
-  },
+  "id-column": "Ids",
+  labels: "Labels",
+  truth: "Truth",
+  "text-column": "Text",
+  "image-column": "Picture",
+  ignore: "Shown only",
+  role: "Feature",
+  header: "Header: yes",
+  "no-header": "Header: no",
+  "combine rows": "Like files are: more samples",
+  "combine columns": "Like files are: more views",
 };
 
-/** @param {string} message */
-export const inPageWords = (message) =>
-  message.replace(/--([a-z-]*[a-z](?: rows| columns)?)( none)?/g, (flag, name, none) =>
-    WORDS[name] ? `“${WORDS[name]}${none ? ": None" : ""}”` : flag,
-  );
-
 /**
- * A role that only one column can have leaves the column that had it.
- * @type {(options: Reading, column: string, role: string) => Reading}
+ * The server's messages name command-line flags, and the page has controls in their place.
+ * @param {string} message
  */
-export function withRole({ roles = {}, ...options }, column, role) {
-  const kept = Object.entries(roles).filter(
-    ([, other]) => other !== role || ["feature", "shown"].includes(role),
-  );
-  return {
-    ...options,
-    [role === "id" ? "id_column" : role]: undefined,
-    roles: { ...Object.fromEntries(kept), [column]: role },
-  };
-}
-
-/** @type {(options: Reading, role: string) => Reading} */
-export function withoutRole({ roles = {}, ...options }, role) {
-  const kept = Object.entries(roles).filter(([, other]) => other !== role);
-  return { ...options, roles: Object.fromEntries(kept) };
+export function inPageWords(message) {
+  return message.replace(/--([a-z-]*[a-z](?: rows| columns)?)( none)?/g, (flag, name, none) => {
+    if (!WORDS[name]) return flag;
+    return none ? `“${WORDS[name]}: None”` : `“${WORDS[name]}”`;
+  });
 }
 
 /**
@@ -115,7 +102,8 @@ export function firstRows({ title, rows, width, columns }, options, set) {
       ),
     ),
   );
-  const size = `${number(rows)} rows, ${columns.length < width ? `${columns.length} of ` : ""}${number(width)} columns`;
+  const part = columns.length < width ? `${columns.length} of ` : "";
+  const size = `${number(rows)} rows, ${part}${number(width)} columns`;
   return h(
     "section",
     { key: title },
@@ -137,17 +125,16 @@ export function singleRoles({ tables, names }, options, set) {
       role === "id"
         ? tables.find(({ ids }) => ids)?.ids
         : columns.find((column) => column.role === role)?.name;
-    const choose = (/** @type {string} */ value) =>
-      set(
-        value === "none" || files.includes(value)
-          ? {
-              ...options,
-              [option]: value,
-              roles: Object.fromEntries(roles.filter(([, other]) => other !== role)),
-            }
-          : withRole(options, value, role),
-      );
-    const value = `${options[option] ?? roles.find(([, other]) => other === role)?.[0] ?? found ?? "none"}`;
+
+    /** @param {string} value */
+    function choose(value) {
+      const isColumn = value !== "none" && !files.includes(value);
+      if (isColumn) set(withRole(options, value, role));
+      else set({ ...withoutRole(options, role), [option]: value });
+    }
+
+    const chosen = roles.find(([, other]) => other === role)?.[0];
+    const value = `${options[option] ?? chosen ?? found ?? "none"}`;
     const offered = [...new Set([...columns.map((column) => column.name), ...files])];
     return h(
       "label",
@@ -169,9 +156,14 @@ export function singleRoles({ tables, names }, options, set) {
 /** @type {(options: Reading, set: (options: Reading) => void) => React.ReactNode} */
 export function otherFields(options, set) {
   const field = (/** @type {string} */ option) => {
-    const [[, name, choices], value] = [FIELDS[option], options[option]];
-    const take = (/** @type {unknown} */ now) =>
-      JSON.stringify(now) !== JSON.stringify(value) && set({ ...options, [option]: now });
+    const [, name, choices] = FIELDS[option];
+    const value = options[option];
+
+    /** @param {unknown} now */
+    function take(now) {
+      if (JSON.stringify(now) !== JSON.stringify(value)) set({ ...options, [option]: now });
+    }
+
     if (typeof choices !== "string") {
       const chosen = Object.keys(choices).find((text) => choices[text] === value) ?? "guess";
       return h(
@@ -184,10 +176,13 @@ export function otherFields(options, set) {
         ),
       );
     }
+    const isList = choices.includes(";"); // as its example shows
+
     /** @param {React.FocusEvent<HTMLInputElement>} event */
     function onBlur({ currentTarget }) {
       const text = currentTarget.value.trim();
-      take(!text ? undefined : choices.toString().includes(";") ? text.split(/\s*;\s*/) : text);
+      if (!text) take(undefined);
+      else take(isList ? text.split(/\s*;\s*/) : text);
     }
     const defaultValue = [value ?? []].flat().join("; ");
     return h(
@@ -198,7 +193,9 @@ export function otherFields(options, set) {
         autoComplete: "off",
         defaultValue,
         onBlur,
-        onKeyDown: ({ key, currentTarget }) => key === "Enter" && currentTarget.blur(),
+        onKeyDown({ key, currentTarget }) {
+          if (key === "Enter") currentTarget.blur();
+        },
       }),
     );
   };

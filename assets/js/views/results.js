@@ -1,185 +1,139 @@
 // What the audit found: the target, the figures of each class, and the errors.
 
+import { saveExport } from "../effects/download.js";
 import { call, causeOf } from "../effects/requests.js";
-import { EVERYTHING } from "../state/address.js";
-import { classById, freshReport } from "../state/selectors.js";
-import { number } from "../words.js";
-import { saveExport } from "./export.js";
+import { classById, confusionCells, freshReport } from "../state/selectors.js";
+import { percentOf } from "../words.js";
 import { Dialog } from "./modal.js";
-import { hint, Id, segments, usePreview } from "./pieces.js";
+import { hint, segments, tableRow } from "./pieces.js";
+import { Id, usePreview } from "./previews.js";
 import { h, useEffect, usePage, useState } from "./react.js";
 
-const DUE = { ...EVERYTHING, where: [{ field: "@due", values: ["yes"] }] };
 const LARGEST_MATRIX = 60;
 
-/**
- * It waits for the newest model, so that it never shows a guarantee that has lapsed.
- * @type {View}
- */
-export function TargetLine() {
-  const { state, dispatch } = usePage();
-  const [target, report] = [state.insights?.target, freshReport(state)];
-  const left = state.insights?.report?.left;
-  if (!target || !state.insights?.report) return;
-  if (!left) {
-    return h(
-      "p#target",
-      { className: report ? "reached" : "hint", title: report?.guarantee ?? "" },
-      report ? `✓ ${percentOf(target)}% right, with 95% confidence` : "Checking the target…",
-    );
-  }
-  const onClick = () => [
-    dispatch("audit", null),
-    dispatch("filter", DUE),
-    dispatch("set", { sort: "+@probability" }),
-  ];
-  return h(
-    "button#target.primary",
-    { onClick },
-    `Check ${number(left)} more for ${percentOf(target)}%`,
-  );
-}
-
-/** @type {(share: number) => number} */
-export const percentOf = (share) => Number((100 * share).toFixed(2));
+/** @typedef {(rows: number[]) => void} Open */
 
 /** @type {View} */
 export function Results() {
   const { state, dispatch } = usePage();
   const [tab, setTab] = useState("classes");
-  const [found, setFound] = useState(/** @type {Findings | null} */ (null));
-  useEffect(() => void call(state, "findings").then(setFound, () => {}), [state.insights]);
-  const report = freshReport(state);
-  const open = (/** @type {number[]} */ rows) => [
-    dispatch("set", { dialog: null }),
-    dispatch("audit", null),
-    dispatch("select", { rows }),
-  ];
-  const errors =
-    found?.cells.flatMap(([said, answer, rows]) =>
-      said === answer ? [] : rows.map((row) => ({ row, said, answer })),
-    ) ?? [];
+  const [findings, setFindings] = useState(/** @type {Findings | null} */ (null));
+  useEffect(() => {
+    call(state, "findings").then(setFindings, () => {});
+  }, [state.insights]);
+  const guarantee = freshReport(state)?.guarantee;
+  const cells = confusionCells(findings);
+  const errors = cells.filter(({ predicted, answer }) => predicted !== answer);
+  const errorCount = errors.reduce((sum, { count }) => sum + count, 0);
+
+  /** @type {Open} */
+  function open(rows) {
+    dispatch("audit", null); // which also closes the dialog
+    dispatch("select", { rows });
+  }
+
+  function content() {
+    if (!findings) return hint("Working it out…");
+    if (tab === "classes") return classTable(findings);
+    if (tab === "matrix") return matrix(state, cells, open);
+    return errors.flatMap((cell) =>
+      cell.rows.map((row) => h(Mistake, { key: row, row, cell, open })),
+    );
+  }
+
   const target = h("input", {
-    ...{ name: "target", type: "number", min: 1, max: 100, step: 0.1, required: true },
+    name: "target",
+    type: "number",
+    min: 1,
+    max: 100,
+    step: 0.1,
+    required: true,
     defaultValue: percentOf(state.insights?.target ?? 0.95),
   });
+  /** @type {Record<string, (form: Record<string, string>) => void>} */
   const choices = {
-    "Set the target": (/** @type {Record<string, string>} */ form) =>
-      dispatch("aim", Number(form.target) / 100),
+    "Set the target": (form) => dispatch("setTarget", Number(form.target) / 100),
     "Save the report": () =>
       saveExport(state, { format: "html" }).catch((error) => dispatch("say", causeOf(error))),
     "Start another…": () => dispatch("set", { dialog: { kind: "audit" } }),
+  };
+  const tabs = {
+    classes: "Class by class",
+    matrix: "Predictions against answers",
+    errors: `Errors (${errorCount})`,
   };
   return h(
     Dialog,
     { title: "What the audit found", choices },
     h(
       ".report",
-      report?.guarantee && h("p", h("b", report.guarantee)),
+      guarantee && h("p", h("b", guarantee)),
       h("p", state.insights?.report?.sentence),
       hint(state.insights?.report?.grounds),
     ),
     h("label.bar", "Make my labels", target, "% right"),
-    segments(
-      {
-        classes: "Class by class",
-        matrix: "Predictions against answers",
-        errors: `Errors (${errors.length})`,
-      },
-      tab,
-      setTab,
-    ),
-    h(
-      "#findings",
-      { tabIndex: 0 },
-      !found
-        ? hint("Working it out…")
-        : tab === "classes"
-          ? classTable(found)
-          : tab === "matrix"
-            ? matrix(state, found, open)
-            : errors.map((one) => h(Mistake, { ...one, key: one.row, open })),
-    ),
+    segments(tabs, tab, setTab),
+    h("#findings", { tabIndex: 0 }, content()),
     tab === "classes" &&
       hint(
-        "In brackets are 95% intervals. Precision and recall are of the audited predictions. Unfound members now carry another label.",
+        "In brackets are 95% intervals. " +
+          "Precision and recall are of the audited predictions. " +
+          "Unfound members now carry another label.",
       ),
   );
 }
 
 /** @param {Findings} findings */
-const classTable = ({ heads, classes }) =>
-  h(
-    "table",
-    h(
-      "tbody",
-      h(
-        "tr",
-        heads.map((head) => h("th", head)),
-      ),
-      classes.map((row) =>
-        h(
-          "tr",
-          row.map((cell) => h("td", cell)),
-        ),
-      ),
-    ),
-  );
-
-/** @type {(state: State, findings: Findings, open: (rows: number[]) => void) => React.ReactNode} */
-function matrix(state, { cells }, open) {
-  const isSmall = (state.labels?.classes.length ?? 0) <= LARGEST_MATRIX;
-  const shown =
-    state.labels?.classes.filter(({ id }) =>
-      cells.some(
-        ([said, answer]) => (isSmall || said !== answer) && (id === said || id === answer),
-      ),
-    ) ?? [];
-  const rowsOf = new Map(cells.map(([said, answer, rows]) => [`${said} ${answer}`, rows]));
-  const cell = (/** @type {LabelClass} */ said, /** @type {LabelClass} */ answer) => {
-    const [rows, title] = [
-      rowsOf.get(`${said.id} ${answer.id}`),
-      `Predicted ${said.name}, answered ${answer.name}`,
-    ];
-    return h(
-      "td",
-      { className: rows && said !== answer ? "wrong" : "" },
-      rows && h("button.link", { title, onClick: () => open(rows) }, rows.length),
-    );
-  };
-  return h(
-    "table.matrix",
-    h(
-      "tbody",
-      h(
-        "tr",
-        h("th", "Predicted ↓ Answered →"),
-        shown.map(({ name }, at) => h("th", { title: name }, at + 1)),
-      ),
-      shown.map((said, at) =>
-        h(
-          "tr",
-          h("th", `${said.name} ${at + 1}`),
-          shown.map((answer) => cell(said, answer)),
-        ),
-      ),
-    ),
-  );
+function classTable({ heads, classes }) {
+  const rows = classes.map((texts) => tableRow("td", texts));
+  return h("table", h("tbody", tableRow("th", heads), rows));
 }
 
-/** @type {View<{row: number, said: number, answer: number, open: (rows: number[]) => void}>} */
-function Mistake({ row, said, answer, open }) {
-  const [{ state }, preview] = [usePage(), usePreview(row)];
+/** @type {(state: State, cells: ConfusionCell[], open: Open) => React.ReactNode} */
+function matrix(state, cells, open) {
+  const all = state.labels?.classes ?? [];
+  // Of many classes, only those with an error are shown.
+  const relevant = cells.filter(
+    ({ predicted, answer }) => all.length <= LARGEST_MATRIX || predicted !== answer,
+  );
+  const ids = new Set(relevant.flatMap(({ predicted, answer }) => [predicted, answer]));
+  const shown = all.filter(({ id }) => ids.has(id));
+  const byPair = new Map(cells.map((cell) => [`${cell.predicted} ${cell.answer}`, cell]));
+
+  /** @type {(predicted: ServerClass, answer: ServerClass) => React.ReactNode} */
+  function entry(predicted, answer) {
+    const cell = byPair.get(`${predicted.id} ${answer.id}`);
+    if (!cell) return h("td");
+    const title = `Predicted ${predicted.name}, answered ${answer.name}`;
+    const button = h(
+      "button.link",
+      { title, disabled: !cell.rows.length, onClick: () => open(cell.rows) },
+      cell.count,
+    );
+    return h("td", { className: predicted === answer ? "" : "wrong" }, button);
+  }
+
+  const heads = shown.map(({ name }, at) => h("th", { title: name }, at + 1));
+  const rows = shown.map((predicted, at) => {
+    const entries = shown.map((answer) => entry(predicted, answer));
+    return h("tr", h("th", `${predicted.name} ${at + 1}`), entries);
+  });
+  return h("table.matrix", h("tbody", h("tr", h("th", "Predicted ↓ Answered →"), heads), rows));
+}
+
+/** @type {View<{row: number, cell: ConfusionCell, open: Open}>} */
+function Mistake({ row, cell, open }) {
+  const { state } = usePage();
+  const preview = usePreview(row);
+  const predicted = classById(state, cell.predicted)?.name ?? "a deleted class";
+  const answer = classById(state, cell.answer)?.name;
   return h(
     "button.doubt",
     { onClick: () => open([row]) },
     h(
       "span.words",
       h("span.name", h("b", h(Id, { row })), " ", preview?.text?.slice(0, 200)),
-      h(
-        "span.hint.name",
-        `Predicted ${classById(state, said)?.name ?? "a deleted class"}, answered ${classById(state, answer)?.name}`,
-      ),
+      h("span.hint.name", `Predicted ${predicted}, answered ${answer}`),
     ),
   );
 }

@@ -1,58 +1,71 @@
 // The selected sample, or the grid of a lasso's samples.
 
-import { classById, classes, explanation, isBlind, verdict } from "../state/selectors.js";
+import {
+  classById,
+  confidenceOf,
+  explanation,
+  isBlind,
+  isChoosingSample,
+  shownClass,
+} from "../state/selectors.js";
 import { counted, number, percent } from "../words.js";
+import { Scores } from "./class_scores.js";
 import { Reasons, tilesOf } from "./explanation.js";
-import { colourOf, hint, Id, keyed, section, swatch, Tile, useShown } from "./pieces.js";
+import { hint, section, swatch } from "./pieces.js";
+import { Id, Tile, useShown } from "./previews.js";
 import { Group, h, useMemo, usePage, useRef, useState } from "./react.js";
 
-const MOST_SCORES = 10;
 const PAGE = 60;
 
 /** @type {View} */
 export function SampleCard() {
   const { state, dispatch } = usePage();
-  const { rows, why, from } = state.selection;
-  const [row] = rows;
-  const command = (
-    /** @type {string} */ text,
-    /** @type {string} */ key,
-    /** @type {"accept" | "skip" | "pick"} */ name,
-  ) =>
-    h(
-      "button.once",
-      { onClick: () => dispatch(name), disabled: name === "accept" && isBlind(state) },
-      text,
-      h("kbd", key),
-    );
-  const [title, note] =
-    rows.length === 1
-      ? [["Sample ", h(Id, { row })], why]
-      : rows.length
-        ? [counted(rows.length, "sample"), "Click a stray to drop it"]
-        : ["This sample"];
+  const { rows } = state.selection;
+  const { title, note, content } = partsOf(state.selection);
+  const isScreenful = state.mode.kind === "screenful";
+
+  /** @type {(text: string, key: string, event: "accept" | "skip" | "pick") => React.ReactNode} */
+  function command(text, key, event) {
+    const disabled = event === "accept" && isBlind(state);
+    return h("button.once", { onClick: () => dispatch(event), disabled }, text, h("kbd", key));
+  }
+
   return h(
     "section#sample.card",
     { "data-rows": rows.length > PAGE ? rows.length : rows.join() },
     h(".heading", h("h2", title), h("span.hint", { title: note }, note)),
-    h(
-      ".scroll",
-      rows.length === 1 ? h(Sample, { row }) : rows.length ? h(Grid, { rows }) : h(Nothing),
-    ),
+    h(".scroll", content),
     h(
       ".commands",
       { hidden: !rows.length },
-      !state.checking && command(from === "review" ? "Confirm" : "Accept", "↵", "accept"),
-      command(state.checking ? "Leave out" : "Skip", "S", "skip"),
+      !isScreenful && command(state.mode.kind === "review" ? "Confirm" : "Accept", "↵", "accept"),
+      command(isScreenful ? "Leave out" : "Skip", "S", "skip"),
       command("Name…", "N", "pick"),
     ),
   );
 }
 
+/**
+ * @type {(selection: Selected) => {title: React.ReactNode, note?: string, content:
+ *   React.ReactNode}}
+ */
+function partsOf({ rows, why }) {
+  if (!rows.length) return { title: "This sample", content: h(Nothing) };
+  if (rows.length > 1) {
+    return {
+      title: counted(rows.length, "sample"),
+      note: "Click a stray to drop it",
+      content: h(Grid, { rows }),
+    };
+  }
+  const [row] = rows;
+  return { title: ["Sample ", h(Id, { row })], note: why, content: h(Sample, { row }) };
+}
+
 /** @type {View} */
 function Nothing() {
   const { state, dispatch } = usePage();
-  if (state.wanting && !state.exhausted) return hint("Choosing a sample…");
+  if (isChoosingSample(state)) return hint("Choosing a sample…");
   const { length } = state.skipped;
   return h(
     Group,
@@ -74,10 +87,8 @@ function Sample({ row }) {
   const { state, dispatch } = usePage();
   const { preview, picture } = useShown(row, () => dispatch("shown", row), { whole: true });
   const { pictures, texts } = state.facts;
-  const [card, why] = [
-    !isBlind(state) && state.card?.row === row ? state.card : null,
-    explanation(state),
-  ];
+  const card = !isBlind(state) && state.card?.row === row ? state.card : null;
+  const why = explanation(state);
 
   const name = (/** @type {Link} */ { label }) => classById(state, label)?.name;
   const cells =
@@ -98,7 +109,7 @@ function Sample({ row }) {
     texts &&
       h("p.text", { key: `text ${row}`, tabIndex: 0 }, preview?.text, preview?.is_cut && " …"),
     !pictures && !texts && h(".text.values", { tabIndex: 0 }, table),
-    h(".verdict", isBlind(state) ? "Which class is this?" : h(Verdict, { row, card })),
+    h(".shown-class", isBlind(state) ? "Which class is this?" : h(ClassLine, { row, card })),
     why ? h(Reasons, { why }) : h(Scores, { card }),
     !why &&
       card && [
@@ -110,11 +121,11 @@ function Sample({ row }) {
 }
 
 /** @type {View<{row: number, card: Card | null}>} */
-function Verdict({ row, card }) {
+function ClassLine({ row, card }) {
   const { page, state, dispatch } = usePage();
-  const { one, human } = verdict(state, row);
+  const { labelClass, human } = shownClass(state, row);
   const share =
-    !human && card?.calibrated ? card.shares.find(([id]) => id === one?.id)?.[1] : undefined;
+    !human && card?.calibrated ? card.shares.find(([id]) => id === labelClass?.id)?.[1] : undefined;
   const chance =
     share !== undefined &&
     h(
@@ -125,11 +136,11 @@ function Verdict({ row, card }) {
   const rows = page.viewport.rowsAtSameSpot(row);
   return h(
     Group,
-    one
+    labelClass
       ? [
           human ? "Labeled" : "Predicted",
-          swatch(one),
-          h("b", one.name),
+          swatch(labelClass),
+          h("b", labelClass.name),
           chance,
           card?.author && `by ${card.author}`,
         ]
@@ -150,41 +161,7 @@ function Verdict({ row, card }) {
       { onClick: () => dispatch("set", { explaining: !state.explaining }) },
       state.explaining ? "Scores" : "Why?",
     ),
-    one?.description && h("p.hint.guidance", one.description),
-  );
-}
-
-/**
- * In the order of their keys, so that they hold still; of many classes, the likeliest.
- * @type {View<{card: Card | null}>}
- */
-function Scores({ card }) {
-  const { state, dispatch } = usePage();
-  const [shares, all] = [new Map(card?.shares), classes(state)];
-  const shareOf = (/** @type {LabelClass} */ { id }) => shares.get(id ?? -1) ?? 0;
-  if (all.length > MOST_SCORES) all.sort((one, other) => shareOf(other) - shareOf(one));
-  const button = (/** @type {LabelClass} */ one) => {
-    const figure = shares.size
-      ? ` (${card?.calibrated && card.label === null ? "probability" : "score"} ${shareOf(one).toFixed(2)})`
-      : "";
-    const style = { "--colour": colourOf(state.facts, one), "--share": shareOf(one) };
-    // Keyed, so that a click dies if another class takes the button's place under it.
-    return h(
-      "button.score.once",
-      {
-        key: one.name,
-        style,
-        title: `Label as ${one.name}${figure}\n${one.description ?? ""}`.trim(),
-        onClick: () => dispatch("label", one),
-      },
-      keyed(one),
-      h("span.meter"),
-    );
-  };
-  return h(
-    ".scores",
-    { className: all.some(({ name }) => name.length > 12) ? "long" : "" },
-    all.slice(0, MOST_SCORES).map(button),
+    labelClass?.description && h("p.hint.guidance", labelClass.description),
   );
 }
 
@@ -206,7 +183,7 @@ function Grid({ rows }) {
     h(Tile, {
       key: row,
       row,
-      one: verdict(state, row).one,
+      labelClass: shownClass(state, row).labelClass,
       title: "Drop from the selection",
       onClick: () => drop(row),
     }),
@@ -218,12 +195,12 @@ function Grid({ rows }) {
       { onClick: () => setSize(size + 2 * PAGE) },
       `${number(rows.length - size)} more`,
     );
-  const human = rows.filter((row) => verdict(state, row).human).length;
+  const human = rows.filter((row) => shownClass(state, row).human).length;
   return h(
     Group,
     h(".grid", h(".tiles.droppable", tiles), more),
     h(
-      ".verdict",
+      ".shown-class",
       `Least certain first${human ? `; ${number(human)} already labeled` : ""}.`,
       h("button.link", { onClick: () => dispatch("similar") }, "More like these"),
     ),
@@ -233,10 +210,9 @@ function Grid({ rows }) {
 
 /** @type {(state: State, rows: number[]) => number[]} */
 function straysFirst(state, rows) {
-  const sureness = (/** @type {number} */ row) =>
-    state.points?.confidence[state.points.indexOfRow.get(row) ?? -1] ?? 0;
-  const groups = [...Map.groupBy(rows, (row) => verdict(state, row).one).values()].sort(
-    (one, other) => one.length - other.length,
+  const confidence = (/** @type {number} */ row) => confidenceOf(state, row) ?? 0;
+  const groups = [...Map.groupBy(rows, (row) => shownClass(state, row).labelClass).values()].sort(
+    (a, b) => a.length - b.length,
   );
-  return groups.flatMap((group) => group.sort((one, other) => sureness(one) - sureness(other)));
+  return groups.flatMap((group) => group.sort((a, b) => confidence(a) - confidence(b)));
 }

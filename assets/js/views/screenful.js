@@ -1,8 +1,10 @@
-// A screen of predictions, to mend and then to confirm.
+// A screen of predictions, to correct and then to confirm.
 
+import { colourOf } from "../colours.js";
 import { confirmed } from "../state/screenful.js";
 import { classes } from "../state/selectors.js";
-import { breakable, colourOf, hint, swatch, useShown } from "./pieces.js";
+import { breakable, hint, swatch } from "./pieces.js";
+import { useShown } from "./previews.js";
 import { h, usePage } from "./react.js";
 
 /** @type {View<{screen: Screenful | null}>} */
@@ -30,7 +32,7 @@ export function ScreenCard({ screen }) {
       ? h(
           ".screen",
           { "data-across": state.facts.pictures ? 6 : 2 },
-          screen.tiles.map((tile) => h(ScreenTile, { key: tile.row, tile })),
+          screen.tiles.map((tile) => h(CheckedTile, { key: tile.row, tile })),
         )
       : hint(
           state.found?.query === state.query ? "No prediction is left to check here." : "Loading…",
@@ -38,22 +40,27 @@ export function ScreenCard({ screen }) {
   );
 }
 
-/** @type {View<{tile: Screenful["tiles"][0]}>} */
-function ScreenTile({ tile: { row, one, predicted } }) {
+/** @type {View<{tile: ScreenTile}>} */
+function CheckedTile({ tile: { row, labelClass, predicted } }) {
   const { state, dispatch } = usePage();
   const { preview, picture } = useShown(row, () => dispatch("seen", row));
-  const known = classes(state).find(({ name }) => name === one?.name);
+  const known = classes(state).find(({ name }) => name === labelClass?.name);
   const words =
     preview?.text ??
     preview?.cells.map(([name, value]) => h("span.pairing", h("i", name), ` ${value}`));
+  const corrected = labelClass?.name === predicted ? "" : "corrected";
+
+  function toggle() {
+    dispatch("select", { rows: [row] });
+    dispatch("skip");
+  }
+
   return h(
     ".checked",
     {
-      ...{
-        "data-row": row,
-        "aria-selected": state.selection.rows[0] === row,
-        className: !one ? "aside" : one.name === predicted ? "" : "mended",
-      },
+      "data-row": row,
+      "aria-selected": state.selection.rows[0] === row,
+      className: labelClass ? corrected : "left-out",
       style: { "--colour": colourOf(state.facts, known) },
       onClick: () => dispatch("select", { rows: [row] }),
       onDoubleClick: () => dispatch("zoom"),
@@ -61,16 +68,18 @@ function ScreenTile({ tile: { row, one, predicted } }) {
     picture ? h(".content", picture) : h("p.content", words),
     h(
       ".bar",
-      one ? [swatch(known), h("b.grow", breakable(one.name))] : h("span.grow.hint", "Left out"),
+      labelClass
+        ? [swatch(known), h("b.grow", breakable(labelClass.name))]
+        : h("span.grow.hint", "Left out"),
       h(
         "button.link",
         {
           "aria-label": "Leave out",
           title: "Leave out",
           tabIndex: -1,
-          onClick: () => [dispatch("select", { rows: [row] }), dispatch("skip")],
+          onClick: toggle,
         },
-        one ? "×" : "↺",
+        labelClass ? "×" : "↺",
       ),
     ),
   );

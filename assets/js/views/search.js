@@ -2,34 +2,20 @@
 
 import { call } from "../effects/requests.js";
 import { EVERYTHING, isFiltering } from "../state/address.js";
-import { classById, classes } from "../state/selectors.js";
+import { classById } from "../state/selectors.js";
 import { counted, number } from "../words.js";
-import { Dialog } from "./modal.js";
-import { hint, Id, optionsOf, swatch } from "./pieces.js";
-import { h, useEffect, useLayoutEffect, usePage, useRef, useState } from "./react.js";
+import { FIELDS, FilterDialog } from "./filter_dialog.js";
+import { swatch } from "./pieces.js";
+import { Id } from "./previews.js";
+import { h, useLayoutEffect, usePage, useRef } from "./react.js";
 
-/** @type {Record<string, string>} */
-export const FIELDS = {
-  "@class": "Class",
-  "@source": "Labeled by",
-  "@author": "Author",
-  "@probability": "Probability",
-};
+const DUE = "Left to check";
 const TYPING_PAUSE = 120; // milliseconds
-
-/**
- * One condition a field.
- * @type {(query: Query, condition: Condition) => Query}
- */
-export const withCondition = (query, condition) => ({
-  ...query,
-  where: [...query.where.filter(({ field }) => field !== condition.field), condition],
-});
 
 /** @type {View} */
 export function SearchBar() {
   const { state, dispatch } = usePage();
-  const { query, found, facts } = state;
+  const { query } = state;
 
   /**
    * @type {(name: string, content: React.ReactNode, without: Partial<Query>) => React.ReactNode}
@@ -47,11 +33,11 @@ export function SearchBar() {
         "×",
       ),
     );
-  const chips = query.where.map((one) =>
-    chip(FIELDS[one.field] ?? one.field.replace("@due", "Left to check"), inWords(state, one), {
-      where: query.where.filter((other) => other !== one),
-    }),
-  );
+  const chips = query.where.map((condition) => {
+    const name = condition.field === "@due" ? DUE : (FIELDS[condition.field] ?? condition.field);
+    const where = query.where.filter((other) => other !== condition);
+    return chip(name, inWords(state, condition), { where });
+  });
 
   return h(
     "#search.bar",
@@ -71,17 +57,10 @@ export function SearchBar() {
     chips,
     h("button", { onClick: () => dispatch("set", { dialog: { kind: "filter" } }) }, "Filter…"),
     isFiltering(query) && [
-      h(
-        "span#found.hint",
-        { role: "status" },
-        found?.query !== query
-          ? "Searching…"
-          : (found.failure ??
-              `${number(found.rows.length)} of ${number(facts.samples)}${found.isPartial ? " by words; by meaning soon…" : ""}`),
-      ),
+      h("span#found.hint", { role: "status" }, outcome(state)),
       h("button.link", { onClick: () => dispatch("filter", EVERYTHING) }, "Clear"),
     ],
-    state.dialog?.kind === "filter" && h(FilterQuestion),
+    state.dialog?.kind === "filter" && h(FilterDialog),
   );
 }
 
@@ -146,99 +125,27 @@ function placeholderOf({ meaning, texts }) {
   return texts ? "Search the texts" : "Search ids and columns";
 }
 
-/** @type {(state: State, condition: Condition) => React.ReactNode} */
-function inWords(state, { field, values, low, high }) {
-  if (field === "@due") return "Left to check";
-  if (field === "@class") {
-    return values?.map((id) => [
-      swatch(classById(state, Number(id))),
-      ` ${classById(state, Number(id))?.name ?? "No class"} `,
-    ]);
-  }
-  const range = low && high ? `${low} to ${high}` : low ? `from ${low}` : `up to ${high}`;
-  return `${FIELDS[field] ?? field}: ${values?.map((value) => (value === "" ? "empty" : value)).join(", ") ?? range}`;
+/** @type {Select<string>} */
+function outcome({ query, found, facts }) {
+  if (found?.query !== query) return "Searching…";
+  if (found.failure) return found.failure;
+  const count = `${number(found.rows.length)} of ${number(facts.samples)}`;
+  return found.isPartial ? `${count} by words; by meaning soon…` : count;
 }
 
-/** @type {View} */
-function FilterQuestion() {
-  const { state, dispatch } = usePage();
-  const [field, setField] = useState("@class");
-  const [loaded, setLoaded] = useState(
-    /** @type {{field: string, values?: [string, number][], low?: string, high?: string} | null} */ (
-      null
-    ),
-  );
-  useEffect(
-    () =>
-      void call(state, `choices?${new URLSearchParams({ field })}`).then(
-        (reply) => setLoaded({ field, ...reply }),
-        () => {},
-      ),
-    [field],
-  );
-  const choices =
-    field === "@probability" ? { low: "0", high: "1" } : loaded?.field === field ? loaded : null;
-  const values = choices && "values" in choices ? choices.values : undefined;
-  const earlier = state.query.where.find((one) => one.field === field);
-  const chosenValue = (/** @type {string} */ text) => (field === "@class" ? Number(text) : text);
-
-  /** @param {Record<string, string>} form */
-  function Apply({ low, high, other, ...ticked }) {
-    const chosen = [...Object.values(ticked).map(chosenValue), ...(other ? [other] : [])];
-    const condition = values ? { field, values: chosen } : { field, low, high };
-    const rest = { ...state.query, where: state.query.where.filter((one) => one !== earlier) };
-    dispatch("filter", chosen.length || low || high ? withCondition(rest, condition) : rest);
+/** @type {(state: State, condition: Condition) => React.ReactNode} */
+function inWords(state, { field, values, low, high }) {
+  if (field === "@due") return DUE;
+  if (field === "@class") {
+    return values?.map((id) => {
+      const labelClass = classById(state, Number(id));
+      return [swatch(labelClass), ` ${labelClass?.name ?? "No class"} `];
+    });
   }
-
-  const bound = (/** @type {"low" | "high"} */ name, /** @type {string} */ title) =>
-    h(
-      "label",
-      title,
-      h("input", {
-        name,
-        placeholder: choices?.[name],
-        defaultValue: `${earlier?.[name] ?? ""}`,
-        autoComplete: "off",
-      }),
-    );
-  const ticks = values?.map(([value, count], at) =>
-    h(
-      "label.check",
-      h("input", {
-        type: "checkbox",
-        name: `value${at}`,
-        value,
-        defaultChecked: earlier?.values?.includes(chosenValue(value)),
-      }),
-      h(
-        "span.grow",
-        field === "@class"
-          ? (classes(state).find(({ id }) => id === Number(value))?.name ?? "No class")
-          : value || "empty",
-      ),
-      h("span.hint", number(count)),
-    ),
-  );
-  return h(
-    Dialog,
-    { title: "Filter", choices: { Apply } },
-    h(
-      "select",
-      {
-        "aria-label": "Field",
-        value: field,
-        onChange: ({ currentTarget }) => setField(currentTarget.value),
-      },
-      optionsOf(Object.entries(FIELDS)),
-      optionsOf(state.facts.columns.map((name) => [name, name])),
-    ),
-    !choices
-      ? hint("Loading…")
-      : h(
-          ticks ? ".ticks" : ".bar",
-          { key: field },
-          ticks ?? [bound("low", "From"), bound("high", "To")],
-        ),
-    ticks?.length === 200 && h("label", "Another value", h("input", { name: "other" })),
-  );
+  const name = FIELDS[field] ?? field;
+  if (values) {
+    return `${name}: ${values.map((value) => (value === "" ? "empty" : value)).join(", ")}`;
+  }
+  if (low && high) return `${name}: ${low} to ${high}`;
+  return low ? `${name}: from ${low}` : `${name}: up to ${high}`;
 }

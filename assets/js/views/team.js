@@ -12,15 +12,20 @@ export function TeamLink() {
   return h(
     Group,
     h("button.link", { onClick: () => dispatch("set", { dialog: { kind: "team" } }) }, "Team"),
-    team && state.dialog?.kind === "team" && h(TeamQuestion, team),
+    team && state.dialog?.kind === "team" && h(TeamDialog, team),
   );
 }
 
 /** @type {View<Team>} */
-function TeamQuestion({ counts, twice, pairs, agreed, kappa }) {
+function TeamDialog({ counts, twice, pairs, agreed, kappa }) {
   const { state, dispatch } = usePage();
-  const Save = (/** @type {Record<string, string>} */ { percent }) =>
-    Number(percent) !== twice && dispatch("shareTwice", Number(percent));
+
+  /** @param {Record<string, string>} form */
+  function Save({ percent }) {
+    if (Number(percent) !== twice) dispatch("shareTwice", Number(percent));
+  }
+
+  const askForName = state.author ? "" : " Give your name to take part.";
   const strength = kappa === null ? "" : ` Cohen’s kappa is ${kappa.toFixed(2)}.`;
   return h(
     Dialog,
@@ -44,7 +49,8 @@ function TeamQuestion({ counts, twice, pairs, agreed, kappa }) {
       }),
     ),
     hint(
-      `The second person does not see the first one’s label. Disagreements go to Review.${state.author ? "" : " Give your name to take part."}`,
+      "The second person does not see the first one’s label. " +
+        `Disagreements go to Review.${askForName}`,
     ),
     pairs > 0 &&
       h("p#agreement", `Two people agreed on ${number(agreed)} of ${number(pairs)}.${strength}`),

@@ -1,19 +1,18 @@
 // The selected sample at the screen's size. The class keys work here too.
 
-import { urlOf } from "../effects/requests.js";
+import { pictureUrl } from "../effects/requests.js";
 import { Dialog } from "./modal.js";
-import { hint, usePreview } from "./pieces.js";
+import { hint } from "./pieces.js";
+import { usePreview } from "./previews.js";
 import { h, usePage, useState } from "./react.js";
 
 const WHOLE = { scale: 1, origin: "50% 50%" };
 
 /** @type {View<{row: number}>} */
 export function Zoom({ row }) {
-  const [{ state }, preview, [{ scale, origin }, setZoom]] = [
-    usePage(),
-    usePreview(row, { whole: true }),
-    useState(WHOLE),
-  ];
+  const { state } = usePage();
+  const preview = usePreview(row, { whole: true });
+  const [{ scale, origin }, setZoom] = useState(WHOLE);
   const by = (/** @type {number} */ factor, at = origin) =>
     setZoom({ scale: Math.min(16, Math.max(1, scale * factor)), origin: at });
 
@@ -36,7 +35,7 @@ export function Zoom({ row }) {
       onKeyDown: ({ key }) => by({ "+": 1.5, "=": 1.5, "-": 1 / 1.5 }[key] ?? 1),
     },
     h("img", {
-      src: urlOf(state, `pictures/${row}?large`),
+      src: `${pictureUrl(state, row)}?large`,
       alt: "",
       draggable: false,
       style: { scale: `${scale}`, transformOrigin: origin },

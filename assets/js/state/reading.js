@@ -1,0 +1,18 @@
+// Changes to the options that say how dropped files are read.
+
+/**
+ * Most roles can be held by one column only, which then loses it.
+ * @type {(options: Reading, column: string, role: string) => Reading}
+ */
+export function withRole(options, column, role) {
+  const isShared = role === "feature" || role === "shown";
+  const { roles } = isShared ? options : withoutRole(options, role);
+  const option = role === "id" ? "id_column" : role;
+  return { ...options, [option]: undefined, roles: { ...roles, [column]: role } };
+}
+
+/** @type {(options: Reading, role: string) => Reading} */
+export function withoutRole({ roles = {}, ...options }, role) {
+  const kept = Object.entries(roles).filter(([, other]) => other !== role);
+  return { ...options, roles: Object.fromEntries(kept) };
+}

@@ -1,0 +1,169 @@
+// Which sample is asked about. Every change of mode goes through `select`.
+
+import { isFiltering } from "./address.js";
+import {
+  auditRowsLeft,
+  classById,
+  isAuditing,
+  pendingLabels,
+  screenOf,
+  shownClass,
+  upcoming,
+} from "./selectors.js";
+
+const MOST_SKIPPED = 500; // of a lasso
+const MOST_EXAMPLES = 50; // for "More like these"
+
+/** @type {(state: State, selection: Selected, mode: Mode) => State} */
+export const select = (state, selection, mode) => ({ ...state, mode, selection, shown: null });
+
+/**
+ * The tab under the map that lists this project's samples.
+ * @type {(facts: Facts) => string}
+ */
+export const listOf = ({ pictures }) => (pictures ? "gallery" : "table");
+
+/**
+ * Leaves the selection for the queue's next suggestion.
+ * @type {Select<State>}
+ */
+export function moveOn(state) {
+  if (isAuditing(state)) return state;
+  const offers = state.offers.filter(({ row }) => row !== state.selection.rows[0]);
+  return select({ ...state, offers, isQueueEmpty: false }, { rows: [] }, { kind: "waiting" });
+}
+
+/**
+ * After an answer or a skip: down the list that the sample came from, or else to the queue.
+ * @type {Select<State>}
+ */
+export function next(state) {
+  const { mode, selection, found } = state;
+  const [current] = selection.rows;
+  if (mode.kind === "list" && selection.rows.length === 1 && found) {
+    const given = pendingLabels(state);
+    const below = found.rows.subarray(found.rows.indexOf(current) + 1);
+    const row = below.find((row) => !shownClass(state, row).human && !given.has(row));
+    if (row !== undefined) return select(state, { rows: [row] }, mode);
+  }
+  if (mode.kind === "review") {
+    const entries = state.insights?.review ?? [];
+    const entry = entries[entries.findIndex(({ row }) => row === current) + 1];
+    if (entry) return select(state, { rows: [entry.row], why: entry.why }, mode);
+  }
+  return moveOn(state);
+}
+
+/** @type {Select<State>} */
+export function skip(state) {
+  if (state.mode.kind === "review") return next(state);
+  const skipped = [...state.skipped, ...state.selection.rows.slice(0, MOST_SKIPPED)];
+  return next({ ...state, skipped });
+}
+
+/** @type {(state: State, offer: Offer) => Events["select"]} */
+export const selectionOf = ({ queueRequest }, { row, why, second }) => ({
+  rows: [row],
+  why,
+  seeking: queueRequest.seeking,
+  mode: second ? "secondOpinion" : "labeling",
+});
+
+/** @type {(state: State, selected: Events["select"]) => State} */
+function choose(state, { mode = "labeling", ...selection }) {
+  if (isAuditing(state)) return state;
+  const { rows } = selection;
+  const isTile = rows.length === 1 && screenOf(state)?.tiles.some(({ row }) => row === rows[0]);
+  return select(state, selection, isTile && mode === "labeling" ? state.mode : { kind: mode });
+}
+
+/**
+ * The request is a new object, so offers that are still on their way will be dropped.
+ * @type {(state: State, changes: Partial<QueueRequest>) => State}
+ */
+function requestQueue(state, changes) {
+  return moveOn({ ...state, queueRequest: { ...state.queueRequest, ...changes }, offers: [] });
+}
+
+/** @type {(state: State, query: Query) => State} */
+function filter(state, query) {
+  if (isAuditing(state)) return state;
+  const needsList = isFiltering(query) && state.lower === "heatmaps";
+  const lower = needsList ? listOf(state.facts) : state.lower;
+  return requestQueue({ ...state, query, sort: null, lower }, {});
+}
+
+/**
+ * The arrow keys.
+ * @type {(state: State, by: number) => State}
+ */
+function move(state, by) {
+  const { mode, selection } = state;
+  if (mode.kind === "audit") return state;
+  if (mode.kind === "screenful") {
+    const tiles = mode.screen?.tiles ?? [];
+    const tile = tiles[tiles.findIndex(({ row }) => row === selection.rows[0]) + by];
+    return tile ? select(state, { rows: [tile.row] }, mode) : state;
+  }
+  const rows = state.found?.rows ?? new Uint32Array();
+  const at = mode.kind === "list" ? rows.indexOf(selection.rows[0]) + by : 0;
+  return at in rows ? select(state, { rows: [rows[at]] }, { kind: "list" }) : state;
+}
+
+/**
+ * Runs after every event. Nothing changes behind a dialog, which is about what was on screen.
+ * @type {Select<State>}
+ */
+export function settle(state) {
+  const { mode, queueRequest } = state;
+  if (state.dialog || !state.labels) return state;
+  if (mode.kind === "audit") {
+    const rows = auditRowsLeft(state).slice(0, 1);
+    if (rows[0] === state.selection.rows[0]) return state;
+    return select(state, { rows, why: "drawn at random" }, mode);
+  }
+  const isDeleted = (/** @type {number | undefined} */ id) =>
+    id !== undefined && !classById(state, id);
+  if (queueRequest.pair?.some(isDeleted)) return requestQueue(state, { pair: null });
+  if (isDeleted(queueRequest.seeking)) return requestQueue(state, { seeking: undefined });
+  const [offer] = mode.kind === "waiting" ? upcoming(state) : [];
+  return offer ? choose(state, selectionOf(state, offer)) : state;
+}
+
+/**
+ * @type {Handlers<
+ *   | "select" | "shown" | "move" | "zoom" | "filter" | "similar"
+ *   | "moveOn" | "restoreSkipped" | "requestQueue" | "offered" | "audit"
+ * >}
+ */
+export const selectionHandlers = {
+  select: choose,
+  move,
+  filter,
+  moveOn,
+  requestQueue,
+  shown(state, row) {
+    if (state.shown === row || state.selection.rows[0] !== row) return state;
+    return { ...state, shown: row };
+  },
+  zoom(state) {
+    if (state.selection.rows.length !== 1) return state;
+    return { ...state, dialog: { kind: "zoom" } };
+  },
+  similar(state) {
+    const like = state.selection.rows.slice(0, MOST_EXAMPLES);
+    return like.length ? filter(state, { ...state.query, text: "", like }) : state;
+  },
+  restoreSkipped(state) {
+    return moveOn({ ...state, skipped: [] });
+  },
+  offered(state, { offers, queueRequest, skipped }) {
+    if (isAuditing(state) || queueRequest !== state.queueRequest) return state;
+    return { ...state, offers, isQueueEmpty: !offers.length && skipped === state.skipped };
+  },
+  audit(state, audit) {
+    // The offers and the card may be of samples that the audit drew.
+    const cleared = { ...state, offers: [], isQueueEmpty: false, card: null, dialog: null };
+    return select(cleared, { rows: [] }, audit ? { kind: "audit", audit } : { kind: "waiting" });
+  },
+};

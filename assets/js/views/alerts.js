@@ -1,0 +1,40 @@
+// The bars under the header: what has failed, and long work in the background.
+
+import { unsent } from "../state/selectors.js";
+import { counted, number } from "../words.js";
+import { progressOf } from "./pieces.js";
+import { Group, h, usePage } from "./react.js";
+
+/** @type {View} */
+export function Alerts() {
+  const { state } = usePage();
+  const waiting = unsent(state).length;
+  const { solver, mapper, encoder } = state.status ?? {};
+  const retry = `This browser keeps ${waiting === 1 ? "it" : "them"} and tries again.`;
+  const alerts = [
+    state.unsaved
+      ? `${state.unsaved} ${counted(waiting, "action")} not saved yet. ${retry}`
+      : state.offline,
+    solver?.failure && `The model failed (${solver.failure}). You can still label and export.`,
+    mapper?.failure && `The map failed (${mapper.failure}). You can still label and export.`,
+    encoder?.failure &&
+      `${counted(encoder.waiting, "sample")} could not be encoded (${encoder.failure}). ` +
+        "You can label the others.",
+  ];
+  const { samples } = state.facts;
+  return h(
+    Group,
+    h(
+      "#alerts",
+      { role: "alert" },
+      alerts.map((text) => text && h("p", text)),
+    ),
+    encoder?.busy &&
+      h(
+        "#encoding",
+        h("b", `${number(samples - encoder.waiting)} of ${number(samples)} samples are ready.`),
+        h("span.grow", "Label on: the others get their predictions as they join."),
+        progressOf(encoder),
+      ),
+  );
+}

@@ -1,0 +1,42 @@
+// A button for each class, with the selected sample's score.
+
+import { colourOf } from "../colours.js";
+import { classes } from "../state/selectors.js";
+import { keyed } from "./pieces.js";
+import { h, usePage } from "./react.js";
+
+const MOST_SCORES = 10;
+
+/**
+ * A few classes keep their order, so that they hold still. Of many, the likeliest are shown.
+ * @type {View<{card: Card | null}>}
+ */
+export function Scores({ card }) {
+  const { state, dispatch } = usePage();
+  const shares = new Map(card?.shares);
+  const all = classes(state);
+  const measure = card?.calibrated && card.label === null ? "probability" : "score";
+  const shareOf = (/** @type {LabelClass} */ { id }) => shares.get(id ?? -1) ?? 0;
+  if (all.length > MOST_SCORES) all.sort((a, b) => shareOf(b) - shareOf(a));
+  const button = (/** @type {LabelClass} */ labelClass) => {
+    const figure = shares.size ? ` (${measure} ${shareOf(labelClass).toFixed(2)})` : "";
+    const style = { "--colour": colourOf(state.facts, labelClass), "--share": shareOf(labelClass) };
+    // The key cancels a click if another class takes the button's place during it.
+    return h(
+      "button.score.once",
+      {
+        key: labelClass.name,
+        style,
+        title: `Label as ${labelClass.name}${figure}\n${labelClass.description ?? ""}`.trim(),
+        onClick: () => dispatch("label", labelClass),
+      },
+      keyed(labelClass),
+      h("span.meter"),
+    );
+  };
+  return h(
+    ".scores",
+    { className: all.some(({ name }) => name.length > 12) ? "long" : "" },
+    all.slice(0, MOST_SCORES).map(button),
+  );
+}
