@@ -14,6 +14,7 @@ type ProjectFacts = {
   columns: string[];
   idWidth: number;
 };
+type ErrorReply = { error: string; code: string; subject: string | null };
 type Work = { busy: boolean; step: string; share: number; failure: string | null };
 type Status = {
   solver: Work;
@@ -149,6 +150,8 @@ type FirstRows = {
   columns: { name: string; role: string | null; isFixed: boolean; cells: string[] }[];
 };
 type DraftStatus = Work & {
+  code: string | null;
+  subject: string | null;
   names: string[];
   options: Record<string, unknown>;
   tables: FirstRows[];

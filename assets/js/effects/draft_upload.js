@@ -32,6 +32,8 @@ export class DraftUpload {
       step: "Reading",
       share: 0,
       failure: null,
+      code: null,
+      subject: null,
       names: [],
       tables: [],
       options: {},
@@ -106,7 +108,7 @@ export class DraftUpload {
         if (!signal.aborted) status = await askLibrary(this.#path);
       }
     } catch (error) {
-      if (!signal.aborted) this.#fail(causeOf(error));
+      if (!signal.aborted) this.#fail(causeOf(error), error);
     }
   }
 
@@ -166,7 +168,7 @@ export class DraftUpload {
       await askLibrary(`${this.#path}/remove`, { name: file });
       this.read({ ...options, roles: Object.fromEntries(roles) });
     } catch (error) {
-      this.#fail(causeOf(error));
+      this.#fail(causeOf(error), error);
     }
   }
 
@@ -201,9 +203,13 @@ export class DraftUpload {
     this.#update({ status: { ...this.state.status, ...changes } });
   }
 
-  /** @param {string} failure */
-  #fail(failure) {
-    this.#report({ busy: false, summary: null, failure });
+  /**
+   * @param {string} failure
+   * @param {unknown} [error]
+   */
+  #fail(failure, error) {
+    const { code = null, subject = null } = error instanceof Refusal ? error : {};
+    this.#report({ busy: false, summary: null, failure, code, subject });
   }
 
   #stopReading() {

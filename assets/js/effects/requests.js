@@ -1,6 +1,17 @@
 // Asking the server, and waiting.
 
-export class Refusal extends Error {}
+/** An error reply. Its text is for people: code reacts only to `code` and `subject`. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {Partial<ErrorReply>} [reply]
+   */
+  constructor(message, { code, subject } = {}) {
+    super(message);
+    this.code = code ?? null;
+    this.subject = subject ?? null;
+  }
+}
 
 /** @type {(milliseconds: number) => Promise<void>} */
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
@@ -32,9 +43,8 @@ export async function request(url, body, timeout = 30000) {
     ...sent,
   });
   if (response.ok) return response;
-  throw new Refusal(
-    (await response.json().catch(() => ({}))).error ?? `The server answered ${response.status}.`,
-  );
+  const reply = await response.json().catch(() => ({}));
+  throw new Refusal(reply.error ?? `The server answered ${response.status}.`, reply);
 }
 
 /**
@@ -78,3 +88,14 @@ export const until = (store, test, timeout) =>
     if (test(store.state)) finish();
     else if (timeout) setTimeout(finish, timeout);
   });
+
+/**
+ * The server's message, with a bad parameter called as the form calls it.
+ * @type {(error: unknown, parameters: Parameter[]) => string}
+ */
+export function causeInForm(error, parameters) {
+  const cause = causeOf(error);
+  if (!(error instanceof Refusal) || error.code !== "bad_parameter") return cause;
+  const parameter = parameters.find(({ name }) => name === error.subject);
+  return parameter ? cause.replace(parameter.name, parameter.words) : cause;
+}

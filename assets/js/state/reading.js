@@ -16,3 +16,19 @@ export function withoutRole({ roles = {}, ...options }, role) {
   const kept = Object.entries(roles).filter(([, other]) => other !== role);
   return { ...options, roles: Object.fromEntries(kept) };
 }
+
+/**
+ * The options that would fix the failure, if one click can.
+ * @type {(status: DraftStatus, options: Reading) => {text: string, options: Reading} | undefined}
+ */
+export function remedyFor({ code, subject }, options) {
+  if (code === "unusable_ids") {
+    return {
+      text: "Number the rows",
+      options: { ...withoutRole(options, "id"), id_column: "none" },
+    };
+  }
+  if (code === "unusable_column" && subject !== null) {
+    return { text: "Only show that column", options: withRole(options, subject, "shown") };
+  }
+}

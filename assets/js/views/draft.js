@@ -1,7 +1,7 @@
 // Dropped files: how they were read, and the choice to start a project or add to the open one.
 
 import { DraftUpload } from "../effects/draft_upload.js";
-import { withoutRole, withRole } from "../state/reading.js";
+import { remedyFor } from "../state/reading.js";
 import { counted, number } from "../words.js";
 import { summaryOf } from "./data_summary.js";
 import { progressOf } from "./pieces.js";
@@ -29,7 +29,8 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
 
   const chosen = options ?? {};
   const read = (/** @type {Reading} */ changed) => draft.read(changed);
-  const remedy = remedyFor(status, chosen, read);
+  const remedy = remedyFor(status, chosen);
+  const remedyButton = remedy && h("button", { onClick: () => read(remedy.options) }, remedy.text);
   const controls = options && [
     singleRoles(status, chosen, read),
     h(
@@ -45,7 +46,7 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
     fileList(draft),
     !busy &&
       failure &&
-      h(".failure.bar", { role: "alert" }, h("span.grow", inPageWords(failure)), remedy),
+      h(".failure.bar", { role: "alert" }, h("span.grow", inPageWords(failure)), remedyButton),
     page && additionOffer(draft, page),
     refusal && h("p.failure", { role: "alert" }, inPageWords(refusal)),
     // Each group is one child. Otherwise the boxes after it would be rebuilt, and lose the focus.
@@ -118,20 +119,4 @@ function additionOffer(draft, page) {
       isAdding ? "Adding…" : "Add to this project",
     ),
   );
-}
-
-/**
- * A button that fixes the failure, if one click can.
- * @type {(status: DraftStatus, options: Reading, read: SetReading) => React.ReactNode}
- */
-function remedyFor({ failure }, options, read) {
-  if (failure?.includes("--id-column none")) {
-    const numbered = { ...withoutRole(options, "id"), id_column: "none" };
-    return h("button", { onClick: () => read(numbered) }, "Number the rows");
-  }
-  const subject = /column '(.+?)':.*--ignore/.exec(failure ?? "")?.[1];
-  if (subject) {
-    const onClick = () => read(withRole(options, subject, "shown"));
-    return h("button", { onClick }, "Only show that column");
-  }
 }

@@ -1,6 +1,6 @@
 // The model's editor, which leaves the map in view.
 
-import { call, causeOf } from "../effects/requests.js";
+import { call, causeInForm } from "../effects/requests.js";
 import { percent } from "../words.js";
 import { optionsOf } from "./pieces.js";
 import { h, usePage, useRef, useState } from "./react.js";
@@ -98,11 +98,7 @@ function useEdits(form) {
       dispatch("set", { form: await call(state, "model", { model, author: state.author }) });
       setRefusal("");
     } catch (error) {
-      const cause = causeOf(error).replace(
-        /^\w+/,
-        (first) => form.parameters.find(({ name }) => name === first)?.words ?? first,
-      );
-      setRefusal(`${cause} Nothing was changed.`);
+      setRefusal(`${causeInForm(error, form.parameters)} Nothing was changed.`);
     }
   }
 
