@@ -23,6 +23,7 @@ type Points = {
   marks: Uint8Array;
 };
 
+/** `rows` lacks the samples that are hidden from this person, and `count` includes them. */
 type ConfusionCell = { predicted: number; answer: number; rows: number[]; count: number };
 
 type Group = { class: number | null; name: string | null; rows: number[] };
@@ -140,6 +141,8 @@ interface State extends Settable {
 
 interface Events {
   set: Partial<Settable>;
+  /** A reply about classes, and the person for whom it was asked. */
+  loaded: { author: string; parts: Partial<Settable> };
   say: string;
   author: string;
   select: Selected & { mode?: SelectingMode };
@@ -202,4 +205,5 @@ type Build = {
   ): React.ReactElement;
 };
 
+declare const dash_component_api: { getLayout(id: string): object | undefined };
 declare const dash_clientside: { set_props(id: string, props: object): void };

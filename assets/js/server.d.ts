@@ -43,6 +43,8 @@ type Labels = {
   accuracy: number | null;
   audit: OpenAudit | null;
   classes: ServerClass[];
+  hidden: string;
+  secondOpinions: number;
 };
 type MapHeader = { stamp: string; shown: string; count: number; moved: boolean };
 type Result = { revision: number; refused?: string; turned?: string; stale?: number };
@@ -85,7 +87,12 @@ type Team = {
   agreed: number;
   kappa: number | null;
 };
-type Findings = { heads: string[]; classes: string[][]; cells: [number, number, number[]][] };
+type Findings = {
+  counts?: number[];
+  heads: string[];
+  classes: string[][];
+  cells: [number, number, number[]][];
+};
 type Advice = { size: number; checks: number; saved: number; more: number };
 type Insights = {
   fit: string;

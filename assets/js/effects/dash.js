@@ -3,7 +3,7 @@
 import { mountFilm } from "../figures/film.js";
 import { saveOnClick } from "../figures/saving.js";
 import { addressOf, queryOf } from "../state/address.js";
-import { isAuditing } from "../state/selectors.js";
+import { isAuditing, visibilityKey } from "../state/selectors.js";
 import { watch } from "./store.js";
 
 const MOST_SHOWN = 200;
@@ -13,6 +13,7 @@ export function linkDashPages(page) {
   const { dispatch, signal } = page;
   followAddress(page);
   fillStores(page);
+  addAuthorToLinks(page);
   saveOnClick((text) => dispatch("say", text), signal);
   addEventListener("film", (event) => mountFilm(/** @type {CustomEvent} */ (event).detail), {
     signal,
@@ -55,7 +56,7 @@ function followAddress(page) {
 
 /** @type {(id: string, data: unknown) => void} */
 function setStore(id, data) {
-  if (data) dash_clientside.set_props(id, { data });
+  if (data && dash_component_api.getLayout(id)) dash_clientside.set_props(id, { data });
 }
 
 /**
@@ -64,6 +65,11 @@ function setStore(id, data) {
  */
 function fillStores(page) {
   setStore("project", page.state.facts.uid);
+  watch(
+    page,
+    (state) => state.author,
+    (name) => setStore("author", { name }),
+  );
   let hasPlotly = false;
   watch(
     page,
@@ -79,7 +85,9 @@ function fillStores(page) {
   );
   watch(
     page,
-    (state) => isDashPage(state.page) && `${state.labels?.fit}/${state.labels?.revision}`,
+    (state) =>
+      isDashPage(state.page) &&
+      `${state.labels?.fit}/${state.labels?.revision}/${visibilityKey(state)}`,
     (stamp) => setStore("fit", stamp),
   );
   // A selection made on the heatmaps must not change what they show.
@@ -88,6 +96,25 @@ function fillStores(page) {
     (state) => state.page === "graph" && state.mode.kind !== "graph" && state.selection.rows,
     (rows) => setStore("selection", rows && { rows: spreadOver(rows), count: rows.length }),
   );
+}
+
+/**
+ * Dash draws the Study's download links, and does not know who will follow them.
+ * @param {Page} page
+ */
+function addAuthorToLinks(page) {
+  /** @param {Event} event */
+  function addAuthor({ target }) {
+    const link = target instanceof Element && target.closest('a[href*="/api/"]');
+    if (!(link instanceof HTMLAnchorElement)) return;
+    const url = new URL(link.href);
+    url.searchParams.set("author", page.state.author);
+    link.href = url.href;
+  }
+
+  for (const name of ["click", "auxclick", "contextmenu"]) {
+    addEventListener(name, addAuthor, { capture: true, signal: page.signal });
+  }
 }
 
 /** @param {number[]} rows */

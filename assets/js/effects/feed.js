@@ -13,6 +13,7 @@ export async function runFeed(page) {
     const began = performance.now();
     try {
       const reply = await fetchFrame(state, stamp);
+      if (page.state.author !== state.author) continue;
       stamp = reply.stamp;
       page.dispatch("frame", reply.frame);
     } catch (error) {
@@ -26,11 +27,10 @@ export async function runFeed(page) {
 
 /** @type {Select<Record<string, string>>} */
 function frameParameters(state) {
-  const { client, author, marking, queueRequest, page } = state;
+  const { client, marking, queueRequest, page } = state;
   const showsMap = !document.hidden && ["label", "graph"].includes(page) && !isAuditing(state);
   return {
     client,
-    author,
     space: showsMap ? marking.space : "",
     border: `${marking.border}`,
     weak: marking.weak ? "1" : "",
@@ -44,7 +44,13 @@ function frameParameters(state) {
  */
 function pollKey(state) {
   const isWaiting = state.mode.kind === "waiting";
-  return JSON.stringify([frameParameters(state), state.acknowledged, isWaiting, state.form?.spec]);
+  return JSON.stringify([
+    frameParameters(state),
+    state.author,
+    state.acknowledged,
+    isWaiting,
+    state.form?.spec,
+  ]);
 }
 
 /**

@@ -5,6 +5,7 @@ import {
   isAuditing,
   isBlind,
   pendingLabels,
+  visibilityKey,
   wantsExplanation,
 } from "../state/selectors.js";
 import { follow } from "./follow.js";
@@ -45,7 +46,7 @@ const queueLoad = ({ dispatch, previews }) => ({
       state.status?.solver.failure,
       state.skipped.length,
       state.mode.kind === "waiting",
-      state.author,
+      visibilityKey(state),
       state.labels?.samples,
       state.insights?.team.twice,
     ],
@@ -94,6 +95,7 @@ function listLoad(page) {
         state.query,
         state.sort,
         listedClasses,
+        visibilityKey(state),
         state.facts.samples,
         state.status?.encoder?.waiting,
         labels.audit?.id,
@@ -102,7 +104,7 @@ function listLoad(page) {
     },
     async run(state) {
       const found = await find(state);
-      page.dispatch("set", { found });
+      page.dispatch("loaded", { author: state.author, parts: { found } });
       if (found.isPartial) await pause(QUIET);
       return found.isPartial || page.state.query !== state.query;
     },
@@ -135,14 +137,14 @@ const sampleLoads = (page) => [
     },
     async run(state) {
       const card = await call(state, `samples/${state.selection.rows[0]}`);
-      page.dispatch("set", { card });
+      page.dispatch("loaded", { author: state.author, parts: { card } });
     },
   },
   {
     key: (state) => wantsExplanation(state) && [state.selection.rows[0], classesKey(state)],
     async run(state) {
       const why = await call(state, `samples/${state.selection.rows[0]}/why`);
-      page.dispatch("set", { why });
+      page.dispatch("loaded", { author: state.author, parts: { why } });
     },
   },
   {
@@ -157,19 +159,21 @@ const mapLoads = (page) => [
   {
     key(state) {
       const { colourBy, facts } = state;
-      return colourBy && [colourBy, facts.samples, colourBy.startsWith("@") && classesKey(state)];
+      const classes = colourBy.startsWith("@") && classesKey(state);
+      return colourBy && [colourBy, facts.samples, classes, visibilityKey(state)];
     },
     async run(state) {
       const field = state.colourBy;
       const colours = { field, ...(await get(state, "colours", { field })) };
-      page.dispatch("set", { colours });
+      page.dispatch("loaded", { author: state.author, parts: { colours } });
     },
   },
   {
-    key: (state) => state.points?.shown === "features" && state.points.rows.length,
+    key: (state) =>
+      state.points?.shown === "features" && [state.points.rows.length, visibilityKey(state)],
     async run(state) {
       const clusters = await call(state, "clusters");
-      page.dispatch("set", { clusters });
+      page.dispatch("loaded", { author: state.author, parts: { clusters } });
       return !clusters; // they are still being worked out
     },
     quiet: QUIET,
@@ -181,7 +185,7 @@ const mapLoads = (page) => [
     },
     async run(state) {
       const heatmaps = await call(state, "heatmaps");
-      page.dispatch("set", { heatmaps });
+      page.dispatch("loaded", { author: state.author, parts: { heatmaps } });
     },
     quiet: QUIET,
   },
@@ -206,7 +210,8 @@ const projectLoads = (page) => [
   {
     key: (state) => state.labels && [classesKey(state), state.acknowledged],
     async run(state) {
-      page.dispatch("insights", await call(state, "insights"));
+      const insights = await call(state, "insights");
+      if (page.state.author === state.author) page.dispatch("insights", insights);
       return page.state.insights?.checking;
     },
     quiet: QUIET,

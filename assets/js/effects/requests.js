@@ -20,11 +20,18 @@ export const pause = (milliseconds) => new Promise((done) => setTimeout(done, mi
 export const causeOf = (error) =>
   error instanceof Refusal ? error.message : "The server cannot be reached.";
 
-/** @type {(state: State, path: string, parameters?: Record<string, string>) => string} */
-export const urlOf = ({ facts }, path, parameters) =>
-  `/api/${facts.uid}/${path}?${new URLSearchParams(parameters)}`;
+/**
+ * The server decides from the author what a reply may show.
+ * @type {(state: State, path: string, parameters?: Record<string, string>) => string}
+ */
+export function urlOf({ facts, author }, path, parameters) {
+  return `/api/${facts.uid}/${path}?${new URLSearchParams({ ...parameters, author })}`;
+}
 
-/** @type {(state: State, row: number) => string} */
+/**
+ * The same for everybody, so that it stays cached.
+ * @type {(state: State, row: number) => string}
+ */
 export const pictureUrl = ({ facts }, row) => `/api/${facts.uid}/pictures/${row}`;
 
 /**

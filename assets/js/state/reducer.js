@@ -5,7 +5,7 @@ import { EVERYTHING } from "./address.js";
 import { answeringHandlers } from "./answering.js";
 import { historyHandlers } from "./history.js";
 import { screenfulHandlers, withNextScreen } from "./screenful.js";
-import { listOf, selectionHandlers, settle } from "./selection.js";
+import { listOf, moveOn, selectionHandlers, settle } from "./selection.js";
 import { isAuditing, pendingLabels, unsent } from "./selectors.js";
 import { say } from "./toast.js";
 
@@ -81,6 +81,31 @@ function acknowledge(state, { revision, refused, turned, stale }) {
   );
 }
 
+/**
+ * Forgets what was loaded for the earlier person, which may be hidden from this one.
+ * @type {(state: State, author: string) => State}
+ */
+function changeAuthor(state, author) {
+  if (author === state.author) return state;
+  const changed = {
+    ...state,
+    author,
+    done: [],
+    undone: [],
+    queueRequest: { ...state.queueRequest }, // so that offers on their way are dropped
+    offers: [],
+    card: null,
+    why: null,
+    heatmaps: null,
+    found: null,
+    colours: null,
+    clusters: null,
+    insights: state.insights && { ...state.insights, review: [] },
+  };
+  const wasPersonal = state.mode.kind === "secondOpinion" || state.mode.kind === "review";
+  return wasPersonal ? moveOn(changed) : changed;
+}
+
 /** @type {Handlers<keyof Events>} */
 const handlers = {
   ...selectionHandlers,
@@ -91,10 +116,10 @@ const handlers = {
   set(state, changes) {
     return { ...state, ...changes };
   },
-  author(state, author) {
-    if (author === state.author) return state;
-    return { ...state, author, done: [], undone: [] };
+  loaded(state, { author, parts }) {
+    return author === state.author ? { ...state, ...parts } : state;
   },
+  author: changeAuthor,
   adopted(state, actions) {
     return { ...state, pending: [...state.pending, ...actions] };
   },

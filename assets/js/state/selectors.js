@@ -197,10 +197,14 @@ export function freshReport({ insights, labels, pending, status, offline }) {
 /** @type {(findings: Findings | null) => ConfusionCell[]} */
 export function confusionCells(findings) {
   if (!findings) return [];
-  return findings.cells.map(([predicted, answer, rows]) => ({
-    predicted,
-    answer,
-    rows,
-    count: rows.length,
-  }));
+  return findings.cells.map(([predicted, answer, rows], at) => {
+    const count = findings.counts?.[at] ?? rows.length;
+    return { predicted, answer, rows, count };
+  });
 }
+
+/**
+ * Changes with the person, and with the samples that are hidden from them.
+ * @type {Select<string>}
+ */
+export const visibilityKey = ({ author, labels }) => `${labels?.hidden}/${author}`;

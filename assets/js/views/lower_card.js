@@ -1,6 +1,7 @@
 // Under the map: the heatmaps or the list.
 
 import { classes } from "../state/selectors.js";
+import { counted } from "../words.js";
 import { HeatmapsCard } from "./heatmaps.js";
 import { SampleList } from "./list.js";
 import { segments } from "./pieces.js";
@@ -52,8 +53,15 @@ export function LowerCard() {
           "Check by the screenful",
         ),
     ),
+    lower !== "heatmaps" && hiddenNote(state.labels?.secondOpinions),
     lower === "heatmaps"
       ? h(HeatmapsCard)
       : h(SampleList, { key: lower, size: lower === "gallery" ? size : undefined }),
   );
+}
+
+function hiddenNote(count = 0) {
+  if (!count) return;
+  const subject = `${counted(count, "sample")} ${count === 1 ? "is" : "are"}`;
+  return h("p#hidden-note.hint", `${subject} hidden until you have given your own opinion.`);
 }

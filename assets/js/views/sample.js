@@ -134,6 +134,11 @@ function ClassLine({ row, card }) {
       share > 0.99 ? ">99%" : percent(share),
     );
   const rows = page.viewport.rowsAtSameSpot(row);
+  // A hidden sample arrives with no class and no point on the map.
+  const mayBeHidden = state.labels?.hidden && !state.points?.indexOfRow.has(row);
+  const noClass = mayBeHidden
+    ? "No class is shown for this sample."
+    : "No label reaches this sample.";
   return h(
     Group,
     labelClass
@@ -144,7 +149,7 @@ function ClassLine({ row, card }) {
           chance,
           card?.author && `by ${card.author}`,
         ]
-      : "No label reaches this sample.",
+      : noClass,
     rows.length > 1 &&
       h(
         "button.link",
