@@ -1,27 +1,39 @@
-// What the routes send. `jgcviz/project/page_calls.py` leads to each.
+// What the server sends.
 
-type Facts = {
+type ProjectFacts = {
   uid: string;
   name: string;
   samples: number;
   pictures: boolean;
   texts: boolean;
-  shared: boolean;
+
   largestAudit: number;
   demo: boolean;
   annData: boolean;
   meaning: boolean;
   columns: string[];
   idWidth: number;
-  palette: string[];
-  noClassColour: string;
 };
+type ErrorReply = { error: string; code: string; subject: string | null };
 type Work = { busy: boolean; step: string; share: number; failure: string | null };
-type Status = { solver: Work; mapper: Work; encoder?: Work & { waiting: number }; canUndo: boolean; canRedo: boolean; ranking: number };
-/** A class that this page has named has no id until the server has answered. */
-type Named = { id: number | null; name: string };
-type LabelClass = Named & { colour: number; key: number | null; human: number; assigned: number; description?: string };
-type Course = { id: number; rows: number[] };
+type Status = {
+  solver: Work;
+  mapper: Work;
+  encoder?: Work & { waiting: number };
+  canUndo: boolean;
+  canRedo: boolean;
+  ranking: number;
+};
+type ServerClass = {
+  id: number;
+  name: string;
+  colour: number;
+  key: number | null;
+  description: string;
+  human: number;
+  assigned: number;
+};
+type OpenAudit = { id: number; rows: number[]; done: number[] };
 type Labels = {
   revision: number;
   fit: string;
@@ -29,24 +41,21 @@ type Labels = {
   labeled: number;
   unreached: number | null;
   accuracy: number | null;
-  audit: (Course & { done: number[] }) | null;
-  classes: LabelClass[];
+  audit: OpenAudit | null;
+  classes: ServerClass[];
+  hidden: string;
+  secondOpinions: number;
 };
-type Points = {
-  stamp: string;
-  shown: string;
-  classes: LabelClass[];
-  indexOfRow: Map<number, number>;
-  rows: Uint32Array;
-  x: Float32Array;
-  y: Float32Array;
-  classOf: Uint16Array;
-  confidence: Uint8Array;
-  marks: Uint8Array;
-};
+type MapHeader = { stamp: string; shown: string; count: number; moved: boolean };
 type Result = { revision: number; refused?: string; turned?: string; stale?: number };
 type Offer = { row: number; why: string; second?: boolean };
-type Preview = { row: number; id: string; text: string | null; cells: [string, string][]; is_cut: boolean };
+type Preview = {
+  row: number;
+  id: string;
+  text: string | null;
+  cells: [string, string][];
+  is_cut: boolean;
+};
 type Link = { row: number; label: number; share?: number };
 type Card = {
   row: number;
@@ -64,9 +73,26 @@ type Explanation = Link & {
   labels: Link[];
   views: { name: string; agreement: number; favours: number }[];
 };
-type AuditReport = { span: string[]; sentence: string; grounds: string; guarantee: string | null; left: number };
-type Team = { counts: [string, number][]; twice: number; pairs: number; agreed: number; kappa: number | null };
-type Findings = { heads: string[]; classes: string[][]; cells: [number, number, number[]][] };
+type AuditReport = {
+  span: string[];
+  sentence: string;
+  grounds: string;
+  guarantee: string | null;
+  left: number;
+};
+type Team = {
+  counts: [string, number][];
+  twice: number;
+  pairs: number;
+  agreed: number;
+  kappa: number | null;
+};
+type Findings = {
+  counts?: number[];
+  heads: string[];
+  classes: string[][];
+  cells: [number, number, number[]][];
+};
 type Advice = { size: number; checks: number; saved: number; more: number };
 type Insights = {
   fit: string;
@@ -91,7 +117,13 @@ type Heatmaps = {
 };
 type Setting = string | number | boolean | null;
 type Spec = { name: string; views_off?: string[] } & Record<string, unknown>;
-type Parameter = { name: string; words: string; value: Setting; usual: Setting; options: [Setting, string][] | null };
+type Parameter = {
+  name: string;
+  words: string;
+  value: Setting;
+  usual: Setting;
+  options: [Setting, string][] | null;
+};
 type ModelForm = {
   spec: Spec;
   models: [string, string][];
@@ -117,7 +149,6 @@ type Catalogue = {
   summary: Summary | null;
   largestUpload: number;
 };
-type Reading = { roles?: Record<string, string> } & Record<string, unknown>;
 type FirstRows = {
   title: string;
   rows: number;
@@ -125,6 +156,14 @@ type FirstRows = {
   ids: string | null;
   columns: { name: string; role: string | null; isFixed: boolean; cells: string[] }[];
 };
-type DraftStatus = Work & { names: string[]; options: Reading; tables: FirstRows[]; summary: Summary | null };
-type Colours = { field: string; legend: string[]; places: number[]; isOrdered: boolean };
+type DraftStatus = Work & {
+  code: string | null;
+  subject: string | null;
+  names: string[];
+  options: Record<string, unknown>;
+  tables: FirstRows[];
+  summary: Summary | null;
+};
+type Choices = { values?: [string, number][]; low?: string; high?: string };
+type Colours = { legend: string[]; places: number[]; isOrdered: boolean };
 type Cluster = { rows: number[]; words: string[] };

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { classes, verdict } from "../../assets/js/state/selectors.js";
+import { classes, shownClass } from "../../assets/js/state/selectors.js";
 import { ROWS, Server, Tab } from "./world.js";
 
 /** Knows only what was painted, which is all that a person could. */
@@ -23,11 +23,12 @@ class Person {
     const before = this.tab.state;
     if (before.dialog) return this.tab.on("set", { dialog: null });
     const after = this.tab.on(name, detail).state;
-    if (after.seq === before.seq)
+    if (after.seq === before.seq) {
       return assert.ok(
         after.toast !== before.toast || after.dialog || after.done.length > before.done.length,
         `${name} did nothing, and in silence`,
       );
+    }
     const action = this.tab.last;
     this.meant.push(action);
     if (action.kind !== "label") return;
@@ -36,16 +37,27 @@ class Person {
     for (const group of action.groups) {
       for (const row of group.rows) {
         assert.ok(rows.includes(row));
-        assert.equal(group.name, name === "key" ? classes(before).find(({ key }) => key === detail).name : verdict(before, row).one.name);
+        assert.equal(
+          group.name,
+          name === "key"
+            ? classes(before).find(({ key }) => key === detail).name
+            : shownClass(before, row).labelClass.name,
+        );
       }
     }
-    assert.ok(rows.length > 1 || after.selection.rows[0] !== rows[0], "the same sample is asked again");
+    assert.ok(
+      rows.length > 1 || after.selection.rows[0] !== rows[0],
+      "the same sample is asked again",
+    );
   }
 }
 
 const STEPS = {
   key: (person, number) => person.press("key", number % 4),
-  answer: (person, number) => [person.look(), person.press("key", number % 3)],
+  answer(person, number) {
+    person.look();
+    person.press("key", number % 3);
+  },
   accept: (person) => person.press("accept"),
   skip: (person) => person.press("skip"),
   undo: (person) => person.press("undo"),
@@ -73,10 +85,16 @@ test("random keys, cuts, reloads and a second person", () => {
     for (const [who, name, number] of steps) STEPS[name](people[who], number);
     for (const { tab, meant } of people) {
       assert.deepEqual(tab.deliver().poll().state.pending, []);
-      assert.equal(JSON.stringify(server.log.filter(({ client }) => client === tab.state.client)), JSON.stringify(meant));
+      assert.equal(
+        JSON.stringify(server.log.filter(({ client }) => client === tab.state.client)),
+        JSON.stringify(meant),
+      );
     }
     labels += server.log.filter(({ kind }) => kind === "label").length;
   };
-  fc.assert(fc.property(fc.array(step, { maxLength: 200, size: "max" }), holds), { seed: 12, numRuns: 300 });
+  fc.assert(fc.property(fc.array(step, { maxLength: 200, size: "max" }), holds), {
+    seed: 12,
+    numRuns: 300,
+  });
   assert.ok(labels > 500, `only ${labels} labels were tried`);
 });

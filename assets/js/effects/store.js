@@ -11,7 +11,8 @@ export function createStore(state) {
     dispatch(name, detail) {
       const before = store.state;
       store.state = reduce(before, name, /** @type {never} */ (detail));
-      if (store.state !== before) for (const listener of [...listeners]) listener();
+      if (store.state === before) return;
+      for (const listener of [...listeners]) listener();
     },
     subscribe(listener) {
       listeners.add(listener);
@@ -21,7 +22,10 @@ export function createStore(state) {
   return store;
 }
 
-/** Calls `react` now, and whenever the part is another. @type {<Part>(page: Page, part: Select<Part>, react: (part: Part) => void) => void} */
+/**
+ * Calls `react` now, and whenever the part changes.
+ * @type {<Part>(page: Page, part: Select<Part>, react: (part: Part) => void) => void}
+ */
 export function watch(page, part, react) {
   let last = part(page.state);
   const stop = page.subscribe(() => {

@@ -1,4 +1,4 @@
-// As much of Plotly, and of the `meta` that `jgcviz/web/figures` gives a layout, as the scripts use.
+// What the scripts use of Plotly, and of the `meta` that `jgcviz/web/figures` gives a layout.
 
 type Marker = { color: number[]; symbol: string | string[]; size: number };
 type Dots = { x: number[]; y: number[]; ids: string[]; marker: Marker };
@@ -9,8 +9,15 @@ type HeatmapsMeta = { rows: number[] | null; focus: number | null; fit: number }
 type Plot = HTMLElement & {
   data: { z?: unknown; marker?: { color: string; symbol?: string } }[];
   calcdata: { z: number[][] }[][];
-  layout: { meta?: { saved?: object } & Film & HeatmapsMeta; xaxis: { range: number[] }; yaxis: { range: number[] } };
-  on(name: string, listener: (event: { points: { x: number; y: number; z: number }[] }) => void): void;
+  layout: {
+    meta?: { saved?: object } & Film & HeatmapsMeta;
+    xaxis: { range: number[] };
+    yaxis: { range: number[] };
+  };
+  on(
+    name: string,
+    listener: (event: { points: { x: number; y: number; z: number }[] }) => void,
+  ): void;
 };
 
 declare const Plotly: {

@@ -1,30 +1,30 @@
 // How a data set was read. See summary.py.
 
 import { number } from "../words.js";
-import { section } from "./pieces.js";
+import { section, tableRow } from "./pieces.js";
 import { h } from "./react.js";
 import { inPageWords } from "./reading.js";
 
 const MOST_NAMES = 40;
 
 /** @param {Summary} summary */
-export function summaryOf({ samples, views, classes, labeled, truth, other_columns, notes, warnings }) {
-  const totals = { samples, views: views.length, classes: classes.length, labeled, "with ground truth": truth };
-  const row = (/** @type {string} */ cell, /** @type {string[]} */ ...texts) =>
-    h(
-      "tr",
-      texts.map((text) => h(cell, text)),
-    );
-  const chips = (/** @type {string[]} */ names) =>
-    names.length
-      ? [
-          h(
-            ".chips",
-            names.slice(0, MOST_NAMES).map((name) => h("span", name)),
-            names.length > MOST_NAMES && `and ${number(names.length - MOST_NAMES)} more`,
-          ),
-        ]
-      : [];
+export function summaryOf({
+  samples,
+  views,
+  classes,
+  labeled,
+  truth,
+  other_columns,
+  notes,
+  warnings,
+}) {
+  const totals = {
+    samples,
+    views: views.length,
+    classes: classes.length,
+    labeled,
+    "with ground truth": truth,
+  };
   return [
     warnings.map((warning) => h("p.warning", { role: "alert" }, inPageWords(warning))),
     h(
@@ -35,15 +35,27 @@ export function summaryOf({ samples, views, classes, labeled, truth, other_colum
       "table",
       h(
         "tbody",
-        row("th", "View", "Features", "Samples that lack it"),
-        views.map((view) => row("td", view.name, number(view.features), number(view.missing))),
+        tableRow("th", ["View", "Features", "Samples that lack it"]),
+        views.map((view) =>
+          tableRow("td", [view.name, number(view.features), number(view.missing)]),
+        ),
       ),
     ),
     section("Classes", chips(classes)),
     section("Columns shown with each sample", chips(other_columns)),
     section(
       "Guessed and skipped",
-      notes.filter((note) => !warnings.includes(note)).map((note) => h("p.note", inPageWords(note))),
+      notes
+        .filter((note) => !warnings.includes(note))
+        .map((note) => h("p.note", inPageWords(note))),
     ),
   ];
+}
+
+/** @param {string[]} names */
+function chips(names) {
+  if (!names.length) return [];
+  const shown = names.slice(0, MOST_NAMES).map((name) => h("span", name));
+  const more = names.length - shown.length;
+  return [h(".chips", shown, more > 0 && `and ${number(more)} more`)];
 }

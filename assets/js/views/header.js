@@ -1,20 +1,21 @@
 import { addressOf } from "../state/address.js";
 import { unsent } from "../state/selectors.js";
-import { counted, number } from "../words.js";
+import { number } from "../words.js";
 import { Export } from "./export.js";
 import { progressOf } from "./pieces.js";
 import { Group, h, usePage } from "./react.js";
 
 /** @type {View} */
-export const Brand = () => h(Group, h("img", { src: "/assets/logo.svg", alt: "" }), h("h1", "jgcviz"));
+export const Brand = () =>
+  h(Group, h("img", { src: "/assets/logo.svg", alt: "" }), h("h1", "jgcviz"));
 
 /** @type {View} */
 export function Header() {
   const { state, dispatch } = usePage();
   const { status, labels, pending } = state;
-  const waiting = unsent(state).length;
-  const [kind, words] = state.unsaved ? ["failed", `${number(waiting)} not saved`] : waiting ? ["saving", "saving…"] : ["saved", "saved"];
-  const opens = (/** @type {"author" | "keys"} */ kind) => () => dispatch("set", { dialog: { kind } });
+  const [kind, words] = saveState(state);
+  const opens = (/** @type {"author" | "keys"} */ kind) => () =>
+    dispatch("set", { dialog: { kind } });
   const link = (/** @type {string} */ name) =>
     h(
       "a",
@@ -31,45 +32,45 @@ export function Header() {
     h("nav", ["Label", "Graph", "Study", "Data"].map(link)),
     h("span.grow"),
     h("#activity", !state.offline && (progressOf(status?.solver) || progressOf(status?.mapper))),
-    h("span#save-state", { className: kind, role: "status" }, labels && `${number(labels.labeled)} labeled · ${words}`),
-    h("button#author", { title: "The name that your actions are saved under", onClick: opens("author") }, state.author || "Your name"),
+    h(
+      "span#save-state",
+      { className: kind, role: "status" },
+      labels && `${number(labels.labeled)} labeled · ${words}`,
+    ),
+    h(
+      "button#author",
+      { title: "The name that your actions are saved under", onClick: opens("author") },
+      state.author || "Your name",
+    ),
     h(
       "button#undo",
-      { title: "Undo (Z)", disabled: !status?.canUndo && !state.done.length && !pending.length, onClick: () => dispatch("undo") },
+      {
+        title: "Undo (Z)",
+        disabled: !status?.canUndo && !state.done.length && !pending.length,
+        onClick: () => dispatch("undo"),
+      },
       "Undo",
     ),
-    h("button#redo", { title: "Redo (Y)", disabled: !status?.canRedo && !state.undone.length, onClick: () => dispatch("redo") }, "Redo"),
+    h(
+      "button#redo",
+      {
+        title: "Redo (Y)",
+        disabled: !status?.canRedo && !state.undone.length,
+        onClick: () => dispatch("redo"),
+      },
+      "Redo",
+    ),
     h("button#show-keys", { title: "List the keys (?)", onClick: opens("keys") }, "Keys"),
     h(Export),
   );
 }
 
-/** @type {View} */
-export function Alerts() {
-  const { state } = usePage();
-  const [waiting, { solver, mapper, encoder }] = [unsent(state).length, state.status ?? {}];
-  const alerts = [
-    state.unsaved
-      ? `${state.unsaved} ${counted(waiting, "action")} not saved yet. This browser keeps ${waiting === 1 ? "it" : "them"} and tries again.`
-      : state.offline,
-    solver?.failure && `The model failed (${solver.failure}). You can still label and export.`,
-    mapper?.failure && `The map failed (${mapper.failure}). You can still label and export.`,
-    encoder?.failure && `${counted(encoder.waiting, "sample")} could not be encoded (${encoder.failure}). You can label the others.`,
-  ];
-  const { samples } = state.facts;
-  return h(
-    Group,
-    h(
-      "#alerts",
-      { role: "alert" },
-      alerts.map((text) => text && h("p", text)),
-    ),
-    encoder?.busy &&
-      h(
-        "#encoding",
-        h("b", `${number(samples - encoder.waiting)} of ${number(samples)} samples are ready.`),
-        h("span.grow", "Label on: the others get their predictions as they join."),
-        progressOf(encoder),
-      ),
-  );
+/**
+ * A CSS class, and its words.
+ * @type {Select<[string, string]>}
+ */
+function saveState(state) {
+  const waiting = unsent(state).length;
+  if (state.unsaved) return ["failed", `${number(waiting)} not saved`];
+  return waiting ? ["saving", "saving…"] : ["saved", "saved"];
 }

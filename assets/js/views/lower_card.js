@@ -1,6 +1,7 @@
 // Under the map: the heatmaps or the list.
 
 import { classes } from "../state/selectors.js";
+import { counted } from "../words.js";
 import { HeatmapsCard } from "./heatmaps.js";
 import { SampleList } from "./list.js";
 import { segments } from "./pieces.js";
@@ -9,9 +10,15 @@ import { h, usePage, useState } from "./react.js";
 /** @type {View} */
 export function LowerCard() {
   const { state, dispatch } = usePage();
-  const [{ lower, facts, found, sort }, [size, setSize]] = [state, useState(110)];
-  const tabs = { ...(facts.pictures && { gallery: "Gallery" }), table: "List", heatmaps: "Heatmaps" };
-  const canCheck = Boolean(found?.rows.length) && classes(state).some(({ human, assigned }) => assigned > human);
+  const { lower, facts, found, sort } = state;
+  const [size, setSize] = useState(110);
+  const tabs = {
+    ...(facts.pictures && { gallery: "Gallery" }),
+    table: "List",
+    heatmaps: "Heatmaps",
+  };
+  const canCheck =
+    Boolean(found?.rows.length) && classes(state).some(({ human, assigned }) => assigned > human);
   const slider = h("input", {
     type: "range",
     min: 60,
@@ -38,10 +45,23 @@ export function LowerCard() {
       lower !== "heatmaps" &&
         h(
           "button",
-          { disabled: !canCheck, title: "Confirm or mend these predictions, many at once (C)", onClick: () => dispatch("check", true) },
+          {
+            disabled: !canCheck,
+            title: "Confirm or correct these predictions, many at once (C)",
+            onClick: () => dispatch("check", true),
+          },
           "Check by the screenful",
         ),
     ),
-    lower === "heatmaps" ? h(HeatmapsCard) : h(SampleList, { key: lower, size: lower === "gallery" ? size : undefined }),
+    lower !== "heatmaps" && hiddenNote(state.labels?.secondOpinions),
+    lower === "heatmaps"
+      ? h(HeatmapsCard)
+      : h(SampleList, { key: lower, size: lower === "gallery" ? size : undefined }),
   );
+}
+
+function hiddenNote(count = 0) {
+  if (!count) return;
+  const subject = `${counted(count, "sample")} ${count === 1 ? "is" : "are"}`;
+  return h("p#hidden-note.hint", `${subject} hidden until you have given your own opinion.`);
 }

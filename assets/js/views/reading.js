@@ -1,11 +1,23 @@
-// The controls that override the readers' guesses. Messages name them in place of the commands' options.
+// The controls that override the readers' guesses.
 
+import { withoutRole, withRole } from "../state/reading.js";
 import { number } from "../words.js";
 import { optionsOf } from "./pieces.js";
 import { h } from "./react.js";
 
-const ROLES = { id: "Id", text: "Text", picture: "Picture", feature: "Feature", shown: "Shown only", labels: "Labels", truth: "Truth" };
-/** Each option's flag, its name on the page, and its hint or its choices. @type {Record<string, [string, string, string | Record<string, Setting>]>} */
+const ROLES = {
+  id: "Id",
+  text: "Text",
+  picture: "Picture",
+  feature: "Feature",
+  shown: "Shown only",
+  labels: "Labels",
+  truth: "Truth",
+};
+/**
+ * Each option's flag, its name on the page, and its hint or its choices.
+ * @type {Record<string, [string, string, string | Record<string, Setting>]>}
+ */
 const FIELDS = {
   unlabeled: ["unlabeled", "Means no label", "Unknown; n/a"],
   encoding: ["encoding", "Encoding", "cp1251"],
@@ -23,30 +35,47 @@ const FIELDS = {
   image_shape: ["image-shape", "Image shape", "28x28"],
   image_order: ["image-order", "Pixels run", { "row by row": "C", "column by column": "F" }],
 };
-const SINGLES = { id_column: ["id", "Ids"], labels: ["labels", "Labels"], truth: ["truth", "Truth"] };
-/** @type {Record<string, string>} */
+const SINGLES = {
+  id_column: ["id", "Ids"],
+  labels: ["labels", "Labels"],
+  truth: ["truth", "Truth"],
+};
+/**
+ * What the page calls each command-line flag.
+ * @type {Record<string, string>}
+ */
 const WORDS = {
   ...Object.fromEntries(Object.values(FIELDS).map(([flag, name]) => [flag, name])),
-  ...{ "id-column": "Ids", labels: "Labels", truth: "Truth", "text-column": "Text", "image-column": "Picture" },
-  ...{ ignore: "Shown only", role: "Feature", header: "Header: yes", "no-header": "Header: no" },
-  ...{ "combine rows": "Like files are: more samples", "combine columns": "Like files are: more views" },
+  "id-column": "Ids",
+  labels: "Labels",
+  truth: "Truth",
+  "text-column": "Text",
+  "image-column": "Picture",
+  ignore: "Shown only",
+  role: "Feature",
+  header: "Header: yes",
+  "no-header": "Header: no",
+  "combine rows": "Like files are: more samples",
+  "combine columns": "Like files are: more views",
 };
 
-/** @param {string} message */
-export const inPageWords = (message) =>
-  message.replace(/--([a-z-]*[a-z](?: rows| columns)?)( none)?/g, (flag, name, none) =>
-    WORDS[name] ? `“${WORDS[name]}${none ? ": None" : ""}”` : flag,
-  );
-
-/** A role that only one column can have leaves the column that had it. @type {(options: Reading, column: string, role: string) => Reading} */
-export function withRole({ roles = {}, ...options }, column, role) {
-  const kept = Object.entries(roles).filter(([, other]) => other !== role || ["feature", "shown"].includes(role));
-  return { ...options, [role === "id" ? "id_column" : role]: undefined, roles: { ...Object.fromEntries(kept), [column]: role } };
+/**
+ * The server's messages name command-line flags, and the page has controls in their place.
+ * @param {string} message
+ */
+export function inPageWords(message) {
+  return message.replace(/--([a-z-]*[a-z](?: rows| columns)?)( none)?/g, (flag, name, none) => {
+    if (!WORDS[name]) return flag;
+    return none ? `“${WORDS[name]}: None”` : `“${WORDS[name]}”`;
+  });
 }
 
-/** @type {(table: FirstRows, options: Reading, set: (options: Reading) => void) => React.ReactNode} */
+/**
+ * @type {(table: FirstRows, options: Reading, set: (options: Reading) => void) => React.ReactNode}
+ */
 export function firstRows({ title, rows, width, columns }, options, set) {
-  const roleOf = (/** @type {FirstRows["columns"][0]} */ { name, role }) => options.roles?.[name] ?? role ?? "";
+  const roleOf = (/** @type {FirstRows["columns"][0]} */ { name, role }) =>
+    options.roles?.[name] ?? role ?? "";
   const heads = columns.map((column) =>
     h(
       "th",
@@ -68,10 +97,13 @@ export function firstRows({ title, rows, width, columns }, options, set) {
   const lines = columns[0]?.cells.map((_, row) =>
     h(
       "tr",
-      columns.map((column) => h("td", { className: roleOf(column), title: column.cells[row] }, column.cells[row])),
+      columns.map((column) =>
+        h("td", { className: roleOf(column), title: column.cells[row] }, column.cells[row]),
+      ),
     ),
   );
-  const size = `${number(rows)} rows, ${columns.length < width ? `${columns.length} of ` : ""}${number(width)} columns`;
+  const part = columns.length < width ? `${columns.length} of ` : "";
+  const size = `${number(rows)} rows, ${part}${number(width)} columns`;
   return h(
     "section",
     { key: title },
@@ -80,20 +112,29 @@ export function firstRows({ title, rows, width, columns }, options, set) {
   );
 }
 
-/** @type {(status: DraftStatus, options: Reading, set: (options: Reading) => void) => React.ReactNode} */
+/**
+ * @type {(status: DraftStatus, options: Reading, set: (options: Reading) => void) =>
+ *   React.ReactNode}
+ */
 export function singleRoles({ tables, names }, options, set) {
   const columns = tables.flatMap((table) => table.columns);
   const choice = (/** @type {string} */ option, /** @type {string[]} */ [role, name]) => {
     const files = role === "id" || names.length < 2 ? [] : names;
     const roles = Object.entries(options.roles ?? {});
-    const found = role === "id" ? tables.find(({ ids }) => ids)?.ids : columns.find((column) => column.role === role)?.name;
-    const choose = (/** @type {string} */ value) =>
-      set(
-        value === "none" || files.includes(value)
-          ? { ...options, [option]: value, roles: Object.fromEntries(roles.filter(([, other]) => other !== role)) }
-          : withRole(options, value, role),
-      );
-    const value = `${options[option] ?? roles.find(([, other]) => other === role)?.[0] ?? found ?? "none"}`;
+    const found =
+      role === "id"
+        ? tables.find(({ ids }) => ids)?.ids
+        : columns.find((column) => column.role === role)?.name;
+
+    /** @param {string} value */
+    function choose(value) {
+      const isColumn = value !== "none" && !files.includes(value);
+      if (isColumn) set(withRole(options, value, role));
+      else set({ ...withoutRole(options, role), [option]: value });
+    }
+
+    const chosen = roles.find(([, other]) => other === role)?.[0];
+    const value = `${options[option] ?? chosen ?? found ?? "none"}`;
     const offered = [...new Set([...columns.map((column) => column.name), ...files])];
     return h(
       "label",
@@ -115,8 +156,14 @@ export function singleRoles({ tables, names }, options, set) {
 /** @type {(options: Reading, set: (options: Reading) => void) => React.ReactNode} */
 export function otherFields(options, set) {
   const field = (/** @type {string} */ option) => {
-    const [[, name, choices], value] = [FIELDS[option], options[option]];
-    const take = (/** @type {unknown} */ now) => JSON.stringify(now) !== JSON.stringify(value) && set({ ...options, [option]: now });
+    const [, name, choices] = FIELDS[option];
+    const value = options[option];
+
+    /** @param {unknown} now */
+    function take(now) {
+      if (JSON.stringify(now) !== JSON.stringify(value)) set({ ...options, [option]: now });
+    }
+
     if (typeof choices !== "string") {
       const chosen = Object.keys(choices).find((text) => choices[text] === value) ?? "guess";
       return h(
@@ -129,10 +176,13 @@ export function otherFields(options, set) {
         ),
       );
     }
+    const isList = choices.includes(";"); // as its example shows
+
     /** @param {React.FocusEvent<HTMLInputElement>} event */
     function onBlur({ currentTarget }) {
       const text = currentTarget.value.trim();
-      take(!text ? undefined : choices.toString().includes(";") ? text.split(/\s*;\s*/) : text);
+      if (!text) take(undefined);
+      else take(isList ? text.split(/\s*;\s*/) : text);
     }
     const defaultValue = [value ?? []].flat().join("; ");
     return h(
@@ -143,7 +193,9 @@ export function otherFields(options, set) {
         autoComplete: "off",
         defaultValue,
         onBlur,
-        onKeyDown: ({ key, currentTarget }) => key === "Enter" && currentTarget.blur(),
+        onKeyDown({ key, currentTarget }) {
+          if (key === "Enter") currentTarget.blur();
+        },
       }),
     );
   };
