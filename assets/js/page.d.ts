@@ -7,6 +7,9 @@ type Named = { id: number | null; name: string };
 type LabelClass = Named & Omit<ServerClass, "id" | "description"> & { description?: string };
 /** The samples that an audit drew. */
 type AuditDraw = Pick<OpenAudit, "id" | "rows">;
+type Setting = Parameter["value"];
+/** A model's name and settings. */
+type Spec = ModelForm["spec"] & { views_off?: string[] };
 /** How dropped files are to be read. */
 type Reading = { roles?: Record<string, string> } & Record<string, unknown>;
 /** The map, with an entry a point in each array. `classOf` holds indices into `classes`. */

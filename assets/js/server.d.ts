@@ -1,39 +1,170 @@
-// What the server sends.
+// What the routes send. `make types` writes this file from the Python types.
 
-type ProjectFacts = {
-  uid: string;
-  name: string;
-  samples: number;
-  pictures: boolean;
-  texts: boolean;
+type Advice = {
+  size: number;
+  checks: number;
+  saved: number;
+  more: number;
+};
 
-  largestAudit: number;
-  demo: boolean;
-  annData: boolean;
-  meaning: boolean;
-  columns: string[];
-  idWidth: number;
+type AuditReport = {
+  span: string[];
+  sentence: string;
+  grounds: string;
+  guarantee: string | null;
+  left: number;
 };
-type ErrorReply = { error: string; code: string; subject: string | null };
-type Work = { busy: boolean; step: string; share: number; failure: string | null };
-type Status = {
-  solver: Work;
-  mapper: Work;
-  encoder?: Work & { waiting: number };
-  canUndo: boolean;
-  canRedo: boolean;
-  ranking: number;
+
+type Card = {
+  row: number;
+  label: number | null;
+  author: string | null;
+  predicted: number | null;
+  shares: [number, number][];
+  calibrated: boolean;
+  nearest: Neighbour[];
+  conflicts: Neighbour[];
 };
-type ServerClass = {
-  id: number;
+
+type Catalogue = {
+  demos: Record<string, string>;
+  projects: StoredProject[];
+  summary: Summary | null;
+  largestUpload: number;
+};
+
+type Choices = {
+  values?: [string, number][];
+  low?: string;
+  high?: string;
+};
+
+type Cluster = {
+  rows: number[];
+  words: string[];
+};
+
+type Code =
+  | "failed"
+  | "bad_input"
+  | "bad_parameter"
+  | "unusable_column"
+  | "unusable_ids"
+  | "unusable_project"
+  | "damaged_log"
+  | "other_project"
+  | "not_saved"
+  | "too_large"
+  | "disk";
+
+type Colours = {
+  legend: string[];
+  places: number[];
+  isOrdered: boolean;
+};
+
+type Delivery = {
+  results: Result[];
+  error?: string;
+  code?: Code;
+};
+
+type Doubt = {
+  row: number;
+  label: number;
+  why: string;
+};
+
+type DraftStatus = {
+  busy: boolean;
+  step: string;
+  share: number;
+  failure: string | null;
+  code: Code | null;
+  subject: string | null;
+  names: string[];
+  options: Record<string, unknown>;
+  tables: FirstRows[];
+  summary: Summary | null;
+};
+
+type EncodingStatus = {
+  busy: boolean;
+  step: string;
+  share: number;
+  failure: string | null;
+  code: Code | null;
+  subject: string | null;
+  waiting: number;
+};
+
+type ErrorReply = {
+  error: string;
+  code: Code;
+  subject: string | null;
+};
+
+type Explanation = {
+  row: number;
+  label: number;
+  neighbours: Link[];
+  views: ViewOpinion[];
+  labels: Link[];
+  traits: [string, number][];
+};
+
+type Findings = {
+  heads: string[];
+  classes: string[][];
+  cells: [number, number, number[]][];
+  counts: number[];
+};
+
+type FirstCells = {
   name: string;
-  colour: number;
-  key: number | null;
-  description: string;
-  human: number;
-  assigned: number;
+  role: string | null;
+  isFixed: boolean;
+  cells: string[];
 };
-type OpenAudit = { id: number; rows: number[]; done: number[] };
+
+type FirstRows = {
+  title: string;
+  rows: number;
+  width: number;
+  ids: string | null;
+  columns: FirstCells[];
+};
+
+type FrameReply = {
+  stamp: string;
+  labels?: Labels;
+  map?: MapHeader;
+  status: Status;
+};
+
+type Heatmaps = {
+  side: Side;
+  cells: [number, number, number][][];
+  top: number;
+  classed: number[];
+  within: (number | null)[];
+  basis: string;
+};
+
+type Insights = {
+  revision: number;
+  fit: string;
+  pairs: MixedPair[];
+  review: Doubt[];
+  checking: boolean;
+  checkFailure: string | null;
+  steps: Step[];
+  flat: boolean;
+  target: number | null;
+  team: Team;
+  report: AuditReport | null;
+};
+
 type Labels = {
   revision: number;
   fit: string;
@@ -46,9 +177,61 @@ type Labels = {
   hidden: string;
   secondOpinions: number;
 };
-type MapHeader = { stamp: string; shown: string; count: number; moved: boolean };
-type Result = { revision: number; refused?: string; turned?: string; stale?: number };
-type Offer = { row: number; why: string; second?: boolean };
+
+type Link = {
+  row: number;
+  label: number;
+  share: number;
+};
+
+type MapHeader = {
+  stamp: string;
+  count: number;
+  moved: boolean;
+  shown: Space;
+};
+
+type MixedPair = {
+  classes: [number, number];
+  close_calls: number;
+};
+
+type ModelForm = {
+  spec: Record<string, unknown>;
+  models: [string, string][];
+  parameters: Parameter[];
+  views: ViewSwitch[];
+  account: [string, string][];
+  warnings: string[];
+  lacksEncoder: boolean;
+  encoders: string[] | null;
+};
+
+type Neighbour = {
+  row: number;
+  label: number;
+};
+
+type Offer = {
+  row: number;
+  why: string;
+  second: boolean;
+};
+
+type OpenAudit = {
+  id: number;
+  rows: number[];
+  done: number[];
+};
+
+type Parameter = {
+  name: string;
+  words: string;
+  value: string | number | boolean | null;
+  usual: string | number | boolean | null;
+  options: ([string | number | boolean | null, string])[] | null;
+};
+
 type Preview = {
   row: number;
   id: string;
@@ -56,30 +239,96 @@ type Preview = {
   cells: [string, string][];
   is_cut: boolean;
 };
-type Link = { row: number; label: number; share?: number };
-type Card = {
-  row: number;
-  label: number | null;
-  author: string | null;
-  predicted: number | null;
-  shares: [number, number][];
-  calibrated: boolean;
-  nearest: Link[];
-  conflicts: Link[];
+
+type ProjectFacts = {
+  uid: string;
+  name: string;
+  samples: number;
+  pictures: boolean;
+  texts: boolean;
+  truth: boolean;
+  model: string;
+  annData: boolean;
+  demo: boolean;
+  meaning: boolean;
+  columns: string[];
+  idWidth: number;
+  largestAudit: number;
 };
-type Explanation = Link & {
-  neighbours: Link[];
-  traits: [string, number][];
-  labels: Link[];
-  views: { name: string; agreement: number; favours: number }[];
+
+type Result = {
+  refused?: string;
+  code?: Code;
+  turned?: string;
+  stale?: number;
+  revision: number;
 };
-type AuditReport = {
-  span: string[];
-  sentence: string;
-  grounds: string;
-  guarantee: string | null;
-  left: number;
+
+type ServerClass = {
+  id: number;
+  name: string;
+  colour: number;
+  key: number | null;
+  description: string;
+  human: number;
+  assigned: number;
 };
+
+type Side = {
+  names: string[];
+  colours: (number | null)[];
+  rows: number[] | null;
+  ids: string[] | null;
+  marked: number | null;
+  blocks: number[] | null;
+};
+
+type Space =
+  | "labels"
+  | "projection"
+  | "features";
+
+type StartedAudit = {
+  revision: number;
+  largest: number;
+  open: OpenAudit | null;
+  report: AuditReport | null;
+  id: number;
+  rows: number[];
+};
+
+type Status = {
+  solver: Work;
+  mapper: Work;
+  canUndo: boolean;
+  canRedo: boolean;
+  ranking: number;
+  encoder?: EncodingStatus;
+  switching?: Work;
+};
+
+type Step = {
+  labels: number;
+  changed: number;
+};
+
+type StoredProject = {
+  name: string;
+  open: boolean;
+};
+
+type Summary = {
+  samples: number;
+  views: ViewSummary[];
+  classes: string[];
+  labeled: number;
+  truth: number;
+  previews: string | null;
+  other_columns: string[];
+  notes: string[];
+  warnings: string[];
+};
+
 type Team = {
   counts: [string, number][];
   twice: number;
@@ -87,83 +336,30 @@ type Team = {
   agreed: number;
   kappa: number | null;
 };
-type Findings = {
-  counts?: number[];
-  heads: string[];
-  classes: string[][];
-  cells: [number, number, number[]][];
-};
-type Advice = { size: number; checks: number; saved: number; more: number };
-type Insights = {
-  fit: string;
-  target: number | null;
-  team: Team;
-  revision: number;
-  pairs: { classes: number[]; close_calls: number }[];
-  review: (Link & Offer)[];
-  checking: boolean;
-  checkFailure: string | null;
-  steps: { labels: number; changed: number }[];
-  flat: boolean;
-  report: AuditReport | null;
-};
-type Heatmaps = {
-  side: { names: string[]; colours: (number | null)[]; ids: string[]; marked: number | null };
-  cells: number[][][];
-  top: number;
-  classed: number[];
-  within: (number | null)[];
-  basis: string;
-};
-type Setting = string | number | boolean | null;
-type Spec = { name: string; views_off?: string[] } & Record<string, unknown>;
-type Parameter = {
+
+type ViewOpinion = {
   name: string;
-  words: string;
-  value: Setting;
-  usual: Setting;
-  options: [Setting, string][] | null;
+  agreement: number;
+  favours: number;
 };
-type ModelForm = {
-  spec: Spec;
-  models: [string, string][];
-  parameters: Parameter[];
-  views: { name: string; on: boolean; weight: number | null }[];
-  account: [string, string][];
-  warnings: string[];
-  lacksEncoder: boolean;
+
+type ViewSummary = {
+  name: string;
+  features: number;
+  missing: number;
 };
-type Summary = {
-  samples: number;
-  views: { name: string; features: number; missing: number }[];
-  classes: string[];
-  labeled: number;
-  truth: number;
-  other_columns: string[];
-  notes: string[];
-  warnings: string[];
+
+type ViewSwitch = {
+  name: string;
+  on: boolean;
+  weight: number | null;
 };
-type Catalogue = {
-  demos: Record<string, string>;
-  projects: { name: string; open: boolean }[];
-  summary: Summary | null;
-  largestUpload: number;
-};
-type FirstRows = {
-  title: string;
-  rows: number;
-  width: number;
-  ids: string | null;
-  columns: { name: string; role: string | null; isFixed: boolean; cells: string[] }[];
-};
-type DraftStatus = Work & {
-  code: string | null;
+
+type Work = {
+  busy: boolean;
+  step: string;
+  share: number;
+  failure: string | null;
+  code: Code | null;
   subject: string | null;
-  names: string[];
-  options: Record<string, unknown>;
-  tables: FirstRows[];
-  summary: Summary | null;
 };
-type Choices = { values?: [string, number][]; low?: string; high?: string };
-type Colours = { legend: string[]; places: number[]; isOrdered: boolean };
-type Cluster = { rows: number[]; words: string[] };

@@ -130,3 +130,24 @@ def test_a_draft_is_mended_by_clicks_and_outlives_a_reload_and_a_restart(serve, 
     page.get_by_role("button", name="Start labeling").click()
     user.sees_saved(10)
     expect(page.locator(".project-name")).to_have_text("May")
+
+
+def test_the_page_adds_and_removes_a_pretrained_model(serve, visit, text_model, tmp_path):
+    texts = [f"{'cat' if row % 2 else 'dog'} {'x' * row}" for row in range(40)]
+    pd.DataFrame({"text": texts, "label": ["a", "b"] + [None] * 38}).to_csv(tmp_path / "t.csv")
+    hidden = text_model.rename(tmp_path / "away")
+    server = serve("serve", "t.csv", "--encoder", "none", env={"JGCVIZ_ENCODER": str(text_model)})
+    user = visit(server).sees_first_sample()
+    page, editor = user.page, user.page.locator("#model-editor")
+    page.get_by_role("button", name="Change").click()
+    editor.get_by_role("button", name="Use a pretrained model").click()
+    expect(editor.get_by_role("alert")).to_contain_text("Nothing was changed.")
+
+    hidden.rename(text_model)
+    editor.get_by_role("button", name="Use a pretrained model").click()
+    user.presses("1")
+    expect(editor.get_by_role("checkbox", name="tiny")).to_be_checked(timeout=120_000)
+    expect(editor.get_by_role("alert")).to_have_count(0)
+    editor.get_by_role("button", name="Remove").click()
+    expect(editor.get_by_role("checkbox", name="tiny")).to_have_count(0)
+    user.sees_saved(3)

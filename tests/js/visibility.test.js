@@ -37,7 +37,6 @@ test("a second opinion is not passed on to another name", () => {
 test("a cell counts its hidden samples", () => {
   const cells = [[0, 1, [7]]];
   assert.equal(confusionCells({ cells, counts: [3] })[0].count, 3);
-  assert.equal(confusionCells({ cells })[0].count, 1);
 });
 
 test("all that shows classes is loaded again when the hidden samples or the author change", async (context) => {
@@ -46,13 +45,15 @@ test("all that shows classes is loaded again when the hidden samples or the auth
   context.mock.timers.enable({ apis: ["setTimeout"] });
   context.mock.method(globalThis, "fetch", async (url) => {
     const path = url.split(/[/?]/)[3];
-    asked.add(path);
+    if (path !== "selection") asked.add(path);
     return Response.json(replies[path] ?? {});
   });
   globalThis.document = { hidden: false };
   const { state } = ready().on("set", { colourBy: "region", lower: "heatmaps" });
   const points = { ...state.points, shown: "features", rows: [] };
-  const page = { signal: new AbortController().signal, previews: {} };
+  const leaving = new AbortController();
+  context.after(() => leaving.abort());
+  const page = { signal: leaving.signal, previews: {} };
   const store = Object.assign(createStore({ ...state, points }), page);
 
   async function requestsAfter(change) {

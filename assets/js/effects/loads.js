@@ -31,10 +31,10 @@ export function runLoads(page) {
 }
 
 /**
- * Changes whenever a sample's class may have.
+ * Changes whenever a sample's class may have, or whether this person may see it.
  * @type {Select<unknown[]>}
  */
-const classesKey = ({ labels }) => [labels?.fit, labels?.revision];
+const classesKey = (state) => [state.labels?.fit, state.labels?.revision, visibilityKey(state)];
 
 /** @type {(page: Page) => Load} */
 const queueLoad = ({ dispatch, previews }) => ({
@@ -98,6 +98,7 @@ function listLoad(page) {
         visibilityKey(state),
         state.facts.samples,
         state.status?.encoder?.waiting,
+        state.form?.encoders?.join(),
         labels.audit?.id,
         labels.audit?.done.length,
       ];
@@ -194,7 +195,10 @@ const mapLoads = (page) => [
 /** @type {(page: Page) => Load[]} */
 const projectLoads = (page) => [
   {
-    key: ({ labels, facts }) => labels && labels.samples !== facts.samples && labels.samples,
+    key({ labels, facts, form }) {
+      const mayDiffer = labels && (labels.samples !== facts.samples || form?.encoders);
+      return mayDiffer && [labels.samples, form?.encoders?.join()];
+    },
     async run(state) {
       const facts = { ...state.facts, ...(await call(state, "facts")) };
       page.dispatch("set", { facts });

@@ -198,8 +198,7 @@ export function freshReport({ insights, labels, pending, status, offline }) {
 export function confusionCells(findings) {
   if (!findings) return [];
   return findings.cells.map(([predicted, answer, rows], at) => {
-    const count = findings.counts?.[at] ?? rows.length;
-    return { predicted, answer, rows, count };
+    return { predicted, answer, rows, count: findings.counts[at] };
   });
 }
 

@@ -9,7 +9,7 @@ import { Group, h, usePage } from "./react.js";
 export function Alerts() {
   const { state } = usePage();
   const waiting = unsent(state).length;
-  const { solver, mapper, encoder } = state.status ?? {};
+  const { solver, mapper, encoder, switching } = state.status ?? {};
   const retry = `This browser keeps ${waiting === 1 ? "it" : "them"} and tries again.`;
   const alerts = [
     state.unsaved
@@ -35,6 +35,13 @@ export function Alerts() {
         h("b", `${number(samples - encoder.waiting)} of ${number(samples)} samples are ready.`),
         h("span.grow", "Label on: the others get their predictions as they join."),
         progressOf(encoder),
+      ),
+    switching?.busy &&
+      h(
+        "#encoding",
+        h("b", "The pretrained model is being changed."),
+        h("span.grow", "Label on: your labels stay."),
+        progressOf(switching),
       ),
   );
 }

@@ -9,11 +9,11 @@ import { Group, h, usePage } from "./react.js";
 const SHOWN = 10;
 
 /**
- * @type {(state: State, links: Link[], caption: (link: Link) => React.ReactNode) =>
- *   React.ReactNode[]}
+ * @type {<Item extends Neighbour>(state: State, links: Item[],
+ *   caption: (link: Item) => React.ReactNode) => React.ReactNode[]}
  */
 export function tilesOf(state, links, caption) {
-  const figure = (/** @type {Link} */ link) => {
+  const figure = (/** @type {(typeof links)[0]} */ link) => {
     const labelClass = classById(state, link.label);
     return h(
       "figure",
@@ -28,7 +28,7 @@ export function tilesOf(state, links, caption) {
 /** @type {View<{why: Explanation}>} */
 export function Reasons({ why }) {
   const { state } = usePage();
-  const weight = (/** @type {Link} */ { share = 0 }) => percent(share);
+  const weight = (/** @type {Link} */ { share }) => percent(share);
   const opinions = why.views.map(({ name, agreement, favours }) => {
     const rival = favours !== why.label && classById(state, favours);
     return [

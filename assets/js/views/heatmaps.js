@@ -21,7 +21,7 @@ export function HeatmapsCard() {
     [
       "ideal",
       `Ideal S, from ${basis}`,
-      `${side.ids.length} samples near borders${side.marked === null ? "" : "; ▸ last label"}`,
+      `${side.names.length} samples near borders${side.marked === null ? "" : "; ▸ last label"}`,
     ],
   ];
   return h(
@@ -36,7 +36,8 @@ export function HeatmapsCard() {
 function Heatmap({ heatmaps, name, at }) {
   const { facts } = usePage().state;
   const ref = useRef(/** @type {HTMLCanvasElement | null} */ (null));
-  const { ids, names } = heatmaps.side;
+  const { names } = heatmaps.side;
+  const ids = heatmaps.side.ids ?? names;
   const cells = heatmaps.cells[at];
   useEffect(
     () =>

@@ -1,4 +1,5 @@
 import { counted } from "../words.js";
+import { EncoderNotes } from "./encoders.js";
 import { ModelEditor } from "./model_editor.js";
 import { h, usePage, useState } from "./react.js";
 
@@ -20,11 +21,12 @@ export function ModelCard() {
 }
 
 /** @param {ModelForm} form */
-function summaryOf({ spec, models, parameters, views, account, warnings, lacksEncoder }) {
+function summaryOf(form) {
+  const { spec, models, parameters, views, account, warnings } = form;
   const used = views.filter((view) => view.on).length;
   const changed = parameters.filter(({ value, usual }) => value !== usual).length;
   return [
-    h("p.name", new Map(models).get(spec.name)),
+    h("p.name", new Map(models).get(String(spec.name))),
     h(
       "p.hint.name",
       used < views.length ? `${used} of ${views.length} views` : counted(used, "view"),
@@ -34,11 +36,6 @@ function summaryOf({ spec, models, parameters, views, account, warnings, lacksEn
     account.map(([heading, phrase]) =>
       h("p.account", { title: phrase }, h("b", heading), ` ${phrase}`),
     ),
-    lacksEncoder &&
-      h(
-        "a.warning",
-        { href: "#data" },
-        "No pretrained model, so expect more mistakes. How to get one",
-      ),
+    h(EncoderNotes, { form }),
   ];
 }

@@ -2,6 +2,7 @@
 
 import { call, causeInForm } from "../effects/requests.js";
 import { percent } from "../words.js";
+import { EncoderSection } from "./encoders.js";
 import { optionsOf } from "./pieces.js";
 import { h, usePage, useRef, useState } from "./react.js";
 
@@ -23,7 +24,7 @@ export function ModelEditor({ form, close }) {
     "select",
     {
       "aria-label": "Method",
-      value: form.spec.name,
+      value: String(form.spec.name),
       onChange({ currentTarget }) {
         const name = currentTarget.value;
         edit(({ views_off }) => ({ name, views_off }));
@@ -71,6 +72,7 @@ export function ModelEditor({ form, close }) {
       method,
       h("section", settings),
       h("section", h("h3.heading", h("span", "Views"), h("span", "Weight")), views),
+      form.encoders && h(EncoderSection, { encoders: form.encoders }),
     ),
     refusal && h("p.failure", { role: "alert" }, refusal),
     h(

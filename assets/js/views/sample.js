@@ -90,7 +90,7 @@ function Sample({ row }) {
   const card = !isBlind(state) && state.card?.row === row ? state.card : null;
   const why = explanation(state);
 
-  const name = (/** @type {Link} */ { label }) => classById(state, label)?.name;
+  const name = (/** @type {Neighbour} */ { label }) => classById(state, label)?.name;
   const cells =
     preview?.cells.map(([name, value]) => [h("dt", { title: name }, name), h("dd", value)]) ?? [];
   const table = cells.length > 0 && h("dl.cells", cells);
