@@ -34,7 +34,7 @@ def study(
     """
     from jgcviz.core import jobs
     from jgcviz.core.inspection.study.plan import parse_counts
-    from jgcviz.web.figures.study_words import verdicts
+    from jgcviz.web.figures.study_words import conclusions
     from jgcviz.web.study_page.report import FILES, files_of
 
     counts = given.pop("counts")
@@ -57,4 +57,4 @@ def study(
     except OSError as error:
         raise InputError(f"Cannot write to the folder {output}: {cause_of(error)}.") from error
     wrote = f"Wrote {', '.join(files)} to {output}."
-    options.say([*notes, wrote, *verdicts(findings), *findings.notes])
+    options.say([*notes, wrote, *conclusions(findings), *findings.notes])

@@ -1,1 +1,1 @@
-"""An open project and all that works on it. `Project` and the page's service are its two faces."""
+"""An open project and its features, shared by `Project` and the page's service."""

@@ -41,7 +41,7 @@ class Truth:
     def accuracy(self, snapshot: Snapshot) -> float | None:
         """On the unlabeled samples that have ground truth."""
         truth = self.of_row(snapshot.labels.classes)
-        # Labels of quite other classes mean that the column was mistaken for their truth.
+        # If the labels use quite different classes, this column is not their ground truth.
         if not np.isin(snapshot.scores.classes, truth).any():
             return None
         truth = truth[snapshot.rows]
@@ -52,6 +52,6 @@ class Truth:
         ids = []
         for at, name in enumerate(self.names):
             found = classes.resolve(self.starting_ids.get(name, UNLABELED))
-            unused_id = classes.next_id + at  # a deleted class stays its own
+            unused_id = classes.next_id + at  # a deleted class must match no other
             ids.append(found if found >= 0 else classes.by_name.get(name, unused_id))
         return ids

@@ -34,7 +34,7 @@ class Workspace:
             self.intake = Intake(self.folder, self.model, self.workers)
             closing.callback(self.intake.close)
             self.at_close = closing.pop_all()
-        self.opening = secrets.token_hex(4)  # fits and maps are numbered afresh at each
+        self.opening = secrets.token_hex(4)  # in stamps, as numbers restart at each opening
         self.selection: list[int] = []  # the rows that a page selected last
 
     @classmethod

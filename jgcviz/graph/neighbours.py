@@ -104,8 +104,8 @@ def without_hubs(neighbours: Neighbours, discount: float) -> Neighbours:
     """Bring samples in sparse spots closer, so that a few hubs are not everybody's neighbours."""
     if not discount or neighbours.indices.size == 0:
         return neighbours
-    room = neighbours.distances[:, :10].mean(axis=1)
-    shift = discount * (room[:, None] - room[neighbours.indices])
+    local_scale = neighbours.distances[:, :10].mean(axis=1)
+    shift = discount * (local_scale[:, None] - local_scale[neighbours.indices])
     distances = neighbours.distances + shift
     order = np.argsort(distances, axis=1, kind="stable")
     return Neighbours(

@@ -123,7 +123,7 @@ def _is_from_another_site() -> bool:
             source = urlsplit(origin).netloc.lower()
         except ValueError:
             return True
-        # Behind a proxy that rewrites the host, the browser's own word has to do.
+        # Behind a proxy that rewrites the host, rely on the browser's Sec-Fetch-Site header.
         if source != _host().lower() and headers.get("Sec-Fetch-Site") != "same-origin":
             return True
     is_link = (request.method, request.path, headers.get("Sec-Fetch-Dest")) == (

@@ -133,8 +133,8 @@ class Library:
         return next(name for name, at in self._stored().items() if at == project.folder.resolve())
 
     def _folder_for(self, name: str) -> Path:
-        wished = self._first_folder
-        return wished if wished and not is_project(wished) else PROJECTS / folder_name(name)
+        wanted = self._first_folder
+        return wanted if wanted and not is_project(wanted) else PROJECTS / folder_name(name)
 
     def _opened(self, folder: Path, opener: Callable[[Path], Workspace]) -> PageService:
         with self._lock:

@@ -56,7 +56,7 @@ from jgcviz.web.replies import (
 )
 from jgcviz.web.requests import Refill, class_pair
 
-_AUDIT_PATIENCE = 10  # seconds that a page waits for the learning
+_AUDIT_TIMEOUT = 10  # seconds that a page waits for the learning
 
 
 class PageService:
@@ -96,7 +96,7 @@ class PageService:
 
     def start_audit(self, person: str, size: int) -> StartedAudit:
         rng = np.random.default_rng()
-        audit = audits.start_audit(self._workspace, size, Origin(person), rng, _AUDIT_PATIENCE)
+        audit = audits.start_audit(self._workspace, size, Origin(person), rng, _AUDIT_TIMEOUT)
         return {**self.audit_state(person), "id": audit.start.id, "rows": audit.rows}
 
     def choose_model(self, person: str, model: ModelSpec) -> ModelForm:

@@ -49,7 +49,7 @@ class Explanation:
     neighbours: list[Link]
     views: list[ViewOpinion]
     labels: list[Link]  # the human labels that lift its scores most
-    traits: list[tuple[str, float]]  # its words and values, with its class's share of their holders
+    traits: list[tuple[str, float]]  # a word or value, and its class's share among samples with it
 
     def by_name(self, ids: list[str], names: dict[int, str]) -> Reasons:
         def table(links: list[Link]) -> pd.DataFrame:

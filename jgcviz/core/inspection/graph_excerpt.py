@@ -17,7 +17,7 @@ SIZE = 100
 MOST = 200
 _GROUP = 20
 _CHANGED = 64  # few enough that single cells can be seen
-_PARTING = 3  # how much more a cut between classes counts than a new tie within one
+_CUT_WEIGHT = 3  # how much more a cut between classes counts than a new edge within one
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def most_changed(snapshot: Snapshot, is_shown: Array) -> Array:
     learned, classes = snapshot.fit.learned, snapshot.assigned
     change = sparse.coo_array(symmetric(learned.affinity - learned.initial_affinity))
     is_across = classes[change.row] != classes[change.col]
-    change.data = np.where(is_across, -_PARTING * change.data, change.data).clip(0)
+    change.data = np.where(is_across, -_CUT_WEIGHT * change.data, change.data).clip(0)
     parted = np.bincount(change.row, change.data * is_across, len(classes))
     change = change.tocsr()
     change.eliminate_zeros()

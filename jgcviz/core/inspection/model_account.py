@@ -16,7 +16,7 @@ from jgcviz.schema import Dataset, View, ViewKind
 from jgcviz.solvers.registry import METHODS
 
 _MOST_NAMES = 3
-_TELLING = 1.5  # times an even share
+_NOTABLE = 1.5  # a weight is mentioned from this many times an even share
 _PREPARATIONS = {"ensemble": "Fine and coarse", "kind": "By kind", "pca": "PCA", None: "As given"}
 
 
@@ -116,7 +116,7 @@ def _telling_columns(snapshot: Snapshot) -> list[str]:
     distinct, codes = np.unique(names, return_inverse=True)
     importance = np.bincount(codes, fitted.forest.importance)
     best = np.argsort(-importance, kind="stable")[:_MOST_NAMES]
-    return [str(distinct[at]) for at in best if importance[at] > _TELLING / max(3, len(distinct))]
+    return [str(distinct[at]) for at in best if importance[at] > _NOTABLE / max(3, len(distinct))]
 
 
 def _column_name(dataset: Dataset, view: View, column: int) -> str:

@@ -1,6 +1,6 @@
 """Hand new samples to the program that has the project open, through the project's folder.
 
-A parcel is renamed as it goes from written to waiting to taken, so each step is all or nothing.
+A batch's folder is renamed as it goes from draft to waiting to taken, so each step is atomic.
 """
 
 import json
@@ -20,7 +20,7 @@ from jgcviz.store.dataset_files import read_dataset, read_description, write_dat
 from jgcviz.store.folder import is_held
 
 LOOK_EVERY: Final = 0.3  # seconds
-_PATIENCE: Final = 10.0  # seconds, for the other program to take the parcel
+_TIMEOUT: Final = 10.0  # seconds, for the other program to take the batch
 
 
 def hand_over(folder: Path, new: Dataset) -> list[str]:
@@ -32,7 +32,7 @@ def hand_over(folder: Path, new: Dataset) -> list[str]:
         write_dataset(draft, new)
         (draft / "labels.json").write_text(json.dumps(new.labels), "utf-8")
         draft.rename(waiting)
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _TIMEOUT
         while not reply.exists():
             if time.monotonic() > deadline and _is_withdrawn(waiting, draft):
                 raise ProjectError(
@@ -45,8 +45,8 @@ def hand_over(folder: Path, new: Dataset) -> list[str]:
     except OSError as error:
         raise ProjectError(f"{folder} cannot be written to: {cause_of(error)}.") from error
     finally:
-        for parcel in draft, waiting, taken:
-            shutil.rmtree(parcel, ignore_errors=True)
+        for stage in draft, waiting, taken:
+            shutil.rmtree(stage, ignore_errors=True)
         with suppress(OSError):
             reply.unlink()
     if "error" in answer:

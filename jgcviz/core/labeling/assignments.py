@@ -18,7 +18,7 @@ from jgcviz.queries.queue import Reason, Suggestion
 
 _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns the next refill
 _LEASE_SECONDS = 30
-_PAUSE = 0.04  # seconds for each page before ranking again, so that the colours go first
+_PAUSE = 0.04  # seconds per open page before ranking again, so that frames are sent first
 
 Asked = tuple[QueueRequest, Query]
 

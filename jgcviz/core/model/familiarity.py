@@ -1,4 +1,4 @@
-"""Tell the samples that are unlike anything which the labels speak of."""
+"""Find unfamiliar samples: outliers with respect to the samples that labels reach."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -12,38 +12,40 @@ from jgcviz.schema import View, ViewKind
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.scores import Scores
 
-_NEAR, _AROUND = 5, 10  # neighbours
-_USUAL: Final = 0.9  # of the known samples pass as familiar
-_MOST_ASKED, _MOST_JUDGED = 10, 2000  # of a batch
+_DISTANCE_NEIGHBOURS, _NEIGHBOURS = 5, 10
+_QUANTILE: Final = 0.9  # this share of the known samples passes as familiar
+_MOST_ASKED, _MOST_SCORED = 10, 2000  # of a batch
 
 
 @dataclass(frozen=True)
 class Familiarity:
-    """A sample is strange if it lies far out for its region, more so between classes."""
+    """An outlier is far from its neighbours for their density, more so where they disagree."""
 
     nodes: Searcher
-    room: Array  # each node's squared distance to its own neighbours
+    local_scale: Array  # each node's squared distance to its own neighbours
     shares: Array
     limit: float
 
     @classmethod
     def of(cls, geometry: Geometry, scores: Scores) -> "Familiarity":
-        table = geometry.candidates[0].first(_AROUND)
-        room = table.distances[:, :_NEAR].sum(axis=1) / _NEAR
-        room += 1e-3 * room.mean() + 1e-30  # copies have none
+        table = geometry.candidates[0].first(_NEIGHBOURS)
+        local_scale = table.distances[:, :_DISTANCE_NEIGHBOURS].sum(axis=1) / _DISTANCE_NEIGHBOURS
+        local_scale += 1e-3 * local_scale.mean() + 1e-30  # it is zero among duplicates
         shares = scores.shares().astype(np.float32) * scores.reached[:, None]
-        judged = sample_rows(geometry.size, _MOST_JUDGED)
-        usual = _strangeness(
-            Neighbours(table.indices[judged], table.distances[judged]), room, shares
+        judged = sample_rows(geometry.size, _MOST_SCORED)
+        usual = _outlier_scores(
+            Neighbours(table.indices[judged], table.distances[judged]), local_scale, shares
         )
         usual = usual[scores.reached[judged] | ~scores.reached[judged].any()]
-        return cls(Searcher(geometry.points), room, shares, float(np.quantile(usual, _USUAL)))
+        return cls(
+            Searcher(geometry.points), local_scale, shares, float(np.quantile(usual, _QUANTILE))
+        )
 
     def flags(self, points: Array) -> Array:
-        return self.are_strange(self.nodes.nearest(_AROUND, points))
+        return self.are_outliers(self.nodes.nearest(_NEIGHBOURS, points))
 
-    def are_strange(self, around: Neighbours) -> Array:
-        return np.asarray(_strangeness(around, self.room, self.shares) > self.limit)
+    def are_outliers(self, around: Neighbours) -> Array:
+        return np.asarray(_outlier_scores(around, self.local_scale, self.shares) > self.limit)
 
 
 def usual_range(view: View) -> tuple[Array, Array] | None:
@@ -62,20 +64,20 @@ def unfamiliar_nodes(geometry: Geometry, scores: Scores, is_new: Array, human: A
     earlier, new = np.flatnonzero(~is_new), np.flatnonzero(is_new)
     if not (len(earlier) and len(new) and len(scores.classes)):
         return []
-    new = new[sample_rows(len(new), _MOST_JUDGED)]
-    around = nearest(geometry.points[earlier], _AROUND, geometry.points[new])
+    new = new[sample_rows(len(new), _MOST_SCORED)]
+    around = nearest(geometry.points[earlier], _NEIGHBOURS, geometry.points[new])
     around = Neighbours(earlier[around.indices], around.distances)
-    strange = new[Familiarity.of(geometry, scores).are_strange(around)]
-    neighbours = geometry.candidates[0].indices[strange, :_AROUND]
-    company = np.isin(neighbours, strange).sum(axis=1) + is_new[neighbours].mean(axis=1)
-    is_open = ~human[strange] & ~(human & is_new)[neighbours[:, :_NEAR]].any(axis=1)
-    ranked = strange[is_open][np.argsort(-company[is_open], kind="stable")]
-    return list(ranked[: max(0, _MOST_ASKED - int(human[strange].sum()))].tolist())
+    outliers = new[Familiarity.of(geometry, scores).are_outliers(around)]
+    neighbours = geometry.candidates[0].indices[outliers, :_NEIGHBOURS]
+    similar_count = np.isin(neighbours, outliers).sum(axis=1) + is_new[neighbours].mean(axis=1)
+    is_open = ~human[outliers] & ~(human & is_new)[neighbours[:, :_DISTANCE_NEIGHBOURS]].any(axis=1)
+    ranked = outliers[is_open][np.argsort(-similar_count[is_open], kind="stable")]
+    return list(ranked[: max(0, _MOST_ASKED - int(human[outliers].sum()))].tolist())
 
 
-def _strangeness(around: Neighbours, room: Array, shares: Array) -> Array:
+def _outlier_scores(around: Neighbours, local_scale: Array, shares: Array) -> Array:
     count = max(1, around.indices.shape[1])
-    distance = around.distances[:, :_NEAR].sum(axis=1) / _NEAR
+    distance = around.distances[:, :_DISTANCE_NEIGHBOURS].sum(axis=1) / _DISTANCE_NEIGHBOURS
     agreement = shares[around.indices].sum(axis=1).max(axis=1, initial=0) / count
-    usual = room[around.indices].sum(axis=1) / count + 1e-30
+    usual = local_scale[around.indices].sum(axis=1) / count + 1e-30
     return np.asarray(distance / np.sqrt(usual) / (agreement + 1e-6) ** 0.25)

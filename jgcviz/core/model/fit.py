@@ -12,7 +12,7 @@ from jgcviz.schema import Dataset
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.names import NamePrior, says_something
 
-Named = tuple[tuple[int, str], ...]  # the classes whose words say something, with those words
+Named = tuple[tuple[int, str], ...]  # classes with a meaningful name or description, and that text
 _numbers = itertools.count(1)
 
 
@@ -24,7 +24,7 @@ class Fit:
     learned_from: Evidence  # of the nodes
     final: bool  # False for the quick start, and while added samples are outside the graph
     named: Named = ()
-    names: NamePrior | None = None  # of those
+    names: NamePrior | None = None  # made from `named`
     unfamiliar: tuple[int, ...] = ()  # the unfamiliar nodes of the last added batch
     number: int = field(default_factory=_numbers.__next__)  # tells one fit from another
 

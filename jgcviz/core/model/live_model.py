@@ -26,9 +26,9 @@ from jgcviz.solvers.method import Method
 from jgcviz.solvers.system import classes_of
 from jgcviz.worker import Status
 
-_PAUSE = 0.15  # seconds before learning again, so that the colours go first
+_PAUSE = 0.15  # seconds before learning again, so that the page is updated first
 _MOST_UNLEARNED = 5  # labels, before a program that asks for a batch waits for a new graph
-_CATCH_UP = 120  # steps; a fresh solve would also discard the columns at hand
+_CATCH_UP = 120  # incremental updates; up to this many beat a new solve, which loses cached columns
 
 
 class LiveModel:

@@ -37,7 +37,7 @@ class Map:
     number: int
     rows: Array
     positions: Array
-    shown: Space  # the features stand in until there are two classes
+    shown: Space  # the features are shown until there are two classes
     layout: Array  # t-SNE's own coordinates of the landmarks
     class_count: int
     input_key: str  # empty until the layout is finished
@@ -158,7 +158,7 @@ def map_input(space: Space, snapshot: Snapshot) -> Array:
     values = np.ascontiguousarray(scores.values, np.float32)
     if scores.reached.all():
         return values
-    # Unreached samples have no scores to speak of, so their features lay them out, apart.
+    # Unreached samples have no scores, so they are placed by their features, to one side.
     scale = scores.typical_margin
     own = features[:, np.argsort(-features.var(axis=0))[:10]]
     apart = np.column_stack([own / (own.std() or 1), np.full(len(own), 5)]) * scale

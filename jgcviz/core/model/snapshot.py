@@ -31,8 +31,8 @@ class Snapshot:
     fit: Fit
     evidence: Evidence  # of the nodes
     own: Scores  # by the labels alone, for the solver's own use
-    scores: Scores  # the final ones: all that is shown, asked by or exported
-    blend: NameBlend | None  # what makes the final scores of `own`
+    scores: Scores  # the final ones: for the page, the queue and the exports
+    blend: NameBlend | None  # turns `own` into `scores`
 
     @classmethod
     def of(

@@ -14,7 +14,7 @@ from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Kind, Origin
 
 LARGEST_AUDIT = 2000
-_RANKS = 4096  # that are kept apart, so that the log's entry stays small
+_RANKS = 4096  # confidence is stored in this many levels, so that the log's entry stays small
 
 
 def start_audit(
@@ -22,15 +22,15 @@ def start_audit(
     size: int,
     origin: Origin,
     rng: np.random.Generator,
-    patience: float | None = None,
+    timeout: float | None = None,
 ) -> Audit:
-    """It waits for the learning, at most ``patience`` seconds.
+    """It waits for the learning, at most ``timeout`` seconds.
 
     Predictions that change after the start widen the audit's interval.
     """
     workspace.dataset.require_no_waiting("Audit")
     workspace.model.start()
-    workspace.model.learning.wait(timeout=patience)
+    workspace.model.learning.wait(timeout=timeout)
     snapshot, book = workspace.model.solver.caught_up(), workspace.book
     if snapshot is None:
         raise InputError("There is no model to audit yet.")

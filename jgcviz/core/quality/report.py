@@ -18,7 +18,7 @@ from jgcviz.store.audits import audits
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Kind, Origin
 
-_DELETED = -2  # a prediction whose class is gone equals no label, and still counts
+_DELETED = -2  # stands for a predicted class that was deleted, and so matches no answer
 
 
 class ReportWords(TypedDict):
@@ -89,7 +89,7 @@ class Report:
         return [(*pair, rows) for pair, rows in sorted(found.items())]
 
     def words(self) -> ReportWords:
-        # Repeating audits until one pleases would mislead, so a repeat is named as one.
+        # Repeating audits until one looks good would mislead, so the report says it is a repeat.
         repeat = f" This is audit {self.number} of the project." if self.number > 1 else ""
         found = self.finding
         return {

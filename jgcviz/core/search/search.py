@@ -11,9 +11,9 @@ from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.schema import Dataset
 from jgcviz.typed_columns import is_text
 
-_STANDS_OUT = 2.0  # deviations above the usual fit, at which a sample matches by meaning
-_FEWEST = 50  # that match by meaning, however little they stand out
-_EXACT = 1.0  # deviations that having every word is worth
+_LEAST_Z_SCORE = 2.0  # the z-score of similarity from which a sample matches by meaning
+_FEWEST = 50  # the most similar samples always match
+_EXACT_BONUS = 1.0  # added to the z-score of a sample that has every word
 _MOST_ALIKE, _MOST_EXAMPLES = 200, 50
 _MOST_COLUMNS = 50
 
@@ -42,9 +42,9 @@ def by_text(searched: pa.Array, fits: list[Array], text: str) -> Array:
     fit = np.nan_to_num(
         np.mean([(one - np.nanmean(one)) / (np.nanstd(one) or 1) for one in fits], axis=0), nan=-9
     )
-    least = min(_STANDS_OUT, np.partition(fit, -min(_FEWEST, len(fit)))[-min(_FEWEST, len(fit))])
+    least = min(_LEAST_Z_SCORE, np.partition(fit, -min(_FEWEST, len(fit)))[-min(_FEWEST, len(fit))])
     is_near = (fit >= least) & has_phrases & bool(words)
-    return np.where(is_exact | is_near, fit + _EXACT * is_exact, np.nan)
+    return np.where(is_exact | is_near, fit + _EXACT_BONUS * is_exact, np.nan)
 
 
 def by_likeness(

@@ -56,7 +56,7 @@ def settings_of(findings: Findings) -> str:
     return f"{models}. {data}, {counts} labels a class, {splits} split{'s' * (splits > 1)}."
 
 
-def verdicts(findings: Findings) -> list[str]:
+def conclusions(findings: Findings) -> list[str]:
     if (saving := findings.saving) is None:
         return []
 

@@ -8,7 +8,7 @@ from dash.exceptions import PreventUpdate
 from jgcviz.core.inspection.study.keeper import StudyState
 from jgcviz.core.inspection.study.plan import parse_counts
 from jgcviz.errors import InputError
-from jgcviz.web.figures.study_words import description, settings_of, verdicts
+from jgcviz.web.figures.study_words import conclusions, description, settings_of
 from jgcviz.web.ids import Id
 from jgcviz.web.library import Library
 from jgcviz.web.requests import person_of
@@ -101,7 +101,7 @@ def _register_drawing(app: Dash, library: Library) -> None:
         if findings is None:
             raise PreventUpdate
         figures = figures_of(findings)
-        facts = [html.P(text, className="verdict-line") for text in verdicts(findings)]
+        facts = [html.P(text, className="conclusion") for text in conclusions(findings)]
         facts += [html.P(settings_of(findings)), *map(html.P, findings.notes)]
         return figures | {
             "frame": {"height": figures["maps"].layout.meta["height"]},

@@ -45,7 +45,7 @@ def report_page(findings: Findings, name: str) -> str:
         for line in (assets / "js/figures" / file).read_text("utf-8").splitlines()
         if not line.startswith("import ")
     )
-    facts = [*words.verdicts(findings), words.settings_of(findings), *findings.notes]
+    facts = [*words.conclusions(findings), words.settings_of(findings), *findings.notes]
     first = "Agreement with today's result" if findings.is_replay else "Accuracy"
     return f"""<!DOCTYPE html>
 <html lang="en">

@@ -123,17 +123,17 @@ def _collapses(
     return notes
 
 
-def _possible_counts(cohort: Cohort, wished: tuple[int, ...]) -> tuple[tuple[int, ...], list[str]]:
+def _possible_counts(cohort: Cohort, wanted: tuple[int, ...]) -> tuple[tuple[int, ...], list[str]]:
     sizes = np.bincount(cohort.known)
     typical = int(np.ceil(np.median(sizes)))
-    counts = tuple(count for count in wished if count < typical)
+    counts = tuple(count for count in wanted if count < typical)
     if not counts:
         raise InputError(
-            f"A label count of {wished[0]:,} leaves nothing to predict, as the typical class has "
+            f"A label count of {wanted[0]:,} leaves nothing to predict, as the typical class has "
             f"a size of {typical:,} here. Use smaller counts or fewer classes."
         )
     notes = []
-    if len(counts) < len(wished):
+    if len(counts) < len(wanted):
         notes.append(f"Counts from {typical:,}, the size of a typical class, are left out.")
     if small := int((sizes <= counts[-1]).sum()):
         notes.append(f"Classes too small for the last count give fewer labels: {small:,} of them.")
