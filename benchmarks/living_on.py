@@ -15,6 +15,7 @@ from timeit import timeit
 import numpy as np
 import pandas as pd
 import psutil
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.report import print_table
@@ -127,19 +128,32 @@ def waiting(data, scratch):
 
 
 def memory(data, scratch):
-    """The process's growth by 60 additions of 20 rows to 2,000, beside the size of all rows."""
-    rows, process = _vectors(data, 3200), psutil.Process()
-    with Project.create(scratch / "work", rows[:2000], labels={"0": "a", "1": "b"}) as project:
-        project.wait()
+    """The process's growth by 60 additions of 10 tickets to 1,400, read by their words."""
+    table, process = pd.read_csv(data / "real-work/banking.csv"), psutil.Process()
+    texts, first = table[["id", "text"]], table[:100]
+
+    def growth(add):
         before = process.memory_info().rss
-        for start in range(2000, 3200, 20):
-            project.add(rows[start : start + 20])
-            project.suggest()
+        for end in range(1410, 2001, 10):
+            add(end)
+        return f"{(process.memory_info().rss - before) / 1e6:.0f}"
+
+    def refit(end):
+        words = TfidfVectorizer().fit_transform(texts.text[:end])
+        LogisticRegression().fit(words[:100], first.truth).predict(words)
+
+    refit(1400)
+    grown = [["Tf-idf and logistic regression", growth(refit)]]
+    labels = dict(zip(first.id, first.truth, strict=True))
+    with Project.create(scratch / "work", texts[:1400], labels=labels, encoders="none") as project:
+
+        def add(end):
+            project.add(texts[end - 10 : end])
+            project.wait()
+
         project.wait()
-        grown = process.memory_info().rss - before
-    print_table(
-        ["Grown by, MB", "All rows, MB"], [[f"{grown / 1e6:.0f}", f"{rows.nbytes / 1e6:.0f}"]]
-    )
+        grown.append(["jgcviz", growth(add)])
+    print_table(["", "Grown by, MB"], grown)
 
 
 def main():

@@ -110,7 +110,7 @@ def test_without_truth_the_labels_are_replayed(serve, visit, tmp_path):
     titles = page.locator("#study-maps .annotation")
     expect(titles).to_contain_text(["3 labels", "6 labels"], timeout=PATIENCE)
     expect(page.locator("#study-maps .legend")).to_contain_text("<b>bold</b>")
-    expect(titles.last).to_contain_text("100% by construction")
+    expect(titles.last).to_contain_text("100.0% as now")
     expect(outdated := page.get_by_text("Out of date")).to_be_hidden()
     page.get_by_role("link", name="Label", exact=True).click()
     user.sees_first_sample().presses("1")
