@@ -133,10 +133,12 @@ def memory(data, scratch):
     texts, first = table[["id", "text"]], table[:100]
 
     def growth(add):
-        before = process.memory_info().rss
+        """The median after the last 20, as the allocator returns freed memory only at times."""
+        sizes = [process.memory_info().rss]
         for end in range(1410, 2001, 10):
             add(end)
-        return f"{(process.memory_info().rss - before) / 1e6:.0f}"
+            sizes.append(process.memory_info().rss)
+        return f"{(np.median(sizes[-20:]) - sizes[0]) / 1e6:.0f}"
 
     def refit(end):
         words = TfidfVectorizer().fit_transform(texts.text[:end])

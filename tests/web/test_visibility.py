@@ -60,6 +60,12 @@ def test_no_part_of_the_page_shows_a_hidden_sample(project, page, hidden):
         assert why is None if row in hidden else {one.row for one in why.neighbours} <= shown
 
 
+def test_a_new_feature_would_find_no_prediction_for_a_hidden_sample(page, hidden):
+    snapshot = page._visibility.to("bob").snapshot
+    for scores in snapshot.scores, snapshot.own:
+        assert set(snapshot.rows[scores.reached]) == EVERY_ROW - hidden
+
+
 def test_the_study_leaves_hidden_samples_off_its_maps(project, page, hidden):
     page.studies.start(["lgc"], counts=[1], splits=1)
     page.studies.job.wait()
