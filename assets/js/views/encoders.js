@@ -1,7 +1,7 @@
 // Adding a pretrained model to an open project, and removing it.
 
 import { call, causeOf } from "../effects/requests.js";
-import { h, usePage } from "./react.js";
+import { Group, h, usePage } from "./react.js";
 
 /** @type {View<{use: "usual" | "none"}>} */
 function EncoderButton({ use, children }) {
@@ -20,19 +20,28 @@ function EncoderButton({ use, children }) {
 
 const addButton = () => h(EncoderButton, { use: "usual" }, "Use a pretrained model");
 
+/** @param {HTMLElement | null} element */
+const reveal = (element) => element?.scrollIntoView({ block: "nearest" });
+
+/** @type {View} */
+function EncoderFailure() {
+  const failure = usePage().state.status?.switching?.failure;
+  const text = `${failure} Nothing was changed.`;
+  return failure && h("p.failure.encoder-note", { role: "alert", ref: reveal }, text);
+}
+
 /**
  * On the Model card.
  * @type {View<{form: ModelForm}>}
  */
 export function EncoderNotes({ form }) {
-  const failure = usePage().state.status?.switching?.failure;
   const warning = "No pretrained model, so expect more mistakes. How to get one";
-  return [
-    form.lacksEncoder && h("a.warning", { key: "lack", href: "#data" }, warning),
-    form.lacksEncoder && form.encoders && h(".encoder-offer", { key: "offer" }, addButton()),
-    failure &&
-      h("p#encoder-failure.failure", { key: "failure" }, `${failure} Nothing was changed.`),
-  ];
+  return h(
+    Group,
+    form.lacksEncoder && h("a.warning", { href: "#data" }, warning),
+    form.lacksEncoder && form.encoders && h(".encoder-note", addButton()),
+    h(EncoderFailure),
+  );
 }
 
 /**
@@ -40,7 +49,6 @@ export function EncoderNotes({ form }) {
  * @type {View<{encoders: string[]}>}
  */
 export function EncoderSection({ encoders }) {
-  const failure = usePage().state.status?.switching?.failure;
   const names = encoders.join(", ");
   return h(
     "section",
@@ -52,6 +60,6 @@ export function EncoderSection({ encoders }) {
           h(EncoderButton, { use: "none" }, "Remove"),
         )
       : addButton(),
-    failure && h("p.failure", { role: "alert" }, `${failure} Nothing was changed.`),
+    h(EncoderFailure),
   );
 }

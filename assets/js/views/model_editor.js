@@ -70,9 +70,9 @@ export function ModelEditor({ form, close }) {
     h(
       ".scroll",
       method,
+      form.encoders && h(EncoderSection, { encoders: form.encoders }),
       h("section", settings),
       h("section", h("h3.heading", h("span", "Views"), h("span", "Weight")), views),
-      form.encoders && h(EncoderSection, { encoders: form.encoders }),
     ),
     refusal && h("p.failure", { role: "alert" }, refusal),
     h(
