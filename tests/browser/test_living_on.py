@@ -77,12 +77,19 @@ def test_a_second_person_is_asked_blindly_and_a_disagreement_is_reviewed(folder,
         "({page}) => page.state.offers[0]?.second", arg=page.evaluate_handle(MAIN)
     )
     user.presses("Escape")
+    expect(page.locator("#hidden-note")).to_contain_text("12 samples are hidden")
+    page.wait_for_function(
+        """([{page: {state}}, shown]) =>
+            state.found?.rows.length === shown && state.points.rows.length === shown""",
+        arg=[page.evaluate_handle(MAIN), user.state("facts.samples") - 12],
+    )
     names = [one["name"] for one in user.state("labels.classes")]
     for is_wrong in True, False, False, False:
         user.sees_picture()
         expect(page.locator("#sample .shown-class")).to_have_text("Which class is this?")
         first = names.index(LABELS[ROWS.id.iloc[user.selection()[0]]])
         user.presses(str(1 + (first + is_wrong) % 3))
+    expect(page.locator("#hidden-note")).to_contain_text("8 samples are hidden")
     page.get_by_role("button", name="Team").click()
     expect(page.locator("#agreement")).to_contain_text("agreed on 3 of 4. Cohen’s kappa is 0.")
     expect(page.locator("#counts")).to_have_text("Ada12Bo4")
