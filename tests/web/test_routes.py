@@ -97,10 +97,16 @@ def test_an_export_waits_until_the_model_has_learned_from_every_label(open_tab, 
 
 
 def test_reads_answer_while_the_solver_is_held_up(project, open_tab):
-    tab, released = open_tab(), threading.Event()
+    tab, held, released = open_tab(), threading.Event(), threading.Event()
+
+    def hold():
+        held.set()
+        released.wait()
+
     first = tab.queue()[0]
-    project._workspace.model.solver._submit(released.wait)
+    project._workspace.model.solver._submit(hold)
     try:
+        held.wait()  # a ranking that is still ahead of the hold would take up the label
         assert "refused" not in tab.send(tab.label(first, "c0"))["results"][0]
         assert first not in tab.queue()
         for path in (
