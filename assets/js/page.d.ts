@@ -106,6 +106,8 @@ interface Settable {
   toast: { text: string } | null;
   card: Card | null;
   why: Explanation | null;
+  /** The row for which the server had no explanation. */
+  unexplained: number | null;
   heatmaps: Heatmaps | null;
   form: ModelForm | null;
   /** The tab that is open under the map. */

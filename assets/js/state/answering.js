@@ -3,8 +3,16 @@
 import { counted } from "../words.js";
 import { act, remember } from "./history.js";
 import { closeScreen, confirmed, correctTile, toggleTile } from "./screenful.js";
-import { next, skip } from "./selection.js";
-import { classById, classes, isChoosingSample, KEYS, screenOf, shownClass } from "./selectors.js";
+import { awayFromColleague, next, nextInAudit, skip } from "./selection.js";
+import {
+  auditRowsLeft,
+  classById,
+  classes,
+  isChoosingSample,
+  KEYS,
+  screenOf,
+  shownClass,
+} from "./selectors.js";
 import { say } from "./toast.js";
 
 /**
@@ -34,7 +42,11 @@ function refuseUnseen(state) {
 /** @type {(state: State, audit: AuditDraw, action: Action) => State} */
 function answerAudit(state, audit, action) {
   const [row] = state.selection.rows;
-  return act(state, { ...action, audit: audit.id, row, step: { row, done: true } });
+  const answer = { ...action, audit: audit.id, row, step: { row, done: true } };
+  if (auditRowsLeft(state).includes(row)) return nextInAudit(act(state, answer));
+  // A colleague was quicker. A label is still saved, but there is nothing left to skip.
+  const saved = action.kind === "label" ? act(state, answer) : state;
+  return nextInAudit(awayFromColleague(saved, audit));
 }
 
 /** @type {(state: State, groups: Group[]) => Action} */

@@ -2,7 +2,7 @@
 
 import { counted } from "../words.js";
 import { closeScreen, showScreen } from "./screenful.js";
-import { next, select, skip } from "./selection.js";
+import { next, nextInAudit, select, skip } from "./selection.js";
 import { auditRowsLeft } from "./selectors.js";
 import { say } from "./toast.js";
 
@@ -57,7 +57,8 @@ function sendReversal(state, kind, { action, seq, selection }) {
     return say(state, `${verb} skipping ${counted(selection.rows.length, "sample")}.`);
   }
   const step = action.step && { row: action.step.row, done: kind === "redo" };
-  return send(state, { kind, turns: seq, step });
+  const sent = send(state, { kind, turns: seq, step });
+  return step ? nextInAudit(sent) : sent;
 }
 
 /**

@@ -5,7 +5,7 @@ import { EVERYTHING } from "./address.js";
 import { answeringHandlers } from "./answering.js";
 import { historyHandlers } from "./history.js";
 import { screenfulHandlers, withNextScreen } from "./screenful.js";
-import { listOf, moveOn, selectionHandlers, settle } from "./selection.js";
+import { listOf, moveOn, nextInAudit, selectionHandlers, settle } from "./selection.js";
 import { isAuditing, pendingLabels, unsent } from "./selectors.js";
 import { say } from "./toast.js";
 
@@ -47,6 +47,7 @@ export const initialState = (facts, kept) => ({
   insights: null,
   card: null,
   why: null,
+  unexplained: null,
   heatmaps: null,
   form: null,
   found: null,
@@ -138,7 +139,13 @@ const handlers = {
     // An offer that was answered must not come back once its action has left `pending`.
     const given = pendingLabels(state);
     const offers = state.offers.filter(({ row }) => !given.has(row));
-    return { ...state, ...frame, pending, offers, offline: null };
+    const framed = { ...state, ...frame, pending, offers, offline: null };
+    // After a reload, only the server knows which answer an undo or a redo has turned.
+    const hasTurned = state.pending.some(
+      (action) =>
+        ["undo", "redo"].includes(action.kind) && !action.turns && !pending.includes(action),
+    );
+    return hasTurned ? nextInAudit(framed) : framed;
   },
   insights(state, insights) {
     if (insights.revision < state.acknowledged) return state;

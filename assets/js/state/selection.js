@@ -5,11 +5,13 @@ import {
   auditRowsLeft,
   classById,
   isAuditing,
+  isBlind,
   pendingLabels,
   screenOf,
   shownClass,
   upcoming,
 } from "./selectors.js";
+import { say } from "./toast.js";
 
 const MOST_SKIPPED = 500; // of a lasso
 const MOST_EXAMPLES = 50; // for "More like these"
@@ -52,6 +54,29 @@ export function next(state) {
     if (entry) return select(state, { rows: [entry.row], why: entry.why }, mode);
   }
   return moveOn(state);
+}
+
+/**
+ * Selects the first sample that this tab's audit still asks about.
+ * @type {Select<State>}
+ */
+export function nextInAudit(state) {
+  if (!isAuditing(state) || state.dialog) return state;
+  const rows = auditRowsLeft(state).slice(0, 1);
+  if (rows[0] === state.selection.rows[0]) return state;
+  return select(state, { rows, why: "drawn at random" }, state.mode);
+}
+
+/**
+ * Goes on from the middle of what is left, so that two people do not answer the same samples.
+ * @type {(state: State, audit: AuditDraw) => State}
+ */
+export function awayFromColleague(state, audit) {
+  const left = auditRowsLeft(state);
+  const middle = Math.floor(left.length / 2);
+  const done = audit.rows.filter((row) => !left.includes(row));
+  const rows = [...done, ...left.slice(middle), ...left.slice(0, middle)];
+  return { ...state, mode: { kind: "audit", audit: { ...audit, rows } } };
 }
 
 /** @type {Select<State>} */
@@ -118,9 +143,9 @@ export function settle(state) {
   const { mode, queueRequest } = state;
   if (state.dialog || !state.labels) return state;
   if (mode.kind === "audit") {
-    const rows = auditRowsLeft(state).slice(0, 1);
-    if (rows[0] === state.selection.rows[0]) return state;
-    return select(state, { rows, why: "drawn at random" }, mode);
+    // A sample stays even if a colleague answers it, or the next key would label an unread one.
+    const isBeingRead = state.selection.rows.length > 0 && auditRowsLeft(state).length > 0;
+    return isBeingRead ? state : nextInAudit(state);
   }
   const isDeleted = (/** @type {number | undefined} */ id) =>
     id !== undefined && !classById(state, id);
@@ -151,6 +176,7 @@ export const selectionHandlers = {
     return { ...state, dialog: { kind: "zoom" } };
   },
   similar(state) {
+    if (isBlind(state)) return say(state, "Answer first: similar samples would hint at its class.");
     const like = state.selection.rows.slice(0, MOST_EXAMPLES);
     return like.length ? filter(state, { ...state.query, text: "", like }) : state;
   },
