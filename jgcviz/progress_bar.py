@@ -9,10 +9,14 @@ from tqdm import tqdm
 from jgcviz.progress import Progress
 
 
+class _Bar(tqdm):  # type: ignore[misc]
+    monitor_interval = 0  # its thread would outlive the project, and `miniters=0` needs none
+
+
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """On standard error, if somebody is watching that and the work takes a while."""
-    with tqdm(
+    with _Bar(
         total=1,
         bar_format="{desc} {percentage:3.0f}% |{bar:20}| {elapsed}",
         leave=False,

@@ -73,7 +73,8 @@ def test_learning_keeps_the_usual_priority_after_an_addition(project, monkeypatc
     assert priorities == {os.getpriority(os.PRIO_PROCESS, 0)}
 
 
-def test_closing_in_the_middle_of_everything_leaves_no_thread(tmp_path):
+def test_closing_in_the_middle_of_everything_leaves_no_thread(tmp_path, monkeypatch):
+    monkeypatch.setattr("tqdm.tqdm.monitor", None)  # as in a new process
     before = set(threading.enumerate())
     with Project.create(tmp_path / "work", POINTS, labels=SEEDS) as project:
         page = serve(project)
