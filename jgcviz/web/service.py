@@ -20,6 +20,7 @@ from jgcviz.core.inspection.model_account import ModelForm, model_form
 from jgcviz.core.inspection.sample_card import Preview, SampleCard, preview, sample_card
 from jgcviz.core.inspection.study.findings import Findings
 from jgcviz.core.inspection.study.keeper import StudyKeeper
+from jgcviz.core.intake.encoders import encoders_of
 from jgcviz.core.intake.summary import Summary, summarise_project
 from jgcviz.core.intake.uploads import Upload
 from jgcviz.core.labeling.actions import Delivery, deliver
@@ -36,7 +37,7 @@ from jgcviz.core.quality.report import CLASS_HEADS, checked_target
 from jgcviz.core.search import finder
 from jgcviz.core.search.query import Query
 from jgcviz.core.search.traits import Cluster, Overview
-from jgcviz.core.visibility import Visibility
+from jgcviz.core.visibility import Hidden, Visibility
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.additions import in_terms_of
 from jgcviz.datasets.images.stored import thumbnail
@@ -252,16 +253,27 @@ class PageService:
     ) -> list[str]:
         """An export is of the whole project, unless a filter narrows it. Returns its notes."""
         snapshot = self._model.learned_so_far(silent)
-        dataset = (snapshot or self._workspace).dataset
+        dataset, visible = (snapshot or self._workspace).dataset, self._visibility.to(person)
         if query != Query():
-            visible = self._visibility.to(person)
             _require_rows(query.like, visible.dataset)
             rows = self._finder.rows(visible, query)
             contents = Contents(contents.probabilities, contents.columns, rows[rows < len(dataset)])
         notes = export_to_stream(self._workspace, snapshot, stream, format, contents)
-        if waiting := len(dataset.waiting):
-            notes.insert(0, f"{waiting:,} samples are not encoded yet. Export again once they are.")
-        return notes
+        return self._export_warnings(dataset, visible.hidden if query == Query() else None) + notes
+
+    def _export_warnings(self, exported: Dataset, hidden: Hidden | None) -> list[str]:
+        warnings = []
+        if waiting := len(exported.waiting):
+            warnings.append(f"{waiting:,} samples are not encoded yet. Export again once they are.")
+        is_switching = self._workspace.intake.switching.status.busy
+        if is_switching or encoders_of(exported) != encoders_of(self._workspace.dataset):
+            warnings.append("The pretrained model is still being changed. Export again after that.")
+        if hidden and hidden.rows:
+            warnings.append(
+                "The file may show the classes of samples that you are yet to judge blindly. "
+                "Answer those before you read it."
+            )
+        return warnings
 
     def _status(self, origin: Origin) -> PageStatus:
         workspace, intake = self._workspace, self._workspace.intake

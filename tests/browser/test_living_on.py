@@ -83,6 +83,9 @@ def test_a_second_person_is_asked_blindly_and_a_disagreement_is_reviewed(folder,
             state.found?.rows.length === shown && state.points.rows.length === shown""",
         arg=[page.evaluate_handle(MAIN), user.state("facts.samples") - 12],
     )
+    page.get_by_role("link", name="Graph").click()
+    expect(page.locator("#graph-why")).to_contain_text("hidden until you have answered")
+    page.get_by_role("link", name="Label", exact=True).click()
     names = [one["name"] for one in user.state("labels.classes")]
     for is_wrong in True, False, False, False:
         user.sees_picture()
@@ -96,6 +99,23 @@ def test_a_second_person_is_asked_blindly_and_a_disagreement_is_reviewed(folder,
     user.presses("Escape")
     page.get_by_role("button", name="Review").click()
     expect(page.locator("#review")).to_contain_text(re.compile("Ada said c., Bo said c."))
+
+
+def test_two_people_in_one_audit_each_label_the_sample_that_they_read(folder, serve, visit):
+    with Project.open(folder) as project:
+        project.start_audit(10, seed=0)
+    server = serve("serve", folder)
+    ann, bo = (visit(server) for _ in range(2))
+    for user in ann, bo:
+        user.page.get_by_role("button", name=re.compile("Resume the audit")).click()
+        user.sees_picture()
+    [shared] = bo.selection()
+    ann.presses("1")
+    expect(bo.page.locator("#audit-count")).to_have_text("1 of 10 done")
+    assert bo.selection() == [shared]
+    bo.presses("1")
+    bo.sees_saved(13)
+    assert len({shared, *ann.selection(), *bo.selection()}) == 3
 
 
 def test_the_page_works_in_a_frame_of_another_site(folder, tmp_path, browser):

@@ -1,6 +1,8 @@
 """An open project gains, loses or swaps an encoder, and is then as if it had begun that way."""
 
 import shutil
+import threading
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,10 @@ from internals import serve
 from PIL import Image
 
 from jgcviz import JgcvizError, Project
+from jgcviz.core.exports.exporting import Contents
 from jgcviz.core.inspection.frames import Marking
+from jgcviz.core.search.query import Query
+from jgcviz.features.encoders.encoder import Encoder
 
 TEXTS = pd.DataFrame(
     {"text": [f"{'cat' if at % 2 else 'dog'} {'dog ' * (at % 3)}n{at}" for at in range(60)]}
@@ -83,3 +88,17 @@ def test_a_page_turns_the_usual_encoder_on_and_off(text_model, tmp_path, monkeyp
             assert "switching" not in page.frame("ann", "a", Marking(), ("", ""))[0]["status"]
             assert page.model_form("ann")["encoders"] == names
             assert page.facts()["meaning"] == are_used
+
+
+def test_an_export_during_a_change_of_encoder_says_so(text_model, tmp_path, monkeypatch):
+    released, encode = threading.Event(), Encoder.texts
+    monkeypatch.setattr(Encoder, "texts", lambda *given: released.wait(60) and encode(*given))
+    with Project.create(tmp_path / "work", TEXTS, labels=LABELS, encoders="none") as project:
+        page = serve(project)
+        monkeypatch.setenv("JGCVIZ_ENCODER", str(text_model))
+        page.choose_encoders("ann", are_used=True)
+        during = page.download("ann", BytesIO(), "csv", Query(), Contents())
+        released.set()
+        project._workspace.intake.switching.wait()
+        assert "still being changed" in during[0]
+        assert page.download("ann", BytesIO(), "csv", Query(), Contents()) == []

@@ -34,6 +34,13 @@ test("a second opinion is not passed on to another name", () => {
   assert.equal(tab.on("author", "Bo").state.mode.kind, "waiting");
 });
 
+test("a second opinion does not lead to similar samples", () => {
+  const { state } = ready()
+    .on("select", { rows: [9], mode: "secondOpinion" })
+    .on("similar");
+  assert.deepEqual([state.query.like, state.mode.kind], [[], "secondOpinion"]);
+});
+
 test("a cell counts its hidden samples", () => {
   const cells = [[0, 1, [7]]];
   assert.equal(confusionCells({ cells, counts: [3] })[0].count, 3);

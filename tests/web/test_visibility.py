@@ -1,9 +1,13 @@
 """An audit's samples, and those that wait for a second opinion, show nowhere with a class."""
 
+from io import BytesIO
+
 import numpy as np
+import pandas as pd
 import pytest
 from internals import serve
 
+from jgcviz.core.exports.exporting import Contents
 from jgcviz.core.inspection.frames import Marking
 from jgcviz.core.inspection.heatmaps import Show
 from jgcviz.core.search.query import CLASS, Condition, Query
@@ -44,7 +48,9 @@ def test_no_part_of_the_page_shows_a_hidden_sample(project, page, hidden):
     assert rows_on_map(project, page, "bob") == shown
     assert set(page.find("bob", Query(), "-@probability")[0]) == shown
     assert set(page.find("bob", Query(where=(Condition(CLASS, (0, 1, 2)),)))[0]) == shown
-    assert set(page.find("bob", Query(like=(min(hidden),)))[0]) <= shown
+    assert set(page.find("bob", Query(like=(min(shown),)))[0]) <= shown
+    assert len(page.find("bob", Query(like=(min(hidden),)))[0]) == 0
+    assert sum(count for _, count in page.choices("bob", CLASS)["values"]) == len(shown)
     assert (
         set(np.flatnonzero(np.array(page.colours("bob", "@probability")["places"]) >= 0)) == shown
     )
@@ -58,6 +64,22 @@ def test_no_part_of_the_page_shows_a_hidden_sample(project, page, hidden):
     for row in 13, 72, 131, min(hidden):
         why = page.explanation("bob", row)
         assert why is None if row in hidden else {one.row for one in why.neighbours} <= shown
+
+
+def test_a_hidden_sample_is_not_called_empty(page, hidden):
+    [note] = page.heatmaps("bob", show=Show.NEIGHBOURHOOD, rows=[min(hidden)]).notes
+    assert "hidden" in note
+
+
+@pytest.mark.parametrize("format", ["csv", "npz"])
+def test_an_export_warns_that_it_holds_hidden_samples(page, hidden, format):
+    assert "blindly" in page.download("bob", BytesIO(), format, Query(), Contents())[0]
+
+
+def test_a_filtered_export_leaves_hidden_samples_out(page, hidden):
+    query, file = Query(where=(Condition(CLASS, (0, 1, 2)),)), BytesIO()
+    assert page.download("bob", file, "csv", query, Contents()) == []
+    assert set(pd.read_csv(BytesIO(file.getvalue()))["id"]) == EVERY_ROW - hidden
 
 
 def test_a_new_feature_would_find_no_prediction_for_a_hidden_sample(page, hidden):

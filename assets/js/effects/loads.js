@@ -144,8 +144,10 @@ const sampleLoads = (page) => [
   {
     key: (state) => wantsExplanation(state) && [state.selection.rows[0], classesKey(state)],
     async run(state) {
-      const why = await call(state, `samples/${state.selection.rows[0]}/why`);
-      page.dispatch("loaded", { author: state.author, parts: { why } });
+      const [row] = state.selection.rows;
+      const why = await call(state, `samples/${row}/why`);
+      const unexplained = why ? null : row;
+      page.dispatch("loaded", { author: state.author, parts: { why, unexplained } });
     },
   },
   {

@@ -2,12 +2,20 @@
 
 import { paintSmallMap } from "../map/painter.js";
 import { addressOf } from "../state/address.js";
-import { classById, explanation, shownClass } from "../state/selectors.js";
+import { classById, explanation, isBlind, shownClass } from "../state/selectors.js";
 import { Reasons } from "./explanation.js";
 import { useCell } from "./graph_cells.js";
 import { hint, swatch } from "./pieces.js";
 import { Id, Tile } from "./previews.js";
 import { h, useEffect, usePage, useState } from "./react.js";
+
+/** @type {Select<string>} */
+function whyNoReasons(state) {
+  const [row] = state.selection.rows;
+  if (row === undefined) return "Select a sample first.";
+  if (isBlind(state)) return "This sample is hidden until you have answered it.";
+  return state.unexplained === row ? "This sample has no edges to show." : "Working it out…";
+}
 
 /** @type {View<{className: string}>} */
 export function GraphCards({ className }) {
@@ -70,10 +78,7 @@ export function GraphCards({ className }) {
     h(
       "section.card.grow",
       h("h2", "Why this label"),
-      h(
-        "#graph-why",
-        reasons ?? hint(state.selection.rows.length ? "Working it out…" : "Select a sample first."),
-      ),
+      h("#graph-why", reasons ?? hint(whyNoReasons(state))),
     ),
   );
   return place && ReactDOM.createPortal(cards, place);

@@ -54,7 +54,10 @@ export function Results() {
   const choices = {
     "Set the target": (form) => dispatch("setTarget", Number(form.target) / 100),
     "Save the report": () =>
-      saveExport(state, { format: "html" }).catch((error) => dispatch("say", causeOf(error))),
+      saveExport(state, { format: "html" }).then(
+        (remark) => remark && dispatch("say", remark),
+        (error) => dispatch("say", causeOf(error)),
+      ),
     "Start another…": () => dispatch("set", { dialog: { kind: "audit" } }),
   };
   const tabs = {

@@ -97,7 +97,10 @@ def heatmaps(
         if show == Show.CHANGE:
             side = replace(side, blocks=snapshot.assigned[nodes].tolist())
         ideal = ideal_graph(reference.classes[nodes])
-        notes += _remarks(show, side, max(selected, len(rows)), len(classes))
+        if show == Show.NEIGHBOURHOOD and len(every) == 0 and {*rows} & {*visible.hidden.rows}:
+            notes.append("That sample is hidden until its audit or second opinion is answered.")
+        else:
+            notes += _remarks(show, side, max(selected, len(rows)), len(classes))
 
         def cut(edges: Sparse, sources: Array) -> Array:
             return np.asarray(edges[:, sources].toarray(), np.float32)

@@ -62,7 +62,8 @@ class Finder:
                 searcher = self._searcher = _Searcher(dataset)
             scores += searcher.scores(query.text, self._meaning if by_meaning else None)
         if query.like and visible.snapshot:
-            scores = search.by_likeness(visible.snapshot, query.like, ~np.isnan(scores), most)
+            examples = tuple(row for row in query.like if visible.shows(row))
+            scores = search.by_likeness(visible.snapshot, examples, ~np.isnan(scores), most)
         rows = np.flatnonzero(~np.isnan(scores))
         if sort:
             field, order = sort[1:], "descending" if sort[0] == "-" else "ascending"
@@ -122,7 +123,7 @@ def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Arra
 
 def choices(visible: Visible, field: str) -> Choices:
     """A column's commonest values, or its bounds."""
-    column = column_of(visible, field)
+    column = column_of(visible, field).filter(visible.shows(np.arange(len(visible.dataset))))
     if _is_measure(column):
         low, high = pc.min_max(column).as_py().values()
         return {"low": cell_text(low), "high": cell_text(high)}
