@@ -193,9 +193,9 @@ class Log:
             self._database.execute("PRAGMA journal_mode = WAL")
             self._database.execute("PRAGMA synchronous = FULL")
             self._database.execute("PRAGMA fullfsync = ON")  # macOS does not flush without it
-            for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            if steps := ";".join(MIGRATIONS[version:]):
                 self._database.executescript(
-                    f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;"
+                    f"BEGIN; {steps}; PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
                 )
         except sqlite3.Error as error:
             raise self._unreadable(error) from error

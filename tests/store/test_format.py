@@ -113,7 +113,7 @@ def test_a_migration_is_applied_with_its_version_or_not_at_all(path, monkeypatch
             return database.execute("PRAGMA user_version").fetchone()[0], names
 
     first, step = log.MIGRATIONS[0], "CREATE TABLE notes (text TEXT);"
-    monkeypatch.setattr(log, "MIGRATIONS", (first, f"{step} INSERT INTO absent VALUES (1);"))
+    monkeypatch.setattr(log, "MIGRATIONS", (first, step, "INSERT INTO absent VALUES (1)"))
     with pytest.raises(ProjectError, match="absent"):
         ProjectFolder(path)
     assert version_and_tables() == (1, {"entries"})
