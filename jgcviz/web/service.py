@@ -37,7 +37,7 @@ from jgcviz.core.quality.report import CLASS_HEADS, checked_target
 from jgcviz.core.search import finder
 from jgcviz.core.search.query import Query
 from jgcviz.core.search.traits import Cluster, Overview
-from jgcviz.core.visibility import Hidden, Visibility
+from jgcviz.core.visibility import Visibility
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.additions import in_terms_of
 from jgcviz.datasets.images.stored import thumbnail
@@ -254,21 +254,23 @@ class PageService:
         """An export is of the whole project, unless a filter narrows it. Returns its notes."""
         snapshot = self._model.learned_so_far(silent)
         dataset, visible = (snapshot or self._workspace).dataset, self._visibility.to(person)
-        if query != Query():
+        is_filtered = query != Query()
+        if is_filtered:
             _require_rows(query.like, visible.dataset)
             rows = self._finder.rows(visible, query)
             contents = Contents(contents.probabilities, contents.columns, rows[rows < len(dataset)])
         notes = export_to_stream(self._workspace, snapshot, stream, format, contents)
-        return self._export_warnings(dataset, visible.hidden if query == Query() else None) + notes
+        holds_hidden = bool(visible.hidden.rows) and not is_filtered
+        return self._export_warnings(dataset, holds_hidden) + notes
 
-    def _export_warnings(self, exported: Dataset, hidden: Hidden | None) -> list[str]:
+    def _export_warnings(self, exported: Dataset, holds_hidden: bool) -> list[str]:
         warnings = []
         if waiting := len(exported.waiting):
             warnings.append(f"{waiting:,} samples are not encoded yet. Export again once they are.")
         is_switching = self._workspace.intake.switching.status.busy
         if is_switching or encoders_of(exported) != encoders_of(self._workspace.dataset):
             warnings.append("The pretrained model is still being changed. Export again after that.")
-        if hidden and hidden.rows:
+        if holds_hidden:
             warnings.append(
                 "The file may show the classes of samples that you are yet to judge blindly. "
                 "Answer those before you read it."

@@ -88,7 +88,8 @@ def heatmaps(
                 if one in visible.dataset.row_of
             ]
             notes += [f"Not found: no sample has the id {sample[:60]!r}."] * (not rows)
-        chosen = snapshot.nodes_of([row for row in rows if 0 <= row < len(visible.dataset)])
+        known_rows = [row for row in rows if 0 <= row < len(visible.dataset)]
+        chosen = snapshot.nodes_of(known_rows)
         is_shown = visible.shows(snapshot.rows)
         chosen = chosen[is_shown[chosen]]
         every = nodes = _nodes(snapshot, reference, show, classes, chosen, is_shown)
@@ -97,10 +98,8 @@ def heatmaps(
         if show == Show.CHANGE:
             side = replace(side, blocks=snapshot.assigned[nodes].tolist())
         ideal = ideal_graph(reference.classes[nodes])
-        if show == Show.NEIGHBOURHOOD and len(every) == 0 and {*rows} & {*visible.hidden.rows}:
-            notes.append("That sample is hidden until its audit or second opinion is answered.")
-        else:
-            notes += _remarks(show, side, max(selected, len(rows)), len(classes))
+        any_hidden = not visible.shows(known_rows).all()
+        notes += _remarks(show, side, max(selected, len(rows)), len(classes), any_hidden)
 
         def cut(edges: Sparse, sources: Array) -> Array:
             return np.asarray(edges[:, sources].toarray(), np.float32)
@@ -121,10 +120,14 @@ def heatmaps(
     return replace(found, graphs=cells, views=names, notes=tuple(notes))
 
 
-def _remarks(show: str, side: Side, selected: int, classes: int) -> list[str]:
+def _remarks(show: str, side: Side, selected: int, classes: int, any_hidden: bool) -> list[str]:
     count, notes = len(side.names), []
     if show == Show.NEIGHBOURHOOD and selected and not count:
-        notes.append("That sample has no edges to show: it is empty or outside the graph.")
+        notes.append(
+            "That sample is hidden until its audit or second opinion is answered."
+            if any_hidden
+            else "That sample has no edges to show: it is empty or outside the graph."
+        )
     if show == Show.SELECTION and 0 < count < selected:
         notes.append(f"Only {count} of the {selected:,} selected samples are shown.")
     if show == Show.CLASSES and classes > excerpts.SIZE:
