@@ -1,0 +1,1 @@
+"""Builds every set of the benchmarks from its public source."""

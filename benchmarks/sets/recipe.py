@@ -1,0 +1,37 @@
+"""What a set is made from, and the layout that the sets of one kind share."""
+
+from dataclasses import dataclass
+
+MOST_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    credit: str  # the labels are these people's work
+    source: object  # of `sources`, or a tuple of them
+    write: object  # takes the path to write, then each source's files
+
+    def build(self, path, sources_folder):
+        sources = self.source if isinstance(self.source, tuple) else (self.source,)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.write(path, *(source.open(sources_folder) for source in sources))
+
+
+def copy_of(name):
+    return lambda path, files: path.write_bytes(files.read(name))
+
+
+def table_of(read, *arguments, most=MOST_ROWS):
+    """Writes a random part of the table that ``read`` gives, with `id` first and `truth` last."""
+
+    def write(path, files):
+        table = random_rows(read(files, *arguments), most)
+        table.insert(0, "id", [f"r{row:04}" for row in range(len(table))])
+        table["truth"] = table.pop("truth")
+        table.to_csv(path, index=False, lineterminator="\n")
+
+    return write
+
+
+def random_rows(table, most):
+    return table.sample(min(len(table), most), random_state=0)
