@@ -6,17 +6,17 @@ python -m benchmarks.sets FOLDER [NAME...] [--sources DIR]
 import argparse
 from pathlib import Path, PurePosixPath
 
-from benchmarks.sets import photos, tables, texts
+from benchmarks.sets import files, photos, tables, texts, views
 
-RECIPES = tables.RECIPES | texts.RECIPES | photos.RECIPES
+RECIPES = tables.RECIPES | texts.RECIPES | photos.RECIPES | views.RECIPES | files.RECIPES
 
 
-def files_named(name, recipes):
+def paths_named(name, recipes):
     """A name is that of a folder (fresh), of a set (banking) or of both (real-work/banking)."""
     return [
-        str(file)
-        for file in map(PurePosixPath, recipes)
-        if name in (file.parent.name, file.stem, str(file.with_suffix("")))
+        str(path)
+        for path in map(PurePosixPath, recipes)
+        if name in (path.parent.name, path.stem, str(path.with_suffix("")))
     ]
 
 
@@ -27,14 +27,14 @@ def main(arguments=None, recipes=RECIPES):
     add("names", nargs="*", metavar="NAME", help="only these sets, or folders of sets")
     add("--sources", type=Path, metavar="DIR", help="keeps the downloads; FOLDER/sources if unset")
     options = parser.parse_args(arguments)
-    chosen = {name: files_named(name, recipes) for name in options.names}
-    if unknown := [name for name, files in chosen.items() if not files]:
+    chosen = {name: paths_named(name, recipes) for name in options.names}
+    if unknown := [name for name, paths in chosen.items() if not paths]:
         parser.error(f"There is no set {', '.join(unknown)}.")
     sources = options.sources or options.folder / "sources"
     sources.mkdir(parents=True, exist_ok=True)
-    for file in [file for files in chosen.values() for file in files] or recipes:
-        recipes[file].build(options.folder / file, sources)
-        print(f"{file}: {recipes[file].credit}", flush=True)
+    for path in [path for paths in chosen.values() for path in paths] or recipes:
+        recipes[path].build(options.folder / path, sources)
+        print(f"{path}: {recipes[path].credit}", flush=True)
 
 
 if __name__ == "__main__":

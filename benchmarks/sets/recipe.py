@@ -8,13 +8,12 @@ MOST_ROWS = 2000
 @dataclass(frozen=True)
 class Recipe:
     credit: str  # the labels are these people's work
-    source: object  # of `sources`, or a tuple of them
-    write: object  # takes the path to write, then each source's files
+    source: object  # a `Package` or a `Repository`
+    write: object  # takes the path to write, and the source's files
 
     def build(self, path, sources_folder):
-        sources = self.source if isinstance(self.source, tuple) else (self.source,)
         path.parent.mkdir(parents=True, exist_ok=True)
-        self.write(path, *(source.open(sources_folder) for source in sources))
+        self.write(path, self.source.open(sources_folder))
 
 
 def copy_of(name):
