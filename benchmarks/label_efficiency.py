@@ -11,11 +11,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.stats import gmean
 
+from benchmarks import peers
 from benchmarks.labeling_protocol import (
     DEVELOPMENT,
     EVERY_SET,
-    HELD_OUT,
+    PROTOCOL,
     SETS,
+    TIME_LIMIT,
     load_set,
     mean_error,
 )
@@ -23,7 +25,7 @@ from benchmarks.processes import Job, Unfinished, run_jobs
 from benchmarks.projects import ProjectLearner, scratch_project
 from benchmarks.report import print_table
 
-PROTOCOL, OURS = "few labels", "the default"
+OURS = "the default"
 # A title, the model and the queue's strategy. The others are compared with the first.
 VARIANTS = [
     (OURS, {}, "influence"),
@@ -49,22 +51,7 @@ def project_error(data, name, seeds, limit, model, strategy, wait_every):
     return float(np.mean(errors))
 
 
-def peer_error(data, name, seeds, limit, peer, preparation):
-    from benchmarks import peers  # optional
-
-    return peers.peer_error(load_set(data, name), seeds, limit, peer, preparation)
-
-
-def peer_keys():
-    try:
-        from benchmarks.peers import PEERS, PREPARATIONS
-    except ModuleNotFoundError as error:
-        advice = 'Run pip install ".[benchmarks]", or pass --no-peers.'
-        raise SystemExit(f"The peers need {error.name}. {advice}") from error
-    return [(peer, preparation) for peer in PEERS for preparation in PREPARATIONS]
-
-
-def plan(options, variants, peers):
+def plan(options, variants, with_peers):
     jobs = {}
     for name in options.sets:
         seeds = range(options.seeds * (5 if options.extensions and name in _SMALL else 1))
@@ -73,8 +60,8 @@ def plan(options, variants, peers):
             jobs[PROTOCOL, name, title] = Job(
                 project_error, (*common, *variant, options.wait_every)
             )
-        for peer in peers:
-            jobs[PROTOCOL, name, ", ".join(peer)] = Job(peer_error, (*common, *peer))
+        if with_peers:
+            jobs |= peers.jobs_of(*common)
     return jobs
 
 
@@ -121,12 +108,11 @@ def parse_options(arguments):
     add = parser.add_argument
     add("--data", type=Path, default=Path(), help="holds the files that the protocol names")
     add("--sets", nargs="+", choices=EVERY_SET, help="only these sets")
-    add("--held-out", action="store_true", help="the sets that shaped no default")
     add("--development", action="store_true", help="the other sets that shaped defaults")
     add("--seeds", type=int, default=3, help="how many starts to average over")
     add("--jobs", type=int, default=2, help="processes, of one BLAS thread each")
     add("--no-peers", action="store_true", help="measure jgcviz alone")
-    add("--time-limit", type=float, default=40, help="seconds a seed, for jgcviz and each peer")
+    add("--time-limit", type=float, default=TIME_LIMIT, help="CPU seconds a seed, for each learner")
     add("--results", type=Path, help="a file that keeps finished runs, to resume from")
     add("--extensions", action="store_true", help="take each extension away in turn; no peers")
     add("--wait-every", type=int, default=1, metavar="K", help="ask K samples between re-learnings")
@@ -135,11 +121,7 @@ def parse_options(arguments):
         parser.error("--seeds, --jobs, --wait-every and --time-limit must be above 0.")
     if options.wait_every > 1 and not (options.extensions or options.no_peers):
         parser.error("--wait-every changes the protocol, so it needs --extensions or --no-peers.")
-    others = [
-        *(DEVELOPMENT if options.development else ()),
-        *(HELD_OUT if options.held_out else ()),
-    ]
-    options.sets = options.sets or others or list(SETS)
+    options.sets = options.sets or list(DEVELOPMENT if options.development else SETS)
     for where in map(EVERY_SET.get, options.sets):
         if not callable(where) and not (options.data / where).is_file():
             parser.error(f"There is no file {options.data / where}. Check --data.")
@@ -149,16 +131,17 @@ def parse_options(arguments):
 def main(arguments=None):
     options = parse_options(arguments)
     variants = VARIANTS if options.extensions else VARIANTS[:1]
-    peers = [] if options.extensions or options.no_peers else peer_keys()
+    if with_peers := not (options.extensions or options.no_peers):
+        peers.require("graphlearning", "skactiveml")
     with TemporaryDirectory() as cache:
         os.environ["JGCVIZ_CACHE"] = cache  # so that nothing comes from an earlier run
-        results = run_jobs(plan(options, variants, peers), options.jobs, options.results)
+        results = run_jobs(plan(options, variants, with_peers), options.jobs, options.results)
     unfinished = {key: why for key, why in results.items() if isinstance(why, Unfinished)}
     for key, why in unfinished.items():
         print(f"- {', '.join(key[1:])}: {why.reason}")
     if {key[2] for key in unfinished} & {title for title, *_ in variants}:
         return 1
-    if peers:
+    if with_peers:
         print_comparison(results, options.sets)
     else:
         print_variants(results, options.sets, variants)

@@ -13,6 +13,8 @@ from sklearn.datasets import load_digits, load_wine
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 
+PROTOCOL = "few labels"
+TIME_LIMIT = 40  # CPU seconds a seed
 SETS = {
     name: f"label-efficiency/{name}.npz"
     for name in ("mfeat", "mnist3k", "fashion3k", "leaves", "bbcsport", "msrc", "prok", "feret")
@@ -23,26 +25,22 @@ def _keel(*names):
     return {name: f"keel/{name}.dat" for name in names}
 
 
-# These shaped some defaults, as the eight did.
+# These shaped the defaults, as the eight did. None is a real-work table, which would count twice.
 DEVELOPMENT = {
     "cora": "formats/Cora.mat",
     "citeseq": "formats/citeseq_demo.h5mu",
     "aml": "formats/AML_h5ad.h5ad",
     "digits": load_digits,
     "wine": load_wine,
-    **_keel("segment", "texture", "vehicle", "wdbc", "movement_libras"),
-    **_keel("twonorm", "splice", "spambase"),
-}
-HELD_OUT = {
     "3sources": "formats/Data_3Sources.mat",
     "ngs": "formats/NGs_Per0.3.mat",
     "yale": "formats/Yale.mat",
     "pie": "papers/PIE.mat",
     "seeds": "papers/seeds_dataset.txt",
-    **_keel("satimage", "penbased", "letter", "vowel", "iris"),
-    **_keel("ionosphere", "sonar", "mushroom", "phoneme"),
+    **_keel("texture", "wdbc", "movement_libras", "twonorm", "penbased", "letter"),
+    **_keel("vowel", "iris", "ionosphere", "sonar", "mushroom"),
 }
-EVERY_SET = SETS | DEVELOPMENT | HELD_OUT
+EVERY_SET = SETS | DEVELOPMENT
 _MOST_TABLE_ROWS = 1500
 _MANY_CLASSES = 25
 
@@ -85,18 +83,18 @@ def mean_error(learner, truth, seed, least_batch=1, limit=math.inf):
     From one random label a class, up to 2, 3 and 5 labels a class on average. With many classes,
     a quarter as many samples as classes are asked at a time, and the last checkpoint is left out.
     The learner has ``teach(rows, classes)``, ``ask(count)`` and ``predict()``. Any learner that
-    passes ``limit`` seconds is stopped.
+    passes ``limit`` seconds of CPU time is stopped, so that a busy machine stops nobody.
     """
     classes = int(truth.max()) + 1
     batch, multiples = (classes // 4, (2, 3)) if classes > _MANY_CLASSES else (1, (2, 3, 5))
-    labeled, start = np.zeros(len(truth), bool), time.perf_counter()
+    labeled, start = np.zeros(len(truth), bool), time.process_time()
 
     def give(rows):
         if len(rows) == 0 or labeled[rows].any():
             raise ValueError("The learner asked about no sample, or about a labeled one.")
         labeled[rows] = True
         learner.teach(rows, truth[rows])
-        if time.perf_counter() - start > limit:
+        if time.process_time() - start >= limit:
             raise TimeoutError(f"passed the limit of {limit:g} s")
 
     give(starting_rows(truth, seed))

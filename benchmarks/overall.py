@@ -18,14 +18,14 @@ _BENCHMARKS = (real_work, real_work_protocol), (label_efficiency, labeling_proto
 def main(path):
     results, rows = kept_results(Path(path)), []
     for title, groups in (
-        ("shaped the defaults", ["SETS", "DEVELOPMENT"]),
-        ("held out", ["HELD_OUT"]),
+        ("shaped the defaults", ["SETS", "DEVELOPMENT", "HARD_TABLES"]),
+        ("held out", ["FRESH"]),
     ):
         ratios = {
             f"{name} ({benchmark.PROTOCOL})": benchmark.ratio_to_best(results, name)[0]
             for benchmark, protocol in _BENCHMARKS
             for group in groups
-            for name in getattr(protocol, group)
+            for name in getattr(protocol, group, ())
         }
         behind = ", ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items() if ratio > 1)
         rows.append([title, len(ratios), f"{gmean(list(ratios.values())):.2f}", behind])

@@ -1,11 +1,15 @@
-"""Other libraries' learners, each with margin sampling, and the two preparations they run on."""
+"""Other libraries' learners, each with margin sampling, and the two preparations they run on.
 
+python -m benchmarks.peers --data FOLDER
+"""
+
+import argparse
 import warnings
 from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
 
-import graphlearning
 import numpy as np
-from skactiveml.classifier import SklearnClassifier
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -14,12 +18,34 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.neighbors import NearestNeighbors, kneighbors_graph
 from sklearn.semi_supervised import LabelSpreading
 
-from benchmarks.labeling_protocol import mean_error
+from benchmarks.labeling_protocol import EVERY_SET, PROTOCOL, TIME_LIMIT, load_set, mean_error
+from benchmarks.processes import RESULTS, Job, run_jobs
 from jgcviz.arrays import dense
 
+SEEDS = range(3)
 PREPARATIONS = ("z-scored", "view-balanced")
 _NEIGHBOURS = 10
 _MOST_COMPONENTS = 256  # LDA holds a covariance for each class, too large for thousands of columns
+
+
+def require(*libraries):
+    """Stops before a run, which would keep a missing library's error as a peer's result."""
+    if missing := [name for name in libraries if find_spec(name) is None]:
+        raise SystemExit(
+            f'The peers need {" and ".join(missing)}. Run pip install ".[benchmarks]".'
+        )
+
+
+def require_files(data, files):
+    for path in [data / file for file in files if not callable(file)]:
+        if not path.is_file():
+            raise SystemExit(f"There is no file {path}. Build it with python -m benchmarks.sets.")
+
+
+def _graphlearning():
+    import graphlearning  # late, so that scikit-learn's peers run without it
+
+    return graphlearning
 
 
 class Features:
@@ -38,7 +64,7 @@ class Features:
         distances, indices = search.kneighbors(self.points)
         # GraphLearning divides by the last distance, which is zero among copies.
         knn_data = indices, np.maximum(distances, 1e-12)
-        return graphlearning.weightmatrix.knn(None, _NEIGHBOURS, knn_data=knn_data)
+        return _graphlearning().weightmatrix.knn(None, _NEIGHBOURS, knn_data=knn_data)
 
     @cached_property
     def connectivity(self):
@@ -75,15 +101,15 @@ def _holds_counts(values):
 
 
 def _laplace(features, rows, classes):
-    return graphlearning.ssl.laplace(features.graph).fit(rows, classes)
+    return _graphlearning().ssl.laplace(features.graph).fit(rows, classes)
 
 
 def _poisson(features, rows, classes):
-    return graphlearning.ssl.poisson(features.graph).fit(rows, classes)
+    return _graphlearning().ssl.poisson(features.graph).fit(rows, classes)
 
 
 def _pwll(features, rows, classes):
-    model = graphlearning.ssl.laplace(features.graph, reweighting="poisson", tau=1e-3)
+    model = _graphlearning().ssl.laplace(features.graph, reweighting="poisson", tau=1e-3)
     return model.fit(rows, classes)
 
 
@@ -104,6 +130,8 @@ def _shrinkage_lda(features, rows, classes):
 
 
 def _logistic_regression(features, rows, classes):
+    from skactiveml.classifier import SklearnClassifier  # late, as GraphLearning is
+
     # Unit variance a column on average, so that the penalty means the same in both preparations.
     points = features.points / features.points.std()
     model = SklearnClassifier(LogisticRegression(max_iter=200), missing_label=-1, random_state=0)
@@ -135,9 +163,14 @@ class MarginLearner:
 
     def teach(self, rows, classes):
         self._labels[rows] = classes
-        given = self._given = np.concatenate([self._given, rows])
+        given = self._given = np.concatenate([self._given[~np.isin(self._given, rows)], rows])
+        # Wrong answers can leave a class without a label, and the scores without its column.
+        self._classes, numbers = np.unique(self._labels[given], return_inverse=True)
+        if len(self._classes) == 1:
+            self._scores = np.zeros((len(self._labels), 2))
+            return
         with warnings.catch_warnings(action="ignore"):
-            self._scores = self._score(self._features, given, self._labels[given])
+            self._scores = self._score(self._features, given, numbers)
         if not np.isfinite(self._scores).all():
             raise ArithmeticError("its scores are not finite")
 
@@ -147,13 +180,42 @@ class MarginLearner:
         return free[np.argsort(best - second, kind="stable")[:count]]
 
     def predict(self):
-        return self._scores.argmax(axis=1)
+        return self._classes[self._scores.argmax(axis=1)]
 
 
-def peer_error(labeled_set, seeds, limit, peer, preparation):
+def peer_error(data, name, seeds, limit, peer, preparation):
+    labeled_set = load_set(data, name)
     features = Features.of(labeled_set.views, preparation)
     errors = [
         mean_error(MarginLearner(PEERS[peer], features), labeled_set.truth, seed, limit=limit)
         for seed in seeds
     ]
     return float(np.mean(errors))
+
+
+def jobs_of(data, name, seeds, limit):
+    """Every peer on every preparation of one set, for `run_jobs`."""
+    return {
+        (PROTOCOL, name, f"{peer}, {way}"): Job(peer_error, (data, name, seeds, limit, peer, way))
+        for peer in PEERS
+        for way in PREPARATIONS
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Run the peers of the few-label benchmark.")
+    add = parser.add_argument
+    add("--data", type=Path, required=True, help="as built by benchmarks.sets")
+    add("--sets", nargs="+", choices=EVERY_SET, default=EVERY_SET, help="only these sets")
+    add("--jobs", type=int, default=2, help="processes, of one thread each")
+    add("--results", type=Path, default=RESULTS / "peers_few_labels.jsonl", help="to resume from")
+    options, jobs = parser.parse_args(), {}
+    require("graphlearning", "skactiveml")
+    require_files(options.data, [EVERY_SET[name] for name in options.sets])
+    for name in options.sets:
+        jobs |= jobs_of(options.data, name, SEEDS, TIME_LIMIT)
+    run_jobs(jobs, options.jobs, options.results)
+
+
+if __name__ == "__main__":
+    main()

@@ -7,7 +7,9 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
+from pathlib import Path
 
+RESULTS = Path(__file__).with_name("results")  # the raw results that the docs quote
 _THREAD_SETTINGS = ("OMP", "OPENBLAS", "MKL")
 
 

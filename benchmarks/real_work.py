@@ -17,7 +17,7 @@ from benchmarks.real_work_protocol import (
     CALIBRATED_AT,
     DEVELOPMENT,
     EVERY_SET,
-    HELD_OUT,
+    FRESH,
     MARKS,
     SETS,
     calibration_error,
@@ -84,7 +84,7 @@ def print_comparison(results, sets):
 
 
 def main():
-    from benchmarks.real_work_peers import PEERS, peer_result  # needs the extra `benchmarks`
+    from benchmarks.real_work_peers import peer_result, peers_for  # needs the extra `benchmarks`
 
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     add = parser.add_argument
@@ -98,13 +98,14 @@ def main():
     add("--jobs", type=int, default=2, help="processes, of one thread each")
     add("--results", type=Path, help="a file that keeps finished runs, to resume from")
     options = parser.parse_args()
-    others = [*DEVELOPMENT] * options.development + [*HELD_OUT] * options.held_out
+    others = [*DEVELOPMENT] * options.development + [*FRESH] * options.held_out
     sets, jobs = options.sets or others or list(SETS), {}
     chosen = {"encoders": options.encoder, "model": options.model}
     for name in sets:
         common = options.data, name, range(options.seeds)
         jobs[PROTOCOL, name, OURS] = Job(project_result, (*common, chosen))
-        jobs |= {(PROTOCOL, name, peer): Job(peer_result, (*common, peer)) for peer in PEERS}
+        for peer in peers_for(options.data, name):
+            jobs[PROTOCOL, name, peer] = Job(peer_result, (*common, peer))
     results = run_jobs(jobs, options.jobs, options.results)
     failed = [key for key, result in results.items() if isinstance(result, Unfinished)]
     for key in failed:

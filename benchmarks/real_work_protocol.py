@@ -8,6 +8,7 @@ from sklearn.metrics import f1_score
 
 from benchmarks.labeling_protocol import starting_rows
 
+PROTOCOL = "real work"
 MARKS, BATCH, CALIBRATED_AT = (50, 100, 200, 300), 10, 200
 
 
@@ -19,10 +20,19 @@ SETS = _in(
     "real-work",
     "banking news questions subjectivity clothing cifar10 credit jobs cells splice thyroid blocks",
 )
-# These shaped the defaults too.
-DEVELOPMENT = _in("more-tables", "attrition chess mlc_churn segment spambase vehicle")
-HELD_OUT = _in("held-out", "german lending_club magic phoneme satimage wa_churn reviews")
-EVERY_SET = SETS | DEVELOPMENT | HELD_OUT
+# These two groups shaped the defaults too.
+DEVELOPMENT = {
+    **_in("more-tables", "attrition chess mlc_churn segment spambase vehicle"),
+    **_in("more-texts", "reviews"),
+}
+HARD_TABLES = _in("more-tables", "german lending_club magic phoneme satimage wa_churn")
+# Chosen before any result was seen. To tune on one of these is to lose it.
+FRESH = {
+    **_in("fresh", "requests programming finance moderation"),
+    **_in("fresh", "groceries scenes waste"),
+    **_in("fresh", "mortgages emails diamonds bookings votes"),
+}
+EVERY_SET = SETS | DEVELOPMENT | HARD_TABLES | FRESH
 
 
 def load_set(folder, name):
@@ -32,8 +42,14 @@ def load_set(folder, name):
     return path, table, np.unique(table.pop("truth"), return_inverse=True)[1]
 
 
+def loss(truth, labeled, predicted):
+    """100 (1 - macro-F1) over all rows, where a human label counts as right."""
+    exported = np.where(labeled, truth, predicted)
+    return 100 * (1 - f1_score(truth, exported, labels=np.unique(truth), average="macro"))
+
+
 def curve(learner, truth, seed, at_mark=lambda mark, labeled: None):
-    """100 (1 - macro-F1) over all rows at each mark, where a human label counts as right.
+    """The loss at each mark.
 
     The learner is as in `labeling_protocol.mean_error`, and starts from one label a class.
     """
@@ -47,9 +63,7 @@ def curve(learner, truth, seed, at_mark=lambda mark, labeled: None):
                 raise ValueError("The learner asked about no sample, or about a labeled one.")
             labeled[rows] = True
             learner.teach(rows, truth[rows])
-        exported = np.where(labeled, truth, learner.predict())
-        score = f1_score(truth, exported, labels=np.unique(truth), average="macro")
-        losses.append(100 * (1 - score))
+        losses.append(loss(truth, labeled, learner.predict()))
         at_mark(mark, labeled)
     return losses
 
