@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -80,7 +81,10 @@ class Alternation:
         self._objective: list[float] = []
         self._metric: Metric | None = None
         self._label_step(Layers.of(geometry, method.hub_discount), None)
-        self.centring = Centring(self.affinity, self._targets, self._reached)
+
+    @cached_property
+    def _centring(self) -> Centring:
+        return Centring(self._graphs[0], self._targets, self._reached)
 
     @property
     def rounds_left(self) -> int:
@@ -105,7 +109,7 @@ class Alternation:
         while self.rounds_left:
             self._progress("Learning the graph", len(self._graphs) / (method.max_iter + 1))
             if method.feedback:
-                member = self.member(centred=True)
+                member = self.member(centred=rescore is None)
                 directions = _directions(rescore(member) if rescore else member.scores)
                 layers = self._layers.scaled_step(
                     directions * self._reached[:, None], method.feedback
@@ -115,12 +119,12 @@ class Alternation:
             self._label_step(layers, self.soft_labels)
 
     def member(self, *, centred: bool) -> Member:
-        weights = self.centring.weights(self.soft_labels) if centred else None
+        weights = self._centring.weights(self.soft_labels) if centred else None
         return Member.of_graph(self.soft_labels, self.system, weights)
 
-    def result(self) -> Learned:
+    def result(self, *, centred: bool = True) -> Learned:
         return Learned(
-            (self.member(centred=self._method.centre),),
+            (self.member(centred=centred and self._method.centre),),
             classes_of(self._labels),
             tuple(self._graphs),
             tuple(self._objective),

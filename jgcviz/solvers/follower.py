@@ -44,7 +44,7 @@ class Follower:
         for engine in self.engines.values():
             engine.update(engine.system.training_subset(labels), most_steps)
         reached = self._geometry.reached(labels)
-        return self._learned.scores_of(self.members(), self._graph.classes, reached)
+        return self._learned.scores_of(self.members(), self._graph.classes, reached, labels)
 
     def members(self) -> list[Member]:
         """The updated members. One with no engine is left out once the classes have changed."""

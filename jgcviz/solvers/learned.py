@@ -10,8 +10,9 @@ from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.laplacian import degrees, walk
+from jgcviz.solvers.default.blend import Blend
 from jgcviz.solvers.linear_term import LinearTerm
-from jgcviz.solvers.members import Member, gains_of, subsample, weighted_sum
+from jgcviz.solvers.members import Member
 from jgcviz.solvers.metric import Metric
 from jgcviz.solvers.scores import Calibration, Scores
 from jgcviz.solvers.system import System
@@ -49,7 +50,11 @@ class Learned:
 
     @property
     def soft_labels(self) -> Array:
-        return self.blend(self.members)[0]
+        return self.blend.soft_labels(self.members)
+
+    @cached_property
+    def blend(self) -> Blend:
+        return self._blend_of(self.members, self.classes)
 
     @cached_property
     def support(self) -> Array:
@@ -62,31 +67,36 @@ class Learned:
         if len(self.classes) < 2:
             return np.ones(size, np.float32)
         step, nodes = walk(self.graphs[1 if self.metric else 0]), np.arange(size)
-        best = np.subtract(*self.blend(self.members)).argmax(axis=1)
+        best = (self.soft_labels - self.blend.offset).argmax(axis=1)
         members = sparse.csr_array((np.ones(size, np.float32), (nodes, best)))
         once = step @ members
         return degrees((once + step @ once).multiply(members)).astype(np.float32) / 2
-
-    def blend(self, members: Sequence[Member]) -> tuple[Array, Array]:
-        """F and each class's offset, from the learned members or from a `Follower`'s."""
-        gains = gains_of(members)
-        soft_labels = weighted_sum(gains, [member.soft_labels for member in members])
-        offset = weighted_sum(gains, [member.offset for member in members])
-        if self.fitted and len(offset) > 1:
-            best = (subsample(soft_labels) - offset).argmax(axis=1)
-            offset += (
-                self.fitted.size_penalty * np.bincount(best, minlength=len(offset)) / len(best)
-            )
-        return soft_labels, offset
 
     def scores(self, reached: Array) -> Scores:
         """For the labels that it was learned from."""
         return self.scores_of(self.members, self.classes, reached)
 
-    def scores_of(self, members: Sequence[Member], classes: Array, reached: Array) -> Scores:
-        soft_labels, offset = self.blend(members)
-        soft_labels -= offset
-        return Scores(soft_labels, classes, reached, self.support, None, offset, self._calibration)
+    def scores_of(
+        self, members: Sequence[Member], classes: Array, reached: Array, labels: Array | None = None
+    ) -> Scores:
+        """From the learned members, or from a `Follower`'s and its newer ``labels``."""
+        blend = self._blend_of(members, classes, labels)
+        values = blend.soft_labels(members)
+        values -= blend.offset
+        return Scores(values, classes, reached, self.support, None, blend.offset, self._calibration)
+
+    def _blend_of(
+        self, members: Sequence[Member], classes: Array, labels: Array | None = None
+    ) -> Blend:
+        if self.fitted is None or len(classes) < 2 or len(self.fitted.survey.nodes) == 0:
+            total = sum(member.share for member in members)
+            ones = np.ones(len(classes), members[0].soft_labels.dtype)
+            return Blend([ones * (member.share / total) for member in members], members[0].offset)
+        survey = self.fitted.survey if labels is None else self.fitted.survey.with_labels(labels)
+        known = dict(zip(self.classes.tolist(), self.fitted.sizes.tolist(), strict=True))
+        smallest = min(known.values(), default=1.0)  # a class that turns up late is seldom large
+        sizes = np.array([known.get(one, smallest) for one in classes.tolist()], np.float32)
+        return Blend.of(members, survey, sizes / sizes.sum())
 
     @cached_property
     def _calibration(self) -> Calibration | None:

@@ -39,19 +39,10 @@ class Member:
 
     @cached_property
     def typical_margin(self) -> float:
-        margins = margins_of(subsample(self.soft_labels) - self.offset)
-        return float(np.median(margins[margins > 0])) if (margins > 0).any() else 1.0
+        return typical_margin_of(subsample(self.soft_labels) - self.offset)
 
 
-def gains_of(members: Sequence[Member]) -> list[float]:
-    """Each member's factor in F. Their scales differ, so each is divided by its median margin."""
-    if len(members) == 1:
-        return [1.0]
-    total = sum(member.share for member in members)
-    return [member.share / total / member.typical_margin for member in members]
-
-
-def weighted_sum(gains: Sequence[float], parts: Sequence[Array]) -> Array:
+def weighted_sum(gains: Sequence[float | Array], parts: Sequence[Array]) -> Array:
     total = parts[0] * gains[0]
     for gain, part in zip(gains[1:], parts[1:], strict=True):
         total += part * gain
@@ -60,6 +51,11 @@ def weighted_sum(gains: Sequence[float], parts: Sequence[Array]) -> Array:
 
 def subsample(values: Array) -> Array:
     return values[:: max(1, len(values) // _SUBSAMPLE_ROWS)]
+
+
+def typical_margin_of(scores: Array) -> float:
+    margins = margins_of(scores)
+    return float(np.median(margins[margins > 0])) if (margins > 0).any() else 1.0
 
 
 def margins_of(scores: Array) -> Array:

@@ -48,7 +48,7 @@ def clear_lead(is_right: Array, rival_is_right: Array) -> float:
     return float(np.interp((wins - losses) / np.sqrt(max(1, wins + losses)), [1.5, 3.5], [0, 1]))
 
 
-def _whitening(points: Array, classes: Array, sphericity: float) -> Metric | None:
+def _whitening(points: Array, classes: Array, sphericity: float, least: float = 0.1) -> Metric | None:
     """Whiten by the within-class covariance, with oracle approximating shrinkage (OAS)."""
     counts = np.bincount(classes)
     sums = np.zeros((len(counts), points.shape[1]), points.dtype)
@@ -69,7 +69,7 @@ def _whitening(points: Array, classes: Array, sphericity: float) -> Metric | Non
     energy, axes = energy[kept], axes[:, kept]
     total, squares = energy.sum(), (energy**2).sum()
     spread = max(squares - total**2 / width, 1e-12 * squares)
-    shrinkage = float(np.clip((squares + total**2) / ((freedom + 1) * spread), 0.1, 1))
+    shrinkage = float(np.clip((squares + total**2) / ((freedom + 1) * spread), least, 1))
     stretch = 1 + (1 - shrinkage) / shrinkage * energy * width / total
     return Metric(axes.astype(points.dtype), (1 - stretch**-0.5).astype(points.dtype), sphericity)
 

@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
-from jgcviz.arrays import UNLABELED, Array, Sparse
+from jgcviz.arrays import UNLABELED, Array, Sparse, sample_rows
 from jgcviz.evidence import Evidence
 from jgcviz.graph.laplacian import symmetric, walk
+from jgcviz.solvers.default import constants
+from jgcviz.solvers.default.calibration import Judge
+from jgcviz.solvers.learned import Learned
+from jgcviz.solvers.members import typical_margin_of
 from jgcviz.solvers.scores import Calibration, Scores
 
 _EMPTY_WORDS: Final = re.compile(
@@ -18,9 +22,6 @@ _EMPTY_WORDS: Final = re.compile(
     r"class|cluster|group|label|category|topic|type|[a-z]"
 )
 _STEPS, _KEPT = 3, 0.15  # of smoothing on the graph, and what a sample keeps of its own fit
-_SHARPNESS: Final = np.linspace(0, 4, 41)  # log odds for one deviation of fit
-_USUAL, _SPREAD = 2.0, 0.7  # of the sharpness, before labels test it
-_HALVING = 4  # labels a class at which the names count half
 
 
 def says_something(name: str) -> bool:
@@ -32,6 +33,8 @@ def says_something(name: str) -> bool:
 class NamePrior:
     classes: Array
     fit: Array  # (nodes, classes), in deviations
+    worth: float = constants.NAMES_WORTH  # in labels a class
+    sharpness: float = constants.NAMES_SHARPNESS  # the log odds for one deviation
 
     @classmethod
     def of(cls, classes: Sequence[int], cosines: Sequence[Array], graph: Sparse) -> "NamePrior":
@@ -46,71 +49,91 @@ class NamePrior:
             fit = _KEPT * own + (1 - _KEPT) * (step @ fit)
         return cls(np.array(classes), np.asarray(fit / (fit.std() or 1), np.float32))
 
+    def tested(self, learned: Learned, evidence: Evidence) -> "NamePrior":
+        """With the worth and the sharpness that best predict the held-out labels."""
+        usual, fitted = NamePrior(self.classes, self.fit), learned.fitted
+        own = learned.scores(np.ones(len(self.fit), bool))
+        blend = usual.blend(own, evidence, self.classes.tolist())
+        if fitted is None or blend is None or len(own.classes) < 2:
+            return usual
+        folds, best = fitted.folds, (np.inf, usual)
+        fit, is_alone = self.fit[folds.nodes], ~folds.is_held_out
+        is_named = np.isin(own.classes, self.classes)[folds.targets.argmax(axis=1)]
+        for step in np.linspace(-3, 2, 6):
+            worth = constants.NAMES_WORTH * np.exp(constants.NAMES_WORTH_SPREAD * step)
+            tried = replace(blend, weight=_weight(evidence.labels, worth))
+            held_out = tried.mixed(fitted.held_out, fit)
+            held_out[is_alone] = replace(tried, weight=0).mixed(fitted.held_out[is_alone], fit[is_alone])
+            judge = Judge.of(folds, fitted.held_out, is_alone & is_named & bool(constants.SINGLES))
+            if cost := judge.best_loss(held_out) + step**2 / 2:
+                if cost < best[0]:
+                    best = cost, replace(self, worth=worth, sharpness=judge.sharpness(held_out))
+        return best[1]
+
     def blend(self, own: Scores, evidence: Evidence, living: Sequence[int]) -> "NameBlend | None":
         """How far the names count beside this evidence. None unless two classes have names."""
         kept = np.flatnonzero(np.isin(self.classes, living))
         if len(kept) < 2:
             return None
-        classes, labels = self.classes[kept], evidence.labels
-        place = {class_id: at for at, class_id in enumerate(classes.tolist())}
-        sharpness = _tested_sharpness(self.fit[:, kept], labels, place)
-        class_count = len(np.union1d(own.classes, classes))
-        weight = 1 / (1 + np.count_nonzero(labels != UNLABELED) / (_HALVING * class_count))
-        blend = NameBlend(classes, kept, sharpness, weight)
-        surveyed = np.arange(0, len(labels), max(1, len(labels) // 4000))
-        logs = blend.log_odds(own.of_rows(surveyed), self.fit[surveyed])
-        runner_up = np.partition(logs, -2, axis=1)[:, -2]
-        return replace(blend, margin=max(0.5, -float(np.median(runner_up))))
+        unmet = kept[~np.isin(self.classes[kept], own.classes)]
+        place = {class_id: at for at, class_id in enumerate(self.classes.tolist())}
+        columns = np.array([place.get(one, -1) for one in own.classes.tolist()], int)
+        labeled = np.flatnonzero(evidence.labels != UNLABELED)
+        labeled = labeled[sample_rows(len(labeled), constants.SURVEYED)]
+        expected = softmax(self.fit[labeled] * constants.NAMES_SHARPNESS, axis=1).sum(axis=0)
+        surveyed = sample_rows(len(self.fit), constants.SURVEYED)
+        values = own.values[surveyed]
+        free = values[evidence.labels[surveyed] == UNLABELED]
+        free = free if len(free) > 1 else values
+        blend = NameBlend(
+            classes=np.concatenate([own.classes, self.classes[unmet]]).astype(int),
+            columns=columns,
+            unmet=unmet,
+            handicap=np.log1p(expected[unmet]) / constants.NAMES_SHARPNESS,
+            centre=float(free.mean()) if free.size else 0.0,
+            deviation=float(free.var(axis=0).mean() ** 0.5 or 1) if free.size else 1.0,
+            weight=_weight(evidence.labels, self.worth),
+            sharpness=self.sharpness,
+        )
+        return replace(blend, margin=typical_margin_of(blend.mixed(values, self.fit[surveyed])))
 
 
 @dataclass(frozen=True)
 class NameBlend:
     """Mixes the names' fit into the labels' scores. It treats each sample by itself."""
 
-    classes: Array  # that have names
-    columns: Array  # of those, in `NamePrior.fit`
+    classes: Array  # those with labels, and then those with a name alone
+    columns: Array  # in `NamePrior.fit`, of the classes with labels; -1 if the name says nothing
+    unmet: Array  # the same, of the classes with a name alone
+    handicap: Array  # of those, for the labels that should have been theirs
+    centre: float  # of the labels' scores
+    deviation: float
+    weight: float  # of the labels
     sharpness: float
-    weight: float  # falls as labels are added
-    margin: float = 1.0  # the typical log odds of the best class against the runner-up
+    margin: float = 1.0  # the typical one of the mixed scores
 
     def scores(self, own: Scores, fit: Array, described: Array | bool = True) -> Scores:
         """Scaled as F is, so that doubt and the map mean the same with and without names."""
-        logs = self.log_odds(own, fit)
-        values = ((logs - logs.mean(axis=1, keepdims=True)) / self.margin).astype(np.float32)
-        classes = np.concatenate([own.classes, self.classes[self._is_unlabeled(own)]]).astype(int)
+        values = self.mixed(np.where(own.reached[:, None], own.values, self.centre), fit)
         reached = np.ones(len(fit), bool) & described
-        return Scores(values, classes, reached, 1.0, 1.0, 0.0, Calibration(self.margin, 1.0))
+        calibration = Calibration(self.sharpness * self.margin, 1.0)
+        return Scores(values / self.margin, self.classes, reached, 1.0, 1.0, 0.0, calibration)
 
-    def log_odds(self, own: Scores, fit: Array) -> Array:
-        """Against the best class: of the classes of ``own``, and then of those with no label."""
-        logits = fit[:, self.columns] * np.float32(self.sharpness)
-        is_named, is_unlabeled = np.isin(own.classes, self.classes), self._is_unlabeled(own)
-        labeled = np.zeros((len(fit), 0), np.float32)
-        if len(own.classes):
-            labeled = own.shares().astype(np.float32)
-            labeled[~own.reached] = 1 / len(own.classes)
-        if is_named.any():  # a class with no telling name keeps its share
-            place = {class_id: at for at, class_id in enumerate(self.classes.tolist())}
-            named = logits[:, [place[one] for one in own.classes[is_named].tolist()]]
-            mixed = softmax(np.log(labeled[:, is_named] + 1e-30) + self.weight * named, axis=1)
-            labeled[:, is_named] = mixed * labeled[:, is_named].sum(axis=1, keepdims=True)
-        unnamed_share = float((~is_named).sum() / (len(own.classes) + is_unlabeled.sum()))
-        by_name = softmax(logits, axis=1) * (1 - unnamed_share)
-        # A sum of shares, since one minus the other classes' sum can round to below zero.
-        labeled *= by_name[:, ~is_unlabeled].sum(axis=1, keepdims=True) + unnamed_share
-        # A class that nobody has met yet is ever less likely to be large.
-        unlabeled = by_name[:, is_unlabeled] * self.weight**2
-        logs = np.log(np.hstack([labeled, unlabeled]) + 1e-12)
-        return np.asarray(np.maximum(logs - logs.max(axis=1, keepdims=True), -12))
-
-    def _is_unlabeled(self, own: Scores) -> Array:
-        return np.asarray(~np.isin(self.classes, own.classes))
+    def mixed(self, own: Array, fit: Array) -> Array:
+        """In deviations. ``own`` are the labels' scores."""
+        is_named = self.columns >= 0
+        by_name = fit[:, self.columns] * is_named
+        met, unmet = by_name, fit[:, self.unmet] - self.handicap
+        if len(self.columns) > 1:
+            weights = np.where(is_named, self.weight, 1)
+            met = by_name + weights * ((own - self.centre) / self.deviation - by_name)
+            # Labels tell their own classes apart, and little about a class that has none.
+            blind = 1 - (len(self.columns) / len(self.classes)) ** constants.KAPPA
+            unmet += blind * (met.max(axis=1) - by_name.max(axis=1))[:, None]
+        return np.hstack([met, unmet], dtype=np.float32)
 
 
-def _tested_sharpness(fit: Array, given: Array, place: dict[int, int]) -> float:
-    """No label has shaped the names' fit, so every label is a fair test of it."""
-    nodes = np.flatnonzero(np.isin(given, list(place)))[:300]
-    answers = np.array([place[one] for one in given[nodes].tolist()], int)
-    logs = log_softmax(_SHARPNESS[:, None, None] * fit[nodes], axis=2)
-    likelihood = logs[:, np.arange(len(nodes)), answers].sum(axis=1)
-    return float(_SHARPNESS[np.argmax(likelihood - ((_SHARPNESS - _USUAL) / _SPREAD) ** 2 / 2)])
+def _weight(labels: Array, worth: float) -> float:
+    counts = np.unique(labels[labels != UNLABELED], return_counts=True)[1]
+    per_class = float(np.quantile(counts, 0.5, method="lower")) if len(counts) else 0.0
+    return per_class / (per_class + worth)

@@ -10,7 +10,7 @@ from jgcviz.graph.neighbours import Searcher
 from jgcviz.solvers.default.fitted import FittedModel
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
-from jgcviz.solvers.members import gains_of, weighted_sum
+from jgcviz.solvers.members import weighted_sum
 from jgcviz.solvers.metric import Metric
 from jgcviz.solvers.scores import Scores
 
@@ -39,7 +39,7 @@ class Extension:
     metric: Metric | None
     graph: Scores  # the part of the nodes' scores that unseen samples take from their neighbours
     fitted: FittedModel | None
-    gains: dict[str, float]
+    gains: dict[str, Array]
     smoothed_points: Array | None
 
     @classmethod
@@ -54,7 +54,7 @@ class Extension:
         if fitted is None:
             return cls(attacher, metric, scores, None, {}, None)
         names = [member.name for member in learned.members]
-        gains = dict(zip(names, gains_of(learned.members), strict=True))
+        gains = dict(zip(names, learned.blend.gains, strict=True))
         on_nodes = [member for member in learned.members if member.name not in fitted.predictors]
         own = weighted_sum(
             [gains[one.name] for one in on_nodes], [one.soft_labels for one in on_nodes]
@@ -80,7 +80,7 @@ class Extension:
         if self.fitted is None:
             return spread
         direct = self.fitted.scores(points, columns, np.asarray(weights @ self.smoothed_points))
-        gains = [1.0, *(self.gains[name] for name in direct)]
+        gains: list[float | Array] = [1.0, *(self.gains[name] for name in direct)]
         values = weighted_sum(gains, [spread.values, *direct.values()])
         return spread.for_others(values, spread.reached, spread.support)
 

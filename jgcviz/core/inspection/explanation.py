@@ -11,7 +11,6 @@ from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.search.traits import traits_of_sample
 from jgcviz.core.visibility import Visible
 from jgcviz.graph.laplacian import symmetric
-from jgcviz.solvers.members import gains_of
 
 _MOST_EDGES = 40
 _MOST_LABELS = 5
@@ -94,7 +93,7 @@ def label_influence(snapshot: Snapshot, node: int) -> Array:
     one solve gives every label's part. Trees have no such parts.
     """
     parts, members = np.zeros(len(snapshot.given)), snapshot.fit.learned.members
-    for member, gain in zip(members, gains_of(members), strict=True):
+    for member, gain in zip(members, snapshot.fit.learned.blend.gains, strict=True):
         if member.system and snapshot.own.reached[node]:
             asked = np.zeros_like(parts) - (0 if member.centring is None else member.centring)
             asked[node] += 1

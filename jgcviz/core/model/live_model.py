@@ -160,6 +160,8 @@ class LiveModel:
             elif final and named:  # the quick start does not wait for an encoder to load
                 progress("Reading the classes' names", 0)
                 fit = fit.with_names(named, inputs.dataset, self.meaning)
+            if fit.names:
+                fit = replace(fit, names=fit.names.tested(learned, evidence))
             self._hand_over(fit, progress)
 
         if last and last.choice == choice:

@@ -1,49 +1,64 @@
-"""Temperature scaling, fitted on held-out labels. The sharpness is the inverse temperature.
+"""Judge scores by the labels that were held out, and turn them into probabilities.
 
 The queue asks about hard cases, so accuracy on held-out labels is far below that on all samples.
 But those labels also have small margins, and the odds at a given margin hold for all samples.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import optimize
-from scipy.special import log_softmax
+from scipy.special import softmax
 
 from jgcviz.arrays import Array
+from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.folds import Folds
-from jgcviz.solvers.members import margins_of
 
 LOG_SHARPNESS_BOUNDS = (-3, 4)
-_PRIOR_MEAN, _PRIOR_STD = 1.0, 1.0  # of the logarithm of the sharpness
-# The queue puts later labels of both classes around a hard sample, which makes it harder still to
-# predict when held out. To correct for that, the sharpness rises if held-out margins are small.
-_BY_HARDNESS, _MARGINS = 0.15, (0.3, 1.0)
-_SIZE_PENALTY, _MOST_SIZE_PENALTY = 0.8, 0.3
 
 
-def sharpness_of(held_out: Array, folds: Folds) -> float:
-    """The log odds against the runner-up at a typical margin."""
-    fit = optimize.minimize_scalar(
-        lambda log: held_out_loss(log, held_out, folds),
-        bounds=LOG_SHARPNESS_BOUNDS,
-        method="bounded",
-    )
-    margins = margins_of(held_out[folds.is_held_out])
-    hardness = 1 / np.clip(np.median(margins), *_MARGINS) if len(margins) else 1.0
-    return float(np.exp(fit.x) * hardness**_BY_HARDNESS)
+@dataclass(frozen=True)
+class Judge:
+    """The labels that can test a model, and how much each counts."""
 
+    rows: Array  # among the labels
+    answers: Array  # their columns
+    weights: Array
 
-def held_out_loss(log_sharpness: float, held_out: Array, folds: Folds) -> float:
-    """The log loss of the held-out labels, plus the negative log prior."""
-    prior = ((log_sharpness - _PRIOR_MEAN) / _PRIOR_STD) ** 2 / 2
-    if not folds.is_held_out.any():
-        return prior
-    logs = log_softmax(np.exp(log_sharpness) * held_out[folds.is_held_out], axis=1)
-    return prior - float(logs[folds.targets[folds.is_held_out]].sum())
+    @classmethod
+    def of(cls, folds: Folds, held_out: Array, also: Array | bool = False) -> "Judge":
+        """Labels that crowd into one predicted class count as few, or they alone would decide."""
+        rows = np.flatnonzero(folds.is_held_out | also)
+        if len(rows) == 0:
+            return cls(rows, rows, np.zeros(0))
+        predicted = held_out[rows].argmax(axis=1)
+        counts = np.bincount(predicted)
+        usual = np.quantile(counts[counts > 0], 0.5, method="lower")
+        weights = np.minimum(1, constants.CROWD * usual / counts[predicted])
+        return cls(rows, folds.targets[rows].argmax(axis=1), weights)
 
+    def loss(self, logits: Array) -> tuple[float, Array]:
+        """The log loss of the `rows`, if a few are slips, and its gradient."""
+        probabilities, own = softmax(logits, axis=1), (np.arange(len(logits)), self.answers)
+        meant = (1 - constants.SLIPS) * probabilities[own]
+        likelihood = meant + constants.SLIPS / logits.shape[1]
+        probabilities[own] -= 1
+        gradient = probabilities * (self.weights * meant / likelihood)[:, None]
+        return -float(self.weights @ np.log(likelihood)), gradient
 
-def size_penalty_at(sharpness: float) -> float:
-    """What is subtracted from the score of a class that gets every prediction, in typical margins.
+    def best_loss(self, held_out: Array) -> float:
+        return float(self._fit(held_out).fun)
 
-    It grows as the classes overlap, because a large class then takes more of a small one's samples.
-    """
-    return min(_MOST_SIZE_PENALTY, _SIZE_PENALTY / sharpness**2)
+    def sharpness(self, held_out: Array) -> float:
+        """The log odds between two classes whose scores differ by one."""
+        return float(np.exp(self._fit(held_out).x))
+
+    def _fit(self, held_out: Array) -> optimize.OptimizeResult:
+        scores = held_out[self.rows].astype(np.float64)
+
+        def cost(log_sharpness: float) -> float:
+            surprise = (log_sharpness - constants.LOG_SHARPNESS) / constants.SHARPNESS_SPREAD
+            return self.loss(np.exp(log_sharpness) * scores)[0] + surprise**2 / 2
+
+        options = {"xatol": 0.01}
+        return optimize.minimize_scalar(cost, bounds=LOG_SHARPNESS_BOUNDS, options=options)

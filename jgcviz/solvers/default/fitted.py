@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from jgcviz.arrays import Array
-from jgcviz.solvers.default.calibration import size_penalty_at
 from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.default.inputs import Inputs, Predictor
 from jgcviz.solvers.default.relevance import Relevance
+from jgcviz.solvers.default.survey import Survey
 from jgcviz.solvers.default.trees import Forest
 
 
@@ -17,11 +17,9 @@ class FittedModel:
     forest: Forest | None
     folds: Folds
     held_out: Array  # the blended scores of each label in `folds`, from the other labels
-    sharpness: float  # see `sharpness_of`
-
-    @property
-    def size_penalty(self) -> float:
-        return size_penalty_at(self.sharpness)
+    sharpness: float  # the log odds against the runner-up at a typical margin
+    survey: Survey
+    sizes: Array  # each class's share of the samples
 
     def scores(self, points: Array, columns: Array, smoothed_points: Array) -> dict[str, Array]:
         """The soft labels of unseen samples, from each member that has a predictor."""

@@ -39,7 +39,9 @@ class Folds:
 
     @property
     def labels_per_class(self) -> float:
-        return len(self.nodes) / max(1, self.targets.shape[1])
+        """The median, which many labels of one class do not move."""
+        counts = self.targets.sum(axis=0)
+        return float(np.quantile(counts, 0.5, method="lower")) if len(counts) else 0.0
 
     def held(self) -> list[Array]:
         """For each fold that is not empty, the positions of its labels."""

@@ -136,12 +136,18 @@ class KernelInverse:
             system.kernel, system.inputs[self._nodes], self.coefficients(folds.targets)
         )
 
-    def held_out(self, folds: Folds) -> Array:
-        """Each label's scores without its fold: ``Y_h - (P_hh)^-1 (P Y)_h``."""
-        scores, solved = folds.targets.astype(np.float64), self._precision @ folds.targets
+    def cross_validated(self, folds: Folds, nodes: Array) -> tuple[Array, list[Array]]:
+        """Each label's scores without its fold, and the scores of ``nodes`` without each fold.
+
+        Leaving labels out is the same as giving them the targets ``Y_h - (P_hh)^-1 (P Y)_h``.
+        """
+        held_out, solved = folds.targets.astype(np.float64), self._precision @ folds.targets
+        by_fold, rows = [], self._rows[:, nodes].T
         for held in folds.held():
-            scores[held] -= np.linalg.solve(self._precision[np.ix_(held, held)], solved[held])
-        return scores
+            errors = np.linalg.solve(self._precision[np.ix_(held, held)], solved[held])
+            held_out[held] -= errors
+            by_fold.append(rows @ (solved - self._precision[:, held] @ errors).astype(np.float32))
+        return held_out, by_fold
 
     @cached_property
     def _rows(self) -> Array:

@@ -1,21 +1,19 @@
 """The members of the ensemble. A new one implements `Learner` and is listed in `LEARNERS`."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Final, Protocol
 
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.solvers.default.folds import Folds
+from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.inputs import Predictor
 from jgcviz.solvers.default.kernel import KernelInputs, KernelSystem
 from jgcviz.solvers.default.training import Training
-from jgcviz.solvers.members import GRAPH_NAME, GRAPH_TITLE, Member
-from jgcviz.solvers.system import LOOSE, Solvable, System, classes_of, one_hot
+from jgcviz.solvers.members import GRAPH_NAME, GRAPH_TITLE
+from jgcviz.solvers.system import LOOSE, Solvable, classes_of, one_hot
 
-_FEW_LABELS, _ENOUGH_LABELS = 4, 10  # per class
-_GRAPH_WITH_FEW, _GRAPH_WITH_ENOUGH, _GRAPH_ON_TABLES = 0.9, 0.45, 0.05
-_TREES_ON_TABLES, _TREES_BESIDE = 0.5, 0.05  # of the share that the graph leaves
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,10 @@ class MemberFit:
     held_out: Array  # the scores of each of ``folds.nodes``, learned without its fold
     predictor: Predictor | None = None  # if None, unseen samples take their neighbours' scores
     system: Solvable | None = None  # see `Member`
-    centring: Array | None = None  # see `Centring`
+    centring: Array | None = None  # has no effect, as every member's scores are standardised
+    # The surveyed nodes' soft labels without each of ``folds.held()``. If there are none,
+    # ``held_out`` is taken to be on the scale of ``soft_labels``.
+    by_fold: Sequence[Array] = ()
 
 
 class Learner(Protocol):
@@ -46,10 +47,15 @@ class GraphLearner:
     name, title = GRAPH_NAME, GRAPH_TITLE
 
     def fit(self, training: Training) -> MemberFit:
-        system = training.alternation.system
-        member = training.alternation.member(centred=training.method.centre)
-        held_out = held_out_on_graph(member, system, training.labels, training.folds)
-        return MemberFit(member.soft_labels, held_out, system=system, centring=member.centring)
+        system, labels, folds = training.alternation.system, training.labels, training.folds
+        held_out, by_fold, classes = np.zeros(folds.targets.shape), [], classes_of(labels)
+        for held in folds.held() if len(classes) > 1 else ():
+            rest = labels.copy()
+            rest[folds.nodes[held]] = UNLABELED
+            without = system.inverse(rest).soft_labels(one_hot(rest, classes), None, LOOSE)
+            held_out[held] = without[folds.nodes[held]]
+            by_fold.append(without[training.survey.nodes])
+        return MemberFit(training.alternation.soft_labels, held_out, None, system, by_fold=by_fold)
 
     def prior(self, training: Training) -> float:
         return _graph_prior(training)
@@ -61,7 +67,12 @@ class TreeLearner:
     def fit(self, training: Training) -> MemberFit | None:
         if (forest := training.forest) is None:
             return None
-        return MemberFit(forest.scores(training.inputs), forest.held_out, forest)
+        folds, by_fold = training.folds, forest.by_fold(training.inputs.columns)
+        held_out = np.zeros(folds.targets.shape)
+        for held, without in zip(folds.held(), by_fold, strict=False):
+            held_out[held] = without[folds.nodes[held]]
+        surveyed = [without[training.survey.nodes] for without in by_fold[: len(folds.held())]]
+        return MemberFit(np.mean(by_fold, axis=0), held_out, forest, by_fold=surveyed)
 
     def prior(self, training: Training) -> float:
         return (1 - _graph_prior(training)) * _tree_fraction(training)
@@ -77,7 +88,8 @@ class KernelLearner:
         system = KernelSystem(training.relevance.kernel, KernelInputs.of(training.inputs))
         inverse = system.inverse(system.training_subset(labels))
         soft_labels = inverse.soft_labels(one_hot(labels, classes_of(labels)))
-        return MemberFit(soft_labels, inverse.held_out(folds), inverse.fit(folds), system)
+        held_out, by_fold = inverse.cross_validated(folds, training.survey.nodes)
+        return MemberFit(soft_labels, held_out, inverse.fit(folds), system, by_fold=by_fold)
 
     def prior(self, training: Training) -> float:
         return (1 - _graph_prior(training)) * (1 - _tree_fraction(training))
@@ -90,23 +102,12 @@ LEARNERS: Final[list[Learner]] = [
 ]
 
 
-def held_out_on_graph(member: Member, system: System, labels: Array, folds: Folds) -> Array:
-    """Each label's scores without its fold. That takes fewer solves than leave-one-out."""
-    scores, classes = np.zeros(folds.targets.shape), classes_of(labels)
-    for held in folds.held() if len(classes) > 1 else ():
-        rest = labels.copy()
-        rest[folds.nodes[held]] = UNLABELED
-        soft_labels = system.inverse(rest).soft_labels(one_hot(rest, classes), None, LOOSE)
-        scores[held] = replace(member, soft_labels=soft_labels).scores[folds.nodes[held]]
-    return scores
-
-
 def _graph_prior(training: Training) -> float:
     """The graph leads while labels are few, because it learns most from the unlabeled samples."""
     tabular, per_class = training.relevance.tabular, training.folds.labels_per_class
-    later = (1 - tabular) * _GRAPH_WITH_ENOUGH + tabular * _GRAPH_ON_TABLES
-    return float(np.interp(per_class, [_FEW_LABELS, _ENOUGH_LABELS], [_GRAPH_WITH_FEW, later]))
+    later = (1 - tabular) * constants.GRAPH_WITH_ENOUGH + tabular * constants.GRAPH_ON_TABLES
+    return float(np.interp(per_class, [constants.FEW_LABELS, constants.ENOUGH_LABELS], [constants.GRAPH_WITH_FEW, later]))
 
 
 def _tree_fraction(training: Training) -> float:
-    return max(training.relevance.tabular * _TREES_ON_TABLES, _TREES_BESIDE)
+    return max(training.relevance.tabular * constants.TREES_ON_TABLES, constants.TREES_BESIDE)

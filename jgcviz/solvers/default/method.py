@@ -7,7 +7,7 @@ from jgcviz.evidence import Evidence
 from jgcviz.features.preparation import Recipe
 from jgcviz.progress import Progress, silent, within
 from jgcviz.solvers.alternation import JgcMfme
-from jgcviz.solvers.default.calibration import sharpness_of
+from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.ensemble import Ensemble
 from jgcviz.solvers.default.fitted import FittedModel
 from jgcviz.solvers.default.learners import LEARNERS
@@ -32,6 +32,7 @@ class Default(JgcMfme):
     learn_metric: bool = switch(True, "Learn distances from labels")
     kernel: bool = switch(True, "Use likeness to labels")
     trees: bool = switch(True, "Grow trees on tables")
+    self_training: bool = switch(True, "Learn from its own predictions")
 
     @one_blas_thread()
     def learn(self, geometry: Geometry, evidence: Evidence, progress: Progress = silent) -> Learned:
@@ -40,9 +41,16 @@ class Default(JgcMfme):
 
         # S gets a layer from the weighted features, and then follows the ensemble's scores.
         progress("Learning the graph", 2 / 3)
-        training.alternation.metric_round(training.metric, training.inputs.features)
-        training.alternation.label_rounds(ensemble.scores_with)
-        graph = training.alternation.result()
+        metric = training.metric
+        if constants.METRIC and self.learn_metric and training.alternation.rounds_left:
+            from jgcviz.solvers.metric import _whitening
+            nodes = training.survey.nodes
+            guess = ensemble.scores_with(ensemble.members[0], training.survey)[nodes].argmax(axis=1)
+            metric = _whitening(training.inputs.features[nodes], guess, geometry.preparation.sphericity, constants.SHRINKAGE)
+            metric = metric and replace(metric, share=constants.METRIC)
+        training.alternation.metric_round(metric, training.inputs.features)
+        training.alternation.label_rounds(lambda graph: ensemble.scores_with(graph, training.survey))
+        graph = training.alternation.result(centred=False)
 
         progress("Calibrating", 0.9)
         fitted = FittedModel(
@@ -51,6 +59,8 @@ class Default(JgcMfme):
             forest=training.forest,
             folds=training.folds,
             held_out=ensemble.held_out,
-            sharpness=sharpness_of(ensemble.held_out, training.folds),
+            sharpness=ensemble.sharpness,
+            survey=training.survey,
+            sizes=ensemble.sizes,
         )
         return replace(graph, members=ensemble.with_graph(graph.members[0]), fitted=fitted)

@@ -5,42 +5,35 @@ from scipy import optimize
 from scipy.special import softmax
 
 from jgcviz.arrays import Array
-from jgcviz.solvers.default.calibration import LOG_SHARPNESS_BOUNDS, held_out_loss
-from jgcviz.solvers.default.folds import Folds
-from jgcviz.solvers.metric import Metric, clear_lead
-
-_SPREAD = 0.6  # of the prior on the shares' logarithms
-_GRAPH_BY_METRIC = 0.98
+from jgcviz.solvers.default import constants
+from jgcviz.solvers.default.calibration import Judge
 
 
-def fit_shares(prior: Array, held_out: Array, folds: Folds) -> Array:
-    """The maximum a posteriori shares, given each member's scores for the held-out labels."""
+def fit_shares(prior: Array, held_out: Array, judge: Judge) -> list[float]:
+    """The maximum a posteriori shares, given each member's z-scores for the held-out labels.
 
-    def shares(steps: Array) -> Array:
-        return np.asarray(softmax(np.log(prior) + _SPREAD * steps))
-
-    def cost(unknowns: Array) -> float:
-        log_sharpness, steps = unknowns[0], unknowns[1:]
-        blend = np.tensordot(shares(steps), held_out, 1)
-        return held_out_loss(log_sharpness, blend, folds) + float(steps @ steps) / 2
-
-    start = np.append(1.0, np.zeros_like(prior))
-    bounds = [LOG_SHARPNESS_BOUNDS] + [(-10, 10)] * len(prior)
-    return shares(optimize.minimize(cost, start, method="L-BFGS-B", bounds=bounds, tol=1e-5).x[1:])
-
-
-def with_metric(shares: Array, metric: Metric, held_out: Array, folds: Folds) -> Array:
-    """Move weight to the graph if nearest neighbours in the learned metric beat the ensemble.
-
-    The graph was cross-validated without that metric, so its share would be too low.
+    Each class gets a free offset, because the sizes of the classes are not known yet.
     """
-    if len(shares) == 1:
-        return shares
-    _, own, other = np.intersect1d(folds.nodes, metric.nodes, return_indices=True)
-    is_right = folds.targets[own, held_out[own].argmax(axis=1)]
-    held = folds.is_held_out[own]
-    lead = clear_lead(metric.is_right[other][held], is_right[held])
-    graph_alone = np.append(
-        _GRAPH_BY_METRIC, (1 - _GRAPH_BY_METRIC) * shares[1:] / shares[1:].sum()
-    )
-    return np.asarray((1 - lead) * shares + lead * graph_alone)
+    scores, count = held_out[:, judge.rows].astype(np.float64), len(prior)
+
+    def shares_at(steps: Array) -> Array:
+        return np.asarray(softmax(np.log(prior) + constants.SHARE_SPREAD * steps[1 : count + 1]))
+
+    def cost(steps: Array) -> tuple[float, Array]:
+        """Each unknown is in deviations of its prior: the sharpness, the shares, the offsets."""
+        sharpness = np.exp(constants.LOG_SHARPNESS + constants.SHARPNESS_SPREAD * steps[0])
+        shares = shares_at(steps)
+        blend = np.tensordot(shares, scores, 1) + constants.OFFSET_SPREAD * steps[count + 1 :]
+        loss, by_logit = judge.loss(sharpness * blend)
+        by_share = np.tensordot(scores, by_logit, 2)
+        slopes = (
+            [constants.SHARPNESS_SPREAD * (by_logit * blend).sum()],
+            constants.SHARE_SPREAD * shares * (by_share - shares @ by_share),
+            constants.OFFSET_SPREAD * by_logit.sum(axis=0),
+        )
+        return loss + steps @ steps / 2, sharpness * np.concatenate(slopes) + steps
+
+    start = np.zeros(1 + count + scores.shape[2])
+    bounds = [(-10, 10)] * len(start)
+    fit = optimize.minimize(cost, start, jac=True, bounds=bounds, tol=1e-5)
+    return [*map(float, shares_at(fit.x))]

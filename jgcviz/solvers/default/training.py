@@ -11,6 +11,7 @@ from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.default.inputs import Inputs
 from jgcviz.solvers.default.kernel import most_labels
 from jgcviz.solvers.default.relevance import Relevance
+from jgcviz.solvers.default.survey import Survey
 from jgcviz.solvers.default.trees import Forest
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.metric import Metric, learn_metric
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Training:
     method: "Default"
+    geometry: Geometry
     labels: Array  # of every node
+    survey: Survey
     folds: Folds  # the training subset, and its folds for cross-validation
     inputs: Inputs  # of every node
     alternation: Alternation
@@ -52,4 +55,5 @@ class Training:
             metric = learn_metric(features, labels, geometry.preparation.sphericity)
 
         inputs = Inputs(features, columns, geometry.smoothed_points)
-        return cls(method, labels, folds, inputs, alternation, forest, weights, metric)
+        survey = Survey.of(labels, geometry.reached(labels))
+        return cls(method, geometry, labels, survey, folds, inputs, alternation, forest, weights, metric)

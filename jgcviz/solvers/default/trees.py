@@ -19,7 +19,6 @@ _COLUMNS_A_SPLIT = 0.4
 class Forest:
     trees: tuple[Any, ...]
     importance: Array  # of each column; sums to 1
-    held_out: Array  # each label's scores from the trees that did not see it
 
     @classmethod
     def grow(cls, columns: Array, folds: Folds) -> "Forest":
@@ -29,20 +28,24 @@ class Forest:
 
         known, targets = columns[folds.nodes], folds.targets.astype(np.float64)
         balance = targets @ (1 / targets.sum(axis=0))
-        trees, held_out = [], np.zeros_like(targets)
+        trees = []
         importance = np.full(columns.shape[1], 1e-9)
         for number in range(_TREES):
             held = folds.fold == number % FOLDS
             # On one-hot targets the squared error is Gini's impurity.
             kind = DecisionTreeRegressor if number // FOLDS % 2 else ExtraTreeRegressor
             tree = kind(max_features=_COLUMNS_A_SPLIT, random_state=number)
-            trees.append(tree.fit(known, targets, balance * ~held))
+            trees.append(tree.fit(known, targets, balance * ~held, check_input=False))
             importance += tree.feature_importances_
-            held_out[held] += tree.predict(known, check_input=False)[held] * (FOLDS / _TREES)
-        return cls(tuple(trees), importance / importance.sum(), held_out)
+        return cls(tuple(trees), importance / importance.sum())
 
     def scores(self, inputs: Inputs) -> Array:
-        total = np.zeros((len(inputs.columns), self.held_out.shape[1]), np.float32)
-        for tree in self.trees:
-            total += tree.predict(inputs.columns, check_input=False)
-        return total / len(self.trees)
+        return np.asarray(np.mean(self.by_fold(inputs.columns), axis=0))
+
+    def by_fold(self, columns: Array) -> list[Array]:
+        """For each fold, the scores from the trees that did not see it."""
+        return [
+            sum(tree.predict(columns, check_input=False).astype(np.float32) for tree in trees)
+            / len(trees)
+            for trees in (self.trees[fold::FOLDS] for fold in range(FOLDS))
+        ]
