@@ -53,7 +53,7 @@ class Ensemble:
                 school = student.School(training.inputs.features[:, : geometry.points.shape[1]], training.survey.nodes, geometry.preparation.sphericity)
                 for _ in range(constants.ROUNDS):
                     fits[student.NAME, student.TITLE] = fit = _taught(school, trial, sizes, training)
-                    shares, trial, sizes = _weighed(priors, [*trials, _trial(fit, training)], judge, training)
+                    shares, trial, sizes = _weighed(priors, [*trials, _trial(fit, training)], judge, training, True)
             held_out = sized(trial.held_out, sizes) / typical_margin_of(sized(trial.whole, sizes))
             sharpness = judge.sharpness(held_out)
         members = tuple(
@@ -82,9 +82,11 @@ def _trial(fit: MemberFit, training: Training) -> Trial:
 
 
 def _weighed(
-    priors: list[float], trials: list[Trial], judge: Judge, training: Training
+    priors: list[float], trials: list[Trial], judge: Judge, training: Training, capped: bool = False
 ) -> tuple[list[float], Trial, Array]:
     shares = fit_shares(np.array(priors), np.array([one.held_out for one in trials]), judge)
+    if capped and constants.STUDENT_FIXED and shares[-1] > priors[-1]:
+        shares = priors
     trial = Trial.mixed(shares, trials, training.folds)
     if not training.method.centre:
         return shares, trial, training.folds.targets.mean(axis=0, dtype=np.float32)

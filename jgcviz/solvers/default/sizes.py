@@ -1,6 +1,7 @@
 """Estimate the classes' sizes from the samples, since the labels' counts do not show them."""
 
 import numpy as np
+from scipy import optimize
 from scipy.special import softmax
 
 from jgcviz.arrays import Array
@@ -39,7 +40,37 @@ def class_sizes(trial: Trial, judge: Judge) -> Array:
         margin = typical_margin_of(sized(z_scores, sizes))
         costs[at] += judge.best_loss(sized(trial.held_out, sizes) / margin)
     unevenness = softmax(-costs) @ _UNEVENNESS * constants.SIZE_POWER
-    return np.asarray(softmax(unevenness * np.log(settled)), np.float32)
+    return _refined(softmax(unevenness * np.log(settled)), trial, judge)
+
+
+def _refined(start: Array, trial: Trial, judge: Judge) -> Array:
+    """The maximum a posteriori sizes, given the held-out labels. Overlap shows only in those."""
+    z_scores = trial.held_out[judge.rows].astype(np.float64)
+    margin = typical_margin_of(sized(trial.whole, start))
+
+    def sizes_at(steps: Array) -> Array:
+        return np.asarray(softmax(np.log(start) + constants.SIZE_SPREAD * steps[1:]))
+
+    def cost(steps: Array) -> tuple[float, Array]:
+        sharpness = np.exp(constants.LOG_SHARPNESS + constants.SHARPNESS_SPREAD * steps[0]) / margin
+        sizes = sizes_at(steps)
+        deviation = indicator_deviation(sizes)
+        scores = sizes + deviation * z_scores
+        loss, by_logit = judge.loss(sharpness * scores)
+        by_size = (by_logit * (1 + z_scores * (0.5 - sizes) / (deviation + 1e-9))).sum(axis=0)
+        slopes = (
+            [constants.SHARPNESS_SPREAD * (by_logit * scores).sum()],
+            constants.SIZE_SPREAD * sizes * (by_size - sizes @ by_size),
+        )
+        return loss + steps @ steps / 2, sharpness * np.concatenate(slopes) + steps
+
+    steps = np.zeros(1 + len(start))
+    fit = optimize.minimize(cost, steps, jac=True, bounds=[(-5, 5)] * len(steps), tol=1e-5)
+    sizes = sizes_at(fit.x)
+    if constants.BALANCE:
+        sharp = np.exp(constants.LOG_SHARPNESS + fit.x[0]) / margin
+        sizes = softmax(np.log(sizes) * (1 - constants.BALANCE * min(1, 4 / sharp) ** 2))
+    return sizes.astype(np.float32)
 
 
 def _explained(z_scores: Array, sizes: Array) -> float:
