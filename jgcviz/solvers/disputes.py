@@ -3,14 +3,16 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import log_softmax
 
 from jgcviz.arrays import Array
 from jgcviz.graph.laplacian import laplacian, symmetric
+from jgcviz.solvers.default import constants
+from jgcviz.solvers.default.fitted import FittedModel
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.system import System, classes_of, one_hot
 
 _LEAST_STRENGTH = 0.25  # in typical margins; many correct labels from the queue are near-ties
-_LEAST_LOG_ODDS = 1.4  # four to one, where the odds are known
 _SOLVED_CELLS = 2_000_000  # bounds the suspects whose score is worked out exactly
 
 
@@ -19,6 +21,7 @@ class Dispute:
     node: int
     preferred: int  # the class that the node would get without its own label
     strength: float
+    carried: float = 0.0  # the share of the samples whose class rests on this label, if it is large
 
 
 def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
@@ -29,21 +32,34 @@ def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
     targets = one_hot(labels, classes)
     # With one or two labels, leaving one out leaves too little of the class to judge by.
     suspects = np.flatnonzero((targets * (targets.sum(axis=0) > 2)).any(axis=1))
-    least = _LEAST_STRENGTH
-    if fitted := learned.fitted:
-        least = max(least, _LEAST_LOG_ODDS / fitted.sharpness)
-        is_suspect = np.isin(fitted.folds.nodes, suspects)
-        suspects, scores = fitted.folds.nodes[is_suspect], fitted.held_out[is_suspect]
-    elif len(suspects):
-        suspects, scores = _left_out(learned, labels, suspects)
+    if learned.fitted:
+        return _cross_validated(learned.fitted, classes, suspects)
     if len(suspects) == 0:
         return []
+    suspects, scores = _left_out(learned, labels, suspects)
     strength = scores.max(axis=1) - scores[targets[suspects]]
     preferred = classes[scores.argmax(axis=1)]
     return [
         Dispute(int(suspects[at]), int(preferred[at]), float(strength[at]))
         for at in np.argsort(-strength, kind="stable")
-        if strength[at] > least
+        if strength[at] > _LEAST_STRENGTH
+    ]
+
+
+def _cross_validated(fitted: FittedModel, classes: Array, suspects: Array) -> list[Dispute]:
+    """The labels that are likelier a slip than meant, and the contradicted ones that carry much."""
+    nodes, scores = fitted.folds.nodes, fitted.held_out
+    own = np.arange(len(nodes)), fitted.folds.targets.argmax(axis=1)
+    surprise = -log_softmax(fitted.sharpness * scores, axis=1)[own]
+    is_unlikely = surprise > np.log((len(classes) - 1) / constants.DOUBTED)
+    strength = scores.max(axis=1) - scores[own]
+    carried = np.where((fitted.carried > constants.MUCH) & (strength > 0), fitted.carried, 0)
+    is_disputed = is_unlikely & np.isin(nodes, suspects) | (carried > 0)
+    preferred = classes[scores.argmax(axis=1)]
+    return [
+        Dispute(int(nodes[at]), int(preferred[at]), float(strength[at]), float(carried[at]))
+        for at in np.argsort(-surprise, kind="stable")
+        if is_disputed[at]
     ]
 
 

@@ -34,7 +34,7 @@ def learn_metric(points: Array, labels: Array, sphericity: float) -> Metric | No
     known = points[given]
     _, first, classes = np.unique(labels[given], return_index=True, return_inverse=True)
     classes = np.argsort(np.argsort(first))[classes]
-    metric = _whitening(known, classes, sphericity)
+    metric = whitening(known, classes, sphericity)
     if metric is None or len(first) < 2:
         return None
     plain, learned = _held_out(known, classes, sphericity)
@@ -48,7 +48,9 @@ def clear_lead(is_right: Array, rival_is_right: Array) -> float:
     return float(np.interp((wins - losses) / np.sqrt(max(1, wins + losses)), [1.5, 3.5], [0, 1]))
 
 
-def _whitening(points: Array, classes: Array, sphericity: float, least: float = 0.1) -> Metric | None:
+def whitening(
+    points: Array, classes: Array, sphericity: float, least_shrinkage: float = 0.1
+) -> Metric | None:
     """Whiten by the within-class covariance, with oracle approximating shrinkage (OAS)."""
     counts = np.bincount(classes)
     sums = np.zeros((len(counts), points.shape[1]), points.dtype)
@@ -69,7 +71,7 @@ def _whitening(points: Array, classes: Array, sphericity: float, least: float = 
     energy, axes = energy[kept], axes[:, kept]
     total, squares = energy.sum(), (energy**2).sum()
     spread = max(squares - total**2 / width, 1e-12 * squares)
-    shrinkage = float(np.clip((squares + total**2) / ((freedom + 1) * spread), least, 1))
+    shrinkage = float(np.clip((squares + total**2) / ((freedom + 1) * spread), least_shrinkage, 1))
     stretch = 1 + (1 - shrinkage) / shrinkage * energy * width / total
     return Metric(axes.astype(points.dtype), (1 - stretch**-0.5).astype(points.dtype), sphericity)
 
@@ -80,7 +82,7 @@ def _held_out(points: Array, classes: Array, sphericity: float) -> tuple[Array, 
     fold[np.argsort(classes, kind="stable")] = np.arange(len(points)) % _FOLDS
     plain, learned = np.zeros((2, len(points)), bool)
     for held in (fold == number for number in range(_FOLDS)):
-        metric = _whitening(points[~held], classes[~held], sphericity)
+        metric = whitening(points[~held], classes[~held], sphericity)
         if metric is not None:
             plain[held] = _nearest_is_right(points, classes, held)
             learned[held] = _nearest_is_right(metric.transform(points), classes, held)

@@ -21,7 +21,6 @@ _EMPTY_WORDS: Final = re.compile(
     r"(?i)misc(ellaneous)?|others?|rest|none|unknown|unsure|todo|yes|no|true|false|"
     r"class|cluster|group|label|category|topic|type|[a-z]"
 )
-_STEPS, _KEPT = 3, 0.15  # of smoothing on the graph, and what a sample keeps of its own fit
 
 
 def says_something(name: str) -> bool:
@@ -45,8 +44,8 @@ class NamePrior:
             centred -= centred.mean(axis=1, keepdims=True)
             own += centred / (centred.std() or 1)
         step, fit = walk(symmetric(graph)), own
-        for _ in range(_STEPS):
-            fit = _KEPT * own + (1 - _KEPT) * (step @ fit)
+        for _ in range(constants.NAMES_STEPS):
+            fit = constants.NAMES_KEPT * own + (1 - constants.NAMES_KEPT) * (step @ fit)
         return cls(np.array(classes), np.asarray(fit / (fit.std() or 1), np.float32))
 
     def tested(self, learned: Learned, evidence: Evidence) -> "NamePrior":
@@ -63,11 +62,12 @@ class NamePrior:
             worth = constants.NAMES_WORTH * np.exp(constants.NAMES_WORTH_SPREAD * step)
             tried = replace(blend, weight=_weight(evidence.labels, worth))
             held_out = tried.mixed(fitted.held_out, fit)
-            held_out[is_alone] = replace(tried, weight=0).mixed(fitted.held_out[is_alone], fit[is_alone])
-            judge = Judge.of(folds, fitted.held_out, is_alone & is_named & bool(constants.SINGLES))
-            if cost := judge.best_loss(held_out) + step**2 / 2:
-                if cost < best[0]:
-                    best = cost, replace(self, worth=worth, sharpness=judge.sharpness(held_out))
+            held_out[is_alone] = replace(tried, weight=0).mixed(
+                fitted.held_out[is_alone], fit[is_alone]
+            )
+            judge = Judge.of(folds, fitted.held_out, is_alone & is_named)
+            if (cost := judge.best_loss(held_out) + step**2 / 2) < best[0]:
+                best = cost, replace(self, worth=worth, sharpness=judge.sharpness(held_out))
         return best[1]
 
     def blend(self, own: Scores, evidence: Evidence, living: Sequence[int]) -> "NameBlend | None":

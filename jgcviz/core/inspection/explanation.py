@@ -90,14 +90,19 @@ def label_influence(snapshot: Snapshot, node: int) -> Array:
     """What each node's label adds to this node's score for that label's class.
 
     A member's scores are ``(e - w)' A^-1 U Y``, with ``w`` its centring weights. A is symmetric, so
-    one solve gives every label's part. Trees have no such parts.
+    one solve gives every label's part. The trees and the student have no such parts.
     """
-    parts, members = np.zeros(len(snapshot.given)), snapshot.fit.learned.members
-    for member, gain in zip(members, snapshot.fit.learned.blend.gains, strict=True):
+    parts, learned = np.zeros(len(snapshot.given)), snapshot.fit.learned
+    # A class that is newer than the fit has no gain of its own yet.
+    is_class = snapshot.given[:, None] == learned.classes
+    for member, gains in zip(learned.members, learned.blend.gains, strict=True):
         if member.system and snapshot.own.reached[node]:
             asked = np.zeros_like(parts) - (0 if member.centring is None else member.centring)
+            if learned.fitted and len(learned.classes) > 1:
+                asked[learned.fitted.survey.nodes] = -1 / len(learned.fitted.survey.nodes)
             asked[node] += 1
             inverse = member.system.inverse(member.system.training_subset(snapshot.given))
+            gain = np.where(is_class.any(axis=1), is_class @ gains, max(gains, default=1))
             parts += gain * inverse.influence(asked)
     return parts
 

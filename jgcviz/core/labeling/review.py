@@ -1,6 +1,7 @@
 """The human labels that deserve a second look, and why."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,12 @@ from jgcviz.store.ledger import Vote
 _PAUSE = 0.5  # seconds; somebody who is labeling quickly needs the processor more
 _LONGEST = 100
 
-Dispute = tuple[int, int, int]  # a row, its label, and the class that the others prefer
+
+class Dispute(NamedTuple):
+    row: int
+    label: int
+    preferred: int  # by the other labels
+    carried: float  # see `jgcviz.solvers.disputes.Dispute`
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,12 @@ class Reviewer:
 def disputes_of(snapshot: Snapshot) -> list[Dispute]:
     """The human labels that the other labels speak against, the clearest case first."""
     found = disputed_labels(snapshot.fit.learned, snapshot.given)
-    return [(int(snapshot.rows[d.node]), int(snapshot.given[d.node]), d.preferred) for d in found]
+    return [
+        Dispute(
+            int(snapshot.rows[one.node]), int(snapshot.given[one.node]), one.preferred, one.carried
+        )
+        for one in found
+    ]
 
 
 def doubts(book: LabelBook, visible: Visible, disputes: list[Dispute]) -> list[Doubt]:
@@ -70,10 +81,12 @@ def doubts(book: LabelBook, visible: Visible, disputes: list[Dispute]) -> list[D
     labels, classes = visible.labels, visible.labels.classes
     found = {doubt.row: doubt for doubt in _disagreements(book, visible)}
     suspects = _conflicts(visible.snapshot)
-    for row, label, preferred in disputes:
+    for row, label, preferred, carried in disputes:
         rival = classes.living.get(classes.resolve(preferred))
         if rival and rival.id != classes.resolve(label) and row < len(labels.of_row):
             why = f"the other labels suggest {rival.name}"
+            if carried:
+                why += f", and about {carried:.0%} of the samples follow this one"
             suspects.append(Doubt(row, classes.resolve(label), why))
     for doubt in suspects:
         entry = labels.entry_of(doubt.row)

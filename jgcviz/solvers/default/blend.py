@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from jgcviz.arrays import Array
 from jgcviz.solvers.default.sizes import indicator_deviation, sized
 from jgcviz.solvers.default.survey import Standardised, Survey

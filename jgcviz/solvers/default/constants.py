@@ -1,33 +1,60 @@
-"""Temporary."""
-import os
-FOLDS = 4
-SURVEYED = 3000
-FEW_LABELS, ENOUGH_LABELS = 4, 10
-GRAPH_WITH_FEW, GRAPH_WITH_ENOUGH, GRAPH_ON_TABLES = 0.9, 0.45, 0.05
-TREES_ON_TABLES, TREES_BESIDE = 0.5, 0.05
-STUDENT, STUDENT_ON_TABLES = 0.5, 0.2
-SHARE_SPREAD = 0.6
-OFFSET_SPREAD = 0.5
-SLIPS = 0.02
-LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0
-SIZE_STEPS = 5
-UNEVEN_COST, FIT_WORTH = 3.0, 30.0
-TEACHER_SHARPNESS = 8.0
-SHRINKAGE = 0.5
-CROWD = 2.0
-ROUNDS = 1
-METRIC = 0
-NORM = 1
-POST = 0
-SIZE_POWER = 1.0
-HOLD = 0.0
-NAMES_WORTH, NAMES_WORTH_SPREAD = 4.0, 1.0
-NAMES_SHARPNESS = 2.0
+"""The numbers that shape the default model's predictions, each with its reason.
+
+A "spread" is the deviation of a normal prior. Held-out labels move a value only as far as they
+outweigh it. The settings that a user can change are the fields of `Default`.
+"""
+
+# Cross-validation
+FOLDS = 4  # each costs a solve, and three quarters of the labels are much like all of them
+SURVEYED = 3000  # samples that stand for all; a class's share is then known to about a point
+SLIPS = 0.02  # of the labels, so that one wrong label cannot flatten every probability
+CROWD = 2.0  # a predicted class's labels count as at most this many times the median class's
+
+# The members' shares before cross-validation
+FEW_LABELS, ENOUGH_LABELS = 4, 10  # a class; the graph's share falls between these
+GRAPH_WITH_FEW = 0.9  # it learns most from the unlabeled samples
+GRAPH_WITH_ENOUGH, GRAPH_ON_TABLES = 0.45, 0.05  # idle columns spoil a table's neighbours
+TREES_ON_TABLES, TREES_BESIDE = 0.5, 0.05  # of what the graph leaves; the kernel has the rest
+STUDENT, STUDENT_ON_TABLES = 0.5, 0.2  # a table's classes are seldom linear
+SHARE_SPREAD = 0.6  # of their logarithms
+OFFSET_SPREAD = 0.5  # of a class's z-scores, while its size is not known
+
+# The classes' sizes
+SIZE_STEPS = 5  # from even sizes; many more let a large class swallow the small ones
+UNEVEN_COST = 3.0  # in nats, as few labels seldom prove that sizes differ
+FIT_WORTH = 30.0  # nats for explaining all the scores' variance, so that clear clusters count
+SIZE_SPREAD = 0.4  # of their logarithms, around what the samples suggest
+
+# Probabilities
+LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0  # e^1 in log odds at a typical margin: 94% sure
+
+# Self-training
+TEACHER_SHARPNESS = 8.0  # nearly hard labels, but a near-tie teaches both classes
+SHRINKAGE = 0.5  # of covariances towards a sphere, as the teacher's classes are partly wrong
+METRIC_SHARE = 0.6  # of S; the rest keeps the views' own neighbours
+
+# The classes' names
+NAMES_WORTH, NAMES_WORTH_SPREAD = 4.0, 1.0  # in labels a class, and of its logarithm
+NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any label
+NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
 KAPPA = 2.0
-SINGLES = 1
-STUDENT_FIXED = 0
-SIZE_SPREAD = 0.7
-BALANCE = 0.0
-NORM = 0
-METRIC = 0.6
-SIZE_SPREAD = 0.4
+
+# The kernel
+KERNEL_CONSTANT = 0.3  # lets a class have a level of its own
+KERNEL_NOISE = 0.1  # the ridge: labels are nearly, but not quite, to be trusted
+KERNEL_TERMS = (0.2, 0.4, 0.4)  # linear, RBF and smoothed RBF, before any label
+KERNEL_TERMS_ON_TABLES = (0.25, 0.65, 0.1)  # smoothing needs good neighbours
+VIEW_SPREAD, TERM_SPREAD = 1.0, 0.7  # of the logarithms of the views' and the terms' weights
+MOST_OUTPUTS = 4  # the columns of Y are correlated, so at most this many count as evidence
+
+# Tables
+LABELS_FOR_COLUMNS = (3, 10)  # a class; until then, labels cannot tell which columns matter
+AS_COLUMNS = (0.05, 0.8)  # of a table's weight, then; its principal components have the rest
+BY_IMPORTANCE = 0.7  # of the columns' weight follows the trees; the rest is even
+IMPORTANCE_FLOOR = 3  # mean importances / sqrt(labels) for every column, as few labels miss some
+TREES = 64  # 16 a fold; more are slower and no better
+COLUMNS_A_SPLIT = 0.4  # more than the usual square root, as many columns are idle
+
+# Review
+DOUBTED = 0.05  # a right label is disputed at most this often, if the probabilities are true
+MUCH = 0.02  # of the samples; a label that alone decides more is worth one more question

@@ -30,12 +30,15 @@ class AutoJGC(GraphClassifier):
         What each view is: "array", "table", "side", "encoded", "words" or "descriptor".
         It sets a view's weight before there are labels. None takes each as an "array".
     kernel, trees, learn_metric, feedback, hub_discount, weigh_views, centre
-        Turn off or tune one part. The last five are as in `JGCMFME`.
+        Turn off or tune one part. Without ``centre``, the labels' counts are taken for the
+        classes' sizes. The last five are otherwise as in `JGCMFME`.
+    self_training : bool
+        Add a linear model that learns from the other members' predictions.
 
     Attributes
     ----------
     shares_ : dict
-        How much "graph", "kernel" and "trees" count.
+        How much "graph", "kernel", "trees" and "student" count.
     view_weights_ : ndarray of shape (V,)
         How much each view counts. They sum to one.
     initial_affinity_ : sparse array of shape (n, n)
@@ -58,6 +61,7 @@ class AutoJGC(GraphClassifier):
         hub_discount: float = Default.hub_discount,
         weigh_views: bool = Default.weigh_views,
         centre: bool = Default.centre,
+        self_training: bool = Default.self_training,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.kinds = kinds
@@ -68,6 +72,7 @@ class AutoJGC(GraphClassifier):
         self.hub_discount = hub_discount
         self.weigh_views = weigh_views
         self.centre = centre
+        self.self_training = self_training
 
     def _geometry_of(self, views: list[Matrix]) -> Geometry:
         kinds = ["array"] * len(views) if self.kinds is None else list(self.kinds)

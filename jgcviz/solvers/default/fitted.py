@@ -20,10 +20,10 @@ class FittedModel:
     sharpness: float  # the log odds against the runner-up at a typical margin
     survey: Survey
     sizes: Array  # each class's share of the samples
+    carried: Array  # the share of the samples whose class rests on each label in `folds`
 
     def scores(self, points: Array, columns: Array, smoothed_points: Array) -> dict[str, Array]:
         """The soft labels of unseen samples, from each member that has a predictor."""
         features = self.relevance.feature_weights.features(points, columns)
         inputs = Inputs(features, columns, smoothed_points)
-        # The order of the sum affects rounding. This one gives the results of earlier releases.
-        return {name: one.scores(inputs) for name, one in reversed(self.predictors.items())}
+        return {name: one.scores(inputs) for name, one in self.predictors.items()}

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
+from jgcviz.solvers.default.constants import FOLDS
 from jgcviz.solvers.system import classes_of, one_hot
 
-FOLDS = 4
 NEVER_HELD = -1
 
 

@@ -7,11 +7,10 @@ import numpy as np
 from scipy import linalg
 
 from jgcviz.arrays import UNLABELED, Array
+from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.folds import Folds, stratified_subset
 from jgcviz.solvers.default.inputs import Inputs
 
-CONSTANT = 0.3
-NOISE = 0.1
 _BLOCK_CELLS = 2_000_000
 _KEPT_CELLS = 60_000_000  # of the kernel between the labels and all nodes
 _LEAST_LABELS, _MOST_LABELS = 600, 2000
@@ -54,7 +53,7 @@ class Kernel:
             part = some[start : start + step]
             inner = part.features @ others.features.T
             smoothed_inner = part.smoothed_points @ others.smoothed_points.T
-            block = CONSTANT + self.linear * inner
+            block = constants.KERNEL_CONSTANT + self.linear * inner
             terms = (inner, self.rbf), (smoothed_inner, self.smoothed_rbf)
             for (products, share), own, other in zip(
                 terms, part.half_norms, others.half_norms, strict=True
@@ -88,7 +87,7 @@ class KernelSystem:
 
     @property
     def label_weight(self) -> float:
-        return 1 / NOISE
+        return 1 / constants.KERNEL_NOISE
 
     @property
     def size(self) -> int:
@@ -156,7 +155,9 @@ class KernelInverse:
     @cached_property
     def _precision(self) -> Array:
         among = self._rows[:, self._nodes].astype(np.float64)
-        return np.asarray(linalg.inv((among + among.T) / 2 + NOISE * np.eye(len(among))))
+        return np.asarray(
+            linalg.inv((among + among.T) / 2 + constants.KERNEL_NOISE * np.eye(len(among)))
+        )
 
 
 def most_labels(size: int) -> int:

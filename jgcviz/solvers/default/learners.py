@@ -15,7 +15,6 @@ from jgcviz.solvers.members import GRAPH_NAME, GRAPH_TITLE
 from jgcviz.solvers.system import LOOSE, Solvable, classes_of, one_hot
 
 
-
 @dataclass(frozen=True)
 class MemberFit:
     """What a learner returns. The columns are those of ``Training.folds.targets``."""
@@ -106,7 +105,13 @@ def _graph_prior(training: Training) -> float:
     """The graph leads while labels are few, because it learns most from the unlabeled samples."""
     tabular, per_class = training.relevance.tabular, training.folds.labels_per_class
     later = (1 - tabular) * constants.GRAPH_WITH_ENOUGH + tabular * constants.GRAPH_ON_TABLES
-    return float(np.interp(per_class, [constants.FEW_LABELS, constants.ENOUGH_LABELS], [constants.GRAPH_WITH_FEW, later]))
+    return float(
+        np.interp(
+            per_class,
+            [constants.FEW_LABELS, constants.ENOUGH_LABELS],
+            [constants.GRAPH_WITH_FEW, later],
+        )
+    )
 
 
 def _tree_fraction(training: Training) -> float:

@@ -9,12 +9,12 @@ from jgcviz.progress import Progress, silent, within
 from jgcviz.solvers.alternation import JgcMfme
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.ensemble import Ensemble
-from jgcviz.solvers.default.fitted import FittedModel
 from jgcviz.solvers.default.learners import LEARNERS
 from jgcviz.solvers.default.training import Training
 from jgcviz.solvers.geometry import HUB_DISCOUNT, Geometry
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.method import count, recipe, switch, weight
+from jgcviz.solvers.metric import Metric, whitening
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +23,7 @@ class Default(JgcMfme):
 
     preprocess: Recipe = recipe("ensemble")  # noqa: RUF009
     weigh_views: bool = switch(True, "Weigh the views")
-    centre: bool = switch(True, "Even out the classes")
+    centre: bool = switch(True, "Estimate the classes' sizes")
     max_iter: int = count(3, "Rounds of graph learning", 0, 1000)
     # The scaled feedback is not in the objective, so that cannot say when to stop.
     tol: float = weight(0.0, "Least gain of a round")
@@ -39,28 +39,19 @@ class Default(JgcMfme):
         training = Training.of(self, geometry, evidence.labels, within(progress, 0, 3))
         ensemble = Ensemble.fit(LEARNERS, training, within(progress, 1, 3))
 
-        # S gets a layer from the weighted features, and then follows the ensemble's scores.
+        # S gets a layer from the predicted classes' metric, and then follows the scores.
         progress("Learning the graph", 2 / 3)
-        metric = training.metric
-        if constants.METRIC and self.learn_metric and training.alternation.rounds_left:
-            from jgcviz.solvers.metric import _whitening
-            nodes = training.survey.nodes
-            guess = ensemble.scores_with(ensemble.members[0], training.survey)[nodes].argmax(axis=1)
-            metric = _whitening(training.inputs.features[nodes], guess, geometry.preparation.sphericity, constants.SHRINKAGE)
-            metric = metric and replace(metric, share=constants.METRIC)
-        training.alternation.metric_round(metric, training.inputs.features)
-        training.alternation.label_rounds(lambda graph: ensemble.scores_with(graph, training.survey))
-        graph = training.alternation.result(centred=False)
+        alternation = training.alternation
+        if self.learn_metric and alternation.rounds_left:
+            alternation.metric_round(_metric(ensemble, training), training.inputs.features)
+        alternation.label_rounds(ensemble.scores_with)
+        graph = alternation.result(centred=False)
+        return replace(graph, members=ensemble.with_graph(graph.members[0]), fitted=ensemble.fitted)
 
-        progress("Calibrating", 0.9)
-        fitted = FittedModel(
-            relevance=training.relevance,
-            predictors=ensemble.predictors,
-            forest=training.forest,
-            folds=training.folds,
-            held_out=ensemble.held_out,
-            sharpness=ensemble.sharpness,
-            survey=training.survey,
-            sizes=ensemble.sizes,
-        )
-        return replace(graph, members=ensemble.with_graph(graph.members[0]), fitted=fitted)
+
+def _metric(ensemble: Ensemble, training: Training) -> Metric | None:
+    """From predictions, which unlike the labels show every way in which a class varies."""
+    nodes, sphericity = training.survey.nodes, training.geometry.preparation.sphericity
+    predicted = ensemble.scores_with(ensemble.members[0])[nodes].argmax(axis=1)
+    metric = whitening(training.inputs.features[nodes], predicted, sphericity, constants.SHRINKAGE)
+    return metric and replace(metric, share=constants.METRIC_SHARE)

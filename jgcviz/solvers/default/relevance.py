@@ -11,20 +11,12 @@ from scipy import linalg, optimize
 from scipy.special import softmax
 
 from jgcviz.arrays import Array
-from jgcviz.solvers.default import kernel as kernels
+from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.default.kernel import Kernel
 from jgcviz.solvers.geometry import Geometry
 
 MOST_LABELS = 400
-_TERMS = np.array([0.2, 0.4, 0.4])  # linear, RBF and smoothed RBF, before any label
-_TABLE_TERMS = np.array([0.25, 0.65, 0.1])
-# As the labels per class grow, a table's weight moves from its principal components to its columns.
-_LABELS_FOR_COLUMNS, _AS_COLUMNS = (3, 10), (0.05, 0.8)
-_BY_IMPORTANCE = 0.7  # the part of the columns' weight that follows the trees' importances
-_VIEW_SPREAD, _TERM_SPREAD = 1.0, 0.7  # of the prior on the logarithms
-_MOST_OUTPUTS = 4  # the columns of Y are correlated, so at most this many count in the likelihood
-_FLOOR = 3  # every column gets this many mean importances, divided by sqrt(number of labels)
 _MOST_STEPS = 12
 
 
@@ -56,7 +48,9 @@ def weigh(geometry: Geometry, folds: Folds, importance: Array | None, *, free: b
     blocks, prior, owners = _blocks(geometry, importance, folds)
     is_table = np.isin(owners, list(geometry.preparation.column_scales))
     tabular = float(prior[is_table].sum())
-    terms = (1 - tabular) * _TERMS + tabular * _TABLE_TERMS
+    terms = (1 - tabular) * np.array(constants.KERNEL_TERMS) + tabular * np.array(
+        constants.KERNEL_TERMS_ON_TABLES
+    )
     shares, centre = prior, geometry.moments[0]
     if free and folds.is_held_out.any() and folds.targets.shape[1] > 1:
         nodes = folds.nodes
@@ -89,16 +83,20 @@ def _blocks(
     is_column = np.arange(len(view_of)) >= len(of_points)
     weighed = is_column.astype(float)
     if importance is not None:
-        weighed[is_column] = importance + importance.mean() * _FLOOR / np.sqrt(len(folds.nodes))
-    column_share = float(np.interp(folds.labels_per_class, _LABELS_FOR_COLUMNS, _AS_COLUMNS))
+        weighed[is_column] = importance + importance.mean() * constants.IMPORTANCE_FLOOR / np.sqrt(
+            len(folds.nodes)
+        )
+    column_share = float(
+        np.interp(folds.labels_per_class, constants.LABELS_FOR_COLUMNS, constants.AS_COLUMNS)
+    )
     candidates = []
     for view, weight in enumerate(preparation.view_weights.tolist()):
         own = view_of == view
         as_columns = column_share * (own & is_column).any()
         candidates += [
             (own & ~is_column, weight * (1 - as_columns), view),
-            (own & is_column, weight * as_columns * (1 - _BY_IMPORTANCE), view),
-            (own * weighed, weight * as_columns * _BY_IMPORTANCE, view),
+            (own & is_column, weight * as_columns * (1 - constants.BY_IMPORTANCE), view),
+            (own * weighed, weight * as_columns * constants.BY_IMPORTANCE, view),
         ]
     kept = [
         (scale / max(scale @ variance, 1e-12), *rest) for scale, *rest in candidates if rest[0] > 0
@@ -111,7 +109,7 @@ def _maximise_likelihood(
     grams: Array, smoothed: Array, targets: Array, shares: Array, terms: Array
 ) -> tuple[Array, Array]:
     start = np.log(np.concatenate([shares, terms]))
-    spread = np.repeat([_VIEW_SPREAD, _TERM_SPREAD], [len(shares), len(terms)])
+    spread = np.repeat([constants.VIEW_SPREAD, constants.TERM_SPREAD], [len(shares), len(terms)])
 
     def cost(steps: Array) -> tuple[float, Array]:
         value, slope = log_loss(start + spread * steps, grams, smoothed, targets)
@@ -129,12 +127,19 @@ def log_loss(logits: Array, grams: Array, smoothed: Array, targets: Array) -> tu
     shares, terms = map(softmax, np.split(logits, [len(grams)]))
     inner = np.tensordot(shares, grams, 1)
     parts = np.array([inner, _gaussian(inner), smoothed])
-    covariance = np.tensordot(terms, parts, 1) + kernels.CONSTANT + kernels.NOISE * np.eye(count)
+    covariance = (
+        np.tensordot(terms, parts, 1)
+        + constants.KERNEL_CONSTANT
+        + constants.KERNEL_NOISE * np.eye(count)
+    )
     factor = linalg.cho_factor(covariance, check_finite=False)
     precision = linalg.cho_solve(factor, np.eye(count), check_finite=False)
     centred = targets - 1 / class_count
     solved = precision @ centred
-    residual, outputs = float((solved * centred).sum()), min(class_count - 1, _MOST_OUTPUTS)
+    residual, outputs = (
+        float((solved * centred).sum()),
+        min(class_count - 1, constants.MOST_OUTPUTS),
+    )
     value = outputs * (np.log(factor[0].diagonal()).sum() + count * np.log(residual) / 2)
     by_cell = outputs / 2 * (precision - count / residual * solved @ solved.T)
     by_rbf = terms[1] * by_cell * parts[1]

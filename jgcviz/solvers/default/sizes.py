@@ -39,7 +39,7 @@ def class_sizes(trial: Trial, judge: Judge) -> Array:
         sizes = softmax(unevenness * np.log(settled)).astype(np.float32)
         margin = typical_margin_of(sized(z_scores, sizes))
         costs[at] += judge.best_loss(sized(trial.held_out, sizes) / margin)
-    unevenness = softmax(-costs) @ _UNEVENNESS * constants.SIZE_POWER
+    unevenness = softmax(-costs) @ _UNEVENNESS
     return _refined(softmax(unevenness * np.log(settled)), trial, judge)
 
 
@@ -66,11 +66,7 @@ def _refined(start: Array, trial: Trial, judge: Judge) -> Array:
 
     steps = np.zeros(1 + len(start))
     fit = optimize.minimize(cost, steps, jac=True, bounds=[(-5, 5)] * len(steps), tol=1e-5)
-    sizes = sizes_at(fit.x)
-    if constants.BALANCE:
-        sharp = np.exp(constants.LOG_SHARPNESS + fit.x[0]) / margin
-        sizes = softmax(np.log(sizes) * (1 - constants.BALANCE * min(1, 4 / sharp) ** 2))
-    return sizes.astype(np.float32)
+    return sizes_at(fit.x).astype(np.float32)
 
 
 def _explained(z_scores: Array, sizes: Array) -> float:

@@ -11,6 +11,11 @@ from scipy.special import softmax
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.inputs import Inputs
+from jgcviz.solvers.default.learners import MemberFit
+from jgcviz.solvers.default.sizes import sized
+from jgcviz.solvers.default.training import Training
+from jgcviz.solvers.default.trial import Trial
+from jgcviz.solvers.members import typical_margin_of
 
 NAME, TITLE = "student", "likeness to whole classes"
 
@@ -18,55 +23,58 @@ NAME, TITLE = "student", "likeness to whole classes"
 @dataclass(frozen=True)
 class Student:
     centre: Array
-    whitening: Array
-    directions: Array  # one for each class, in the whitened space
-    extra: Array
-    sphericity: float
-    bias: Array
+    directions: Array  # one column for each class
 
     def scores(self, inputs: Inputs) -> Array:
-        return self.of_whitened((inputs.features[:, : len(self.centre)] - self.centre) @ self.whitening)
+        points = inputs.features[:, : len(self.centre)]
+        return np.asarray(points @ self.directions - self.centre @ self.directions)
 
-    def of_whitened(self, points: Array) -> Array:
-        scores = points @ self.directions
-        if constants.POST and self.sphericity < 0.99:
-            post = softmax((scores + self.bias) * constants.POST, axis=1)
-            return post
-        if constants.NORM:
-            lengths = (points**2).sum(axis=1) + ((points @ self.extra) ** 2).sum(axis=1)
-            scores /= np.maximum(lengths, 1e-12)[:, None] ** (self.sphericity / 2)
-        return np.asarray(scores)
+
+def prior(training: Training) -> float:
+    shares = [constants.STUDENT, constants.STUDENT_ON_TABLES]
+    return float(np.interp(training.relevance.tabular, [0, 1], shares))
 
 
 class School:
-    """What the students of all folds share: the points, whitened by their shrunk covariance."""
+    """What the students of all folds share: the surveyed points and their shrunk covariance."""
 
-    def __init__(self, points: Array, surveyed: Array, sphericity: float) -> None:
-        self._centre, self._sphericity = points[surveyed].mean(axis=0), sphericity
-        centred = points[surveyed] - self._centre
-        variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
-        ridge = variances.mean() * constants.SHRINKAGE / (1 - constants.SHRINKAGE) + 1e-20
-        self._whitening = axes / np.sqrt(variances.clip(0) + ridge)
-        self.points = (points - self._centre) @ self._whitening
-        self._surveyed = self.points[surveyed]
+    def __init__(self, training: Training) -> None:
+        self._training = training
+        self._points = training.inputs.features[:, : training.geometry.points.shape[1]]
+        surveyed = self._points[training.survey.nodes]
+        self._centre = surveyed.mean(axis=0)
+        self._surveyed = surveyed - self._centre
+        covariance = (self._surveyed.T @ self._surveyed / len(surveyed)).astype(np.float64)
+        ridge = covariance.diagonal().mean() * constants.SHRINKAGE / (1 - constants.SHRINKAGE)
+        self._precision = np.linalg.inv(covariance + (ridge + 1e-20) * np.eye(len(covariance)))
 
-    def taught(self, scores: Array, answers: Array) -> Student:
-        """By the teacher's scores for the surveyed nodes, and their labels' columns."""
-        members = softmax(constants.TEACHER_SHARPNESS * scores, axis=1)
+    def fit(self, teacher: Trial, sizes: Array) -> MemberFit:
+        """Each fold has its own student, whose teacher has not seen the fold's labels."""
+        folds = self._training.folds
+        held_out, by_fold = np.zeros(folds.targets.shape), []
+        for held, z_scores in zip(folds.held(), teacher.by_fold, strict=True):
+            directions = self._directions(sized(z_scores, sizes), folds.nodes[held])
+            held_out[held] = (self._points[folds.nodes[held]] - self._centre) @ directions
+            by_fold.append(self._surveyed @ directions)
+        directions = self._directions(sized(teacher.whole, sizes), folds.nodes[:0])
+        whole = Student(self._centre, directions)
+        return MemberFit(whole.scores(self._training.inputs), held_out, whole, by_fold=by_fold)
+
+    def _directions(self, scores: Array, without: Array) -> Array:
+        """From the teacher's scores for the surveyed nodes, and the labels of all but some."""
+        folds = self._training.folds
+        answers = np.full(len(self._points), UNLABELED)
+        answers[folds.nodes] = folds.targets.argmax(axis=1)
+        answers[without] = UNLABELED
+        answers = answers[self._training.survey.nodes]
+        members = softmax(constants.TEACHER_SHARPNESS / typical_margin_of(scores) * scores, axis=1)
         is_labeled = answers != UNLABELED
         members[is_labeled] = answers[is_labeled, None] == np.arange(scores.shape[1])
         counts = members.sum(axis=0) + 1e-6
         means = (self._surveyed.T @ members / counts).astype(np.float64)
-        # The within-class covariance is I - B B', and Woodbury's identity inverts it.
+        # The covariance within classes is the whole one less B B'. Woodbury's identity inverts it.
         between = means * np.sqrt(counts / len(members))
-        spread, axes = np.linalg.eigh(between.T @ between)
-        extra = between @ axes / np.sqrt(np.maximum(1 - spread, 1e-3))
-        directions = means + extra @ (extra.T @ means)
-        return Student(
-            self._centre,
-            self._whitening,
-            directions.astype(np.float32),
-            extra.astype(np.float32),
-            self._sphericity,
-            (-(directions * means).sum(axis=0) / 2).astype(np.float32),
-        )
+        solved = self._precision @ between
+        explained, axes = np.linalg.eigh(between.T @ solved)
+        update = solved @ axes / np.sqrt(np.maximum(1 - explained, 1e-3))
+        return np.asarray(self._precision @ means + update @ (update.T @ means), np.float32)

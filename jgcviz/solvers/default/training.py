@@ -14,7 +14,6 @@ from jgcviz.solvers.default.relevance import Relevance
 from jgcviz.solvers.default.survey import Survey
 from jgcviz.solvers.default.trees import Forest
 from jgcviz.solvers.geometry import Geometry
-from jgcviz.solvers.metric import Metric, learn_metric
 
 if TYPE_CHECKING:
     from jgcviz.solvers.default.method import Default
@@ -31,7 +30,6 @@ class Training:
     alternation: Alternation
     forest: Forest | None  # grown here, because the feature weights use its column importances
     relevance: Relevance
-    metric: Metric | None
 
     @classmethod
     def of(
@@ -50,10 +48,7 @@ class Training:
         subset = Folds.of(labels, relevance.MOST_LABELS)
         importance = forest.importance if forest else None
         weights = relevance.weigh(geometry, subset, importance, free=method.weigh_views)
-        features, metric = weights.feature_weights.features(geometry.points, columns), None
-        if method.learn_metric and alternation.rounds_left:
-            metric = learn_metric(features, labels, geometry.preparation.sphericity)
-
+        features = weights.feature_weights.features(geometry.points, columns)
         inputs = Inputs(features, columns, geometry.smoothed_points)
         survey = Survey.of(labels, geometry.reached(labels))
-        return cls(method, geometry, labels, survey, folds, inputs, alternation, forest, weights, metric)
+        return cls(method, geometry, labels, survey, folds, inputs, alternation, forest, weights)

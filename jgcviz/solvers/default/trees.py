@@ -7,12 +7,12 @@ import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.late_imports import importing
-from jgcviz.solvers.default.folds import FOLDS, Folds
+from jgcviz.solvers.default import constants
+from jgcviz.solvers.default.constants import FOLDS
+from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.default.inputs import Inputs
 
 MOST_CLASSES = 100  # a leaf holds a number for each
-_TREES = 64
-_COLUMNS_A_SPLIT = 0.4
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,11 @@ class Forest:
         balance = targets @ (1 / targets.sum(axis=0))
         trees = []
         importance = np.full(columns.shape[1], 1e-9)
-        for number in range(_TREES):
+        for number in range(constants.TREES):
             held = folds.fold == number % FOLDS
             # On one-hot targets the squared error is Gini's impurity.
             kind = DecisionTreeRegressor if number // FOLDS % 2 else ExtraTreeRegressor
-            tree = kind(max_features=_COLUMNS_A_SPLIT, random_state=number)
+            tree = kind(max_features=constants.COLUMNS_A_SPLIT, random_state=number)
             trees.append(tree.fit(known, targets, balance * ~held, check_input=False))
             importance += tree.feature_importances_
         return cls(tuple(trees), importance / importance.sum())
