@@ -11,6 +11,7 @@ from scipy import sparse
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.laplacian import degrees, walk
 from jgcviz.solvers.default.blend import Blend
+from jgcviz.solvers.default.calibration import unseen_share
 from jgcviz.solvers.linear_term import LinearTerm
 from jgcviz.solvers.members import Member
 from jgcviz.solvers.metric import Metric
@@ -102,4 +103,5 @@ class Learned:
     def _calibration(self) -> Calibration | None:
         if self.fitted is None:
             return None
-        return Calibration(self.fitted.sharpness, float(self.support.mean()))
+        unseen = unseen_share(self.fitted.folds.targets.sum(axis=0))
+        return Calibration(self.fitted.sharpness, float(self.support.mean()), unseen)

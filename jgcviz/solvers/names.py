@@ -12,7 +12,8 @@ from jgcviz.arrays import UNLABELED, Array, Sparse, sample_rows
 from jgcviz.evidence import Evidence
 from jgcviz.graph.laplacian import symmetric, walk
 from jgcviz.solvers.default import constants
-from jgcviz.solvers.default.calibration import Judge
+from jgcviz.solvers.default.calibration import Judge, unseen_share
+from jgcviz.solvers.default.folds import labels_per_class
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.members import typical_margin_of
 from jgcviz.solvers.scores import Calibration, Scores
@@ -60,9 +61,9 @@ class NamePrior:
         is_named = np.isin(own.classes, self.classes)[folds.targets.argmax(axis=1)]
         for step in np.linspace(-3, 2, 6):
             worth = constants.NAMES_WORTH * np.exp(constants.NAMES_WORTH_SPREAD * step)
-            tried = replace(blend, weight=_weight(evidence.labels, worth))
+            tried = replace(blend, worth=worth)
             held_out = tried.mixed(fitted.held_out, fit)
-            held_out[is_alone] = replace(tried, weight=0).mixed(
+            held_out[is_alone] = replace(tried, worth=np.inf).mixed(
                 fitted.held_out[is_alone], fit[is_alone]
             )
             judge = Judge.of(folds, fitted.held_out, is_alone & is_named)
@@ -80,7 +81,12 @@ class NamePrior:
         columns = np.array([place.get(one, -1) for one in own.classes.tolist()], int)
         labeled = np.flatnonzero(evidence.labels != UNLABELED)
         labeled = labeled[sample_rows(len(labeled), constants.SURVEYED)]
-        expected = softmax(self.fit[labeled] * constants.NAMES_SHARPNESS, axis=1).sum(axis=0)
+        _, given, counts = np.unique(
+            evidence.labels[labeled], return_inverse=True, return_counts=True
+        )
+        by_name = softmax(self.fit[labeled] * constants.NAMES_SHARPNESS, axis=1)
+        expected = np.minimum(1, constants.CROWD / counts[given]) @ by_name
+        nearby = np.bincount(by_name.argmax(axis=1), minlength=len(self.classes))
         surveyed = sample_rows(len(self.fit), constants.SURVEYED)
         values = own.values[surveyed]
         free = values[evidence.labels[surveyed] == UNLABELED]
@@ -92,8 +98,10 @@ class NamePrior:
             handicap=np.log1p(expected[unmet]) / constants.NAMES_SHARPNESS,
             centre=float(free.mean()) if free.size else 0.0,
             deviation=float(free.var(axis=0).mean() ** 0.5 or 1) if free.size else 1.0,
-            weight=_weight(evidence.labels, self.worth),
+            nearby=np.minimum(nearby, labels_per_class(counts)),
+            worth=self.worth,
             sharpness=self.sharpness,
+            unseen=constants.UNSEEN_WITH_NAMES * unseen_share(counts),
         )
         return replace(blend, margin=typical_margin_of(blend.mixed(values, self.fit[surveyed])))
 
@@ -108,15 +116,17 @@ class NameBlend:
     handicap: Array  # of those, for the labels that should have been theirs
     centre: float  # of the labels' scores
     deviation: float
-    weight: float  # of the labels
+    nearby: Array  # for each name, the labels a class among the samples that it fits best
+    worth: float  # see `NamePrior`
     sharpness: float
+    unseen: float  # see `Calibration`
     margin: float = 1.0  # the typical one of the mixed scores
 
     def scores(self, own: Scores, fit: Array, described: Array | bool = True) -> Scores:
         """Scaled as F is, so that doubt and the map mean the same with and without names."""
         values = self.mixed(np.where(own.reached[:, None], own.values, self.centre), fit)
         reached = np.ones(len(fit), bool) & described
-        calibration = Calibration(self.sharpness * self.margin, 1.0)
+        calibration = Calibration(self.sharpness * self.margin, 1.0, self.unseen)
         return Scores(values / self.margin, self.classes, reached, 1.0, 1.0, 0.0, calibration)
 
     def mixed(self, own: Array, fit: Array) -> Array:
@@ -125,7 +135,9 @@ class NameBlend:
         by_name = fit[:, self.columns] * is_named
         met, unmet = by_name, fit[:, self.unmet] - self.handicap
         if len(self.columns) > 1:
-            weights = np.where(is_named, self.weight, 1)
+            # Labels count where they are. Sixty in one corner say nothing about the rest.
+            labels = softmax(fit * constants.NAMES_SHARPNESS, axis=1) @ self.nearby
+            weights = np.where(is_named, (labels / (labels + self.worth))[:, None], 1)
             met = by_name + weights * ((own - self.centre) / self.deviation - by_name)
             # Labels tell their own classes apart, and little about a class that has none.
             blind = 1 - (len(self.columns) / len(self.classes)) ** constants.KAPPA
@@ -133,7 +145,3 @@ class NameBlend:
         return np.hstack([met, unmet], dtype=np.float32)
 
 
-def _weight(labels: Array, worth: float) -> float:
-    counts = np.unique(labels[labels != UNLABELED], return_counts=True)[1]
-    per_class = float(np.quantile(counts, 0.5, method="lower")) if len(counts) else 0.0
-    return per_class / (per_class + worth)

@@ -17,6 +17,11 @@ _LEAST_CLASS = 0.005  # of the samples; added to each class's size before its ra
 class Calibration:
     sharpness: float  # the log odds against the runner-up, at a typical margin and support
     support: float  # the typical one
+    unseen: float = 0.0  # the share of the samples whose class may have no label yet
+
+    def hedged(self, probabilities: Array, class_count: int) -> Array:
+        """What may belong to none of the classes is spread over them evenly."""
+        return np.asarray(probabilities * (1 - self.unseen) + self.unseen / max(class_count, 1))
 
 
 @dataclass(frozen=True)
@@ -123,7 +128,8 @@ class Scores:
         if self.calibration and len(self.classes) > 1:
             by_class = self._logits().T
             by_class = np.exp(by_class - by_class.max(axis=0))
-            return np.asarray(self.reached / by_class.sum(axis=0))
+            top = self.calibration.hedged(1 / by_class.sum(axis=0), len(self.classes))
+            return np.asarray(self.reached * top)
         return np.asarray(np.tanh(self.margin / self.typical_margin) * np.minimum(self.support, 1))
 
     def entropy(self) -> Array:
@@ -133,7 +139,8 @@ class Scores:
         """Positive rows that sum to one. If calibrated, they are probabilities."""
         logits = self._logits().astype(np.float64)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True, initial=-np.inf))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        shares = np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return self.calibration.hedged(shares, len(self.classes)) if self.calibration else shares
 
     def _logits(self) -> Array:
         if self.calibration is None:

@@ -17,6 +17,12 @@ from jgcviz.solvers.default.folds import Folds
 LOG_SHARPNESS_BOUNDS = (-3, 4)
 
 
+def unseen_share(counts: Array) -> float:
+    """Good and Turing's estimate of the samples in classes with no label, from those with one."""
+    share = np.count_nonzero(counts == 1) / (counts.sum() + constants.UNSEEN_LABELS)
+    return float(min(share, constants.MOST_UNSEEN))
+
+
 @dataclass(frozen=True)
 class Judge:
     """The labels that can test a model, and how much each counts."""

@@ -27,6 +27,9 @@ SIZE_SPREAD = 0.4  # of their logarithms, around what the samples suggest
 
 # Probabilities
 LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0  # e^1 in log odds at a typical margin: 94% sure
+UNSEEN_LABELS = 20  # added to the count of labels, as the first few often name each class once
+MOST_UNSEEN = 0.5  # of the samples; one label for each of many classes is a plan, not a surprise
+UNSEEN_WITH_NAMES = 0.5  # of that share, as a name alone finds about half of its class
 
 # Self-training
 TEACHER_SHARPNESS = 8.0  # nearly hard labels, but a near-tie teaches both classes
@@ -38,6 +41,8 @@ NAMES_WORTH, NAMES_WORTH_SPREAD = 4.0, 1.0  # in labels a class, and of its loga
 NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any label
 NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
 KAPPA = 2.0
+ROUNDS = 1
+CAP = 1.0
 
 # The kernel
 KERNEL_CONSTANT = 0.3  # lets a class have a level of its own

@@ -7,7 +7,7 @@ import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.progress import Progress
-from jgcviz.solvers.default import student
+from jgcviz.solvers.default import constants, student
 from jgcviz.solvers.default.blend import Blend
 from jgcviz.solvers.default.calibration import Judge
 from jgcviz.solvers.default.fitted import FittedModel
@@ -47,11 +47,13 @@ class Ensemble:
         judge = Judge.of(training.folds, Trial.mixed(priors, trials, training.folds).held_out)
         shares, trial, sizes = _weighed(priors, trials, judge, training)
         if training.method.self_training:
-            fit, prior = student.School(training).fit(trial, sizes), student.prior(training)
-            fits = {**fits, (student.NAME, student.TITLE): fit}
+            school, prior = student.School(training), student.prior(training)
             priors = [*(share * (1 - prior) for share in shares), prior]
-            trials.append(_trial(fit, training))
-            shares, trial, sizes = _weighed(priors, trials, judge, training)
+            for _ in range(constants.ROUNDS):
+                fit = school.fit(trial, sizes)
+                fits = {**fits, (student.NAME, student.TITLE): fit}
+                all_trials = [*trials, _trial(fit, training)]
+                shares, trial, sizes = _weighed(priors, all_trials, judge, training, constants.CAP)
         held_out = sized(trial.held_out, sizes) / typical_margin_of(sized(trial.whole, sizes))
         fitted = replace(
             _unjudged(fits, training),
@@ -103,10 +105,12 @@ def _trial(fit: MemberFit, training: Training) -> Trial:
 
 
 def _weighed(
-    priors: list[float], trials: list[Trial], judge: Judge, training: Training
+    priors: list[float], trials: list[Trial], judge: Judge, training: Training, cap=1
 ) -> tuple[list[float], Trial, Array]:
     """The members' shares, their blend's trial, and the classes' sizes."""
     shares = fit_shares(np.array(priors), np.array([one.held_out for one in trials]), judge)
+    if shares[-1] > cap:
+        shares = [one * (1 - cap) / (1 - shares[-1]) for one in shares[:-1]] + [cap]
     trial = Trial.mixed(shares, trials, training.folds)
     if not training.method.centre:
         return shares, trial, training.folds.targets.mean(axis=0, dtype=np.float32)

@@ -39,14 +39,17 @@ class Folds:
 
     @property
     def labels_per_class(self) -> float:
-        """The median, which many labels of one class do not move."""
-        counts = self.targets.sum(axis=0)
-        return float(np.quantile(counts, 0.5, method="lower")) if len(counts) else 0.0
+        return labels_per_class(self.targets.sum(axis=0))
 
     def held(self) -> list[Array]:
         """For each fold that is not empty, the positions of its labels."""
         folds = (np.flatnonzero(self.fold == number) for number in range(FOLDS))
         return [held for held in folds if len(held)]
+
+
+def labels_per_class(counts: Array) -> float:
+    """The median, which many labels of one class do not move."""
+    return float(np.quantile(counts, 0.5, method="lower")) if len(counts) else 0.0
 
 
 def stratified_subset(labels: Array, most: int) -> Array:
