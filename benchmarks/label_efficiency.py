@@ -1,6 +1,8 @@
 """The error that is left after a few labels: jgcviz's default against the best peer in hindsight.
 
 python -m benchmarks.label_efficiency --data FOLDER
+
+The peers' errors are the committed ones. `benchmarks.peers` measures them again.
 """
 
 import argparse
@@ -11,7 +13,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.stats import gmean
 
-from benchmarks import peers
 from benchmarks.labeling_protocol import (
     DEVELOPMENT,
     EVERY_SET,
@@ -21,9 +22,9 @@ from benchmarks.labeling_protocol import (
     load_set,
     mean_error,
 )
-from benchmarks.processes import Job, Unfinished, run_jobs
+from benchmarks.processes import Job, committed_results, report_failures, run_jobs
 from benchmarks.projects import ProjectLearner, scratch_project
-from benchmarks.report import print_table
+from benchmarks.report import mean_and_median, print_table
 
 OURS = "the default"
 # A title, the model and the queue's strategy. The others are compared with the first.
@@ -34,7 +35,8 @@ VARIANTS = [
     ("no learned metric", {"learn_metric": False}, "influence"),
     ("no view weights", {"weigh_views": False}, "influence"),
     ("no label feedback", {"feedback": 0, "max_iter": 1}, "influence"),
-    ("no centring", {"centre": False}, "influence"),
+    ("no class sizes", {"centre": False}, "influence"),
+    ("no self-training", {"self_training": False}, "influence"),
     ("no kernel", {"kernel": False}, "influence"),
     ("margin queue", {}, "margin"),
 ]
@@ -51,7 +53,7 @@ def project_error(data, name, seeds, limit, model, strategy, wait_every):
     return float(np.mean(errors))
 
 
-def plan(options, variants, with_peers):
+def plan(options, variants):
     jobs = {}
     for name in options.sets:
         seeds = range(options.seeds * (5 if options.extensions and name in _SMALL else 1))
@@ -60,8 +62,6 @@ def plan(options, variants, with_peers):
             jobs[PROTOCOL, name, title] = Job(
                 project_error, (*common, *variant, options.wait_every)
             )
-        if with_peers:
-            jobs |= peers.jobs_of(*common)
     return jobs
 
 
@@ -83,7 +83,7 @@ def print_comparison(results, sets):
         ratio, best, error = ratio_to_best(results, name)
         rows.append([name, _cell(results[PROTOCOL, name, OURS]), best, _cell(error), _cell(ratio)])
         ratios.append(ratio)
-    rows.append(["geometric mean", "", "", "", _cell(gmean(ratios))])
+    rows.append(["geometric mean (median)", "", "", "", mean_and_median(ratios)])
     print_table(["Set", "jgcviz's error, %", "Best peer", "Its error, %", "Ratio"], rows)
 
 
@@ -131,20 +131,15 @@ def parse_options(arguments):
 def main(arguments=None):
     options = parse_options(arguments)
     variants = VARIANTS if options.extensions else VARIANTS[:1]
-    if with_peers := not (options.extensions or options.no_peers):
-        peers.require("graphlearning", "skactiveml")
     with TemporaryDirectory() as cache:
         os.environ["JGCVIZ_CACHE"] = cache  # so that nothing comes from an earlier run
-        results = run_jobs(plan(options, variants, with_peers), options.jobs, options.results)
-    unfinished = {key: why for key, why in results.items() if isinstance(why, Unfinished)}
-    for key, why in unfinished.items():
-        print(f"- {', '.join(key[1:])}: {why.reason}")
-    if {key[2] for key in unfinished} & {title for title, *_ in variants}:
+        results = run_jobs(plan(options, variants), options.jobs, options.results)
+    if report_failures(results):
         return 1
-    if with_peers:
-        print_comparison(results, options.sets)
-    else:
+    if options.extensions or options.no_peers:
         print_variants(results, options.sets, variants)
+    else:
+        print_comparison(committed_results("peers_*") | results, options.sets)
     return 0
 
 

@@ -50,6 +50,20 @@ def kept_results(path):
     return {tuple(key): result for key, result in map(json.loads, path.read_text().splitlines())}
 
 
+def committed_results(pattern="*"):
+    results = {}
+    for path in sorted(RESULTS.glob(f"{pattern}.jsonl")):
+        results |= kept_results(path)
+    return results
+
+
+def report_failures(results):
+    failed = [key for key, result in results.items() if isinstance(result, Unfinished)]
+    for key in failed:
+        print(f"- {', '.join(key[1:])}: {results[key].reason}")
+    return failed
+
+
 def _run(job):
     start = time.perf_counter()
     try:

@@ -42,19 +42,19 @@ def load_set(folder, name):
     return path, table, np.unique(table.pop("truth"), return_inverse=True)[1]
 
 
-def loss(truth, labeled, predicted):
-    """100 (1 - macro-F1) over all rows, where a human label counts as right."""
-    exported = np.where(labeled, truth, predicted)
+def loss(truth, labeled, predicted, answers=None):
+    """100 (1 - macro-F1) over all rows. The answers are the truth, unless others are given."""
+    exported = np.where(labeled, truth if answers is None else answers, predicted)
     return 100 * (1 - f1_score(truth, exported, labels=np.unique(truth), average="macro"))
 
 
-def curve(learner, truth, seed, at_mark=lambda mark, labeled: None):
+def curve(learner, truth, seed, at_mark=lambda mark, labeled: None, answers=None):
     """The loss at each mark.
 
     The learner is as in `labeling_protocol.mean_error`, and starts from one label a class.
     """
     labeled, losses = np.zeros(len(truth), bool), []
-    rows = starting_rows(truth, seed)
+    rows, answers = starting_rows(truth, seed), truth if answers is None else answers
     for mark in MARKS:
         while labeled.sum() < mark:
             if labeled.any():
@@ -62,8 +62,8 @@ def curve(learner, truth, seed, at_mark=lambda mark, labeled: None):
             if len(rows) == 0 or labeled[rows].any():
                 raise ValueError("The learner asked about no sample, or about a labeled one.")
             labeled[rows] = True
-            learner.teach(rows, truth[rows])
-        losses.append(loss(truth, labeled, learner.predict()))
+            learner.teach(rows, answers[rows])
+        losses.append(loss(truth, labeled, learner.predict(), answers))
         at_mark(mark, labeled)
     return losses
 

@@ -1,4 +1,4 @@
-"""Check the default model's other claims: noise, skew, coverage, mislabels and confidence.
+"""Check the default model's other claims: noise, skew, coverage and confidence.
 
 python -m benchmarks.robustness --data FOLDER [CHECK...]
 """
@@ -81,7 +81,7 @@ def skew(data):
                     for model in ({}, {"centre": False})
                 ]
                 rows.append([name, profile, "random" if len(draw) > 1 else "2 a class", *cells])
-    print_table(["Set", "Classes", "Labels", "Default: plain / balanced, %", "Uncentred"], rows)
+    print_table(["Set", "Classes", "Labels", "Default: plain / balanced, %", "Sizes as among the labels"], rows)
 
 
 def _both_accuracies(runs):
@@ -120,24 +120,6 @@ def coverage(data):
     print_table(["mfeat", "Result"], rows)
 
 
-def mislabels(data):
-    rows = []
-    for name in "mfeat", "mnist3k":
-        views, truth = load(data, name)
-        found = []
-        with scratch_project(views) as project:
-            for seed in range(10):
-                rng = np.random.default_rng(seed)
-                given = rng.permutation(len(truth))[:200]
-                classes = truth[given]
-                classes[:10] = [rng.choice(np.unique(truth[truth != one])) for one in classes[:10]]
-                disputes = settled(project, given, classes)[1].disputes
-                found.append(sum(dispute.node in given[:10] for dispute in disputes[:10]))
-                project.undo()
-        rows.append([name, found])
-    print_table(["Set", "Flipped labels among the first 10 disputes, for ten draws"], rows)
-
-
 def confidence(data):
     rows = []
     for name in "mfeat", "mnist3k", "fashion3k", "leaves", "bbcsport", "msrc", "prok":
@@ -148,7 +130,7 @@ def confidence(data):
 
 
 def main():
-    checks = {check.__name__: check for check in (noise, skew, coverage, mislabels, confidence)}
+    checks = {check.__name__: check for check in (noise, skew, coverage, confidence)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="holds label-efficiency/")
     parser.add_argument("checks", nargs="*", help=f"some of {', '.join(checks)}")

@@ -59,7 +59,7 @@ def test_the_best_peer_is_chosen_among_those_that_finished(capsys):
     print_comparison(results, "ab")
     printed = capsys.readouterr().out
     assert "| a | 1.00 | q | 4.00 | 0.25 |" in printed
-    assert "| geometric mean |  |  |  | 0.50 |" in printed
+    assert "| geometric mean (median) |  |  |  | 0.50 (0.62) |" in printed
 
 
 def test_any_learner_is_stopped_at_the_limit():
