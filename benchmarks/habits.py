@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import labeling_protocol, real_work_peers
+from benchmarks.habit_tables import OURS
 from benchmarks.processes import Job, report_failures, run_jobs
 from benchmarks.projects import ProjectLearner, real_work_project, scratch_project
 from benchmarks.real_work_protocol import EVERY_SET, MARKS, calibration_error, curve, load_set
 
-OURS, SEEDS = "jgcviz", range(3)
+SEEDS = range(3)
 NAMED = ("banking", "news", "questions", "requests", "programming")  # their names say something
 OF_EACH_KIND = ("banking", "news", "clothing", "cifar10", "credit", "cells")
 MANY_CLASSES = "many-classes/banking.csv"
@@ -99,7 +100,8 @@ def ten_answers(data, name, order):
 def new_batch(data, name):
     """After names and 50 answers, a third of the rows are added. Its 14 oddest are answered."""
     path, table, _ = load_set(data, name)
-    earlier, later = np.split(table.index, [2 * len(table) // 3])
+    cut = 2 * len(table) // 3
+    earlier, later = table.index[:cut], table.index[cut:]
     with scratch_project(table.loc[earlier]) as project:
         (desk := Desk(project, _truth(path))).name_classes()
         desk.answer_queue(50, batch=10)

@@ -24,7 +24,7 @@ from benchmarks.labeling_protocol import (
 )
 from benchmarks.processes import Job, committed_results, report_failures, run_jobs
 from benchmarks.projects import ProjectLearner, scratch_project
-from benchmarks.report import mean_and_median, print_table
+from benchmarks.report import markdown, mean_and_median
 
 OURS = "the default"
 # A title, the model and the queue's strategy. The others are compared with the first.
@@ -77,22 +77,24 @@ def ratio_to_best(results, name):
     return _ratio(ours, errors[best]), best, errors[best]
 
 
-def print_comparison(results, sets):
+def comparison(results, sets):
     rows, ratios = [], []
     for name in sets:
         ratio, best, error = ratio_to_best(results, name)
         rows.append([name, _cell(results[PROTOCOL, name, OURS]), best, _cell(error), _cell(ratio)])
         ratios.append(ratio)
-    rows.append(["geometric mean (median)", "", "", "", mean_and_median(ratios)])
-    print_table(["Set", "jgcviz's error, %", "Best peer", "Its error, %", "Ratio"], rows)
+    rows.append(["**Mean (median)**", "", "", "", mean_and_median(ratios)])
+    return markdown(["Set", "jgcviz's error, %", "Best peer", "Its error, %", "Ratio"], rows)
 
 
-def print_variants(results, sets, variants):
+def by_variant(results):
+    sets = [name for name in EVERY_SET if (PROTOCOL, name, OURS) in results]
+    titles = [title for title, *_ in VARIANTS if (PROTOCOL, sets[0], title) in results]
     rows, usual = [], np.array([results[PROTOCOL, name, OURS] for name in sets])
-    for title, *_ in variants:
+    for title in titles:
         errors = np.array([results[PROTOCOL, name, title] for name in sets])
         rows.append([title, *map(_cell, errors), _cell(gmean(_ratio(errors, usual)))])
-    print_table(["Error, %", *sets, "Ratio to the default (geometric mean)"], rows)
+    return markdown(["Error, %", *sets, "Ratio to the default (geometric mean)"], rows)
 
 
 def _ratio(error, reference):
@@ -137,9 +139,9 @@ def main(arguments=None):
     if report_failures(results):
         return 1
     if options.extensions or options.no_peers:
-        print_variants(results, options.sets, variants)
+        print(by_variant(results))
     else:
-        print_comparison(committed_results("peers_*") | results, options.sets)
+        print(comparison(committed_results("peers_*") | results, options.sets))
     return 0
 
 

@@ -26,7 +26,7 @@ from benchmarks.real_work_protocol import (
     curve,
     load_set,
 )
-from benchmarks.report import mean_and_median, print_table
+from benchmarks.report import markdown, mean_and_median, series
 
 OURS = "jgcviz"
 
@@ -62,19 +62,19 @@ def ratio_to_best(results, name, protocol=PROTOCOL):
     return ours / losses[best], best, losses[best]
 
 
-def print_comparison(results, sets):
+def comparison(results, sets):
     rows, ratios = [], []
     for name in sets:
         ours, (ratio, best, loss) = results[PROTOCOL, name, OURS], ratio_to_best(results, name)
-        marks = " / ".join(f"{one:.1f}" for one in ours["losses"])
+        marks = series(ours["losses"])
         rows.append(
             [name, marks, best, f"{loss:.1f}", f"{ratio:.2f}", f"{ours['calibration']:.3f}"]
         )
         ratios.append(ratio)
-    rows.append(["geometric mean (median)", "", "", "", mean_and_median(ratios), ""])
+    rows.append(["**Mean (median)**", "", "", "", mean_and_median(ratios), ""])
     marks = " / ".join(map(str, MARKS))
     header = ["Set", f"Loss at {marks}", "Best peer", "Its mean loss", "Ratio", "Calibration error"]
-    print_table(header, rows)
+    return markdown(header, rows)
 
 
 def main():
@@ -102,7 +102,7 @@ def main():
     results = run_jobs(jobs, options.jobs, options.results)
     if report_failures(results):
         raise SystemExit(1)
-    print_comparison(committed_results("peers_*") | results, sets)
+    print(comparison(committed_results("peers_*") | results, sets))
 
 
 if __name__ == "__main__":
