@@ -3,7 +3,7 @@ import os
 import numpy as np
 import pytest
 
-from benchmarks.label_efficiency import OURS, PROTOCOL, VARIANTS, print_comparison, project_error
+from benchmarks.label_efficiency import OURS, PROTOCOL, VARIANTS, comparison, project_error
 from benchmarks.labeling_protocol import mean_error
 from benchmarks.processes import Job, Unfinished, run_jobs
 from benchmarks.real_work_protocol import calibration_error, curve
@@ -53,13 +53,12 @@ def test_a_run_through_a_project_can_be_repeated():
     assert first == second < 20
 
 
-def test_the_best_peer_is_chosen_among_those_that_finished(capsys):
+def test_the_best_peer_is_chosen_among_those_that_finished():
     errors = {"a": {OURS: 1, "p": Unfinished("slow"), "q": 4}, "b": {OURS: 2, "p": 2, "q": 3}}
     results = {(PROTOCOL, name, who): errors[name][who] for name in errors for who in errors[name]}
-    print_comparison(results, "ab")
-    printed = capsys.readouterr().out
+    printed = comparison(results, "ab")
     assert "| a | 1.00 | q | 4.00 | 0.25 |" in printed
-    assert "| geometric mean (median) |  |  |  | 0.50 (0.62) |" in printed
+    assert "| **Mean (median)** |  |  |  | 0.50 (0.62) |" in printed
 
 
 def test_any_learner_is_stopped_at_the_limit():
