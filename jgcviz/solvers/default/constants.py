@@ -21,9 +21,9 @@ OFFSET_SPREAD = 0.5  # of a class's z-scores, while its size is not known
 
 # The classes' sizes
 SIZE_STEPS = 5  # from even sizes; many more let a large class swallow the small ones
-UNEVEN_COST = 3.0  # in nats, as few labels seldom prove that sizes differ
+UNEVEN_COST = 6.0  # in nats, as few labels seldom prove that sizes differ
 FIT_WORTH = 30.0  # nats for explaining all the scores' variance, so that clear clusters count
-SIZE_SPREAD = 0.4  # of their logarithms, around what the samples suggest
+SIZE_SPREAD = 0.3  # of their logarithms, around what the samples suggest
 
 # Probabilities
 LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0  # e^1 in log odds at a typical margin: 94% sure
@@ -32,7 +32,7 @@ MOST_UNSEEN = 0.5  # of the samples; one label for each of many classes is a pla
 UNSEEN_WITH_NAMES = 0.5  # of that share, as a name alone finds about half of its class
 
 # Self-training
-TEACHER_SHARPNESS = 8.0  # nearly hard labels, but a near-tie teaches both classes
+TEACHER_ODDS = 4.0  # for its class against all others, at a typical margin; surer ones teach errors
 SHRINKAGE = 0.5  # of covariances towards a sphere, as the teacher's classes are partly wrong
 METRIC_SHARE = 0.6  # of S; the rest keeps the views' own neighbours
 
@@ -41,7 +41,7 @@ NAMES_WORTH, NAMES_WORTH_SPREAD = 4.0, 1.0  # in labels a class, and of its loga
 NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any label
 NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
 KAPPA = 2.0
-ROUNDS = 1
+ROUNDS = 2
 CAP = 1.0
 
 # The kernel
@@ -63,3 +63,9 @@ COLUMNS_A_SPLIT = 0.4  # more than the usual square root, as many columns are id
 # Review
 DOUBTED = 0.05  # a right label is disputed at most this often, if the probabilities are true
 MUCH = 0.02  # of the samples; a label that alone decides more is worth one more question
+DISC = 0.15
+DSOFT = 0.0
+SSOFT = 0.0
+DC = 0
+LS = 0.1
+INNER = 0

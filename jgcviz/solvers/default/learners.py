@@ -8,6 +8,7 @@ import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.solvers.default import constants
+from jgcviz.solvers.default.discriminant import Discriminant
 from jgcviz.solvers.default.inputs import Predictor
 from jgcviz.solvers.default.kernel import KernelInputs, KernelSystem
 from jgcviz.solvers.default.training import Training
@@ -86,7 +87,7 @@ class KernelLearner:
         labels, folds = training.labels, training.folds
         system = KernelSystem(training.relevance.kernel, KernelInputs.of(training.inputs))
         inverse = system.inverse(system.training_subset(labels))
-        soft_labels = inverse.soft_labels(one_hot(labels, classes_of(labels)))
+        soft_labels = inverse.soft_labels((one_hot(labels, classes_of(labels)) > 0))
         held_out, by_fold = inverse.cross_validated(folds, training.survey.nodes)
         return MemberFit(soft_labels, held_out, inverse.fit(folds), system, by_fold=by_fold)
 
@@ -94,10 +95,32 @@ class KernelLearner:
         return (1 - _graph_prior(training)) * (1 - _tree_fraction(training))
 
 
+class DiscriminantLearner:
+    name, title = "discriminant", "what sets the labels apart"
+
+    def fit(self, training: Training) -> MemberFit | None:
+        folds, points = training.folds, training.inputs.features[:, : training.geometry.points.shape[1]]
+        if not constants.DISC or not training.method.learn_metric or folds.targets.shape[1] < 2:
+            return None
+        labeled, surveyed = points[folds.nodes], points[training.survey.nodes]
+        held_out, by_fold = np.zeros(folds.targets.shape), []
+        for held in folds.held():
+            rest = np.delete(labeled, held, axis=0), np.delete(folds.targets, held, axis=0)
+            without = Discriminant.of_labels(*rest, surveyed)
+            held_out[held] = without.at(labeled[held])
+            by_fold.append(without.at(surveyed))
+        whole = Discriminant.of_labels(labeled, folds.targets, surveyed)
+        return MemberFit(whole.at(points), held_out, whole, by_fold=by_fold)
+
+    def prior(self, training: Training) -> float:
+        return constants.DISC
+
+
 LEARNERS: Final[list[Learner]] = [
     GraphLearner(),  # must be first; see `Learned.members`
     TreeLearner(),
     KernelLearner(),
+    DiscriminantLearner(),
 ]
 
 

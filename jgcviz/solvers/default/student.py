@@ -3,31 +3,20 @@
 So it sees each class whole, also the poses, sites or subtopics that the labels leave out.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import softmax
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.solvers.default import constants
-from jgcviz.solvers.default.inputs import Inputs
+from jgcviz.solvers.default.discriminant import Discriminant
 from jgcviz.solvers.default.learners import MemberFit
 from jgcviz.solvers.default.sizes import sized
+from jgcviz.solvers.default.survey import Standardised
 from jgcviz.solvers.default.training import Training
 from jgcviz.solvers.default.trial import Trial
 from jgcviz.solvers.members import typical_margin_of
 
 NAME, TITLE = "student", "likeness to whole classes"
-
-
-@dataclass(frozen=True)
-class Student:
-    centre: Array
-    directions: Array  # one column for each class
-
-    def scores(self, inputs: Inputs) -> Array:
-        points = inputs.features[:, : len(self.centre)]
-        return np.asarray(points @ self.directions - self.centre @ self.directions)
 
 
 def prior(training: Training) -> float:
@@ -41,7 +30,7 @@ class School:
     def __init__(self, training: Training) -> None:
         self._training = training
         self._points = training.inputs.features[:, : training.geometry.points.shape[1]]
-        surveyed = self._points[training.survey.nodes]
+        self._raw = surveyed = self._points[training.survey.nodes]
         self._centre = surveyed.mean(axis=0)
         self._surveyed = surveyed - self._centre
         covariance = (self._surveyed.T @ self._surveyed / len(surveyed)).astype(np.float64)
@@ -53,21 +42,28 @@ class School:
         folds = self._training.folds
         held_out, by_fold = np.zeros(folds.targets.shape), []
         for held, z_scores in zip(folds.held(), teacher.by_fold, strict=True):
-            directions = self._directions(sized(z_scores, sizes), folds.nodes[held])
-            held_out[held] = (self._points[folds.nodes[held]] - self._centre) @ directions
-            by_fold.append(self._surveyed @ directions)
-        directions = self._directions(sized(teacher.whole, sizes), folds.nodes[:0])
-        whole = Student(self._centre, directions)
+            without = self._settled(z_scores, sizes, folds.nodes[held])
+            held_out[held] = without.at(self._points[folds.nodes[held]])
+            by_fold.append(without.at(self._raw))
+        whole = self._settled(teacher.whole, sizes, folds.nodes[:0])
         return MemberFit(whole.scores(self._training.inputs), held_out, whole, by_fold=by_fold)
 
-    def _directions(self, scores: Array, without: Array) -> Array:
+    def _settled(self, z_scores: Array, sizes: Array, without: Array) -> Discriminant:
+        student = self._student(sized(z_scores, sizes), without)
+        for _ in range(constants.INNER):
+            z_scores = Standardised.of(student.at(self._raw)).values
+            student = self._student(sized(z_scores, sizes), without)
+        return student
+
+    def _student(self, scores: Array, without: Array) -> Discriminant:
         """From the teacher's scores for the surveyed nodes, and the labels of all but some."""
         folds = self._training.folds
         answers = np.full(len(self._points), UNLABELED)
         answers[folds.nodes] = folds.targets.argmax(axis=1)
         answers[without] = UNLABELED
         answers = answers[self._training.survey.nodes]
-        members = softmax(constants.TEACHER_SHARPNESS / typical_margin_of(scores) * scores, axis=1)
+        sharpness = np.log(constants.TEACHER_ODDS * (scores.shape[1] - 1))
+        members = softmax(sharpness / typical_margin_of(scores) * scores, axis=1)
         is_labeled = answers != UNLABELED
         members[is_labeled] = answers[is_labeled, None] == np.arange(scores.shape[1])
         counts = members.sum(axis=0) + 1e-6
@@ -77,4 +73,5 @@ class School:
         solved = self._precision @ between
         explained, axes = np.linalg.eigh(between.T @ solved)
         update = solved @ axes / np.sqrt(np.maximum(1 - explained, 1e-3))
-        return np.asarray(self._precision @ means + update @ (update.T @ means), np.float32)
+        directions = self._precision @ means + update @ (update.T @ means)
+        return Discriminant.of(directions, means, self._centre, self._raw, constants.SSOFT)
