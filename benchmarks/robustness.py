@@ -81,7 +81,10 @@ def skew(data):
                     for model in ({}, {"centre": False})
                 ]
                 rows.append([name, profile, "random" if len(draw) > 1 else "2 a class", *cells])
-    print_table(["Set", "Classes", "Labels", "Default: plain / balanced, %", "Sizes as among the labels"], rows)
+    print_table(
+        ["Set", "Classes", "Labels", "Default: plain / balanced, %", "Sizes as among the labels"],
+        rows,
+    )
 
 
 def _both_accuracies(runs):

@@ -1,7 +1,7 @@
 """JGC-MFME: learn the graph S and the soft labels F in turn."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -68,10 +68,16 @@ class Alternation:
     system: System
 
     def __init__(
-        self, method: JgcMfme, geometry: Geometry, labels: Array, progress: Progress = silent
+        self,
+        method: JgcMfme,
+        geometry: Geometry,
+        labels: Array,
+        progress: Progress = silent,
+        weights: Array | None = None,
     ) -> None:
+        self.weights = weights  # see `Member`
         self._method, self._geometry, self._progress = method, geometry, progress
-        self._labels, self._targets = labels, one_hot(labels, classes_of(labels))
+        self._labels, self._targets = labels, one_hot(labels, classes_of(labels), weights)
         self._reached = geometry.reached(labels)
         self._term = geometry.linear_term(method.alpha, method.linear_rank)
         self._shrinkage = None
@@ -119,8 +125,9 @@ class Alternation:
             self._label_step(layers, self.soft_labels)
 
     def member(self, *, centred: bool) -> Member:
-        weights = self._centring.weights(self.soft_labels) if centred else None
-        return Member.of_graph(self.soft_labels, self.system, weights)
+        centring = self._centring.weights(self.soft_labels) if centred else None
+        member = Member.of_graph(self.soft_labels, self.system, centring)
+        return replace(member, weights=self.weights)
 
     def result(self, *, centred: bool = True) -> Learned:
         return Learned(

@@ -23,9 +23,16 @@ class Engine:
     inverse: Solved  # of A as it was at the last fresh solve
     _by_class: Array  # F, transposed
 
-    def __init__(self, system: Solvable, labels: Array, soft_labels: Array | None = None) -> None:
+    def __init__(
+        self,
+        system: Solvable,
+        labels: Array,
+        soft_labels: Array | None = None,
+        weights: Array | None = None,
+    ) -> None:
         """``soft_labels``, if known, has a column for each of ``classes_of(labels)``."""
         self.system = system
+        self._weights = weights  # see `Member`
         self.is_fresh = True  # no label has changed yet
         self._restart(labels, soft_labels)
 
@@ -93,7 +100,7 @@ class Engine:
         self.classes = classes_of(labels)
         self.inverse = self.system.inverse(labels)
         if soft_labels is None:
-            soft_labels = self.inverse.soft_labels(one_hot(labels, self.classes))
+            soft_labels = self.inverse.soft_labels(one_hot(labels, self.classes, self._weights))
         self._by_class = np.array(soft_labels.T, self.inverse.dtype, order="C")
         self._columns: dict[int, Array] = {}
         self._corrections = np.empty((_MOST_CORRECTIONS, self.system.size), self.inverse.dtype)
@@ -106,16 +113,17 @@ class Engine:
             self.classes = np.append(self.classes, new)
             self._by_class = np.pad(self._by_class, ((0, 1), (0, 0)))
         column = self.columns(np.array([node]))[0]
+        height = 1.0 if self._weights is None else float(self._weights[node])
         if self.system.clamps and UNLABELED in (old, new):
             pivot = float(column[node]) + (1 if old == UNLABELED else -1) / weight
             if abs(pivot * weight) < max(1e-4, 1e4 * float(np.finfo(column.dtype).eps)):
                 return False
             gain = 1 / pivot
-            shift = gain * ((self.classes == max(old, new)) - self._by_class[:, node])
+            shift = gain * (height * (self.classes == max(old, new)) - self._by_class[:, node])
             self._corrections[len(self._gains)] = column
             self._gains.append(gain)
         else:
-            shift = weight * ((self.classes == new).astype(float) - (self.classes == old))
+            shift = weight * height * ((self.classes == new).astype(float) - (self.classes == old))
         self._by_class += np.outer(shift.astype(column.dtype), column)
         self.labels[node] = new
         return True

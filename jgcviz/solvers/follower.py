@@ -23,7 +23,10 @@ class Follower:
         self._geometry, self._learned = geometry, learned
         self.engines = {
             member.name: Engine(
-                member.system, member.system.training_subset(labels), member.soft_labels
+                member.system,
+                member.system.training_subset(labels),
+                member.soft_labels,
+                member.weights,
             )
             for member in learned.members
             if member.system

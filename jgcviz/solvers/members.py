@@ -21,6 +21,7 @@ class Member:
     system: Solvable | None  # None if the member cannot follow a label until it is learned again
     centring: Array | None = None  # see `Centring`
     share: float = 1.0
+    weights: Array | None = None  # for each node, of its row of Y
 
     @classmethod
     def of_graph(cls, soft_labels: Array, system: Solvable, centring: Array | None) -> "Member":

@@ -1,6 +1,6 @@
 """Learn a metric from the labels: shrink the directions in which a class varies within itself."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,8 +19,6 @@ class Metric:
     shrink: Array
     sphericity: float
     share: float = BASE_SHARE
-    nodes: Array = field(default_factory=lambda: np.zeros(0, int))  # the labeled ones
-    is_right: Array = field(default_factory=lambda: np.zeros(0, bool))  # for each, when held out
 
     def transform(self, points: Array) -> Array:
         moved = points - ((points @ self.axes) * self.shrink) @ self.axes.T
@@ -39,7 +37,7 @@ def learn_metric(points: Array, labels: Array, sphericity: float) -> Metric | No
         return None
     plain, learned = _held_out(known, classes, sphericity)
     share = BASE_SHARE + (_MOST_SHARE - BASE_SHARE) * clear_lead(learned, plain)
-    return replace(metric, share=share, nodes=given, is_right=learned)
+    return replace(metric, share=share)
 
 
 def clear_lead(is_right: Array, rival_is_right: Array) -> float:

@@ -231,9 +231,10 @@ def _goal(residual: Array, tolerance: float) -> Array:
     return column_dots(residual, residual) * tolerance**2 + 1e-30
 
 
-def one_hot(labels: Array, classes: Array) -> Array:
+def one_hot(labels: Array, classes: Array, weights: Array | None = None) -> Array:
     """Y: a column for each of ``classes``, and zero rows for unlabeled nodes."""
-    return np.asarray(labels[:, None] == classes[None, :])
+    targets = np.asarray(labels[:, None] == classes[None, :])
+    return targets if weights is None else targets * weights[:, None]
 
 
 def classes_of(labels: Array) -> Array:

@@ -90,7 +90,7 @@ def label_influence(snapshot: Snapshot, node: int) -> Array:
     """What each node's label adds to this node's score for that label's class.
 
     A member's scores are ``(e - w)' A^-1 U Y``, with ``w`` its centring weights. A is symmetric, so
-    one solve gives every label's part. The trees and the student have no such parts.
+    one solve gives every label's part. Members with no linear system have none.
     """
     parts, learned = np.zeros(len(snapshot.given)), snapshot.fit.learned
     # A class that is newer than the fit has no gain of its own yet.
@@ -103,7 +103,8 @@ def label_influence(snapshot: Snapshot, node: int) -> Array:
             asked[node] += 1
             inverse = member.system.inverse(member.system.training_subset(snapshot.given))
             gain = np.where(is_class.any(axis=1), is_class @ gains, max(gains, default=1))
-            parts += gain * inverse.influence(asked)
+            height = 1 if member.weights is None else member.weights
+            parts += gain * height * inverse.influence(asked)
     return parts
 
 

@@ -10,20 +10,24 @@ SURVEYED = 3000  # samples that stand for all; a class's share is then known to 
 SLIPS = 0.02  # of the labels, so that one wrong label cannot flatten every probability
 CROWD = 2.0  # a predicted class's labels count as at most this many times the median class's
 
+# The graph's labels
+CROWD_SHARPNESS = 3.0  # two samples at the usual distance count as exp(-3) of a neighbour
+
 # The members' shares before cross-validation
 FEW_LABELS, ENOUGH_LABELS = 4, 10  # a class; the graph's share falls between these
 GRAPH_WITH_FEW = 0.9  # it learns most from the unlabeled samples
 GRAPH_WITH_ENOUGH, GRAPH_ON_TABLES = 0.45, 0.05  # idle columns spoil a table's neighbours
 TREES_ON_TABLES, TREES_BESIDE = 0.5, 0.05  # of what the graph leaves; the kernel has the rest
-STUDENT, STUDENT_ON_TABLES = 0.5, 0.2  # a table's classes are seldom linear
+DISCRIMINANT = 0.15  # beside those three, which sum to 1; it must earn more, as it does on faces
+STUDENT = 0.5  # as much as all its teachers
 SHARE_SPREAD = 0.6  # of their logarithms
 OFFSET_SPREAD = 0.5  # of a class's z-scores, while its size is not known
 
 # The classes' sizes
 SIZE_STEPS = 5  # from even sizes; many more let a large class swallow the small ones
-UNEVEN_COST = 6.0  # in nats, as few labels seldom prove that sizes differ
+UNEVEN_COST = 5.0  # in nats, as few labels seldom prove that sizes differ
 FIT_WORTH = 30.0  # nats for explaining all the scores' variance, so that clear clusters count
-SIZE_SPREAD = 0.3  # of their logarithms, around what the samples suggest
+SIZE_SPREAD = 0.4  # of their logarithms, around what the samples suggest
 
 # Probabilities
 LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0  # e^1 in log odds at a typical margin: 94% sure
@@ -32,6 +36,7 @@ MOST_UNSEEN = 0.5  # of the samples; one label for each of many classes is a pla
 UNSEEN_WITH_NAMES = 0.5  # of that share, as a name alone finds about half of its class
 
 # Self-training
+LESSONS = 2  # the second corrects the teacher's worst errors; more let the classes drift
 TEACHER_ODDS = 4.0  # for its class against all others, at a typical margin; surer ones teach errors
 SHRINKAGE = 0.5  # of covariances towards a sphere, as the teacher's classes are partly wrong
 METRIC_SHARE = 0.6  # of S; the rest keeps the views' own neighbours
@@ -40,9 +45,7 @@ METRIC_SHARE = 0.6  # of S; the rest keeps the views' own neighbours
 NAMES_WORTH, NAMES_WORTH_SPREAD = 4.0, 1.0  # in labels a class, and of its logarithm
 NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any label
 NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
-KAPPA = 2.0
-ROUNDS = 2
-CAP = 1.0
+UNMET_POWER = 2.0  # labels speak against a class with none by this power of the share with some
 
 # The kernel
 KERNEL_CONSTANT = 0.3  # lets a class have a level of its own
@@ -63,9 +66,3 @@ COLUMNS_A_SPLIT = 0.4  # more than the usual square root, as many columns are id
 # Review
 DOUBTED = 0.05  # a right label is disputed at most this often, if the probabilities are true
 MUCH = 0.02  # of the samples; a label that alone decides more is worth one more question
-DISC = 0.15
-DSOFT = 0.0
-SSOFT = 0.0
-DC = 0
-LS = 0.1
-INNER = 0

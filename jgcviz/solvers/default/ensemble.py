@@ -46,14 +46,14 @@ class Ensemble:
         trials = [_trial(fit, training) for fit in fits.values()]
         judge = Judge.of(training.folds, Trial.mixed(priors, trials, training.folds).held_out)
         shares, trial, sizes = _weighed(priors, trials, judge, training)
-        if training.method.self_training:
-            school, prior = student.School(training), student.prior(training)
-            priors = [*(share * (1 - prior) for share in shares), prior]
-            for _ in range(constants.ROUNDS):
+        if training.method.self_training and not training.is_table:
+            school = student.School(training)
+            priors = [*(share * (1 - constants.STUDENT) for share in shares), constants.STUDENT]
+            for _ in range(constants.LESSONS):
                 fit = school.fit(trial, sizes)
                 fits = {**fits, (student.NAME, student.TITLE): fit}
                 all_trials = [*trials, _trial(fit, training)]
-                shares, trial, sizes = _weighed(priors, all_trials, judge, training, constants.CAP)
+                shares, trial, sizes = _weighed(priors, all_trials, judge, training)
         held_out = sized(trial.held_out, sizes) / typical_margin_of(sized(trial.whole, sizes))
         fitted = replace(
             _unjudged(fits, training),
@@ -105,12 +105,10 @@ def _trial(fit: MemberFit, training: Training) -> Trial:
 
 
 def _weighed(
-    priors: list[float], trials: list[Trial], judge: Judge, training: Training, cap=1
+    priors: list[float], trials: list[Trial], judge: Judge, training: Training
 ) -> tuple[list[float], Trial, Array]:
     """The members' shares, their blend's trial, and the classes' sizes."""
     shares = fit_shares(np.array(priors), np.array([one.held_out for one in trials]), judge)
-    if shares[-1] > cap:
-        shares = [one * (1 - cap) / (1 - shares[-1]) for one in shares[:-1]] + [cap]
     trial = Trial.mixed(shares, trials, training.folds)
     if not training.method.centre:
         return shares, trial, training.folds.targets.mean(axis=0, dtype=np.float32)

@@ -52,7 +52,8 @@ class GraphLearner:
         for held in folds.held() if len(classes) > 1 else ():
             rest = labels.copy()
             rest[folds.nodes[held]] = UNLABELED
-            without = system.inverse(rest).soft_labels(one_hot(rest, classes), None, LOOSE)
+            targets = one_hot(rest, classes, training.alternation.weights)
+            without = system.inverse(rest).soft_labels(targets, None, LOOSE)
             held_out[held] = without[folds.nodes[held]]
             by_fold.append(without[training.survey.nodes])
         return MemberFit(training.alternation.soft_labels, held_out, None, system, by_fold=by_fold)
@@ -87,7 +88,7 @@ class KernelLearner:
         labels, folds = training.labels, training.folds
         system = KernelSystem(training.relevance.kernel, KernelInputs.of(training.inputs))
         inverse = system.inverse(system.training_subset(labels))
-        soft_labels = inverse.soft_labels((one_hot(labels, classes_of(labels)) > 0))
+        soft_labels = inverse.soft_labels(one_hot(labels, classes_of(labels)))
         held_out, by_fold = inverse.cross_validated(folds, training.survey.nodes)
         return MemberFit(soft_labels, held_out, inverse.fit(folds), system, by_fold=by_fold)
 
@@ -99,21 +100,21 @@ class DiscriminantLearner:
     name, title = "discriminant", "what sets the labels apart"
 
     def fit(self, training: Training) -> MemberFit | None:
-        folds, points = training.folds, training.inputs.features[:, : training.geometry.points.shape[1]]
-        if not constants.DISC or not training.method.learn_metric or folds.targets.shape[1] < 2:
+        folds, points = training.folds, training.points
+        if not training.method.learn_metric or training.is_table or folds.targets.shape[1] < 2:
             return None
         labeled, surveyed = points[folds.nodes], points[training.survey.nodes]
-        held_out, by_fold = np.zeros(folds.targets.shape), []
+        held_out, by_fold, centre = np.zeros(folds.targets.shape), [], surveyed.mean(axis=0)
         for held in folds.held():
             rest = np.delete(labeled, held, axis=0), np.delete(folds.targets, held, axis=0)
-            without = Discriminant.of_labels(*rest, surveyed)
+            without = Discriminant.of_labels(*rest, centre)
             held_out[held] = without.at(labeled[held])
             by_fold.append(without.at(surveyed))
-        whole = Discriminant.of_labels(labeled, folds.targets, surveyed)
+        whole = Discriminant.of_labels(labeled, folds.targets, centre)
         return MemberFit(whole.at(points), held_out, whole, by_fold=by_fold)
 
     def prior(self, training: Training) -> float:
-        return constants.DISC
+        return constants.DISCRIMINANT
 
 
 LEARNERS: Final[list[Learner]] = [

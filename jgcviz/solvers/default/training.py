@@ -7,6 +7,7 @@ from jgcviz.arrays import Array
 from jgcviz.progress import Progress
 from jgcviz.solvers.alternation import Alternation
 from jgcviz.solvers.default import relevance, trees
+from jgcviz.solvers.default.crowding import label_weights
 from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.default.inputs import Inputs
 from jgcviz.solvers.default.kernel import most_labels
@@ -31,13 +32,23 @@ class Training:
     forest: Forest | None  # grown here, because the feature weights use its column importances
     relevance: Relevance
 
+    @property
+    def points(self) -> Array:
+        """The weighted features, without the columns of tables."""
+        return self.inputs.features[:, : self.geometry.points.shape[1]]
+
+    @property
+    def is_table(self) -> bool:
+        """Then no discriminant is fitted: it would suit the queue's labels, but not the rest."""
+        return self.relevance.tabular > 0.5
+
     @classmethod
     def of(
         cls, method: "Default", geometry: Geometry, labels: Array, progress: Progress
     ) -> "Training":
         progress("Spreading the labels", 0)
         folds = Folds.of(labels, most_labels(geometry.size))
-        alternation = Alternation(method, geometry, labels)
+        alternation = Alternation(method, geometry, labels, weights=label_weights(geometry, labels))
 
         progress("Growing trees", 1 / 3)
         columns, forest = geometry.columns, None
