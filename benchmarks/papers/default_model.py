@@ -20,7 +20,7 @@ class UnseenImages:
     """`Predictor.table`, without repeating for each split the work that no label changes."""
 
     def __init__(self, images):
-        self._images, self._prepared, self._plain_weights = images, None, None
+        self._images, self._prepared, self._around = images, None, None
 
     def predict(self, workspace):
         predictor = Predictor.of(workspace.model.settled(), "neighbours", False)
@@ -30,19 +30,13 @@ class UnseenImages:
             preparation = predictor.preparation
             self._prepared = preparation.transform(*views)[0], preparation.columns(*views)
         extension = predictor.by.extension
-        chosen = extension.scores(*self._prepared, weights=self._weights(extension)).predicted
+        self._around = self._around or extension.around(self._prepared[0])
+        chosen = extension.scores(*self._prepared, around=self._around).predicted
         predicted = class_numbers(map(predictor.names.get, chosen.tolist()))
         table = predictor.table(read_dataset(self._images[:_CHECKED_IMAGES], options))
         if accuracy(predicted[:_CHECKED_IMAGES], class_numbers(table["label"])) < 99.5:
             raise RuntimeError("The shortcut for unseen images disagrees with `Predictor.table`.")
         return predicted
-
-    def _weights(self, extension):
-        if extension.metric:
-            return extension.weights(*self._prepared)
-        if self._plain_weights is None:
-            self._plain_weights = extension.weights(*self._prepared)
-        return self._plain_weights
 
 
 def run_faces(name, options):

@@ -202,4 +202,6 @@ class _MaskedSnapshot(Snapshot):
 
 
 def _masked_scores(scores: Scores, is_shown: Array) -> Scores:
-    return scores.for_others(scores.values, scores.reached & is_shown, scores.support)
+    return scores.for_others(
+        scores.values, scores.reached & is_shown, scores.support, scores.remote
+    )

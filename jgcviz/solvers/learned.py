@@ -84,7 +84,10 @@ class Learned:
         blend = self._blend_of(members, classes, labels)
         values = blend.soft_labels(members)
         values -= blend.offset
-        return Scores(values, classes, reached, self.support, None, blend.offset, self._calibration)
+        calibration, remote = self._calibration, self.fitted.remote if self.fitted else 0.0
+        return Scores(
+            values, classes, reached, self.support, None, blend.offset, calibration, remote
+        )
 
     def _blend_of(
         self, members: Sequence[Member], classes: Array, labels: Array | None = None

@@ -127,7 +127,8 @@ class NameBlend:
         values = self.mixed(np.where(own.reached[:, None], own.values, self.centre), fit)
         reached = np.ones(len(fit), bool) & described
         calibration = Calibration(self.sharpness * self.margin, 1.0, self.unseen)
-        return Scores(values / self.margin, self.classes, reached, 1.0, 1.0, 0.0, calibration)
+        values /= self.margin
+        return Scores(values, self.classes, reached, 1.0, 1.0, 0.0, calibration, own.remote)
 
     def mixed(self, own: Array, fit: Array) -> Array:
         """In deviations. ``own`` are the labels' scores."""

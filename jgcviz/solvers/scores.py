@@ -19,10 +19,6 @@ class Calibration:
     support: float  # the typical one
     unseen: float = 0.0  # the share of the samples whose class may have no label yet
 
-    def hedged(self, probabilities: Array, class_count: int) -> Array:
-        """What may belong to none of the classes is spread over them evenly."""
-        return np.asarray(probabilities * (1 - self.unseen) + self.unseen / max(class_count, 1))
-
 
 @dataclass(frozen=True)
 class Scores:
@@ -35,23 +31,32 @@ class Scores:
     scale: float | None = None  # the typical margin, where it comes from other samples
     offset: Array | float = 0.0  # the soft labels minus these scores
     calibration: Calibration | None = None
+    remote: Array | float = 0.0  # see `Remoteness`
 
-    def for_others(self, values: Array, reached: Array, support: Array | float = 1.0) -> "Scores":
+    def for_others(
+        self,
+        values: Array,
+        reached: Array,
+        support: Array | float = 1.0,
+        remote: Array | float = 0.0,
+    ) -> "Scores":
         """Scores of unseen samples, whose confidence must not depend on their batch."""
         scale = self.typical_margin
-        return replace(self, values=values, reached=reached, support=support, scale=scale)
+        return replace(
+            self, values=values, reached=reached, support=support, scale=scale, remote=remote
+        )
 
     def of_rows(self, rows: Array) -> "Scores":
         support = np.broadcast_to(self.support, self.reached.shape)
-        return self.for_others(self.values[rows], self.reached[rows], support[rows])
+        remote = np.broadcast_to(self.remote, self.reached.shape)
+        return self.for_others(self.values[rows], self.reached[rows], support[rows], remote[rows])
 
     def through(self, weights: Sparse, described: Array | bool = True) -> "Scores":
         """The scores of samples that are attached to these by a row of weights each."""
         values = weights @ (self.values * self.reached[:, None])
         support = weights @ np.broadcast_to(self.support, self.reached.shape)
-        return self.for_others(
-            values, (weights @ self.reached.astype(np.float32) > 0) & described, support
-        )
+        reached = (weights @ self.reached.astype(np.float32) > 0) & described
+        return self.for_others(values, reached, support, np.zeros(len(values), np.float32))
 
     @cached_property
     def runner_up(self) -> Array:
@@ -128,8 +133,7 @@ class Scores:
         if self.calibration and len(self.classes) > 1:
             by_class = self._logits().T
             by_class = np.exp(by_class - by_class.max(axis=0))
-            top = self.calibration.hedged(1 / by_class.sum(axis=0), len(self.classes))
-            return np.asarray(self.reached * top)
+            return np.asarray(self.reached * self._hedged(1 / by_class.sum(axis=0)))
         return np.asarray(np.tanh(self.margin / self.typical_margin) * np.minimum(self.support, 1))
 
     def entropy(self) -> Array:
@@ -140,7 +144,14 @@ class Scores:
         logits = self._logits().astype(np.float64)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True, initial=-np.inf))
         shares = np.asarray(odds / odds.sum(axis=1, keepdims=True))
-        return self.calibration.hedged(shares, len(self.classes)) if self.calibration else shares
+        return self._hedged(shares.T).T
+
+    def _hedged(self, by_class: Array) -> Array:
+        """What may belong to none of the classes is spread over them evenly."""
+        if self.calibration is None:
+            return by_class
+        kept = (1 - self.calibration.unseen) * (1 - np.asarray(self.remote, np.float64))
+        return np.asarray(by_class * kept + (1 - kept) / max(len(self.classes), 1))
 
     def _logits(self) -> Array:
         if self.calibration is None:

@@ -112,7 +112,7 @@ class Snapshot:
         parts = weights.data, weights.indices, weights.indptr
         weights = sparse.csr_array(parts, (fixed.row_count, len(self.given)))
         spread = scores.through(weights, fixed.described)
-        for name in "values", "reached", "support":
+        for name in "values", "reached", "support", "remote":
             getattr(spread, name)[self.rows] = getattr(scores, name)
         return spread
 
@@ -156,8 +156,9 @@ class UnseenScorer:
     name_fit: Array | None  # of the nodes; an unseen sample takes it from its neighbours
 
     def scores(self, points: Array, columns: Array, described: Array) -> Scores:
-        weights = self.extension.weights(points, columns)
-        own = self.extension.scores(points, columns, described, weights)
+        around = self.extension.around(points)
+        own = self.extension.scores(points, columns, described, around)
         if self.blend is None or self.name_fit is None:
             return own
-        return self.blend.scores(own, np.asarray(weights @ self.name_fit), described)
+        name_fit = self.extension.attacher.weights_to(around) @ self.name_fit
+        return self.blend.scores(own, np.asarray(name_fit), described)

@@ -34,6 +34,8 @@ LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0  # e^1 in log odds at a typical margi
 UNSEEN_LABELS = 20  # added to the count of labels, as the first few often name each class once
 MOST_UNSEEN = 0.5  # of the samples; one label for each of many classes is a plan, not a surprise
 UNSEEN_WITH_NAMES = 0.5  # of that share, as a name alone finds about half of its class
+FAR_QUANTILES = (0.9, 0.98)  # of distances; doubt begins at the second, and is full as far again
+MOST_REMOTE = 0.9  # less than all, so that the most probable class is still the label
 
 # Self-training
 LESSONS = 2  # the second corrects the teacher's worst errors; more let the classes drift

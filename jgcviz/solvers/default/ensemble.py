@@ -13,6 +13,7 @@ from jgcviz.solvers.default.calibration import Judge
 from jgcviz.solvers.default.fitted import FittedModel
 from jgcviz.solvers.default.learners import Learner, MemberFit
 from jgcviz.solvers.default.reliance import carried_shares
+from jgcviz.solvers.default.remoteness import Remoteness
 from jgcviz.solvers.default.shares import fit_shares
 from jgcviz.solvers.default.sizes import class_sizes, sized
 from jgcviz.solvers.default.training import Training
@@ -83,7 +84,8 @@ def _members(fits: Fits, shares: list[float]) -> tuple[Member, ...]:
 
 
 def _unjudged(fits: Fits, training: Training) -> FittedModel:
-    targets = training.folds.targets
+    targets, around = training.folds.targets, training.geometry.candidates[0]
+    remoteness = None if training.is_table else Remoteness.among(around)
     return FittedModel(
         relevance=training.relevance,
         predictors={name: fit.predictor for (name, _), fit in fits.items() if fit.predictor},
@@ -94,6 +96,8 @@ def _unjudged(fits: Fits, training: Training) -> FittedModel:
         held_out=np.zeros(targets.shape),
         sharpness=1.0,
         carried=np.zeros(len(targets)),
+        remoteness=remoteness,
+        remote=remoteness.of(around) if remoteness else 0.0,
     )
 
 

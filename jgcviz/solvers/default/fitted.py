@@ -6,6 +6,7 @@ from jgcviz.arrays import Array
 from jgcviz.solvers.default.folds import Folds
 from jgcviz.solvers.default.inputs import Inputs, Predictor
 from jgcviz.solvers.default.relevance import Relevance
+from jgcviz.solvers.default.remoteness import Remoteness
 from jgcviz.solvers.default.survey import Survey
 from jgcviz.solvers.default.trees import Forest
 
@@ -21,6 +22,8 @@ class FittedModel:
     survey: Survey
     sizes: Array  # each class's share of the samples
     carried: Array  # the share of the samples whose class rests on each label in `folds`
+    remoteness: Remoteness | None  # not on tables, where a far row is often a clear case
+    remote: Array | float  # that of the nodes
 
     def scores(self, points: Array, columns: Array, smoothed_points: Array) -> dict[str, Array]:
         """The soft labels of unseen samples, from each member that has a predictor."""

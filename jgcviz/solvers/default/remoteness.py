@@ -1,0 +1,34 @@
+"""How far a sample lies beyond the usual ones. No label speaks for what is unlike everything."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jgcviz.arrays import Array
+from jgcviz.graph.neighbours import Neighbours
+from jgcviz.solvers.default import constants
+
+_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True)
+class Remoteness:
+    start: float  # a mean squared distance to the nearest nodes
+    width: float
+
+    @classmethod
+    def among(cls, nodes: Neighbours) -> "Remoteness":
+        far, farthest = np.quantile(_distance(nodes), constants.FAR_QUANTILES)
+        return cls(float(farthest), float(max(farthest - far, farthest / 20)))
+
+    def of(self, around: Neighbours) -> Array:
+        """The share of each sample's probability that is spread evenly over the classes."""
+        if self.width == 0:  # nearly all nodes are copies, so there is no usual distance
+            return np.zeros(len(around.distances), np.float32)
+        beyond = np.clip((_distance(around) - self.start) / self.width, 0, 1)
+        return np.asarray(constants.MOST_REMOTE * beyond, np.float32)
+
+
+def _distance(around: Neighbours) -> Array:
+    nearest = around.distances[:, :_NEIGHBOURS]
+    return np.asarray(nearest.sum(axis=1) / max(1, nearest.shape[1]))
