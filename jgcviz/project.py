@@ -165,9 +165,7 @@ class Project:
             and sought not in model.settled().scores.classes
         ):
             raise InputError(f"Nothing tells what {seeking!r} is like. Label a member of it first.")
-        # A batch deserves the newest model, and added samples are not asked about until learned.
-        if (current := model.current()) and (count > 1 or not current.has_all_features):
-            model.catch_up()
+        model.catch_up(for_batch=count > 1)
         snapshot, queue = model.solver.rank(request, count, np.zeros(0, int), rows)
         if snapshot is None:
             raise model.failure()

@@ -27,7 +27,8 @@ from jgcviz.solvers.system import classes_of
 from jgcviz.worker import Status
 
 _PAUSE = 0.15  # seconds before learning again, so that the page is updated first
-_MOST_UNLEARNED = 5  # labels, before a program that asks for a batch waits for a new graph
+# A program that asks for samples waits for a new graph once this many labels are not learned.
+_MOST_UNLEARNED, _UNLEARNED_SHARE = 5, 0.1
 _CATCH_UP = 120  # incremental updates; up to this many beat a new solve, which loses cached columns
 
 
@@ -103,13 +104,13 @@ class LiveModel:
             progress(self.status.step, self.status.share)
         return self.current()
 
-    def catch_up(self) -> None:
+    def catch_up(self, *, for_batch: bool = True) -> None:
         """Wait for a model that is well behind a program's labels, where learning is quick."""
         if (snapshot := self.current()) and not snapshot.is_large:
             fit = snapshot.fit
             unlearned = np.count_nonzero(snapshot.given != fit.learned_from.labels)
-            is_behind = unlearned >= min(_MOST_UNLEARNED, snapshot.human.sum() / 4)
-            if is_behind or not fit.final or not snapshot.has_all_features:
+            most = np.clip(snapshot.human.sum() * _UNLEARNED_SHARE, 1, _MOST_UNLEARNED)
+            if unlearned >= most or (for_batch and not fit.final) or not snapshot.has_all_features:
                 self.learning.wait()
 
     def failure(self) -> ProjectError:
