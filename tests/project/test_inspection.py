@@ -8,7 +8,7 @@ from jgcviz.core.inspection.explanation import explain, label_influence
 from jgcviz.core.inspection.heatmaps import Show, heatmaps
 from jgcviz.core.visibility import Visible
 from jgcviz.evaluation.graph_measures import GraphFigures, class_summary
-from jgcviz.solvers.members import gains_of, weighted_sum
+from jgcviz.solvers.members import weighted_sum
 
 
 @pytest.fixture
@@ -24,9 +24,11 @@ def test_the_labels_parts_add_up_to_the_scores(workspace):
     snapshot = workspace.model.settled()
     influence = label_influence(snapshot, 100)
     parts = [influence[snapshot.given == class_id].sum() for class_id in snapshot.scores.classes]
-    members = snapshot.fit.learned.members
-    scores = weighted_sum(gains_of(members), [member.scores[100] for member in members])
-    assert len(members) == 2
+    learned = snapshot.fit.learned
+    linear = [member.soft_labels for member in learned.members if member.system]
+    centred = [one[100] - one[learned.fitted.survey.nodes].mean(axis=0) for one in linear]
+    scores = weighted_sum(learned.blend.gains[: len(linear)], centred)
+    assert len(linear) == 2
     np.testing.assert_allclose(parts, scores, atol=5e-3)
 
 

@@ -112,7 +112,7 @@ def test_flipped_labels_head_the_disputes_and_confidence_ranks_errors(settle):
     labels, flipped = first_of_each(truth, 15), [0, 120, 240]
     labels[flipped] += 1
     predicted, snapshot = settle(views, labels)
-    assert {(row, rival) for row, _, rival in disputes_of(snapshot)[:5]} >= {
+    assert {(one.row, one.preferred) for one in disputes_of(snapshot)[:5]} >= {
         (0, 0),
         (120, 1),
         (240, 2),

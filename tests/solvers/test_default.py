@@ -12,14 +12,16 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from jgcviz.evidence import Evidence
+from jgcviz.progress import silent
 from jgcviz.queries.influence import influential
-from jgcviz.solvers.default import kernel
-from jgcviz.solvers.default.calibration import sharpness_of
+from jgcviz.solvers.default import constants, kernel
+from jgcviz.solvers.default.calibration import Judge
 from jgcviz.solvers.default.folds import NEVER_HELD, Folds, stratified_subset
-from jgcviz.solvers.default.learners import held_out_on_graph
+from jgcviz.solvers.default.learners import GraphLearner
 from jgcviz.solvers.default.method import Default
 from jgcviz.solvers.default.relevance import log_loss
 from jgcviz.solvers.default.shares import fit_shares
+from jgcviz.solvers.default.training import Training
 from jgcviz.solvers.disputes import leave_one_out
 from jgcviz.solvers.fixed_graphs import Fme, Gfhf, Lgc, Relish
 from jgcviz.solvers.follower import Follower
@@ -31,14 +33,14 @@ GEOMETRY = Default().geometry(VIEWS)
 LEARNED = Default(mu=1e-4).learn(
     GEOMETRY, Evidence.of_labels(LABELS)
 )  # so small a mu is solved in double precision
-GRAPH, KERNEL = LEARNED.members
+GRAPH, KERNEL, *_ = LEARNED.members
 EVERY = np.arange(60)
 K = KERNEL.system.kernel.between(KERNEL.system.inputs, KERNEL.system.inputs).astype(float)
 
 
 def ridge(labels, classes):
     given = labels >= 0
-    among = K[given][:, given] + kernel.NOISE * np.eye(given.sum())
+    among = K[given][:, given] + constants.KERNEL_NOISE * np.eye(given.sum())
     return K[:, given] @ np.linalg.solve(among, one_hot(labels[given], classes))
 
 
@@ -52,25 +54,27 @@ def test_both_members_follow_any_labels_exactly(actions):
     for node, label in actions:
         labels[node] = label
         classes = follower.follow(labels).classes
-        graph, ridged = follower.members()
-        fresh = GRAPH.system.inverse(labels).soft_labels(one_hot(labels, classes))
+        graph, ridged, *_ = follower.members()
+        fresh = GRAPH.system.inverse(labels).soft_labels(one_hot(labels, classes, GRAPH.weights))
         np.testing.assert_allclose(graph.soft_labels, fresh, atol=1e-5)
         np.testing.assert_allclose(ridged.soft_labels, ridge(labels, classes), atol=1e-3)
 
 
 def test_the_kernels_held_out_scores_are_those_of_a_refit():
     folds = LEARNED.fitted.folds
-    found = KERNEL.system.inverse(LABELS).held_out(folds)
-    for held in folds.held():
+    found, by_fold = KERNEL.system.inverse(LABELS).cross_validated(folds, EVERY)
+    for held, of_all in zip(folds.held(), by_fold, strict=True):
         refitted = ridge(without(LABELS, folds.nodes[held]), LEARNED.classes)
         np.testing.assert_allclose(found[held], refitted[folds.nodes[held]], atol=1e-4)
+        np.testing.assert_allclose(of_all, refitted, atol=1e-4)
 
 
 def test_a_held_out_label_has_no_say_in_its_own_score():
-    folds = LEARNED.fitted.folds
-    flipped = LABELS.copy()
-    flipped[folds.nodes[1]] = 1
-    before, after = (held_out_on_graph(GRAPH, GRAPH.system, y, folds) for y in (LABELS, flipped))
+    training, flipped = Training.of(Default(), GEOMETRY, LABELS, silent), LABELS.copy()
+    flipped[training.folds.nodes[1]] = 1
+    before, after = (
+        GraphLearner().fit(replace(training, labels=y)).held_out for y in (LABELS, flipped)
+    )
     np.testing.assert_array_equal(before[1], after[1])
     assert not np.allclose(before, after, atol=1e-3)
 
@@ -89,7 +93,7 @@ def test_leave_one_out_equals_leaving_each_one_out(method):
 
 
 def test_influential_picks_are_those_of_inverting_anew_after_each():
-    u, uncertainty = 1 / kernel.NOISE, np.random.default_rng(0).random(60)
+    u, uncertainty = 1 / constants.KERNEL_NOISE, np.random.default_rng(0).random(60)
     given, pool, eligible = LABELS >= 0, np.flatnonzero(LABELS < 0), LABELS < 0
 
     def inverse():
@@ -128,8 +132,10 @@ def test_the_log_loss_is_the_marginal_likelihood_and_its_gradient_is_right():
             [block * share**0.5 for block, share in zip(blocks, shares, strict=True)]
         )
         gaussian = np.exp(-((points[:, None] - points) ** 2).sum(axis=2) / 2)
-        cover = linear * points @ points.T + rbf * gaussian + other * around + kernel.CONSTANT
-        cover, y = cover + kernel.NOISE * np.eye(12), targets[:, 0] - 0.5
+        cover = (
+            linear * points @ points.T + rbf * gaussian + other * around + constants.KERNEL_CONSTANT
+        )
+        cover, y = cover + constants.KERNEL_NOISE * np.eye(12), targets[:, 0] - 0.5
         return -multivariate_normal.logpdf(y, cov=cover * (y @ np.linalg.solve(cover, y)) / 12)
 
     one, other = rng.normal(size=(2, 6))
@@ -141,7 +147,7 @@ def test_the_log_loss_is_the_marginal_likelihood_and_its_gradient_is_right():
 def test_the_member_that_predicts_held_out_labels_gets_the_share():
     folds, rng = Folds.of(np.arange(200) % 2, 200), np.random.default_rng(0)
     members = np.array([rng.normal(size=(200, 2)), folds.targets + rng.normal(0, 0.3, (200, 2))])
-    assert fit_shares(np.array([0.8, 0.2]), members, folds)[1] > 0.75
+    assert fit_shares(np.array([0.8, 0.2]), members, Judge.of(folds, members[1]))[1] > 0.75
 
 
 def test_sharpness_is_recovered_from_hard_cases_alone():
@@ -150,7 +156,8 @@ def test_sharpness_is_recovered_from_hard_cases_alone():
     labels = (rng.random(4000) > softmax(5 * scores, axis=1)[:, 0]).astype(int)
     folds = Folds.of(labels, 4000)
     assert (scores.argmax(axis=1) == labels).mean() < 0.7
-    assert sharpness_of(scores[:, classes_of(labels)], folds) == pytest.approx(5.5, rel=0.2)
+    held_out = scores[:, classes_of(labels)]
+    assert Judge.of(folds, held_out).sharpness(held_out) == pytest.approx(5, rel=0.2)
 
 
 def test_every_fold_leaves_each_class_a_label():
@@ -183,7 +190,8 @@ def test_with_more_labels_than_the_kernel_takes_it_still_follows(monkeypatch):
 def test_after_labels_in_bulk_only_the_graph_follows(monkeypatch):
     monkeypatch.setattr("jgcviz.solvers.follower._BULK", 5)
     follower, labels = Follower(GEOMETRY, LEARNED, LABELS), first_of_each(TRUTH, 15)
-    assert (follower.follow(labels).predicted == labels)[labels >= 0].mean() > 0.9
+    classes = follower.follow(labels).classes
+    assert (classes[follower.members()[0].soft_labels.argmax(axis=1)] == labels)[labels >= 0].all()
     np.testing.assert_array_equal(follower.members()[1].soft_labels, KERNEL.soft_labels)
 
 

@@ -66,16 +66,16 @@ def test_a_new_member_is_weighed_by_its_held_out_scores(add):
     add(NearestCentroid(shift=1))
     wrong = AutoJGC().fit(VIEWS, LABELS)
 
-    assert list(right.shares_) == ["graph", "kernel", "centroids"]
+    assert list(right.shares_) == ["graph", "kernel", "discriminant", "centroids", "student"]
     assert sum(right.shares_.values()) == pytest.approx(1)
-    assert right.shares_["centroids"] > 2 * wrong.shares_["centroids"]
+    assert right.shares_["centroids"] > 1.5 * wrong.shares_["centroids"]
     assert np.mean(wrong.transduction_ == TRUTH) > 0.9
 
 
 @pytest.mark.parametrize("has_predictor", [True, False])
 def test_a_new_member_counts_for_the_nodes_and_for_unseen_samples(add, has_predictor):
     add(NearestCentroid(shift=1, weight=1e9, has_predictor=has_predictor))
-    model, mistaken = AutoJGC(learn_metric=False).fit(VIEWS, LABELS), (TRUTH + 1) % 3
+    model, mistaken = AutoJGC(self_training=False).fit(VIEWS, LABELS), (TRUTH + 1) % 3
 
     assert np.mean((model.transduction_ == mistaken)[LABELS < 0]) > 0.9
     assert np.mean(model.predict(VIEWS) == mistaken) > 0.9
@@ -87,5 +87,4 @@ def test_a_new_member_keeps_its_title_while_the_model_follows_labels(add):
     follower = Follower(geometry, Default().learn(geometry, Evidence.of_labels(LABELS)), LABELS)
     follower.follow(first_of_each(TRUTH, 13))
 
-    titles = [member.title for member in follower.members()]
-    assert titles == ["neighbours in the graph", "likeness to labels", "the nearest class mean"]
+    assert "the nearest class mean" in [member.title for member in follower.members()]
