@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import log_softmax
+from scipy.special import softmax
 
 from jgcviz.arrays import Array
 from jgcviz.graph.laplacian import laplacian, symmetric
@@ -47,18 +47,22 @@ def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
 
 
 def _cross_validated(fitted: FittedModel, classes: Array, suspects: Array) -> list[Dispute]:
-    """The labels that are likelier a slip than meant, and the contradicted ones that carry much."""
+    """The labels that the others make very unlikely, and the contradicted ones that carry much."""
     nodes, scores = fitted.folds.nodes, fitted.held_out
     own = np.arange(len(nodes)), fitted.folds.targets.argmax(axis=1)
-    surprise = -log_softmax(fitted.sharpness * scores, axis=1)[own]
-    is_unlikely = surprise > np.log((len(classes) - 1) / constants.DOUBTED)
+    probabilities = softmax(fitted.sharpness * scores.astype(np.float64), axis=1)
+    p_value = (probabilities * (scores <= scores[own][:, None])).sum(axis=1)
     strength = scores.max(axis=1) - scores[own]
     carried = np.where((fitted.carried > constants.MUCH) & (strength > 0), fitted.carried, 0)
-    is_disputed = is_unlikely & np.isin(nodes, suspects) | (carried > 0)
+    # Among the queue's hard cases few labels are that unlikely, so the least likely count too.
+    order = np.argsort(probabilities[own], kind="stable")
+    is_unlikely = p_value < constants.DOUBTED
+    is_unlikely[order[: int(constants.DOUBTED * len(nodes))]] = True
+    is_disputed = is_unlikely & (strength > 0) & np.isin(nodes, suspects) | (carried > 0)
     preferred = classes[scores.argmax(axis=1)]
     return [
         Dispute(int(nodes[at]), int(preferred[at]), float(strength[at]), float(carried[at]))
-        for at in np.argsort(-surprise, kind="stable")
+        for at in order
         if is_disputed[at]
     ]
 

@@ -44,7 +44,7 @@ SHRINKAGE = 0.5  # of covariances towards a sphere, as the teacher's classes are
 METRIC_SHARE = 0.6  # of S; the rest keeps the views' own neighbours
 
 # The classes' names
-NAMES_WORTH, NAMES_WORTH_SPREAD = 4.0, 1.0  # in labels a class, and of its logarithm
+NAMES_WORTH, NAMES_WORTH_SPREAD = 8.0, 1.0  # in labels a class, and of its logarithm
 NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any label
 NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
 UNMET_POWER = 2.0  # labels speak against a class with none by this power of the share with some
@@ -66,5 +66,5 @@ TREES = 64  # 16 a fold; more are slower and no better
 COLUMNS_A_SPLIT = 0.4  # more than the usual square root, as many columns are idle
 
 # Review
-DOUBTED = 0.05  # a right label is disputed at most this often, if the probabilities are true
+DOUBTED = 0.03  # a p-value, and a share of the labels; so about as many right ones are disputed
 MUCH = 0.02  # of the samples; a label that alone decides more is worth one more question
