@@ -68,7 +68,8 @@ class NamePrior:
             )
             judge = Judge.of(folds, fitted.held_out, is_alone & is_named)
             if (cost := judge.best_loss(held_out) + step**2 / 2) < best[0]:
-                best = cost, replace(self, worth=worth, sharpness=judge.sharpness(held_out))
+                sharpness = constants.NAMES_CAUTION * judge.sharpness(held_out)
+                best = cost, replace(self, worth=worth, sharpness=sharpness)
         return best[1]
 
     def blend(self, own: Scores, evidence: Evidence, living: Sequence[int]) -> "NameBlend | None":

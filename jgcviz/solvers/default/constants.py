@@ -47,6 +47,7 @@ METRIC_SHARE = 0.6  # of S; the rest keeps the views' own neighbours
 NAMES_WORTH, NAMES_WORTH_SPREAD = 8.0, 1.0  # in labels a class, and of its logarithm
 NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any label
 NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
+NAMES_CAUTION = 0.87  # times the fitted sharpness, as a name misleads on whole clusters at once
 UNMET_POWER = 2.0  # labels speak against a class with none by this power of the share with some
 
 # The kernel
