@@ -141,7 +141,6 @@ class NameBlend:
             labels = softmax(fit * constants.NAMES_SHARPNESS, axis=1) @ self.nearby
             weights = np.where(is_named, (labels / (labels + self.worth))[:, None], 1)
             met = by_name + weights * ((own - self.centre) / self.deviation - by_name)
-            # Labels tell their own classes apart, and little about a class that has none.
-            blind = 1 - (len(self.columns) / len(self.classes)) ** constants.UNMET_POWER
-            unmet += blind * (met.max(axis=1) - by_name.max(axis=1))[:, None]
+            # Labels tell their own classes apart, and say nothing of a class that has none.
+            unmet += (met.max(axis=1) - by_name.max(axis=1))[:, None]
         return np.hstack([met, unmet], dtype=np.float32)

@@ -33,7 +33,7 @@ SIZE_SPREAD = 0.4  # of their logarithms, around what the samples suggest
 LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0  # e^1 in log odds at a typical margin: 94% sure
 UNSEEN_LABELS = 20  # added to the count of labels, as the first few often name each class once
 MOST_UNSEEN = 0.5  # of the samples; one label for each of many classes is a plan, not a surprise
-UNSEEN_WITH_NAMES = 0.5  # of that share, as a name alone finds about half of its class
+UNSEEN_WITH_NAMES = 0.3  # of that share, as a name alone finds most of its class
 FAR_QUANTILES = (0.9, 0.98)  # of distances; doubt begins at the second, and is full as far again
 MOST_REMOTE = 0.9  # less than all, so that the most probable class is still the label
 
@@ -47,8 +47,7 @@ METRIC_SHARE = 0.6  # of S; the rest keeps the views' own neighbours
 NAMES_WORTH, NAMES_WORTH_SPREAD = 8.0, 1.0  # in labels a class, and of its logarithm
 NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any label
 NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
-NAMES_CAUTION = 0.87  # times the fitted sharpness, as a name misleads on whole clusters at once
-UNMET_POWER = 2.0  # labels speak against a class with none by this power of the share with some
+NAMES_CAUTION = 0.85  # times the fitted sharpness, as a name misleads on whole clusters at once
 
 # The kernel
 KERNEL_CONSTANT = 0.3  # lets a class have a level of its own
