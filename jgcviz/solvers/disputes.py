@@ -13,6 +13,7 @@ from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.system import System, classes_of, one_hot
 
 _LEAST_STRENGTH = 0.25  # in typical margins; many correct labels from the queue are near-ties
+_FEWEST_LOOKED_AT = 3
 _SOLVED_CELLS = 2_000_000  # bounds the suspects whose score is worked out exactly
 
 
@@ -57,7 +58,7 @@ def _cross_validated(fitted: FittedModel, classes: Array, suspects: Array) -> li
     # Among the queue's hard cases few labels are that unlikely, so the least likely count too.
     order = np.argsort(probabilities[own], kind="stable")
     is_unlikely = p_value < constants.DOUBTED
-    is_unlikely[order[: int(constants.DOUBTED * len(nodes))]] = True
+    is_unlikely[order[: max(_FEWEST_LOOKED_AT, int(constants.DOUBTED * len(nodes)))]] = True
     is_disputed = is_unlikely & (strength > 0) & np.isin(nodes, suspects) | (carried > 0)
     preferred = classes[scores.argmax(axis=1)]
     return [

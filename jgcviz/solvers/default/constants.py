@@ -30,7 +30,7 @@ FIT_WORTH = 30.0  # nats for explaining all the scores' variance, so that clear 
 SIZE_SPREAD = 0.4  # of their logarithms, around what the samples suggest
 
 # Probabilities
-LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0  # e^1 in log odds at a typical margin: 94% sure
+LOG_SHARPNESS, SHARPNESS_SPREAD = 1.0, 1.0  # log odds of e at a typical margin: 94% sure
 UNSEEN_LABELS = 20  # added to the count of labels, as the first few often name each class once
 MOST_UNSEEN = 0.5  # of the samples; one label for each of many classes is a plan, not a surprise
 UNSEEN_WITH_NAMES = 0.3  # of that share, as a name alone finds most of its class

@@ -45,7 +45,9 @@ class Forest:
     def by_fold(self, columns: Array) -> list[Array]:
         """For each fold, the scores from the trees that did not see it."""
         return [
-            sum(tree.predict(columns, check_input=False).astype(np.float32) for tree in trees)
-            / len(trees)
+            np.divide(
+                sum(tree.predict(columns, check_input=False).astype(np.float32) for tree in trees),
+                len(trees),
+            )
             for trees in (self.trees[fold::FOLDS] for fold in range(FOLDS))
         ]
