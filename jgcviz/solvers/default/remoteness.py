@@ -17,14 +17,15 @@ class Remoteness:
     width: float
 
     @classmethod
-    def among(cls, nodes: Neighbours) -> "Remoteness":
+    def among(cls, nodes: Neighbours) -> "Remoteness | None":
+        """None if the nodes are too few, or too many of them copies, to show what is usual."""
         far, farthest = np.quantile(_distance(nodes), constants.FAR_QUANTILES)
+        if farthest == 0 or len(nodes.distances) < 1 / (1 - constants.FAR_QUANTILES[1]):
+            return None
         return cls(float(farthest), float(max(farthest - far, farthest / 20)))
 
     def of(self, around: Neighbours) -> Array:
         """The share of each sample's probability that is spread evenly over the classes."""
-        if self.width == 0:  # nearly all nodes are copies, so there is no usual distance
-            return np.zeros(len(around.distances), np.float32)
         beyond = np.clip((_distance(around) - self.start) / self.width, 0, 1)
         return np.asarray(constants.MOST_REMOTE * beyond, np.float32)
 
