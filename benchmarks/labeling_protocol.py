@@ -59,6 +59,9 @@ def load_set(folder, name):
         source, truth = where(return_X_y=True)
     elif where.startswith("keel/"):
         source, truth = _keel_table(Path(folder) / where)
+    elif where.endswith(".txt"):  # numbers with no header, and the class last
+        table = np.loadtxt(Path(folder) / where)
+        source, truth = table[:, :-1], table[:, -1].astype(int)
     else:
         source, truth = Path(folder) / where, None
     dataset = read_dataset(source, ReadOptions(truth=truth))
