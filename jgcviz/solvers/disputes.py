@@ -25,7 +25,19 @@ class Dispute:
     carried: float = 0.0  # the share of the samples whose class rests on this label, if it is large
 
 
-def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
+@dataclass(frozen=True)
+class HeldOut:
+    """The scores of each label in the model's folds, from the other labels and any class names."""
+
+    classes: Array  # those of the folds come first
+    scores: Array
+    sharpness: float
+    judged: Array  # the nodes whose class is known well enough without them
+
+
+def disputed_labels(
+    learned: Learned, labels: Array, with_names: HeldOut | None = None
+) -> list[Dispute]:
     """By the scores that each label gets from the others. ``labels`` are those learned from."""
     classes = classes_of(labels)
     if len(classes) < 2:
@@ -33,8 +45,9 @@ def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
     targets = one_hot(labels, classes)
     # With one or two labels, leaving one out leaves too little of the class to judge by.
     suspects = np.flatnonzero((targets * (targets.sum(axis=0) > 2)).any(axis=1))
-    if learned.fitted:
-        return _cross_validated(learned.fitted, classes, suspects)
+    if fitted := learned.fitted:
+        held_out = with_names or HeldOut(classes, fitted.held_out, fitted.sharpness, suspects)
+        return _cross_validated(fitted, held_out)
     if len(suspects) == 0:
         return []
     suspects, scores = _left_out(learned, labels, suspects)
@@ -47,11 +60,11 @@ def disputed_labels(learned: Learned, labels: Array) -> list[Dispute]:
     ]
 
 
-def _cross_validated(fitted: FittedModel, classes: Array, suspects: Array) -> list[Dispute]:
+def _cross_validated(fitted: FittedModel, held_out: HeldOut) -> list[Dispute]:
     """The labels that the others make very unlikely, and the contradicted ones that carry much."""
-    nodes, scores = fitted.folds.nodes, fitted.held_out
+    nodes, scores = fitted.folds.nodes, held_out.scores
     own = np.arange(len(nodes)), fitted.folds.targets.argmax(axis=1)
-    probabilities = softmax(fitted.sharpness * scores.astype(np.float64), axis=1)
+    probabilities = softmax(held_out.sharpness * scores.astype(np.float64), axis=1)
     p_value = (probabilities * (scores <= scores[own][:, None])).sum(axis=1)
     strength = scores.max(axis=1) - scores[own]
     carried = np.where((fitted.carried > constants.MUCH) & (strength > 0), fitted.carried, 0)
@@ -59,8 +72,8 @@ def _cross_validated(fitted: FittedModel, classes: Array, suspects: Array) -> li
     order = np.argsort(probabilities[own], kind="stable")
     is_unlikely = p_value < constants.DOUBTED
     is_unlikely[order[: max(_FEWEST_LOOKED_AT, int(constants.DOUBTED * len(nodes)))]] = True
-    is_disputed = is_unlikely & (strength > 0) & np.isin(nodes, suspects) | (carried > 0)
-    preferred = classes[scores.argmax(axis=1)]
+    is_disputed = is_unlikely & (strength > 0) & np.isin(nodes, held_out.judged) | (carried > 0)
+    preferred = held_out.classes[scores.argmax(axis=1)]
     return [
         Dispute(int(nodes[at]), int(preferred[at]), float(strength[at]), float(carried[at]))
         for at in order

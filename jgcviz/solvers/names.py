@@ -14,10 +14,12 @@ from jgcviz.graph.laplacian import symmetric, walk
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.calibration import Judge, unseen_share
 from jgcviz.solvers.default.folds import labels_per_class
+from jgcviz.solvers.disputes import HeldOut
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.members import typical_margin_of
 from jgcviz.solvers.scores import Calibration, Scores
 
+_STEPS: Final = np.arange(-5, 3)  # in deviations of the prior on the names' worth
 _EMPTY_WORDS: Final = re.compile(
     r"(?i)misc(ellaneous)?|others?|rest|none|unknown|unsure|todo|yes|no|true|false|"
     r"class|cluster|group|label|category|topic|type|[a-z]"
@@ -35,6 +37,7 @@ class NamePrior:
     fit: Array  # (nodes, classes), in deviations
     worth: float = constants.NAMES_WORTH  # in labels a class
     sharpness: float = constants.NAMES_SHARPNESS  # the log odds for one deviation
+    held_out: HeldOut | None = None
 
     @classmethod
     def of(cls, classes: Sequence[int], cosines: Sequence[Array], graph: Sparse) -> "NamePrior":
@@ -56,21 +59,24 @@ class NamePrior:
         blend = usual.blend(own, evidence, self.classes.tolist())
         if fitted is None or blend is None or len(own.classes) < 2:
             return usual
-        folds, best = fitted.folds, (np.inf, usual)
+        folds = fitted.folds
         fit, is_alone = self.fit[folds.nodes], ~folds.is_held_out
         is_named = np.isin(own.classes, self.classes)[folds.targets.argmax(axis=1)]
-        for step in np.linspace(-3, 2, 6):
-            worth = constants.NAMES_WORTH * np.exp(constants.NAMES_WORTH_SPREAD * step)
-            tried = replace(blend, worth=worth)
-            held_out = tried.mixed(fitted.held_out, fit)
-            held_out[is_alone] = replace(tried, worth=np.inf).mixed(
-                fitted.held_out[is_alone], fit[is_alone]
-            )
-            judge = Judge.of(folds, fitted.held_out, is_alone & is_named)
-            if (cost := judge.best_loss(held_out) + step**2 / 2) < best[0]:
-                sharpness = constants.NAMES_CAUTION * judge.sharpness(held_out)
-                best = cost, replace(self, worth=worth, sharpness=sharpness)
-        return best[1]
+        judge = Judge.of(folds, fitted.held_out, is_alone & is_named)
+        by_name = replace(blend, worth=np.inf).mixed(fitted.held_out, fit)
+
+        def mixed(worth: float) -> Array:
+            with_labels = replace(blend, worth=worth).mixed(fitted.held_out, fit)
+            return np.where(is_alone[:, None], by_name, with_labels)
+
+        # The posterior mean, as the best of the steps would jump from one label to the next.
+        worths = constants.NAMES_WORTH * np.exp(constants.NAMES_WORTH_SPREAD * _STEPS)
+        costs = _STEPS**2 / 2 + [judge.best_loss(mixed(worth)) for worth in worths]
+        worth = float(np.exp(softmax(-costs) @ np.log(worths)))
+        scores = mixed(worth)
+        sharpness = constants.NAMES_CAUTION * judge.sharpness(scores)
+        held_out = HeldOut(blend.classes, scores, sharpness, folds.nodes[judge.rows])
+        return replace(self, worth=worth, sharpness=sharpness, held_out=held_out)
 
     def blend(self, own: Scores, evidence: Evidence, living: Sequence[int]) -> "NameBlend | None":
         """How far the names count beside this evidence. None unless two classes have names."""
@@ -104,7 +110,9 @@ class NamePrior:
             sharpness=self.sharpness,
             unseen=constants.UNSEEN_WITH_NAMES * unseen_share(counts),
         )
-        return replace(blend, margin=typical_margin_of(blend.mixed(values, self.fit[surveyed])))
+        fit = self.fit[surveyed]
+        share = 1 - float(blend.weights(fit).mean()) if len(columns) > 1 else 1.0
+        return replace(blend, margin=typical_margin_of(blend.mixed(values, fit)), share=share)
 
 
 @dataclass(frozen=True)
@@ -122,6 +130,7 @@ class NameBlend:
     sharpness: float
     unseen: float  # see `Calibration`
     margin: float = 1.0  # the typical one of the mixed scores
+    share: float = 1.0  # the names' mean weight in them
 
     def scores(self, own: Scores, fit: Array, described: Array | bool = True) -> Scores:
         """Scaled as F is, so that doubt and the map mean the same with and without names."""
@@ -131,16 +140,17 @@ class NameBlend:
         values /= self.margin
         return Scores(values, self.classes, reached, 1.0, 1.0, 0.0, calibration, own.remote)
 
+    def weights(self, fit: Array) -> Array:
+        """Of the labels. They count where they are: sixty in a corner say nothing of the rest."""
+        labels = softmax(fit * constants.NAMES_SHARPNESS, axis=1) @ self.nearby
+        return np.where(self.columns >= 0, (labels / (labels + self.worth))[:, None], 1)
+
     def mixed(self, own: Array, fit: Array) -> Array:
         """In deviations. ``own`` are the labels' scores."""
-        is_named = self.columns >= 0
-        by_name = fit[:, self.columns] * is_named
+        by_name = fit[:, self.columns] * (self.columns >= 0)
         met, unmet = by_name, fit[:, self.unmet] - self.handicap
         if len(self.columns) > 1:
-            # Labels count where they are. Sixty in one corner say nothing about the rest.
-            labels = softmax(fit * constants.NAMES_SHARPNESS, axis=1) @ self.nearby
-            weights = np.where(is_named, (labels / (labels + self.worth))[:, None], 1)
-            met = by_name + weights * ((own - self.centre) / self.deviation - by_name)
+            met = by_name + self.weights(fit) * ((own - self.centre) / self.deviation - by_name)
             # Labels tell their own classes apart, and say nothing of a class that has none.
             unmet += (met.max(axis=1) - by_name.max(axis=1))[:, None]
         return np.hstack([met, unmet], dtype=np.float32)

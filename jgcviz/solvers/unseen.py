@@ -8,6 +8,7 @@ from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.adaptive import AdaptiveGraph
 from jgcviz.graph.neighbours import Neighbours, Searcher
 from jgcviz.solvers.default.fitted import FittedModel
+from jgcviz.solvers.default.remoteness import mean_distance
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.members import weighted_sum
@@ -87,5 +88,6 @@ class Extension:
         direct = self.fitted.scores(points, columns, np.asarray(weights @ self.smoothed_points))
         gains: list[float | Array] = [1.0, *(self.gains[name] for name in direct)]
         values = weighted_sum(gains, [spread.values, *direct.values()])
-        remote = self.fitted.remoteness.of(around) if self.fitted.remoteness else 0.0
+        remoteness = self.fitted.remoteness
+        remote = remoteness.of(mean_distance(around)) if remoteness else 0.0
         return spread.for_others(values, spread.reached, spread.support, remote)

@@ -72,7 +72,8 @@ def explain(visible: Visible, row: int) -> Explanation | None:
         return None
     edges = symmetric(snapshot.fit.learned.affinity)[[node]]
     graphs = view_graphs(snapshot, np.array([node]))
-    labeled = np.flatnonzero(snapshot.human)
+    # Labels have no part in a class that has only a name.
+    labeled = np.flatnonzero(snapshot.human & (snapshot.assigned[node] in snapshot.own.classes))
     neighbours = _links(snapshot, edges.indices, edges.data, _MOST_EDGES)
     return Explanation(
         row=row,

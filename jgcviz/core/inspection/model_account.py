@@ -84,11 +84,10 @@ def account_of(snapshot: Snapshot) -> list[tuple[str, str]]:
     """Headings and their phrases."""
     learned, used = snapshot.fit.learned, snapshot.fit.node_set.fixed.views_used
     lines = []
-    if snapshot.fit.names:
-        lines.append(("Also reads", "the classes' names and descriptions"))
-    if len(learned.members) > 1 and snapshot.human.any():
-        members = Counter({member.title: member.share for member in learned.members})
-        lines.append(("Decided by", _shares(members)))
+    by_names = snapshot.blend.share if snapshot.blend else 0
+    if by_names or (len(learned.members) > 1 and snapshot.human.any()):
+        parts = {member.title: member.share * (1 - by_names) for member in learned.members}
+        lines.append(("Decided by", _shares(+Counter({"the classes' names": by_names, **parts}))))
     if len(used) > 1:
         views: Counter[str] = Counter()
         for view, share in zip(used, view_shares(snapshot).tolist(), strict=True):

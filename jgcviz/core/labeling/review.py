@@ -65,7 +65,8 @@ class Reviewer:
 
 def disputes_of(snapshot: Snapshot) -> list[Dispute]:
     """The human labels that the other labels speak against, the clearest case first."""
-    found = disputed_labels(snapshot.fit.learned, snapshot.given)
+    names = snapshot.fit.names
+    found = disputed_labels(snapshot.fit.learned, snapshot.given, names.held_out if names else None)
     return [
         Dispute(
             int(snapshot.rows[one.node]), int(snapshot.given[one.node]), one.preferred, one.carried

@@ -21,6 +21,7 @@ from jgcviz.graph.neighbours import Searcher
 from jgcviz.progress import Progress, silent
 from jgcviz.queries.coverage import Coverage
 from jgcviz.schema import Dataset, View
+from jgcviz.solvers.default.remoteness import mean_distance
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.unseen import Attacher
 
@@ -52,6 +53,7 @@ class FixedNodes:
             raise InputError("Every sample is empty in the views that are on.")
         self.rows = rows if whole else rows[sample_rows(len(rows), choice.method.graph_size)]
         self.is_sampled = len(self.rows) < len(rows)
+        self.distances = np.zeros(self.row_count, np.float32)  # of added rows, to their neighbours
         self._present, self._cache = dataset.presence()[:, used], cache
         self._attachments: Sparse | None = None
         self._batches: dict[int, Sparse] = {}  # of the attachments, while they are made
@@ -83,7 +85,7 @@ class FixedNodes:
         places = {_identity(view): at for at, view in enumerate(dataset.views)}
         used = [places.get(_identity(view), -1) for view in self.views_used]
         if -1 in used:  # an encoder has gone, so the new rows wait for the next fit
-            described = np.zeros(count, bool)
+            described, distances = np.zeros(count, bool), np.zeros(count, np.float32)
             weights = sparse.csr_array((count, len(self.rows)), dtype=np.float32)
         else:
             described = dataset.described(used)[start:]
@@ -91,7 +93,10 @@ class FixedNodes:
             more._present = dataset.presence()[:, used]  # noqa: SLF001
             points = self.geometry.preparation.transform(*more.views(slice(start, None)))[0]
             nodes = Searcher(self.geometry.points, exact=count <= _FEW)
-            weights = Attacher(nodes, self.geometry.n_neighbors).weights(points)
+            attacher = Attacher(nodes, self.geometry.n_neighbors)
+            around = attacher.around(points)
+            weights, distances = attacher.weights_to(around), mean_distance(around)
+        more.distances = np.concatenate([self.distances, distances])
         more.described = np.concatenate([self.described, described])
         more._attachments = sparse.vstack([self.attachments(), weights], "csr")  # noqa: SLF001
         self._grown = weakref.ref(dataset), more

@@ -1,6 +1,6 @@
 """The model's answer at one moment, and the one path to the final scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -112,6 +112,8 @@ class Snapshot:
         parts = weights.data, weights.indices, weights.indptr
         weights = sparse.csr_array(parts, (fixed.row_count, len(self.given)))
         spread = scores.through(weights, fixed.described)
+        if (fitted := self.fit.learned.fitted) and fitted.remoteness:
+            spread = replace(spread, remote=fitted.remoteness.of(fixed.distances))
         for name in "values", "reached", "support", "remote":
             getattr(spread, name)[self.rows] = getattr(scores, name)
         return spread

@@ -44,7 +44,7 @@ SHRINKAGE = 0.5  # of covariances towards a sphere, as the teacher's classes are
 METRIC_SHARE = 0.6  # of S; the rest keeps the views' own neighbours
 
 # The classes' names
-NAMES_WORTH, NAMES_WORTH_SPREAD = 8.0, 1.0  # in labels a class, and of its logarithm
+NAMES_WORTH, NAMES_WORTH_SPREAD = 4.0, 0.5  # in labels a class, and of its logarithm
 NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any label
 NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
 NAMES_CAUTION = 0.85  # times the fitted sharpness, as a name misleads on whole clusters at once

@@ -13,7 +13,7 @@ from jgcviz.solvers.default.calibration import Judge
 from jgcviz.solvers.default.fitted import FittedModel
 from jgcviz.solvers.default.learners import Learner, MemberFit
 from jgcviz.solvers.default.reliance import carried_shares
-from jgcviz.solvers.default.remoteness import Remoteness
+from jgcviz.solvers.default.remoteness import Remoteness, mean_distance
 from jgcviz.solvers.default.shares import fit_shares
 from jgcviz.solvers.default.sizes import class_sizes, sized
 from jgcviz.solvers.default.training import Training
@@ -97,7 +97,7 @@ def _unjudged(fits: Fits, training: Training) -> FittedModel:
         sharpness=1.0,
         carried=np.zeros(len(targets)),
         remoteness=remoteness,
-        remote=remoteness.of(around) if remoteness else 0.0,
+        remote=remoteness.of(mean_distance(around)) if remoteness else 0.0,
     )
 
 

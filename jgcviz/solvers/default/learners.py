@@ -97,7 +97,7 @@ class KernelLearner:
 
 
 class DiscriminantLearner:
-    name, title = "discriminant", "what sets the labels apart"
+    name, title = "discriminant", "differences between labeled samples"
 
     def fit(self, training: Training) -> MemberFit | None:
         folds, points = training.folds, training.points

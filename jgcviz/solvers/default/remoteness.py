@@ -19,17 +19,17 @@ class Remoteness:
     @classmethod
     def among(cls, nodes: Neighbours) -> "Remoteness | None":
         """None if the nodes are too few, or too many of them copies, to show what is usual."""
-        far, farthest = np.quantile(_distance(nodes), constants.FAR_QUANTILES)
+        far, farthest = np.quantile(mean_distance(nodes), constants.FAR_QUANTILES)
         if farthest == 0 or len(nodes.distances) < 1 / (1 - constants.FAR_QUANTILES[1]):
             return None
         return cls(float(farthest), float(max(farthest - far, farthest / 20)))
 
-    def of(self, around: Neighbours) -> Array:
+    def of(self, distances: Array) -> Array:
         """The share of each sample's probability that is spread evenly over the classes."""
-        beyond = np.clip((_distance(around) - self.start) / self.width, 0, 1)
+        beyond = np.clip((distances - self.start) / self.width, 0, 1)
         return np.asarray(constants.MOST_REMOTE * beyond, np.float32)
 
 
-def _distance(around: Neighbours) -> Array:
+def mean_distance(around: Neighbours) -> Array:
     nearest = around.distances[:, :_NEIGHBOURS]
     return np.asarray(nearest.sum(axis=1) / max(1, nearest.shape[1]))

@@ -15,7 +15,7 @@ from jgcviz.solvers.default.training import Training
 from jgcviz.solvers.default.trial import Trial
 from jgcviz.solvers.members import typical_margin_of
 
-NAME, TITLE = "student", "likeness to whole classes"
+NAME, TITLE = "student", "likeness to predicted classes"
 
 
 class School:
