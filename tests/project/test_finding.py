@@ -117,6 +117,8 @@ def test_names_predict_alone_and_give_way_to_labels():
     given[:20] = 1 - by_name[:20]
     own = Scores(np.eye(2)[1 - by_name], np.arange(2), np.ones(200, bool))
     assert (blended(prior, own, given).predicted == 1 - by_name).all()
+    share = prior.blend(own, Evidence.of_labels(given), prior.classes).share
+    assert share == pytest.approx(prior.worth / (prior.worth + 10))
 
 
 def test_twelve_names_and_sixty_labels_of_one_class_give_numbers_to_the_clearest_samples():

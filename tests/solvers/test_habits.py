@@ -1,15 +1,18 @@
 """The default model under labels that are no random sample."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from samples import first_of_each
+from samples import first_of_each, named
 
-from jgcviz import AutoJGC
+from jgcviz import AutoJGC, Project
 from jgcviz.evidence import Evidence
 from jgcviz.schema import ViewKind
 from jgcviz.solvers.default.crowding import label_weights
 from jgcviz.solvers.default.method import Default
 from jgcviz.solvers.disputes import disputed_labels
+from jgcviz.solvers.names import NamePrior
 
 ENCODED = [ViewKind.ENCODED]
 
@@ -101,3 +104,27 @@ def test_a_slip_that_many_samples_follow_is_asked_again():
     first = disputed_labels(learned, labels)[0]
     assert (first.node, first.preferred) == (2, 0)
     assert first.carried > 0.02
+
+
+def test_names_expose_a_slip_in_a_class_with_no_other_label():
+    points, truth = embeddings(noise=1)
+    labels = np.where(truth < 3, first_of_each(truth, 3), -1)
+    labels[10] = 3
+    learned = learned_and_scores(Default().geometry([points], None, ENCODED), labels)[0]
+    names = NamePrior.of(range(4), [np.eye(4)[truth]], learned.initial_affinity)
+    held_out = names.tested(learned, Evidence.of_labels(labels)).held_out
+    assert [(one.node, one.preferred) for one in disputed_labels(learned, labels, held_out)] == [
+        (10, 0)
+    ]
+
+
+def test_an_added_sample_that_is_unlike_everything_is_doubted_before_it_is_learned(tmp_path):
+    points, truth = embeddings(noise=1)
+    labels = named(first_of_each(truth, 10))
+    with Project.create(tmp_path / "work", points, labels=labels) as project:
+        project.wait()
+        before = project._workspace.model.settled()
+        project.add(np.vstack([points[:1] + 0.1, np.random.default_rng(1).normal(0, 2, (1, 60))]))
+        grown = replace(before, fit=before.fit.covering(project._workspace.dataset))
+    usual, odd = grown.row_scores.confidence[-2:]
+    assert odd < 0.5 < usual
