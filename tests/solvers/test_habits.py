@@ -120,11 +120,13 @@ def test_names_expose_a_slip_in_a_class_with_no_other_label():
 
 def test_an_added_sample_that_is_unlike_everything_is_doubted_before_it_is_learned(tmp_path):
     points, truth = embeddings(noise=1)
-    labels = named(first_of_each(truth, 10))
+    odd = np.random.default_rng(1).normal(0, 2, (1, 60))
+    widen = np.random.default_rng(2).normal(size=(60, 400))  # a narrow array is taken for a table
+    points, labels = points @ widen, named(first_of_each(truth, 10))
     with Project.create(tmp_path / "work", points, labels=labels) as project:
         project.wait()
         before = project._workspace.model.settled()
-        project.add(np.vstack([points[:1] + 0.1, np.random.default_rng(1).normal(0, 2, (1, 60))]))
+        project.add(np.vstack([points[:1] + 0.1, odd @ widen]))
         grown = replace(before, fit=before.fit.covering(project._workspace.dataset))
-    usual, odd = grown.row_scores.confidence[-2:]
-    assert odd < 0.5 < usual
+    of_usual, of_odd = grown.row_scores.confidence[-2:]
+    assert of_odd < 0.5 < of_usual
