@@ -67,7 +67,7 @@ def test_texts_without_an_encoder_get_a_warning_an_account_and_probabilities(
     user = visit(serve("serve", "t.csv", env=offline)).sees_first_sample()
     expect(user.page.locator("#sample .chance")).to_contain_text("%")
     expect(user.page.locator("#model-summary")).to_contain_text(
-        "Decided by neighbours in the graph"
+        "Decided by likeness to predicted classes"
     )
     user.page.get_by_role("link", name="No pretrained model").click()
     expect(user.page.locator("#data-summary .warning")).to_contain_text("compared by their words")
