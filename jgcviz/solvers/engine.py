@@ -110,7 +110,7 @@ class Engine:
         """False if the step would cancel too many digits, as when a lone label is removed."""
         old, weight = int(self.labels[node]), self.system.label_weight
         if new != UNLABELED and new not in self.classes:
-            self.classes = np.append(self.classes, new)
+            self.classes = np.concatenate([self.classes, [new]])
             self._by_class = np.pad(self._by_class, ((0, 1), (0, 0)))
         column = self.columns(np.array([node]))[0]
         height = 1.0 if self._weights is None else float(self._weights[node])

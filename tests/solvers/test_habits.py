@@ -66,7 +66,7 @@ def test_probabilities_are_true_with_many_classes():
 def test_what_is_unlike_everything_gets_a_low_probability_in_the_data_and_after_it():
     points, truth = embeddings(noise=1)
     odd = np.random.default_rng(1).normal(0, 2, (11, 60))
-    labels = np.append(first_of_each(truth, 10), -1)
+    labels = np.append(first_of_each(truth, 10), [-1])
     model = AutoJGC(kinds=ENCODED).fit(np.vstack([points, odd[:1]]), labels)
     assert model.predict_proba(odd[1:]).max() < 0.5
     assert model.label_distributions_[-1].max() < 0.5

@@ -155,7 +155,7 @@ def latest_report(book: LabelBook, snapshot: Snapshot | None) -> Report | None:
 
     def followed(class_ids: Array, deleted: int) -> Array:
         now = np.array([*map(labels.classes.resolve, range(class_ids.max() + 1))], int)
-        return np.asarray(np.append(np.where(now < 0, deleted, now), UNLABELED)[class_ids])
+        return np.asarray(np.append(np.where(now < 0, deleted, now), [UNLABELED])[class_ids])
 
     return Report(
         audit.number,
