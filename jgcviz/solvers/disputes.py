@@ -13,7 +13,7 @@ from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.system import System, classes_of, one_hot
 
 _LEAST_STRENGTH = 0.25  # in typical margins; many correct labels from the queue are near-ties
-_FEWEST_LOOKED_AT = 3
+_FEWEST_LOOKED_AT = 3  # labels, as a share of a few dozen would be one or none
 _SOLVED_CELLS = 2_000_000  # bounds the suspects whose score is worked out exactly
 
 

@@ -113,17 +113,17 @@ class Engine:
             self.classes = np.concatenate([self.classes, [new]])
             self._by_class = np.pad(self._by_class, ((0, 1), (0, 0)))
         column = self.columns(np.array([node]))[0]
-        height = 1.0 if self._weights is None else float(self._weights[node])
+        y_scale = 1.0 if self._weights is None else float(self._weights[node])
         if self.system.clamps and UNLABELED in (old, new):
             pivot = float(column[node]) + (1 if old == UNLABELED else -1) / weight
             if abs(pivot * weight) < max(1e-4, 1e4 * float(np.finfo(column.dtype).eps)):
                 return False
             gain = 1 / pivot
-            shift = gain * (height * (self.classes == max(old, new)) - self._by_class[:, node])
+            shift = gain * (y_scale * (self.classes == max(old, new)) - self._by_class[:, node])
             self._corrections[len(self._gains)] = column
             self._gains.append(gain)
         else:
-            shift = weight * height * ((self.classes == new).astype(float) - (self.classes == old))
+            shift = weight * y_scale * ((self.classes == new).astype(float) - (self.classes == old))
         self._by_class += np.outer(shift.astype(column.dtype), column)
         self.labels[node] = new
         return True

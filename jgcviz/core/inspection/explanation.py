@@ -104,8 +104,8 @@ def label_influence(snapshot: Snapshot, node: int) -> Array:
             asked[node] += 1
             inverse = member.system.inverse(member.system.training_subset(snapshot.given))
             gain = np.where(is_class.any(axis=1), is_class @ gains, max(gains, default=1))
-            height = 1 if member.weights is None else member.weights
-            parts += gain * height * inverse.influence(asked)
+            y_scale = 1 if member.weights is None else member.weights
+            parts += gain * y_scale * inverse.influence(asked)
     return parts
 
 

@@ -104,7 +104,7 @@ class LiveModel:
             progress(self.status.step, self.status.share)
         return self.current()
 
-    def catch_up(self, *, for_batch: bool = True) -> None:
+    def catch_up(self, *, for_batch: bool) -> None:
         """Wait for a model that is well behind a program's labels, where learning is quick."""
         if (snapshot := self.current()) and not snapshot.is_large:
             fit = snapshot.fit
