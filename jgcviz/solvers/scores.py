@@ -127,10 +127,15 @@ class Scores:
             self.uncertainty * np.sqrt(rarity[best] + rarity[self._second], dtype="f")
         )
 
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether the confidence and the shares are probabilities."""
+        return self.calibration is not None and len(self.classes) > 1
+
     @cached_property
     def confidence(self) -> Array:
         """The top probability if calibrated; else the margin times the support, from 0 to 1."""
-        if self.calibration and len(self.classes) > 1:
+        if self.is_calibrated:
             by_class = self._logits().T
             by_class = np.exp(by_class - by_class.max(axis=0))
             return np.asarray(self.reached * self._hedged(1 / by_class.sum(axis=0)))

@@ -1,6 +1,6 @@
 """The classes that a list of entries leaves. A class keeps its id through renames."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Final
@@ -22,9 +22,9 @@ class LabelClass:
 
 
 class _Keys:
-    """Each entry that adds or changes a class records the keys that it found, so none shifts.
+    """Each entry that adds or changes a class, or turns such an entry, records the keys it found.
 
-    Entries of the first release record none, and their classes get the keys in order.
+    So none shifts. The first release recorded none, and its classes get the keys in order.
     """
 
     def __init__(self) -> None:
@@ -92,6 +92,11 @@ class Classes:
             class_id = self._merged[class_id]
         return class_id if class_id in self.living else UNLABELED
 
+    def merges(self) -> list[tuple[int, int]]:
+        """Each merged class's id, and that of the living class which has its labels."""
+        pairs = ((old, self.resolve(old)) for old in self._merged)
+        return [(old, new) for old, new in pairs if new != UNLABELED]
+
     def twins(self, class_id: int) -> list[int]:
         """The classes that count as this one only because they have its name."""
         return self._twins.get(class_id, [])
@@ -100,6 +105,15 @@ class Classes:
         """For an entry that adds or removes a class, so that no other class's key moves."""
         keys = [(one.id, one.key) for one in self.living.values() if one.key is not None]
         return {"keys": keys, "keyed_below": self.next_id}
+
+    def rekeyed(self, wanted: Mapping[int, int | None]) -> list[tuple[int, int | None]]:
+        """The changes that give classes these keys. Who loses a key gets the taker's."""
+        keys = {one.id: one.key for one in self.living.values()}
+        for class_id in wanted.keys() & keys.keys():
+            key = wanted[class_id]
+            holders = [one for one in keys if key is not None and keys[one] == key]
+            keys |= dict.fromkeys(holders, keys[class_id]) | {class_id: key}
+        return [(one, key) for one, key in keys.items() if key != self.living[one].key]
 
     def _change(self, entry: Entry) -> None:
         into = self.resolve(entry.details.get("into", UNLABELED))

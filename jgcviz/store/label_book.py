@@ -86,24 +86,31 @@ class LabelBook:
     def rename_class(
         self,
         class_id: int,
-        name: str,
+        name: str | None,
         origin: Origin,
         *,
         may_merge: bool = True,
         key: int | None = None,
         description: str | None = None,
     ) -> Entry:
-        """The name of another class merges the two. The ``key`` of another swaps their keys."""
+        """The name of another class merges the two. The ``key`` of another swaps their keys.
+
+        What is None stays as it is, so that an undo of somebody else's edit can still change it.
+        """
         with self.lock:
-            subject, name = self._subject(class_id), clean_name(name)
-            into = self.labels.classes.by_name.get(name, class_id)
-            if into != class_id:
-                if not may_merge:
-                    raise InputError(f"There is a class named {name!r} already.")
-                return self.commit(Kind.MERGE_CLASS, origin, subject | {"into": into})
-            keys = {} if key is None else {"new_keys": self._swapped_keys(class_id, key)}
-            details = subject | {"name": name} | keys | _described(description)
-            return self.commit(Kind.RENAME_CLASS, origin, details)
+            details, classes = self._subject(class_id), self.labels.classes
+            if name is not None:
+                name = clean_name(name)
+                if (into := classes.by_name.get(name, class_id)) != class_id:
+                    if not may_merge:
+                        raise InputError(f"There is a class named {name!r} already.")
+                    return self.commit(Kind.MERGE_CLASS, origin, details | {"into": into})
+                details["name"] = name
+            if key is not None:
+                if not 0 <= key < len(KEYS):
+                    raise InputError(f"There are {len(KEYS)} keys, and none has the place {key}.")
+                details["new_keys"] = classes.rekeyed({class_id: key})
+            return self.commit(Kind.RENAME_CLASS, origin, details | _described(description))
 
     def delete_class(self, class_id: int, origin: Origin) -> Entry:
         with self.lock:
@@ -113,13 +120,13 @@ class LabelBook:
         """Take back the author's last action and return it, if there is one."""
         with self.lock:
             if target := self.ledger.next_undo(origin):
-                self.commit(Kind.UNDO, origin, {}, target.id)
+                self.commit(Kind.UNDO, origin, self._turned_keys(target, Kind.UNDO), target.id)
             return target
 
     def redo(self, origin: Origin) -> Entry | None:
         with self.lock:
             if target := self.ledger.next_redo(origin):
-                self.commit(Kind.REDO, origin, {}, target.id)
+                self.commit(Kind.REDO, origin, self._turned_keys(target, Kind.REDO), target.id)
             return target
 
     def commit(
@@ -171,12 +178,17 @@ class LabelBook:
         free_colours = (colour for colour in count() if colour not in taken)
         return list(zip(count(classes.next_id), fresh, free_colours))
 
-    def _swapped_keys(self, class_id: int, key: int) -> list[tuple[int, int | None]]:
-        if not 0 <= key < len(KEYS):
-            raise InputError(f"There are {len(KEYS)} keys, and none has the place {key}.")
-        living = self.labels.classes.living
-        holders = [one.id for one in living.values() if one.key == key]
-        return [*((holder, living[class_id].key) for holder in holders), (class_id, key)]
+    def _turned_keys(self, target: Entry, kind: Kind) -> dict[str, Any]:
+        """Later entries have recorded the keys as the target left them, so its undo must too."""
+        if "keys" not in target.details:
+            return {}
+        before, classes = dict(target.details["keys"]), self.labels.classes
+        wanted = {
+            class_id: key if kind is Kind.REDO else before.get(class_id)
+            for class_id, key in target.details.get("new_keys", ())
+            if key != before.get(class_id)
+        }
+        return classes.key_details() | {"new_keys": classes.rekeyed(wanted)}
 
     def _is_newer(self, row: int, class_id: int, origin: Origin, seen: int) -> bool:
         """Whether another page gave the row another class after this one last looked."""

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -91,17 +91,20 @@ class Ledger:
         return next((vote for vote in self._standing_votes(row) if vote.counts), None)
 
     def disagreements(self) -> dict[int, list[Vote]]:
-        """Rows on which people's latest votes differ, until somebody votes after seeing that."""
+        """Rows on which people's latest votes differ, until somebody reviews them."""
         resolve = self.labels.classes.resolve
-        found = {}
-        for row in sorted(self._revoted):
-            votes = list(self._standing_votes(row))[:2]
-            classes = {resolve(vote.class_id) for vote in votes} - {UNLABELED}
-            if len(classes) < 2 or votes[0].entry.details.get("reviewed"):
-                continue
-            if not votes[0].counts or votes[0].entry.origin.author != votes[1].entry.origin.author:
-                found[row] = votes
-        return found
+        by_row = ((row, self._open_votes(row)) for row in sorted(self._revoted))
+        return {
+            row: votes
+            for row, votes in by_row
+            if len({resolve(vote.class_id) for vote in votes}) > 1
+        }
+
+    def is_reviewed(self, row: int) -> bool:
+        """Whether the row's label was confirmed in a review. Repeating it changes nothing."""
+        resolve, label = self.labels.classes.resolve, self.labels.of_row[row]
+        same = takewhile(lambda vote: resolve(vote.class_id) == label, self._standing_votes(row))
+        return any(vote.entry.details.get("reviewed") for vote in same)
 
     def second_opinions(self) -> dict[int, tuple[Vote, Vote]]:
         """The vote that a second person gave blindly, with the one that stood then."""
@@ -119,12 +122,29 @@ class Ledger:
     def _standing_votes(self, row: int) -> Iterator[Vote]:
         return (v for v in reversed(self._votes.get(row, ())) if v.entry.id not in self.undone)
 
+    def _open_votes(self, row: int) -> list[Vote]:
+        """Each person's latest, newest first, back to the last review or clearing."""
+        votes, heard = [], set()
+        for vote in self._standing_votes(row):
+            author = vote.entry.origin.author
+            if self.labels.classes.resolve(vote.class_id) == UNLABELED:
+                if vote.counts:
+                    break
+                continue
+            if author not in heard:
+                votes.append(vote)
+            if vote.counts:
+                heard.add(author)
+            if vote.entry.details.get("reviewed"):
+                break
+        return votes
+
     def _record(self, entry: Entry) -> None:
         self.entries[entry.id] = entry
         origin = entry.origin
         if origin.client is not None and origin.seq is not None:
             self.last_seq[origin.client] = max(origin.seq, self.last_seq.get(origin.client, 0))
-        if "new" in entry.details or entry.kind in CLASS_CHANGES:
+        if {"new", "keys"} & entry.details.keys() or entry.kind in CLASS_CHANGES:
             self._class_entries.append(entry)
         if entry.kind is Kind.MODEL:
             self.model = entry.details

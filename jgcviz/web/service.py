@@ -56,6 +56,7 @@ from jgcviz.web.replies import (
     StartedAudit,
 )
 from jgcviz.web.requests import Refill, class_pair
+from jgcviz.words import counted
 
 _AUDIT_TIMEOUT = 10  # seconds that a page waits for the learning
 
@@ -157,14 +158,16 @@ class PageService:
             asked.client, asked.author, (request, query), asked.holding, asked.skipped
         )
 
-    def find(self, person: str, query: Query, sort: str | None = None) -> tuple[Array, bool]:
-        """The rows, and whether they are all. While the encoders load, only words match."""
+    def find(self, person: str, query: Query, sort: str | None = None) -> finder.Found:
         visible = self._visibility.to(person)
         _require_rows(query.like, visible.dataset)
         is_whole = not query.text or self._model.meaning.is_loaded(visible.dataset)
         if not is_whole:
             self.prepare_search()
-        return self._finder.rows(visible, query, sort, by_meaning=is_whole), is_whole
+        return self._finder.found(visible, query, sort, by_meaning=is_whole)
+
+    def classes_of_rows(self, person: str) -> list[Array]:
+        return frames.classes_of_rows(self._visibility.to(person))
 
     def choices(self, person: str, field: str) -> finder.Choices:
         return finder.choices(self._visibility.to(person), field)
@@ -266,7 +269,7 @@ class PageService:
     def _export_warnings(self, exported: Dataset, holds_hidden: bool) -> list[str]:
         warnings = []
         if waiting := len(exported.waiting):
-            warnings.append(f"{waiting:,} samples are not encoded yet. Export again once they are.")
+            warnings.append(f"{counted(waiting, 'sample is', 'samples are')} not encoded yet. Export again later.")
         is_switching = self._workspace.intake.switching.status.busy
         if is_switching or encoders_of(exported) != encoders_of(self._workspace.dataset):
             warnings.append("The pretrained model is still being changed. Export again after that.")

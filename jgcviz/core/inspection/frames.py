@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from jgcviz.arrays import Array
+from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.maps import Map, MapKeeper, Space
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.visibility import Visible
@@ -34,6 +34,10 @@ class Tally(TypedDict):
     accuracy: float | None
     audit: AuditProgress | None
     classes: list[CountedClass]
+    merges: list[tuple[int, int]]  # a former class, and the one that has its labels
+    calibrated: bool  # whether the confidences are probabilities
+    outside: int  # samples that get their classes from the graph, but are not in it
+    placing: bool  # whether those are still waiting for them
     hidden: str  # changes with the samples that are hidden from this person
     secondOpinions: int
 
@@ -89,6 +93,7 @@ def frame(
     map_stamp = f"{opening}.{shown.number}.{visible.hidden_key}" if shown else ""
     revision = (snapshot or visible).labels.revision
     stamp = f"{revision}/{fit}/{map_stamp}/{visible.hidden_key}/{astuple(marking)}"
+    stamp += "/placing" * _is_placing(snapshot)
     if has[0] == stamp:
         return {"stamp": stamp}, []
     summary: Frame = {"stamp": stamp, "labels": _tally(visible, fit)}
@@ -110,8 +115,29 @@ def frame(
     return summary, [*positions, *_colours(shown, snapshot, marking)]
 
 
+def classes_of_rows(visible: Visible) -> list[Array]:
+    """For lists that go beyond the map: class ids (uint16), confidences and marks (uint8).
+
+    Empty until the samples outside the graph have been placed.
+    """
+    if (snapshot := visible.snapshot) is None or _is_placing(snapshot):
+        return []
+    given, scores = snapshot.labels.of_row, snapshot.row_scores
+    is_human = given != UNLABELED
+    assigned = np.where(is_human, given, scores.predicted)
+    return [
+        np.where(assigned < 0, NO_CLASS, assigned).astype("<u2"),
+        (scores.confidence * 255).astype(np.uint8),
+        is_human * np.uint8(HUMAN),
+    ]
+
+
+def _is_placing(snapshot: Snapshot | None) -> bool:
+    return snapshot is not None and not snapshot.fit.node_set.fixed.is_attached
+
+
 def _tally(visible: Visible, fit: str) -> Tally:
-    labels = (visible.snapshot or visible).labels
+    snapshot, labels = visible.snapshot, (visible.snapshot or visible).labels
     totals, audit = visible.totals, visible.hidden.audit
     return {
         "revision": labels.revision,
@@ -133,6 +159,10 @@ def _tally(visible: Visible, fit: str) -> Tally:
             }
             for one in labels.classes.living.values()
         ],
+        "merges": labels.classes.merges(),
+        "calibrated": snapshot is not None and snapshot.scores.is_calibrated,
+        "outside": snapshot.fit.node_set.outside if snapshot else 0,
+        "placing": _is_placing(snapshot),
         "hidden": visible.hidden_key,
         "secondOpinions": len(visible.hidden.second_opinions),
     }

@@ -13,7 +13,7 @@ from jgcviz.solvers.scores import Scores
 
 _NEAREST = 4
 _MOST_CELLS = 24
-_LONGEST_TEXT = 4000
+_LONGEST_TEXT, _LONGEST_CELL = 4000, 300
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class SampleCard:
     label: int | None = None
     author: str | None = None
     predicted: int | None = None
+    runner_up: int | None = None
     shares: tuple[tuple[int, float], ...] = ()
     calibrated: bool = False  # whether the shares are probabilities
     nearest: tuple[Neighbour, ...] = ()
@@ -64,7 +65,7 @@ def sample_card(visible: Visible, row: int) -> SampleCard:
     if snapshot is None or not visible.shows(row):
         return card
     if snapshot.node_of[row] < 0:
-        is_known = snapshot.fit.node_set.fixed.is_provisional
+        is_known = snapshot.fit.node_set.fixed.is_attached
         return _with_scores(card, snapshot.row_scores, row) if is_known else card
     return _with_model(card, snapshot, int(snapshot.node_of[row]))
 
@@ -94,18 +95,24 @@ def _with_model(card: SampleCard, snapshot: Snapshot, node: int) -> SampleCard:
 def _with_scores(card: SampleCard, scores: Scores, node: int) -> SampleCard:
     if not scores.reached[node]:
         return card
-    shares = scores.of_rows(np.array([node])).shares()[0].round(4)
+    own = scores.of_rows(np.array([node]))
+    shares = own.shares()[0].round(4)
     return replace(
         card,
         predicted=int(scores.predicted[node]),
+        runner_up=int(own.runner_up[0]) if len(scores.classes) > 1 else None,
         shares=tuple(zip(scores.classes.tolist(), shares.tolist(), strict=True)),
-        calibrated=scores.calibration is not None and len(scores.classes) > 1,
+        calibrated=scores.is_calibrated,
     )
+
+
+def _shortened(cell: str) -> str:
+    return cell if len(cell) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}…"
 
 
 def _cells(dataset: Dataset, row: int) -> list[tuple[str, str]]:
     own = ((name, dataset.columns[name][row].as_py()) for name in dataset.shown[: 4 * _MOST_CELLS])
-    cells = [(name, cell_text(value)[:300]) for name, value in own]
+    cells = [(name, _shortened(cell_text(value))) for name, value in own]
     if dataset.pictures is not None or dataset.texts:
         return [cell for cell in cells if cell[1]]
     for view in dataset.views:

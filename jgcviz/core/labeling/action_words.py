@@ -3,7 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from jgcviz.arrays import UNLABELED
+from jgcviz.store.classes import Classes
+from jgcviz.store.ledger import CLASS_CHANGES, Ledger
 from jgcviz.store.log import Entry, Kind
+from jgcviz.words import counted
 
 
 def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str]) -> str:
@@ -24,10 +27,28 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str]) -
         case Kind.ADD_CLASS:
             return f"adding the class “{details['new'][0][1]}”"
         case Kind.RENAME_CLASS:
-            return f"editing the class “{details['name']}”"
+            name = f"“{details['name']}”" if "name" in details else named(details["class"])
+            return f"editing the class {name}"
         case Kind.MERGE_CLASS:
             return f"merging {named(details['class'])} into {named(details['into'])}"
         case Kind.DELETE_CLASS:
             return f"deleting the class {named(details['class'])}"
         case _:
             return "a step of the audit"
+
+
+def shortfall(entry: Entry, before: Classes, ledger: Ledger) -> str | None:
+    """What to say instead, where later actions have kept an undo or a redo from taking effect."""
+    after = ledger.labels.classes
+    if entry.kind is Kind.ADD_CLASS and entry.id in ledger.undone:
+        kept = after.living.get(entry.details["new"][0][0])
+        return f"The class “{kept.name}” stays, because it has been used since." if kept else None
+    if entry.kind in CLASS_CHANGES and before.living == after.living:
+        return "Nothing changed, because that class has been edited again since."
+    rows = [row for _, rows in entry.details.get("labels", ()) for row in rows]
+    later = sum(vote.entry.id > entry.id for vote in map(ledger.deciding_vote, rows) if vote)
+    if not later:
+        return None
+    done = "taken back" if entry.id in ledger.undone else "restored"
+    keep = counted(later, "sample keeps", "samples keep")
+    return f"Your answer is {done}, but {keep} what was given there since."

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Final, NotRequired, TypedDict
 
 from pydantic import Field
 
-from jgcviz.core.labeling.action_words import in_words
+from jgcviz.core.labeling.action_words import in_words, shortfall
 from jgcviz.core.quality.audits import answer_marks, end_audit, skip_sample
 from jgcviz.core.quality.report import checked_target, set_target
-from jgcviz.core.quality.second_opinions import share_twice
+from jgcviz.core.quality.second_opinions import due_to, share_twice
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import Code, InputError, ProjectError
 from jgcviz.store.log import Origin
@@ -18,6 +18,7 @@ class Outcome(TypedDict, total=False):
     refused: str
     code: Code  # of the refusal
     turned: str  # what was undone or redone
+    shortfall: str  # a sentence, where later actions have kept that from taking full effect
     stale: int  # labels that came too late to count
 
 
@@ -69,6 +70,8 @@ class Label(Action):
             if group.class_id is not None:
                 living = classes.living.get(classes.resolve(group.class_id))
             rows_by_name.setdefault(living.name if living else group.name, []).extend(group.rows)
+        if None in rows_by_name and set(rows_by_name[None]) & set(due_to(book, self.author)):
+            raise InputError("A label that waits for your second opinion cannot be cleared.")
         marks: dict[str, Any] = {one: True for one in ("reviewed", "second") if getattr(self, one)}
         # An answer that comes too late for its audit is still a label.
         if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
@@ -87,15 +90,23 @@ class AddClass(Action):
 
 class RenameClass(Action):
     class_id: int = Field(alias="class")
-    name: str
+    name: str | None = None
+    into: int | None = None  # the class to merge into, whatever its name has become
     merge: bool = True
     key: int | None = None
     description: str | None = None
 
     def apply(self, workspace: Workspace) -> None:
+        name, classes = self.name, workspace.book.labels.classes
+        if self.into is not None:
+            name = classes.names.get(classes.resolve(self.into))
+            if name is None or classes.resolve(self.into) == self.class_id:
+                raise InputError("The class to merge into no longer exists.")
+        if (name, self.key, self.description) == (None, None, None):
+            raise InputError("The request lacks name.")
         workspace.book.rename_class(
             self.class_id,
-            self.name,
+            name,
             self.origin,
             may_merge=self.merge,
             key=self.key,
@@ -140,13 +151,21 @@ class ShareTwice(Action):
 
 
 class UndoOrRedo(Action):
+    turns: int | None = None  # the page's number for the action that it means
+
     def apply(self, workspace: Workspace) -> Outcome:
-        book = workspace.book
-        before = book.labels.classes
-        if (turned := (book.undo if self.kind == "undo" else book.redo)(self.origin)) is None:
+        book, is_undo = workspace.book, self.kind == "undo"
+        turned = (book.ledger.next_undo if is_undo else book.ledger.next_redo)(self.origin)
+        meant = Origin(self.author, self.client, self.turns)
+        if turned is None or (self.turns is not None and turned.origin != meant):
             raise InputError(f"There is nothing to {self.kind}.")
+        before = book.labels.classes
+        (book.undo if is_undo else book.redo)(self.origin)
         names = before.names | book.labels.classes.names
-        return {"turned": in_words(turned, names, workspace.dataset.ids)}
+        outcome: Outcome = {"turned": in_words(turned, names, workspace.dataset.ids)}
+        if words := shortfall(turned, before, book.ledger):
+            outcome["shortfall"] = words
+        return outcome
 
 
 KINDS: Final[dict[str, type[Action]]] = {

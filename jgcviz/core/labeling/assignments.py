@@ -19,6 +19,12 @@ from jgcviz.queries.queue import Reason, Suggestion
 _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns the next refill
 _LEASE_SECONDS = 30
 _PAUSE = 0.04  # seconds per open page before ranking again, so that frames are sent first
+_WHY = {
+    Reason.UNREACHED: "in a cluster that no label reaches",
+    Reason.UNFAMILIAR: "new, and unlike the rest",
+    Reason.RANDOM: "picked at random",
+    Reason.FAR: "far from every label",
+}
 
 Asked = tuple[QueueRequest, Query]
 
@@ -28,6 +34,8 @@ class Offer:
     row: int
     why: str
     second: bool = False  # another person has labeled it, which must not show
+    reason: str = ""  # the kind of `why`, and its classes, from which a page keeps it up to date
+    classes: tuple[int, ...] = ()
 
 
 @dataclass
@@ -136,10 +144,7 @@ class Assignments:
                 request, count, np.fromiter(barred, int), among
             )
             if snapshot:
-                offers = [
-                    Offer(int(snapshot.rows[one.node]), _why(one, snapshot, request))
-                    for one in queue
-                ]
+                offers = [_offer(one, snapshot, request) for one in queue]
                 if among is not None and not offers:  # copies, and rows outside the graph
                     offers = self._in_order(among, barred, count, "fits the filter")
             elif self._model.status.failure:  # labeling goes on, in the data's own order
@@ -155,18 +160,14 @@ class Assignments:
         return [Offer(row, why) for row in rows[:count].tolist()]
 
 
-def _why(suggestion: Suggestion, snapshot: Snapshot, request: QueueRequest) -> str:
-    if request.seeking in snapshot.scores.classes:
-        return f"may be {snapshot.labels.classes.living[request.seeking or 0].name}"
-    if suggestion.reason is Reason.UNREACHED:
-        return "in a cluster that no label reaches"
-    if suggestion.reason is Reason.UNFAMILIAR:
-        return "new, and unlike the rest"
-    if suggestion.reason is Reason.RANDOM:
-        return "picked at random"
-    if suggestion.reason is Reason.FAR:
-        return "far from every label" if snapshot.human.any() else "typical of many samples"
-    living, scores, node = snapshot.labels.classes.living, snapshot.scores, suggestion.node
-    return (
-        f"between {living[scores.predicted[node]].name} and {living[scores.runner_up[node]].name}"
-    )
+def _offer(suggestion: Suggestion, snapshot: Snapshot, request: QueueRequest) -> Offer:
+    row, names = int(snapshot.rows[suggestion.node]), snapshot.labels.classes.names
+    if (sought := request.seeking) is not None and sought in snapshot.scores.classes:
+        return Offer(row, f"may be {names[sought]}", reason="sought", classes=(sought,))
+    if suggestion.reason is Reason.BORDER:
+        one, other = snapshot.rivals(np.array([suggestion.node]))[0].tolist()
+        why = f"between {names[one]} and {names[other]}"
+        return Offer(row, why, reason=Reason.BORDER, classes=(one, other))
+    if suggestion.reason is Reason.FAR and not snapshot.human.any():
+        return Offer(row, "typical of many samples", reason="typical")
+    return Offer(row, _WHY[suggestion.reason], reason=suggestion.reason)

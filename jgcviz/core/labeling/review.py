@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jgcviz.arrays import UNLABELED
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
@@ -89,10 +90,11 @@ def doubts(book: LabelBook, visible: Visible, disputes: list[Dispute]) -> list[D
             if carried:
                 why += f", and about {carried:.0%} of the samples follow this one"
             suspects.append(Doubt(row, classes.resolve(label), why))
-    for doubt in suspects:
-        entry = labels.entry_of(doubt.row)
-        if entry and doubt.label == labels.of_row[doubt.row] and not entry.details.get("reviewed"):
-            found.setdefault(doubt.row, doubt)
+    standing = [one for one in suspects if one.label == labels.of_row[one.row] != UNLABELED]
+    with book.lock:
+        for doubt in standing:
+            if not book.ledger.is_reviewed(doubt.row):
+                found.setdefault(doubt.row, doubt)
     return list(found.values())
 
 

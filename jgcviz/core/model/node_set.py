@@ -102,6 +102,11 @@ class FixedNodes:
         self._grown = weakref.ref(dataset), more
         return more
 
+    @property
+    def is_attached(self) -> bool:
+        """Whether `attachments` returns at once."""
+        return not self.is_sampled or self._attachments is not None
+
     def attachments(self, progress: Progress = silent) -> Sparse:
         """Every row's weights on these nodes."""
         if not self.is_sampled:
@@ -146,6 +151,11 @@ class NodeSet:
         nodes = np.full(self.fixed.row_count, -1)
         nodes[self.rows] = np.arange(len(self.rows))
         return nodes
+
+    @cached_property
+    def outside(self) -> int:
+        """How many rows have features, but no node."""
+        return int(self.fixed.described.sum()) - len(self.rows)
 
     @cached_property
     def coverage(self) -> Coverage:

@@ -1,6 +1,6 @@
 """The rows that fit a query, in order."""
 
-from typing import Any, TypedDict
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.search import search
-from jgcviz.core.search.query import AUTHOR, CLASS, DUE, PROBABILITY, SOURCE, Condition, Query
+from jgcviz.core.search.conditions import meets
+from jgcviz.core.search.query import AUTHOR, CLASS, DUE, PROBABILITY, SOURCE, Query
 from jgcviz.core.visibility import Visible
 from jgcviz.datasets.cells import cell_text, listed, strings_of
 from jgcviz.datasets.portions import photos_wait
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset
-from jgcviz.typed_columns import is_number, is_text, typed
+from jgcviz.typed_columns import is_number, typed
 
 _REMEMBERED = 16  # searches
 _MOST_VALUES = 200
@@ -32,6 +33,13 @@ class Colours(TypedDict):
     legend: list[str]
     places: list[int]  # each row's place in the legend, or -1
     isOrdered: bool
+
+
+class Found(NamedTuple):
+    rows: Array
+    is_whole: bool  # while the encoders load, only words match
+    with_words: int  # the others only come near the search's meaning
+    id_row: int | None  # of the one sample whose id was searched for
 
 
 class Finder:
@@ -54,13 +62,11 @@ class Finder:
         dataset = visible.dataset
         scores = np.where(visible.shows(np.arange(len(dataset))), 0.0, np.nan)
         for condition in query.where:
-            scores[~_meets(column_of(visible, condition.field), condition)] = np.nan
+            scores[~meets(column_of(visible, condition.field), condition)] = np.nan
         if photos_wait(dataset):  # they have no picture to show yet
             scores[dataset.waiting] = np.nan
         if query.text:
-            if (searcher := self._searcher) is None or searcher.dataset is not dataset:
-                searcher = self._searcher = _Searcher(dataset)
-            scores += searcher.scores(query.text, self._meaning if by_meaning else None)
+            scores += self.matches(dataset, query.text, by_meaning=by_meaning).scores
         if query.like and visible.snapshot:
             examples = tuple(row for row in query.like if visible.shows(row))
             scores = search.by_likeness(visible.snapshot, examples, ~np.isnan(scores), most)
@@ -71,20 +77,33 @@ class Finder:
             return np.asarray(rows[pc.array_sort_indices(keys, order).to_numpy()][:most])
         return rows[np.argsort(-scores[rows], kind="stable")][:most]
 
+    def found(self, visible: Visible, query: Query, sort: str | None, *, by_meaning: bool) -> Found:
+        rows = self.rows(visible, query, sort, by_meaning=by_meaning)
+        if not query.text:
+            return Found(rows, by_meaning, len(rows), None)
+        matches = self.matches(visible.dataset, query.text, by_meaning=by_meaning)
+        own = rows[matches.is_id[rows]].tolist()
+        with_words = int(matches.has_words[rows].sum())
+        return Found(rows, by_meaning, with_words, own[0] if len(own) == 1 else None)
+
+    def matches(self, dataset: Dataset, text: str, *, by_meaning: bool) -> search.Matches:
+        if (searcher := self._searcher) is None or searcher.dataset is not dataset:
+            searcher = self._searcher = _Searcher(dataset)
+        return searcher.matches(text, self._meaning if by_meaning else None)
+
 
 class _Searcher:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset, self._text = dataset, search.searched_text(dataset)
-        self._searches: dict[str, Array] = {}
+        self._searches: dict[tuple[str, bool], search.Matches] = {}
 
-    def scores(self, text: str, meaning: Meaning | None) -> Array:
-        if meaning is None:
-            return search.by_text(self._text, [], text)
-        if (scores := self._searches.get(text)) is None:
-            fits = [one[:, 0] for one in meaning.fits(self.dataset, [text.replace('"', "")])]
-            scores = search.by_text(self._text, fits, text)
-            self._searches = dict([*self._searches.items(), (text, scores)][-_REMEMBERED:])
-        return scores
+    def matches(self, text: str, meaning: Meaning | None) -> search.Matches:
+        key = text, meaning is not None
+        if (matches := self._searches.get(key)) is None:
+            cosines = meaning.fits(self.dataset, [text.replace('"', "")]) if meaning else []
+            matches = search.by_text(self._text, [one[:, 0] for one in cosines], text)
+            self._searches = dict([*self._searches.items(), (key, matches)][-_REMEMBERED:])
+        return matches
 
 
 def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Array:
@@ -141,42 +160,13 @@ def colours(visible: Visible, field: str) -> Colours:
     bands = np.full(len(column), -1)
     for edge in edges:
         bands += pc.greater_equal(column, edge).fill_null(False).to_numpy(zero_copy_only=False)
+    snapshot = visible.snapshot
+    style = ".1%" if field == PROBABILITY and snapshot and snapshot.scores.is_calibrated else ".4g"
     legend = [
-        f"from {edge:.4g}" if isinstance(edge, float) else f"from {edge}"
+        f"from {edge:{style}}" if isinstance(edge, float) else f"from {edge}"
         for edge in edges.to_pylist()
     ]
     return {"legend": legend, "places": bands.tolist(), "isOrdered": True}
-
-
-def _meets(column: pa.Array, condition: Condition) -> Array:
-    def as_cells(values: list[Any]) -> pa.Array:
-        if is_text(column):
-            return pa.array([*map(cell_text, values)], column.type)
-        return pa.array([cell_text(one) if isinstance(one, str) else one for one in values]).cast(
-            column.type
-        )
-
-    try:
-        column = column.cast(pa.float64(), safe=False) if is_number(column) else column
-        if condition.values is None:
-            fits = pc.is_valid(column)
-            for bound, test in (condition.low, pc.greater_equal), (condition.high, pc.less_equal):
-                fits = (
-                    fits
-                    if bound in (None, "")
-                    else pc.and_(fits, test(column, as_cells([bound])[0]))
-                )
-        else:
-            filled = [value for value in condition.values if value not in (None, "")]
-            fits = pc.is_in(column, as_cells(filled))
-            if len(filled) < len(condition.values):
-                fits = pc.or_(fits, pc.equal(strings_of(column), ""))
-    except (pa.ArrowException, OverflowError) as error:
-        asked = condition.values or (condition.low, condition.high)
-        raise InputError(
-            f"{condition.field!r} holds {column.type}, which {asked!r} does not fit."
-        ) from error
-    return np.asarray(fits.fill_null(False).to_numpy(zero_copy_only=False))
 
 
 def _is_measure(column: pa.Array) -> bool:

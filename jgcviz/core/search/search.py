@@ -1,6 +1,7 @@
 """Rank the samples by words, by meaning, or by their likeness to others."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +15,18 @@ from jgcviz.typed_columns import is_text
 _LEAST_Z_SCORE = 2.0  # the z-score of similarity from which a sample matches by meaning
 _FEWEST = 50  # the most similar samples always match
 _EXACT_BONUS = 1.0  # added to the z-score of a sample that has every word
+_RARE = 10  # words that at most so many samples have are a name or a code, and come first
 _MOST_ALIKE, _MOST_EXAMPLES = 200, 50
 _MOST_COLUMNS = 50
+_QUOTES = '"“”'
+
+
+class Matches(NamedTuple):
+    """An entry a row."""
+
+    scores: Array  # NaN where it does not match
+    has_words: Array
+    is_id: Array  # its id is the whole search
 
 
 def searched_text(dataset: Dataset) -> pa.Array:
@@ -28,23 +39,24 @@ def searched_text(dataset: Dataset) -> pa.Array:
     return pc.utf8_lower(pc.binary_join_element_wise(*parts, pa.scalar("\n", pa.large_string())))
 
 
-def by_text(searched: pa.Array, fits: list[Array], text: str) -> Array:
-    """A score for each row, which is NaN where it does not match. Quoted words must be there.
-
-    ``fits`` are each encoder's cosines between the text and the rows.
-    """
+def by_text(searched: pa.Array, fits: list[Array], text: str) -> Matches:
+    """Quoted words must be there. ``fits`` are each encoder's cosines between it and the rows."""
     phrases = re.findall(r'["“]([^"”]+)["”]', text.lower())
     words = re.sub(r'["“][^"”]+["”]', " ", text.lower()).split()
     has_phrases = _has_all(searched, phrases)
-    is_exact = has_phrases & _has_all(searched, words)
-    if not fits:
-        return np.where(is_exact, 0.0, np.nan)
-    fit = np.nan_to_num(
-        np.mean([(one - np.nanmean(one)) / (np.nanstd(one) or 1) for one in fits], axis=0), nan=-9
-    )
-    least = min(_LEAST_Z_SCORE, np.partition(fit, -min(_FEWEST, len(fit)))[-min(_FEWEST, len(fit))])
-    is_near = (fit >= least) & has_phrases & bool(words)
-    return np.where(is_exact | is_near, fit + _EXACT_BONUS * is_exact, np.nan)
+    has_words = has_phrases & _has_all(searched, words)
+    is_id, rows = np.zeros(len(searched), bool), np.flatnonzero(has_words)
+    own_id = f"^{re.escape(text.lower().strip(_QUOTES))}(\n|$)"
+    is_id[rows] = pc.match_substring_regex(searched.take(rows), own_id)
+    fit, is_near = np.zeros(len(searched)), False
+    if fits:
+        z_scores = [(one - np.nanmean(one)) / (np.nanstd(one) or 1) for one in fits]
+        fit, fewest = np.nan_to_num(np.mean(z_scores, axis=0), nan=-9), min(_FEWEST, len(fit))
+        least = min(_LEAST_Z_SCORE, np.partition(fit, -fewest)[-fewest])
+        is_near = (fit >= least) & has_phrases & bool(words)
+    lead = np.ptp(fit) + _EXACT_BONUS + 1
+    bonus = has_words * (lead if len(rows) <= _RARE else _EXACT_BONUS) + is_id * lead
+    return Matches(np.where(has_words | is_near, fit + bonus, np.nan), has_words, is_id)
 
 
 def by_likeness(

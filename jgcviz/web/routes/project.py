@@ -95,9 +95,19 @@ def queue() -> dict[str, Any]:
 def find() -> Response:
     """The rows, as uint32."""
     asked = requests.Find.of(request.get_json())
-    rows, is_whole = _project().find(_person(), asked.query.parsed(), asked.sort)
-    headers = {} if is_whole else {"Jgcviz-Partial": "1"}
-    return Response(rows.astype("<u4").tobytes(), 200, headers, "application/octet-stream")
+    found = _project().find(_person(), asked.query.parsed(), asked.sort)
+    headers = {"Jgcviz-With-Words": str(found.with_words)}
+    if not found.is_whole:
+        headers["Jgcviz-Partial"] = "1"
+    if found.id_row is not None:
+        headers["Jgcviz-Id-Row"] = str(found.id_row)
+    return Response(found.rows.astype("<u4").tobytes(), 200, headers, "application/octet-stream")
+
+
+@routes.get("/classes")
+def classes() -> Response:
+    content = b"".join(array.tobytes() for array in _project().classes_of_rows(_person()))
+    return Response(content, mimetype="application/octet-stream")
 
 
 @routes.post("/find/prepare")
