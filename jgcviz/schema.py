@@ -12,6 +12,7 @@ from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, fingerprint
 from jgcviz.errors import InputError
+from jgcviz.words import counted
 
 INDEX_PREFIX = "index:"  # of the columns with that role
 _COUNTS_FROM = 50  # columns of a sparse view
@@ -174,7 +175,8 @@ class Dataset:
 
     def require_no_waiting(self, action: str) -> None:
         if waiting := len(self.waiting):
-            raise InputError(f"{waiting:,} samples are not encoded yet. {action} once they are.")
+            subject = counted(waiting, "sample is", "samples are")
+            raise InputError(f"{subject} not encoded yet. {action} once all are.")
 
     @property
     def classes(self) -> list[str]:

@@ -1,5 +1,6 @@
 // The Label page as a component: a state, its effects, and views that only read it.
 
+import { countDoublesOnce } from "./effects/doubles.js";
 import { runFeed } from "./effects/feed.js";
 import { keepIdentity, keptState } from "./effects/identity.js";
 import { listenToKeys } from "./effects/keyboard.js";
@@ -23,7 +24,8 @@ export function mount(element, facts, signal) {
     previews: new Previews(store),
     viewport: new Viewport(),
   });
-  for (const effect of [keepIdentity, listenToKeys, runOutbox, runFeed, runLoads]) effect(page);
+  const effects = [keepIdentity, listenToKeys, countDoublesOnce, runOutbox, runFeed, runLoads];
+  for (const effect of effects) effect(page);
   const root = render(element, h(Provider, { page }, h(App)));
   signal.addEventListener("abort", () => root.unmount());
   return page;

@@ -25,6 +25,19 @@ type Points = {
   confidence: Uint8Array;
   marks: Uint8Array;
 };
+/** The classes of all samples, by row, for lists that go beyond the map. `classOf` holds ids. */
+type EveryRow = Pick<Points, "classOf" | "confidence" | "marks"> & { revision: number };
+/** `withWords` of the rows have the searched words, and `idRow` has them as its id. */
+type Found = {
+  query: Query;
+  rows: Uint32Array;
+  withWords?: number;
+  idRow?: number;
+  isPartial?: boolean;
+  failure?: string;
+};
+/** `at` is when somebody else's change was first shown. */
+type KeyChange = { key: number; was: string; name: string; at: number };
 
 /** `rows` lacks the samples that are hidden from this person, and `count` includes them. */
 type ConfusionCell = { predicted: number; answer: number; rows: number[]; count: number };
@@ -37,6 +50,8 @@ type Group = { class: number | null; name: string | null; rows: number[] };
 type Action = {
   kind: string;
   name?: string;
+  description?: string;
+  into?: number | null;
   groups?: Group[];
   reviewed?: boolean;
   /** The audited row that this answers, or opens again. */
@@ -46,11 +61,17 @@ type Action = {
 } & Record<string, unknown>;
 /** It has a revision once the server has saved it. */
 type NumberedAction = Action & { client: string; seq: number; author: string; revision?: number };
-/** An action, and what was on screen before it. A skip is never sent, so it has no `seq`. */
-type UndoStep = { action: Action; seq?: number; selection: Selected; mode: Mode };
+type Place = { selection: Selected; mode: Mode };
+/**
+ * An action, and what was on screen before it. One that is never sent, as a skip, has no `seq`.
+ * Redoing one that `isInPlace` returns to the place that its undo `left`.
+ */
+type UndoStep = Place & { action: Action; seq?: number; isInPlace?: boolean; left?: Place };
 
-/** `why` is the reason that it was suggested, and `seeking` the class that was being hunted. */
-type Selected = { rows: number[]; why?: string; seeking?: number };
+/** Why a sample was suggested. */
+type Grounds = Partial<Pick<Offer, "why" | "reason" | "classes">>;
+/** `seeking` is the class that was being hunted. It `isPicked` if the person chose it. */
+type Selected = Grounds & { rows: number[]; seeking?: number; isPicked?: boolean };
 type QueueRequest = { strategy: string; pair: number[] | null; seeking?: number };
 type Condition = {
   field: string;
@@ -59,10 +80,10 @@ type Condition = {
   high?: string;
 };
 type Query = { text: string; like: number[]; where: Condition[] };
-/** A tile with no class is left out. */
-type ScreenTile = { row: number; labelClass: Named | null; predicted: string };
-/** `seen` are the rows that have been on screen. */
-type Screenful = { tiles: ScreenTile[]; seen: number[] };
+/** A tile with no class is left out, and a mended one is a label already. */
+type ScreenTile = { row: number; labelClass: Named | null; predicted: Named; isMended: boolean };
+/** `seen` are the rows that have been on screen, and `revision` is that of the predictions. */
+type Screenful = { tiles: ScreenTile[]; seen: number[]; revision: number };
 
 /** What the person is doing. It decides what a key means, and which sample comes next. */
 type Mode =
@@ -78,7 +99,7 @@ type Mode =
   | { kind: "review" }
   /** The selection was made on the Graph page's heatmaps, which hold still. */
   | { kind: "graph" }
-  /** Keys correct tiles, and Enter labels them all. `leftOut` are rows of earlier screens. */
+  /** Keys mend tiles, and Enter labels them all. `leftOut` are rows of earlier screens. */
   | { kind: "screenful"; screen: Screenful | null; leftOut: number[] }
   /** The audit chooses the samples, and nothing may hint at a prediction. */
   | { kind: "audit"; audit: AuditDraw };
@@ -90,7 +111,7 @@ type OpenDialog =
   | { kind: "pick" | "keys" | "author" | "export" | "filter" | "zoom" | "team" }
   | { kind: "audit" | "endAudit" | "results" }
   | { kind: "edit"; labelClass: LabelClass }
-  | { kind: "merge"; labelClass: LabelClass; name: string }
+  | { kind: "merge"; labelClass: LabelClass; into: Named }
   | { kind: "overwrite"; labelClass: Named | null; others: number[] };
 
 /** The parts that can be set directly, because nothing else must change with them. */
@@ -112,8 +133,9 @@ interface Settable {
   form: ModelForm | null;
   /** The tab that is open under the map. */
   lower: string;
-  sort: string | null;
-  found: { query: Query; rows: Uint32Array; isPartial?: boolean; failure?: string } | null;
+  found: Found | null;
+  everyRow: EveryRow | null;
+  keyChanges: KeyChange[];
   colourBy: string;
   colours: (Colours & { field: string }) | null;
   clusters: Cluster[] | null;
@@ -136,12 +158,17 @@ interface State extends Settable {
   selection: Selected;
   /** The row that the sample card has reported to be on screen. */
   shown: number | null;
+  /** When what Enter would confirm came on screen. */
+  proposedAt: number;
+  /** The class that each key last had. */
+  keyClasses: Record<number, Named>;
   queueRequest: QueueRequest;
   offers: Offer[];
   /** Whether the server last had nothing to suggest. */
   isQueueEmpty: boolean;
   skipped: number[];
   query: Query;
+  sort: string | null;
 }
 
 interface Events {
@@ -168,6 +195,9 @@ interface Events {
   requestQueue: Partial<QueueRequest>;
   audit: AuditDraw | null;
   filter: Query;
+  sort: string | null;
+  /** The rows that are left. */
+  drop: number[];
   check: boolean;
   seen: number;
   move: number;
@@ -181,9 +211,10 @@ interface Events {
 }
 
 type Handlers<Names extends keyof Events> = {
-  [Name in Names]: (state: State, detail: Events[Name]) => State;
+  [Name in Names]: (state: State, detail: Events[Name], at: number) => State;
 };
-type Dispatch = <Name extends keyof Events>(name: Name, detail?: Events[Name]) => void;
+type AfterEvent = (before: State, state: State, event: { name: string; at: number }) => State;
+type Dispatch = <Name extends keyof Events>(name: Name, detail?: Events[Name], at?: number) => void;
 type Store = { state: State; dispatch: Dispatch; subscribe(listener: () => void): () => void };
 type Page = Store & {
   signal: AbortSignal;

@@ -20,6 +20,7 @@ type Card = {
   label: number | null;
   author: string | null;
   predicted: number | null;
+  runner_up: number | null;
   shares: [number, number][];
   calibrated: boolean;
   nearest: Neighbour[];
@@ -174,6 +175,10 @@ type Labels = {
   accuracy: number | null;
   audit: OpenAudit | null;
   classes: ServerClass[];
+  merges: [number, number][];
+  calibrated: boolean;
+  outside: number;
+  placing: boolean;
   hidden: string;
   secondOpinions: number;
 };
@@ -216,6 +221,8 @@ type Offer = {
   row: number;
   why: string;
   second: boolean;
+  reason: string;
+  classes: number[];
 };
 
 type OpenAudit = {
@@ -245,6 +252,7 @@ type ProjectFacts = {
   name: string;
   samples: number;
   pictures: boolean;
+  photos: boolean;
   texts: boolean;
   truth: boolean;
   model: string;
@@ -260,6 +268,7 @@ type Result = {
   refused?: string;
   code?: Code;
   turned?: string;
+  shortfall?: string;
   stale?: number;
   revision: number;
 };

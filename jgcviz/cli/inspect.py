@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from jgcviz.cli import options
+from jgcviz.words import counted
 
 if TYPE_CHECKING:
     from jgcviz.core.intake.summary import Summary
@@ -34,8 +35,8 @@ def _lines(summary: "Summary") -> list[str]:
         "Views:",
     ]
     for view in summary["views"]:
-        missing = f", missing from {view['missing']:,} samples" if view["missing"] else ""
-        lines.append(f"  {view['name']}: {view['features']:,} features{missing}")
+        missing = f", missing from {counted(view['missing'], 'sample')}" if view["missing"] else ""
+        lines.append(f"  {view['name']}: {counted(view['features'], 'feature')}{missing}")
     lines += ["Notes:"] * bool(summary["notes"]) + [f"  - {note}" for note in summary["notes"]]
     return list(map(options.printable, lines))
 

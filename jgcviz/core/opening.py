@@ -24,6 +24,7 @@ from jgcviz.progress_bar import progress_bar
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import ProjectFolder, is_held, is_project, require_vacant
 from jgcviz.store.log import Origin
+from jgcviz.words import counted
 
 PROJECTS: Final = Path("jgcviz-projects")
 _CHANGED: Final = "is new or has changed"
@@ -141,7 +142,7 @@ def add_to(folder: Path, sources: Sequence[Path], reading: dict[str, Any]) -> li
         with closing(Workspace(folder)) as workspace:
             added = workspace.intake.add(new, Origin())
     known = f" {len(new) - len(added):,} were in it already." * (len(added) < len(new))
-    return [*notes_of(new), f"Added {len(added):,} samples to {folder}.{known}"]
+    return [*notes_of(new), f"Added {counted(len(added), 'sample')} to {folder}.{known}"]
 
 
 def _difference(folder: ProjectFolder, sources: Sequence[Path], options: ReadOptions) -> str | None:

@@ -20,6 +20,7 @@ from jgcviz.datasets.tables.stacking import kind_of, stacked
 from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
 from jgcviz.schema import Role
+from jgcviz.words import counted
 
 _SPLIT: Final = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev", re.I)
 _NO_CLASS: Final = re.compile(r"unlabell?ed", re.I)
@@ -92,7 +93,8 @@ def _of_samples(
             [read_text(file, options, notes).strip() for file in samples]
         )
         table.roles["text"] = Role.TEXT
-        notes[3:] = [f"{len(notes) - 3:,} more files are not UTF-8."] if notes[3:] else []
+        more = counted(len(notes) - 3, "more file is", "more files are")
+        notes[3:] = [f"{more} not UTF-8."] if notes[3:] else []
     if any(classes := _classes(names)):
         are_dates = all(_DATE.fullmatch(name) for name in classes if name)
         table.columns["folder"] = pa.array(classes)

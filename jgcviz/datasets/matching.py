@@ -8,6 +8,7 @@ from jgcviz.arrays import Array, Matrix
 from jgcviz.datasets.cells import listed
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, View
+from jgcviz.words import counted
 
 
 def matched_views(wanted: Sequence[View], new: Dataset) -> tuple[list[Matrix], Array]:
@@ -62,4 +63,4 @@ def _aligned(view: View, other: View) -> Matrix:
 
 
 def _described(views: Sequence[View]) -> str:
-    return ", ".join(f"{view.name!r} ({view.features:,} features)" for view in views)
+    return ", ".join(f"{view.name!r} ({counted(view.features, 'feature')})" for view in views)

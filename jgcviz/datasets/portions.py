@@ -15,6 +15,7 @@ from jgcviz.datasets.tables.plan import Plan
 from jgcviz.datasets.tables.table_views import TableViews, add_text_views
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset
+from jgcviz.words import counted
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ def described(portion: Portion, progress: Progress = silent) -> Dataset:
         )
         made.add(found.views, found.pictures, [n for n in found.notes if not n.startswith(COST)])
         if gone := sum(file is None for file in portion.files):
-            made.notes.append(f"{title}: {gone:,} pictures are skipped, as their files are gone.")
+            made.notes.append(
+                f"{title}: {counted(gone, 'picture is', 'pictures are')} gone, and skipped."
+            )
     views = made.views or [view_at(np.full(len(portion.ids), -1), view) for view in like.views]
     return Dataset(
         portion.ids,

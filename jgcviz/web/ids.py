@@ -21,3 +21,4 @@ class Id(StrEnum):
     GRAPH_NOTE = "graph-note"
     GRAPH_CHANGES = "graph-changes"
     SELECTION = "selection"  # set by the page while the Graph page is shown
+    FOCUS = "focus"  # likewise: a list of the first selected row, also if chosen on the heatmaps

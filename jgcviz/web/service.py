@@ -269,7 +269,8 @@ class PageService:
     def _export_warnings(self, exported: Dataset, holds_hidden: bool) -> list[str]:
         warnings = []
         if waiting := len(exported.waiting):
-            warnings.append(f"{counted(waiting, 'sample is', 'samples are')} not encoded yet. Export again later.")
+            subject = counted(waiting, "sample is", "samples are")
+            warnings.append(f"{subject} not encoded yet. Export again once all are.")
         is_switching = self._workspace.intake.switching.status.busy
         if is_switching or encoders_of(exported) != encoders_of(self._workspace.dataset):
             warnings.append("The pretrained model is still being changed. Export again after that.")

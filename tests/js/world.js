@@ -3,13 +3,6 @@
 import { initialState, reduce } from "../../assets/js/state/reducer.js";
 import { HUMAN, unsent } from "../../assets/js/state/selectors.js";
 
-// Browsers have it, and Node only from version 21.
-Map.groupBy ??= (items, keyOf) =>
-  items.reduce(
-    (groups, item) => groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]),
-    new Map(),
-  );
-
 export const ROWS = [...Array(60).keys()];
 const IDLE = { busy: false, step: "", share: 0, failure: null };
 
@@ -29,6 +22,7 @@ function frozen(value) {
 export class Server {
   log = [];
   audit = null;
+  merges = [];
   classes = ["cat", "dog", "owl"].map((name, id) => ({
     id,
     name,
@@ -72,7 +66,7 @@ export class Server {
     };
     return {
       status: { solver: IDLE, mapper: IDLE },
-      labels: { revision: log.length, classes, audit },
+      labels: { revision: log.length, classes, merges: [...this.merges], audit },
       points: {
         classes,
         indexOfRow: new Map(ROWS.map((row) => [row, row])),
@@ -84,14 +78,17 @@ export class Server {
 }
 
 export class Tab {
+  now = 0;
+
   constructor(server, client) {
     this.server = server;
     this.state = frozen(initialState({}, { client }));
   }
 
-  /** The state is frozen, so a reducer that changed it would throw. */
-  on(name, detail) {
-    this.state = frozen(reduce(this.state, name, detail));
+  /** The state is frozen, so a reducer that changed it would throw. `after` is in ms. */
+  on(name, detail, after = 5000) {
+    this.now += after;
+    this.state = frozen(reduce(this.state, name, detail, this.now));
     return this;
   }
 
@@ -111,7 +108,8 @@ export class Tab {
   }
 
   paint() {
-    return this.on("shown", this.state.selection.rows[0]);
+    const [row] = this.state.selection.rows;
+    return row === undefined ? this : this.on("shown", row);
   }
 
   deliver({ losesReply = false } = {}) {

@@ -2,7 +2,7 @@
 
 import { mountFilm } from "../figures/film.js";
 import { saveOnClick } from "../figures/saving.js";
-import { addressOf, queryOf } from "../state/address.js";
+import { addressOf, queryOf, sortOf } from "../state/address.js";
 import { isAuditing, visibilityKey } from "../state/selectors.js";
 import { watch } from "./store.js";
 
@@ -12,6 +12,9 @@ const MOST_SHOWN = 200;
 export function linkDashPages(page) {
   const { dispatch, signal } = page;
   followAddress(page);
+  watch(page, titleOf, (title) => {
+    document.title = title;
+  });
   fillStores(page);
   addAuthorToLinks(page);
   saveOnClick((text) => dispatch("say", text), signal);
@@ -20,16 +23,22 @@ export function linkDashPages(page) {
   });
 }
 
+/** @type {Select<string>} */
+function titleOf({ facts, page, author }) {
+  const pageName = page === "label" ? "" : page[0].toUpperCase() + page.slice(1);
+  return [pageName, facts.name, author, "jgcviz"].filter(Boolean).join(" · ");
+}
+
 /** @param {string} name */
 const isDashPage = (name) => name === "graph" || name === "study";
 
 /** @param {Page} page */
 function followAddress(page) {
   const { dispatch, signal } = page;
-  const writeAddress = () => history.replaceState(null, "", `#label${addressOf(page.state.query)}`);
-  const isFilterStale = () =>
-    page.state.page === "label" &&
-    addressOf(page.state.query) !== addressOf(queryOf(location.hash));
+  const writeAddress = () => history.replaceState(null, "", `#label${addressOf(page.state)}`);
+  const inAddress = () => ({ query: queryOf(location.hash), sort: sortOf(location.hash) });
+  const isAddressStale = () =>
+    page.state.page === "label" && addressOf(page.state) !== addressOf(inAddress());
 
   function readAddress() {
     const requested = /^#(graph|study|data)\b/.exec(location.hash)?.[1] ?? "label";
@@ -40,18 +49,17 @@ function followAddress(page) {
       return;
     }
     dispatch("set", { page: requested });
-    if (isFilterStale()) dispatch("filter", queryOf(location.hash));
+    if (!isAddressStale()) return;
+    const { query, sort } = inAddress();
+    dispatch("filter", query);
+    dispatch("sort", sort);
   }
 
   addEventListener("hashchange", readAddress, { signal });
   readAddress();
-  watch(
-    page,
-    (state) => state.query,
-    () => {
-      if (isFilterStale()) writeAddress();
-    },
-  );
+  watch(page, addressOf, () => {
+    if (isAddressStale()) writeAddress();
+  });
 }
 
 /** @type {(id: string, data: unknown) => void} */
@@ -95,6 +103,18 @@ function fillStores(page) {
     page,
     (state) => state.page === "graph" && state.mode.kind !== "graph" && state.selection.rows,
     (rows) => setStore("selection", rows && { rows: spreadOver(rows), count: rows.length }),
+  );
+  // A neighbourhood is that of the selected sample. A typed id has selected it, and is spent.
+  watch(
+    page,
+    (state) => state.page === "graph" && state.selection.rows,
+    (rows) => {
+      if (!rows) return;
+      setStore("focus", rows.slice(0, 1));
+      if (dash_component_api.getLayout("graph-sample")) {
+        dash_clientside.set_props("graph-sample", { value: "" });
+      }
+    },
   );
 }
 

@@ -1,4 +1,5 @@
 // What the browser keeps for a tab: its id and numbering, its queue request, and the person's name.
+// A new tab starts with the name that was last given in any tab, and then keeps its own.
 
 import { watch } from "./store.js";
 
@@ -8,6 +9,8 @@ const AUTHOR = "jgcviz:author";
 
 /** @param {string} uid */
 const queueRequestKey = (uid) => `jgcviz:asking:${uid}`;
+/** @param {string} uid */
+const keyClassesKey = (uid) => `jgcviz:keys:${uid}`;
 
 /** @type {(bytes: number) => string} */
 const randomId = (bytes) =>
@@ -47,9 +50,11 @@ function browserId() {
 
 /** @type {(facts: Facts) => Partial<State>} */
 export function keptState({ uid, shared }) {
-  const author = tryStorage(() => localStorage[AUTHOR]) || (shared ? `Guest ${randomId(2)}` : "");
+  const named = tryStorage(() => sessionStorage[AUTHOR] ?? localStorage[AUTHOR]);
+  const author = named || (shared ? `Guest ${randomId(2)}` : "");
+  const keyClasses = tryStorage(() => JSON.parse(localStorage[keyClassesKey(uid)])) ?? {};
   const queueRequest = ofTab(queueRequestKey(uid));
-  return { ...claim(), author, ...(queueRequest && { queueRequest }) };
+  return { ...claim(), author, keyClasses, ...(queueRequest && { queueRequest }) };
 }
 
 /** @param {Page} page */
@@ -69,18 +74,24 @@ export function keepIdentity(page) {
     if (persisted) dispatch("set", claim());
   }
 
-  /** @param {StorageEvent} event */
-  function followOtherTabs({ key, newValue }) {
-    if (key === AUTHOR) dispatch("author", newValue ?? "");
+  /** @param {string} author */
+  function keepAuthor(author) {
+    const isReload = sessionStorage[AUTHOR] === author;
+    sessionStorage[AUTHOR] = author;
+    if (!isReload) localStorage[AUTHOR] = author;
   }
 
   addEventListener("pagehide", keepTab, { signal });
   addEventListener("pageshow", reclaim, { signal });
-  addEventListener("storage", followOtherTabs, { signal });
   watch(
     page,
     ({ author }) => author,
-    (author) => tryStorage(() => localStorage.setItem(AUTHOR, author)),
+    (author) => tryStorage(() => keepAuthor(author)),
+  );
+  watch(
+    page,
+    ({ keyClasses }) => JSON.stringify(keyClasses),
+    (json) => tryStorage(() => localStorage.setItem(keyClassesKey(page.state.facts.uid), json)),
   );
   watch(
     page,

@@ -1,4 +1,5 @@
-import { eventOf } from "../state/keys.js";
+import { eventOf, nameOf } from "../state/keys.js";
+import { within } from "./doubles.js";
 
 /** @param {Page} page */
 export function listenToKeys(page) {
@@ -6,10 +7,6 @@ export function listenToKeys(page) {
   addEventListener("keydown", (press) => onKeyDown(page, press), { signal });
   addEventListener("click", (click) => onClick(page, click), { capture: true, signal });
 }
-
-/** @type {(event: Event, selector: string) => HTMLElement | null} */
-const within = ({ target }, selector) =>
-  target instanceof Element ? target.closest(selector) : null;
 
 /**
  * Whether the focused control uses this key itself.
@@ -25,7 +22,7 @@ function isForControl(press) {
 function onKeyDown(page, press) {
   const { dialog, mode } = page.state;
   if (isForControl(press) || press.defaultPrevented || page.state.page !== "label") return;
-  if (!dialog && press.key === "f" && !press.ctrlKey && !press.metaKey) {
+  if (!dialog && nameOf(press) === "f" && !press.ctrlKey && !press.metaKey && !press.altKey) {
     press.preventDefault();
     document.getElementById("search-box")?.focus();
     return;
@@ -34,22 +31,19 @@ function onKeyDown(page, press) {
     ["screenful", "list"].includes(mode.kind) ||
     within(press, "#list") ||
     press.key === "ArrowDown";
-  const grid = /** @type {HTMLElement | null} */ (document.querySelector("[data-across]"));
+  const gridSelector = mode.kind === "screenful" ? ".screen" : "#list";
+  const grid = /** @type {HTMLElement | null} */ (document.querySelector(gridSelector));
   const event = eventOf(press, isInGrid ? Number(grid?.dataset.across) : undefined);
   if (!event) return;
-  const [name] = event;
+  const [name, detail] = event;
   if (dialog && !(dialog.kind === "zoom" && name === "key")) return;
   press.preventDefault();
   // A key that is held down would label samples unseen.
-  if (!press.repeat || name === "move") page.dispatch(...event);
+  if (!press.repeat || name === "move") page.dispatch(name, detail, press.timeStamp);
 }
 
 /** @type {(page: Page, click: MouseEvent) => void} */
 function onClick(page, click) {
   // After a click, Enter and the digits must reach the page, not the control that was clicked.
   if (click.detail && !page.state.dialog) within(click, "button, a, summary")?.blur();
-  // A second click would label the next sample, which nobody has looked at yet.
-  if (click.detail < 2 || !within(click, ".once")) return;
-  click.stopPropagation();
-  page.dispatch("say", "A double click counts once.");
 }

@@ -2,6 +2,7 @@
 
 import {
   auditRowsLeft,
+  goesBeyondMap,
   isAuditing,
   isBlind,
   pendingLabels,
@@ -23,6 +24,7 @@ export function runLoads(page) {
   const loads = [
     queueLoad(page),
     listLoad(page),
+    everyRowLoad(page),
     ...sampleLoads(page),
     ...mapLoads(page),
     ...projectLoads(page),
@@ -112,18 +114,48 @@ function listLoad(page) {
   };
 }
 
-/** @type {Select<Promise<NonNullable<State["found"]>>>} */
+/** @type {Select<Promise<Found>>} */
 async function find(state) {
   const { query, sort } = state;
   try {
     const response = await request(urlOf(state, "find"), { query, sort }, SEARCH_TIMEOUT);
     const rows = new Uint32Array(await response.arrayBuffer());
-    return { query, rows, isPartial: response.headers.has("Jgcviz-Partial") };
+    const { headers } = response;
+    return {
+      query,
+      rows,
+      withWords: Number(headers.get("Jgcviz-With-Words")),
+      idRow: headers.has("Jgcviz-Id-Row") ? Number(headers.get("Jgcviz-Id-Row")) : undefined,
+      isPartial: headers.has("Jgcviz-Partial"),
+    };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { query, rows: new Uint32Array(), failure: error.message };
   }
 }
+
+/** @type {(page: Page) => Load} */
+const everyRowLoad = (page) => ({
+  key(state) {
+    const isListed = state.lower !== "heatmaps" || state.mode.kind === "screenful";
+    const isWanted = isListed && goesBeyondMap(state) && !state.labels?.placing;
+    return isWanted && !isAuditing(state) && classesKey(state);
+  },
+  async run(state) {
+    const response = await request(urlOf(state, "classes"));
+    const buffer = await response.arrayBuffer();
+    const count = buffer.byteLength / 4;
+    const everyRow = {
+      revision: state.labels?.revision ?? 0,
+      classOf: new Uint16Array(buffer, 0, count),
+      confidence: new Uint8Array(buffer, 2 * count, count),
+      marks: new Uint8Array(buffer, 3 * count, count),
+    };
+    if (count) page.dispatch("loaded", { author: state.author, parts: { everyRow } });
+    return !count;
+  },
+  quiet: QUIET,
+});
 
 /** @type {(page: Page) => Load[]} */
 const sampleLoads = (page) => [
@@ -134,7 +166,9 @@ const sampleLoads = (page) => [
   {
     key(state) {
       const { rows } = state.selection;
-      return !isBlind(state) && rows.length === 1 && [rows, classesKey(state)];
+      return (
+        !isBlind(state) && rows.length === 1 && [rows, classesKey(state), state.labels?.placing]
+      );
     },
     async run(state) {
       const card = await call(state, `samples/${state.selection.rows[0]}`);

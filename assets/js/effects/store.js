@@ -8,9 +8,9 @@ export function createStore(state) {
   /** @type {Store} */
   const store = {
     state,
-    dispatch(name, detail) {
+    dispatch(name, detail, at = performance.now()) {
       const before = store.state;
-      store.state = reduce(before, name, /** @type {never} */ (detail));
+      store.state = reduce(before, name, /** @type {never} */ (detail), at);
       if (store.state === before) return;
       for (const listener of [...listeners]) listener();
     },

@@ -4,6 +4,19 @@
 export const plotOf = (id) =>
   document.querySelector(`#${id}.js-plotly-plot, #${id} .js-plotly-plot`);
 
+const OUTDATED = "#study-outdated:not([hidden])";
+
+/**
+ * An axis keeps what the saved layout does not set, such as its zoom.
+ * @type {(layout: Record<string, unknown>, saved: Saved) => Saved}
+ */
+function merged(layout, saved) {
+  const axes = Object.keys(saved)
+    .filter((name) => /^[xy]axis/.test(name))
+    .map((name) => [name, Object.assign({}, layout[name], saved[name])]);
+  return { ...layout, ...saved, ...Object.fromEntries(axes) };
+}
+
 /** @type {(say: (text: string) => void, signal?: AbortSignal) => void} */
 export function saveOnClick(say, signal) {
   /** @param {MouseEvent} click */
@@ -13,7 +26,11 @@ export function saveOnClick(say, signal) {
     const plot = plotOf(save);
     if (!plot?.layout.meta?.saved) return say("There is no figure to save yet.");
     const { meta, ...layout } = plot.layout;
-    const saved = { ...layout, ...meta.saved, autosize: false };
+    const saved = { ...merged(layout, plot.layout.meta.saved), autosize: false };
+    const isOutdated = plot.closest("#study-board") && document.querySelector(OUTDATED);
+    if (isOutdated && saved.title) {
+      saved.title = { ...saved.title, text: `${saved.title.text} (out of date)` };
+    }
     Plotly.downloadImage(
       { data: plot.data, layout: saved },
       { format, filename: name, width: null, height: null, scale: format === "png" ? 3 : 1 },

@@ -1,13 +1,14 @@
 // Paints the map on a 2D canvas. A Plotly redraw of 2,000 points takes ten times as long.
 
 import { colourOf, legendColour, symbolOf } from "../colours.js";
+import { groupBy } from "../grouping.js";
 import { stampDots, trace } from "../map_dots.js";
+import { isFiltering } from "../state/address.js";
 import {
   BORDER,
-  classes,
+  classById,
   explanation,
-  FADED,
-  foundRows,
+  fadedTest,
   HUMAN,
   pendingLabels,
   WEAK,
@@ -32,30 +33,26 @@ export function paint(pen, viewport, state, points) {
   const pointsOf = (/** @type {number[]} */ rows) =>
     rows.flatMap((row) => indexOfRow.get(row) ?? []);
   // A label shows at the key press, before any frame brings it.
-  const byName = new Map(classes(state).map((known) => [known.name, known]));
   const given = new Map(
-    Array.from(pendingLabels(state), ([row, name]) => [
-      indexOfRow.get(row),
-      byName.get(name ?? ""),
-    ]),
+    Array.from(pendingLabels(state), ([row, labelClass]) => [indexOfRow.get(row), labelClass]),
   );
+  const current = points.classes.map(({ id }) => classById(state, id));
   const classAt = (/** @type {number} */ point) =>
-    (given.size && given.get(point)) || points.classes[classOf[point]];
+    (given.size && given.get(point)) || current[classOf[point]];
   const isHuman = (/** @type {number} */ point) =>
-    given.size && given.has(point) ? given.get(point) : marks[point] & HUMAN;
+    given.size && given.has(point) ? given.get(point) : marks[point] & HUMAN && classAt(point);
   const selected = pointsOf(
     state.mode.kind === "secondOpinion" ? [] : state.selection.rows.slice(0, MOST_DRAWN),
   );
   const kept = new Set([...selected, ...pointsOf(state.offers.map(({ row }) => row))]);
-  const fits = foundRows(state);
-  const isFew = (state.found?.rows.length ?? 0) < MOST_DRAWN;
+  const isFaded = fadedTest(state, points);
+  const isFiltered = state.found !== null && isFiltering(state.found.query);
+  const isFew = isFiltered && (state.found?.rows.length ?? 0) < MOST_DRAWN;
   const inView = choosePoints(
     viewport,
-    (point) => isHuman(point) || kept.has(point) || (isFew && fits?.[points.rows[point]]),
+    (point) => isHuman(point) || kept.has(point) || (isFew && !isFaded(point)),
   );
   const scale = Math.min(1.5, Math.max(0.7, (2000 / viewport.drawn.length) ** 0.25));
-  const isFaded = (/** @type {number} */ point) =>
-    marks[point] & FADED || (fits && !fits[points.rows[point]]);
   const vivid = viewport.drawn.filter((point) => !isFaded(point));
   const colours = state.colours?.field === state.colourBy ? state.colours : null;
   const colourAt = (/** @type {number} */ point) =>
@@ -103,13 +100,13 @@ export function paint(pen, viewport, state, points) {
       pen.stroke(new Path2D(`M${x[point] - 4},${y[point] - 4}l8,8m0,-8l-8,8`));
     }
   }
-  const isOverview = points.shown === "features" && !fits;
+  const isOverview = points.shown === "features" && !isFiltered;
   paintCaptions(
     pen,
     viewport,
     isOverview
       ? ofClusters(state, points, viewport.redraw)
-      : ofClasses(Map.groupBy(vivid, (point) => classAt(point)?.name)),
+      : ofClasses(groupBy(vivid, (point) => classAt(point)?.name)),
   );
   if (selected.length === 1) paintSelected(pen, viewport, state, 12);
   if (outline) paintLasso(pen, outline);
@@ -134,8 +131,8 @@ export function paintSmallMap(canvas, state) {
   const viewport = new Viewport();
   viewport.size = [canvas.width / 2, canvas.height / 2];
   viewport.place(points, false);
-  pen.reset();
-  pen.scale(2, 2);
+  pen.setTransform(2, 0, 0, 2, 0, 0);
+  pen.clearRect(0, 0, canvas.width, canvas.height);
   for (let point = 0; point < points.rows.length; point += Math.ceil(points.rows.length / 3000)) {
     pen.fillStyle = `${colourOf(state.facts, points.classes[points.classOf[point]])}50`;
     pen.fillRect(viewport.x[point] - 1, viewport.y[point] - 1, 2, 2);

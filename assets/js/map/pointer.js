@@ -1,6 +1,6 @@
 // Hover, click, lasso, pan and zoom on the map.
 
-import { foundRows } from "../state/selectors.js";
+import { fadedTest, isBlind } from "../state/selectors.js";
 
 const REACH = 12; // pixels within which the pointer finds a point
 const CLICK = 5; // a press that moves less is a click
@@ -14,6 +14,7 @@ export function watchPointer(page, canvas, hover) {
   const at = (/** @type {MouseEvent} */ event) => [event.offsetX, event.offsetY];
   /** @type {{pans: boolean, path: number[][]} | null} */
   let drag = null;
+  let isClick = false;
   canvas.onpointerdown = (event) => {
     /** @type {HTMLElement} */ (document.activeElement).blur();
     canvas.setPointerCapture(event.pointerId);
@@ -32,11 +33,17 @@ export function watchPointer(page, canvas, hover) {
     viewport.outline = drag.path;
     viewport.redraw();
   };
-  canvas.onpointerup = ({ shiftKey }) => {
-    const rows = drag && rowsPicked(page, drag.path);
-    if (!rows) return;
-    const earlier = shiftKey ? page.state.selection.rows : [];
-    page.dispatch("select", { rows: [...new Set([...earlier, ...rows])] });
+  canvas.onpointerup = (event) => {
+    const { outline } = viewport;
+    isClick = drag?.path.length === 1;
+    if (!outline) return;
+    const enclosed = viewport.rowsWhere((x, y) => encloses(outline, x, y));
+    select(page, onlyShown(page, enclosed), event);
+  };
+  // Unlike the pointer's events, a click is dropped if it ends a double click on a button.
+  canvas.onclick = (event) => {
+    const row = isClick ? viewport.rowNear(at(event), REACH) : undefined;
+    if (row !== undefined) select(page, [row], event);
   };
   canvas.onlostpointercapture = () => {
     drag = null;
@@ -70,16 +77,25 @@ function encloses(outline, x, y) {
 }
 
 /**
- * What a lasso or a click selects. Null for a pan, or a click on empty space.
- * @type {(page: Page, path: number[][]) => number[] | null}
+ * Without the rows that are faded, or beyond the map's edge.
+ * @type {(page: Page, rows: number[]) => number[]}
  */
-function rowsPicked({ viewport, state }, path) {
-  const { outline } = viewport;
-  if (outline) {
-    const fits = foundRows(state); // a lasso passes over what the filter has faded
-    const rows = viewport.rowsWhere((x, y) => encloses(outline, x, y));
-    return rows.filter((row) => !fits || fits[row]);
-  }
-  const row = path.length === 1 ? viewport.rowNear(path[0], REACH) : undefined;
-  return row === undefined ? null : [row];
+export function onlyShown({ viewport, state }, rows) {
+  const points = state.points;
+  if (!points) return [];
+  const isFaded = fadedTest(state, points);
+  return rows.filter((row) => {
+    const point = points.indexOfRow.get(row);
+    const drawnAt = viewport.points?.indexOfRow.get(row) ?? -1;
+    return point !== undefined && !isFaded(point) && viewport.isInView(drawnAt);
+  });
+}
+
+/**
+ * Shift adds to the selection, unless that is a sample to be judged blindly.
+ * @type {(page: Page, rows: number[], event: MouseEvent) => void}
+ */
+function select({ state, dispatch }, rows, { shiftKey }) {
+  const earlier = shiftKey && !isBlind(state) ? state.selection.rows : [];
+  dispatch("select", { rows: [...new Set([...earlier, ...rows])] });
 }

@@ -1,4 +1,4 @@
-// The filter as a part of the address, so that a reload or a link brings it back.
+// The filter and the list's order as a part of the address, which a reload or a link brings back.
 
 /** @type {Query} */
 export const EVERYTHING = { text: "", like: [], where: [] };
@@ -6,13 +6,20 @@ export const EVERYTHING = { text: "", like: [], where: [] };
 /** @type {(query: Query) => boolean} */
 export const isFiltering = ({ text, like, where }) => Boolean(text || like.length || where.length);
 
-/** @type {(query: Query) => string} */
-export function addressOf({ text, like, where }) {
+/** @type {(listing: {query: Query, sort: string | null}) => string} */
+export function addressOf({ query: { text, like, where }, sort }) {
   const parts = new URLSearchParams();
   if (text) parts.set("q", text);
   if (like.length) parts.set("like", like.join());
   if (where.length) parts.set("where", JSON.stringify(where));
-  return parts.size ? `?${parts}` : "";
+  if (sort) parts.set("sort", sort);
+  return `${parts}` && `?${parts}`;
+}
+
+/** @type {(address: string) => string | null} */
+export function sortOf(address) {
+  const sort = new URLSearchParams(address.split("?")[1]).get("sort");
+  return sort && /^[+-]./.test(sort) ? sort : null;
 }
 
 /** @type {(address: string) => Query} */

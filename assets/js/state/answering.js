@@ -1,15 +1,19 @@
 // An action names the sample and the class that were on screen, or it is refused with a message.
 
+import { groupBy } from "../grouping.js";
 import { counted } from "../words.js";
-import { act, remember } from "./history.js";
-import { closeScreen, confirmed, correctTile, toggleTile } from "./screenful.js";
+import { refuseUnread } from "./glance.js";
+import { act, inPlace, remember } from "./history.js";
+import { KEYS } from "./outlook.js";
+import { refuseChangedKey, withKeyUsed } from "./rekeying.js";
+import { closeScreen, confirmed, markedTile, withTile } from "./screenful.js";
 import { awayFromColleague, next, nextInAudit, skip } from "./selection.js";
 import {
   auditRowsLeft,
   classById,
   classes,
+  isBlind,
   isChoosingSample,
-  KEYS,
   screenOf,
   shownClass,
 } from "./selectors.js";
@@ -49,8 +53,22 @@ function answerAudit(state, audit, action) {
   return nextInAudit(awayFromColleague(saved, audit));
 }
 
-/** @type {(state: State, groups: Group[]) => Action} */
-const labelAction = (state, groups) => ({ kind: "label", groups, seen: state.labels?.revision });
+/**
+ * A screen holds still, so it shows no label that a colleague has given since it was filled.
+ * @type {(state: State, groups: Group[]) => Action}
+ */
+const labelAction = (state, groups) => ({
+  kind: "label",
+  groups,
+  seen: (screenOf(state) ?? state.labels)?.revision,
+});
+
+/** @type {(labelClass: Named | null, rows: number[]) => Group} */
+const groupOf = (labelClass, rows) => ({
+  class: labelClass?.id ?? null,
+  name: labelClass?.name ?? null,
+  rows,
+});
 
 /** @type {(state: State, groups: Group[], verb: string, noun?: string) => State} */
 function commit(state, groups, verb, noun = "sample") {
@@ -74,8 +92,36 @@ function commit(state, groups, verb, noun = "sample") {
  * @type {(state: State, labelClass: Named | null, rows: number[]) => State}
  */
 function give(state, labelClass, rows) {
-  const group = { class: labelClass?.id ?? null, name: labelClass?.name ?? null, rows };
-  return commit(state, [group], labelClass ? "Labeled" : "Cleared");
+  if (labelClass) return commit(state, [groupOf(labelClass, rows)], "Labeled");
+  const labeled = rows.filter((row) => shownClass(state, row).human);
+  if (!labeled.length) return say(state, "There is no label to clear.");
+  return commit(state, [groupOf(null, labeled)], "Cleared");
+}
+
+/**
+ * With no class, it leaves the marked tile out, and clears an earlier mend.
+ * @type {(state: State, labelClass: Named | null) => State}
+ */
+function mendTile(state, labelClass) {
+  const tile = markedTile(state);
+  if (!tile || !(labelClass || tile.labelClass)) return state;
+  const recorded =
+    labelClass || tile.isMended
+      ? act(state, labelAction(state, [groupOf(labelClass, [tile.row])]))
+      : remember(state, { kind: "leave_out" });
+  const noted = labelClass && { id: labelClass.id, name: labelClass.name };
+  return withTile(inPlace(recorded), { ...tile, labelClass: noted, isMended: Boolean(noted) });
+}
+
+/**
+ * Leaves the marked tile out, or takes it in again.
+ * @type {Select<State>}
+ */
+function toggleTile(state) {
+  const tile = markedTile(state);
+  if (!tile || tile.labelClass) return mendTile(state, null);
+  const recorded = inPlace(remember(state, { kind: "take_in" }));
+  return withTile(recorded, { ...tile, labelClass: tile.predicted });
 }
 
 /**
@@ -84,9 +130,9 @@ function give(state, labelClass, rows) {
  */
 function labelSelection(state, labelClass) {
   const { mode, selection } = state;
-  if (mode.kind === "screenful") return correctTile(state, labelClass);
-  if (mode.kind === "audit" && !labelClass) {
-    return say(state, "There is no label to clear. S skips the sample.");
+  if (mode.kind === "screenful") return mendTile(state, labelClass);
+  if (isBlind(state) && !labelClass) {
+    return say(state, "You have given no label to clear. S skips the sample.");
   }
   const others = selection.rows.filter((row) => {
     const shown = shownClass(state, row);
@@ -98,18 +144,20 @@ function labelSelection(state, labelClass) {
   return give(state, labelClass, selection.rows);
 }
 
-/** @type {(state: State, screen: Screenful) => State} */
-function confirmScreen(state, screen) {
-  const { groups, leftOut, text } = confirmed(screen);
+/** @type {(state: State, screen: Screenful, at: number) => State} */
+function confirmScreen(state, screen, at) {
+  const { groups, leftOut, text } = confirmed(state, screen);
   if (!groups.length && !leftOut.length) {
     return say(state, "The samples are not on screen yet, so nothing was labeled.");
   }
+  const refusal = refuseUnread(state, at);
+  if (refusal) return refusal;
   const saved = groups.length ? say(act(state, labelAction(state, groups)), text) : state;
   return closeScreen(saved, leftOut);
 }
 
-/** @type {Select<State>} */
-function acceptSelection(state) {
+/** @type {(state: State, at: number) => State} */
+function acceptSelection(state, at) {
   const { rows } = state.selection;
   switch (state.mode.kind) {
     case "audit":
@@ -119,26 +167,26 @@ function acceptSelection(state) {
     case "review": {
       const entry = state.insights?.review.find(({ row }) => row === rows[0]);
       const doubted = classById(state, entry?.label);
-      if (doubted) return give(state, doubted, rows);
+      if (doubted) return refuseUnread(state, at) ?? give(state, doubted, rows);
     }
   }
   const predicted = rows.filter((row) => rows.length === 1 || !shownClass(state, row).human);
-  const byClass = Map.groupBy(predicted, (row) => shownClass(state, row).labelClass);
+  const byClass = groupBy(predicted, (row) => shownClass(state, row).labelClass);
   const groups = [...byClass].flatMap(([labelClass, rows]) =>
-    labelClass ? { class: labelClass.id, name: labelClass.name, rows } : [],
+    labelClass ? groupOf(labelClass, rows) : [],
   );
   if (!groups.length) return say(state, "There is no prediction to accept.");
-  return commit(state, groups, "Accepted", "prediction");
+  return refuseUnread(state, at) ?? commit(state, groups, "Accepted", "prediction");
 }
 
 /** @type {Handlers<"key" | "label" | "overwrite" | "pick" | "accept" | "skip">} */
 export const answeringHandlers = {
-  key(state, place) {
-    const refusal = refuseUnseen(state);
+  key(state, place, at) {
+    const refusal = refuseUnseen(state) ?? refuseChangedKey(state, place, at);
     if (refusal) return refusal;
     const labelClass = classes(state).find(({ key }) => key === place);
     if (!labelClass) return say(state, `No class has the key ${KEYS[place]}. Press N to add one.`);
-    return labelSelection({ ...state, dialog: null }, labelClass);
+    return labelSelection({ ...withKeyUsed(state, place), dialog: null }, labelClass);
   },
   label(state, labelClass) {
     return refuseUnseen(state) ?? labelSelection({ ...state, dialog: null }, labelClass);
@@ -150,10 +198,10 @@ export const answeringHandlers = {
   pick(state) {
     return refuseWithoutSelection(state) ?? { ...state, dialog: { kind: "pick" } };
   },
-  accept(state) {
+  accept(state, _, at) {
     const screen = screenOf(state);
-    if (screen) return confirmScreen(state, screen);
-    return refuseUnseen(state) ?? acceptSelection(state);
+    if (screen) return confirmScreen(state, screen, at);
+    return refuseUnseen(state) ?? acceptSelection(state, at);
   },
   // A sample that will not load can still be skipped.
   skip(state) {

@@ -1,10 +1,17 @@
 // Numbering actions for the outbox, and undoing and redoing them.
 
 import { counted } from "../words.js";
-import { closeScreen, showScreen } from "./screenful.js";
+import { closeScreen } from "./screenful.js";
 import { next, nextInAudit, select, skip } from "./selection.js";
 import { auditRowsLeft } from "./selectors.js";
 import { say } from "./toast.js";
+
+/** @type {Record<string, string>} */
+const UNSENT = {
+  drop: "dropping a sample from the selection",
+  leave_out: "leaving a sample out",
+  take_in: "taking a sample in again",
+};
 
 /**
  * Puts the action into the outbox.
@@ -32,6 +39,17 @@ export function act(state, action) {
 }
 
 /**
+ * Marks the last step as one that only changed what is on screen, and moved on to nothing.
+ * @type {Select<State>}
+ */
+export const inPlace = (state) => ({
+  ...state,
+  done: state.done.map((step) =>
+    step === state.done.at(-1) ? { ...step, isInPlace: true } : step,
+  ),
+});
+
+/**
  * Skips are not saved, so only this tab can undo one.
  * @type {(state: State, step: UndoStep) => State}
  */
@@ -45,24 +63,35 @@ function beforeSkip(state, { selection, mode }) {
  * An audit keeps choosing its own samples.
  * @type {(state: State, step: UndoStep) => boolean}
  */
-function changesSelection(state, { action, mode }) {
+function changesSelection(state, { action, seq, mode }) {
   if (state.mode.kind === "audit" || mode.kind === "audit") return false;
-  return action.kind === "skip" || Boolean(action.groups);
+  return !seq || Boolean(action.groups);
+}
+
+/**
+ * The server says what it has turned.
+ * @type {(state: State, action: Action) => State}
+ */
+function sendTurn(state, action) {
+  const sent = send(state, action);
+  if (!state.offline && !state.unsaved) return sent;
+  return say(sent, `The ${action.kind} is kept, and will be applied when the server answers.`);
 }
 
 /** @type {(state: State, kind: "undo" | "redo", step: UndoStep) => State} */
 function sendReversal(state, kind, { action, seq, selection }) {
-  if (action.kind === "skip") {
-    const verb = kind === "undo" ? "Undid" : "Redid";
-    return say(state, `${verb} skipping ${counted(selection.rows.length, "sample")}.`);
+  if (!seq) {
+    const skipping = `skipping ${counted(selection.rows.length, "sample")}`;
+    const what = action.kind === "skip" ? skipping : UNSENT[action.kind];
+    return say(state, `${kind === "undo" ? "Undid" : "Redid"} ${what}.`);
   }
   const step = action.step && { row: action.step.row, done: kind === "redo" };
-  const sent = send(state, { kind, turns: seq, step });
+  const sent = sendTurn(state, { kind, turns: seq, step });
   return step ? nextInAudit(sent) : sent;
 }
 
 /**
- * Shows the step's samples again at once. The server says what it took back.
+ * Shows the step's samples again at once.
  * @type {Select<State>}
  */
 function undo(state) {
@@ -70,11 +99,12 @@ function undo(state) {
   if (isAtStartOfAudit(state) && step?.action.kind !== "add_class") {
     return say(state, "There is nothing to undo in this audit.");
   }
-  if (!step) return send(state, { kind: "undo" });
-  const moved = { ...state, done: state.done.slice(0, -1), undone: [...state.undone, step] };
+  if (!step) return sendTurn(state, { kind: "undo" });
+  const left = { selection: state.selection, mode: state.mode };
+  const undone = [...state.undone, { ...step, left }];
+  const moved = { ...state, done: state.done.slice(0, -1), undone };
   const sent = sendReversal(moved, "undo", step);
   if (!changesSelection(state, step)) return sent;
-  if (step.mode.kind === "screenful" && step.mode.screen) return showScreen(sent, step.mode.screen);
   if (step.action.kind === "skip") return beforeSkip(sent, step);
   return select(sent, step.selection, step.mode);
 }
@@ -82,10 +112,11 @@ function undo(state) {
 /** @type {Select<State>} */
 function redo(state) {
   const step = state.undone.at(-1);
-  if (!step) return send(state, { kind: "redo" });
+  if (!step) return sendTurn(state, { kind: "redo" });
   const moved = { ...state, done: [...state.done, step], undone: state.undone.slice(0, -1) };
   const sent = sendReversal(moved, "redo", step);
   if (!changesSelection(state, step)) return sent;
+  if (step.isInPlace && step.left) return select(sent, step.left.selection, step.left.mode);
   if (step.mode.kind === "screenful") return closeScreen(sent);
   if (step.action.kind === "skip") return skip(beforeSkip(sent, step));
   return next(sent);
@@ -95,9 +126,16 @@ function redo(state) {
 const isAtStartOfAudit = (state) =>
   state.mode.kind === "audit" && auditRowsLeft(state).length === state.mode.audit.rows.length;
 
-/** @type {Handlers<"act" | "undo" | "redo" | "setTarget" | "shareTwice">} */
+/** @type {Handlers<"act" | "drop" | "undo" | "redo" | "setTarget" | "shareTwice">} */
 export const historyHandlers = {
   act,
+  drop(state, rows) {
+    const dropped = inPlace(remember(state, { kind: "drop" }));
+    return say(
+      select(dropped, { rows }, state.mode),
+      "Dropped from the selection. Z puts it back.",
+    );
+  },
   undo,
   redo,
   setTarget: (state, target) => send(state, { kind: "aim", target }),

@@ -1,6 +1,6 @@
 // What each key means.
 
-import { KEYS } from "./selectors.js";
+import { KEYS } from "./outlook.js";
 
 /**
  * The first two keys of each are listed.
@@ -25,7 +25,7 @@ export const BINDINGS = [
  * @type {(press: KeyboardEvent, across?: number) => Parameters<Dispatch> | undefined}
  */
 export function eventOf(press, across) {
-  const name = press.key === " " ? "space" : press.key.toLowerCase();
+  const name = nameOf(press);
   if (press.altKey) return;
   if (press.ctrlKey || press.metaKey) {
     if (name === "z" && !press.shiftKey) return ["undo"];
@@ -37,6 +37,17 @@ export function eventOf(press, across) {
   const digit = digitOf(press);
   if (digit) return ["key", KEYS.indexOf(digit)];
   return BINDINGS.find(([keys]) => keys.some((key) => key.toLowerCase() === name))?.[2];
+}
+
+/**
+ * In lower case. On a keyboard of another script, a letter goes by its position.
+ * @param {KeyboardEvent} press
+ */
+export function nameOf({ key, code }) {
+  if (key === " ") return "space";
+  const isOtherScript = /^[^\p{ASCII}\p{Script=Latin}]+$/u.test(key);
+  const atPosition = isOtherScript && /^Key([A-Z])$/.exec(code)?.[1];
+  return (atPosition || key).toLowerCase();
 }
 
 /**

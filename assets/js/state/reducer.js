@@ -3,9 +3,18 @@
 import { counted } from "../words.js";
 import { EVERYTHING } from "./address.js";
 import { answeringHandlers } from "./answering.js";
+import { timeProposal } from "./glance.js";
 import { historyHandlers } from "./history.js";
-import { screenfulHandlers, withNextScreen } from "./screenful.js";
-import { listOf, moveOn, nextInAudit, selectionHandlers, settle } from "./selection.js";
+import { noticeKeyChanges } from "./rekeying.js";
+import { noticeLeaving, screenfulHandlers, withNextScreen } from "./screenful.js";
+import {
+  listOf,
+  moveOn,
+  nextInAudit,
+  selectionHandlers,
+  settle,
+  withSoughtId,
+} from "./selection.js";
 import { isAuditing, pendingLabels, unsent } from "./selectors.js";
 import { say } from "./toast.js";
 
@@ -19,6 +28,9 @@ export const initialState = (facts, kept) => ({
   mode: { kind: "waiting" },
   selection: { rows: [] },
   shown: null,
+  proposedAt: -Infinity,
+  keyClasses: {},
+  keyChanges: [],
   queueRequest: { strategy: "influence", pair: null },
   offers: [],
   isQueueEmpty: false,
@@ -44,6 +56,7 @@ export const initialState = (facts, kept) => ({
   status: null,
   labels: null,
   points: null,
+  everyRow: null,
   insights: null,
   card: null,
   why: null,
@@ -60,7 +73,7 @@ export const initialState = (facts, kept) => ({
  * Applies the server's answer to the oldest unsent action.
  * @type {(state: State, result: Result) => State}
  */
-function acknowledge(state, { revision, refused, turned, stale }) {
+function acknowledge(state, { revision, refused, turned, shortfall, stale }) {
   const [action] = unsent(state);
   if (refused) {
     const pending = state.pending.filter((other) => other !== action);
@@ -72,6 +85,7 @@ function acknowledge(state, { revision, refused, turned, stale }) {
     other === action ? { ...action, revision } : other,
   );
   const saved = { ...state, pending, acknowledged: revision };
+  if (shortfall) return say(saved, shortfall);
   if (turned && !isAuditing(state)) {
     return say(saved, `${action.kind === "undo" ? "Undid" : "Redid"} ${turned}.`);
   }
@@ -98,6 +112,7 @@ function changeAuthor(state, author) {
     card: null,
     why: null,
     heatmaps: null,
+    everyRow: null,
     found: null,
     colours: null,
     clusters: null,
@@ -118,7 +133,7 @@ const handlers = {
     return { ...state, ...changes };
   },
   loaded(state, { author, parts }) {
-    return author === state.author ? { ...state, ...parts } : state;
+    return author === state.author ? withSoughtId({ ...state, ...parts }, state.found) : state;
   },
   author: changeAuthor,
   adopted(state, actions) {
@@ -155,6 +170,15 @@ const handlers = {
   },
 };
 
-/** @type {<Name extends keyof Events>(state: State, name: Name, detail: Events[Name]) => State} */
-export const reduce = (state, name, detail) =>
-  withNextScreen(settle(handlers[name](state, detail)));
+/**
+ * `at` is the event's time, in milliseconds.
+ * @type {<Name extends keyof Events>(state: State, name: Name, detail: Events[Name], at: number) =>
+ *   State}
+ */
+export function reduce(before, name, detail, at) {
+  const handled = withNextScreen(settle(handlers[name](before, detail, at)));
+  return [noticeLeaving, noticeKeyChanges, timeProposal].reduce(
+    (state, follow) => follow(before, state, { name, at }),
+    handled,
+  );
+}

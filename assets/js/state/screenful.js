@@ -1,20 +1,40 @@
 // Checking predictions a screen at a time. Only the samples that a screen has shown become labels.
+// A mended stray is a label at once, so that no way of leaving the screen can lose it.
 
+import { groupBy } from "../grouping.js";
 import { counted } from "../words.js";
 import { select } from "./selection.js";
-import { classes, isAuditing, pendingLabels, screenOf, shownClass } from "./selectors.js";
+import {
+  classNow,
+  goesBeyondMap,
+  isAuditing,
+  pendingLabels,
+  screenOf,
+  shownClass,
+} from "./selectors.js";
+import { say } from "./toast.js";
 
 /** @type {Select<number>} */
 const screenSize = ({ facts }) => (facts.pictures ? 24 : 12);
+
+/**
+ * Whether the list's rows, and their classes, have come.
+ * @type {Select<boolean>}
+ */
+export function isListReady(state) {
+  const { found, query, points, everyRow, labels } = state;
+  if (found?.query !== query || found.isPartial) return false;
+  return goesBeyondMap(state) ? everyRow?.revision === labels?.revision : Boolean(points);
+}
 
 /**
  * Fills an empty screen from the list. Its predictions then stay as they are.
  * @type {Select<State>}
  */
 export function withNextScreen(state) {
-  const { mode, found, query } = state;
+  const { mode, found, query, labels } = state;
   if (mode.kind !== "screenful" || mode.screen || state.dialog) return state;
-  if (found?.query !== query || found.isPartial || !state.points) return state;
+  if (!found || !labels || !isListReady(state)) return state;
   const taken = new Set([...pendingLabels(state).keys(), ...mode.leftOut]);
   const wanted = query.where.find(({ field }) => field === "@class")?.values;
   /** @type {ScreenTile[]} */
@@ -23,16 +43,13 @@ export function withNextScreen(state) {
     const { labelClass, human } = shownClass(state, row);
     if (!labelClass || human || taken.has(row)) continue;
     if (wanted && !wanted.includes(labelClass.id)) continue;
-    tiles.push({ row, labelClass, predicted: labelClass.name });
+    const predicted = { id: labelClass.id, name: labelClass.name };
+    tiles.push({ row, labelClass: predicted, predicted, isMended: false });
     if (tiles.length === screenSize(state)) break;
   }
-  return tiles.length ? showScreen(state, { tiles, seen: [] }) : state;
-}
-
-/** @type {(state: State, screen: Screenful) => State} */
-export function showScreen(state, screen) {
-  const leftOut = state.mode.kind === "screenful" ? state.mode.leftOut : [];
-  return select(state, { rows: [screen.tiles[0].row] }, { kind: "screenful", screen, leftOut });
+  if (!tiles.length) return state;
+  const screen = { tiles, seen: [], revision: labels.revision };
+  return select(state, { rows: [tiles[0].row] }, { ...mode, screen });
 }
 
 /**
@@ -56,54 +73,55 @@ function changeScreen(state, changes) {
   return { ...state, mode: { ...mode, screen: { ...mode.screen, ...changes } } };
 }
 
-/**
- * Gives the marked tile a class, or none to leave it out.
- * @type {(state: State, labelClass: Named | null) => State}
- */
-export function correctTile(state, labelClass) {
-  const [marked] = state.selection.rows;
-  const tiles = screenOf(state)?.tiles.map((tile) =>
-    tile.row === marked ? { ...tile, labelClass } : tile,
-  );
+/** @type {Select<ScreenTile | undefined>} */
+export const markedTile = (state) =>
+  screenOf(state)?.tiles.find(({ row }) => row === state.selection.rows[0]);
+
+/** @type {(state: State, changed: ScreenTile) => State} */
+export function withTile(state, changed) {
+  const tiles = screenOf(state)?.tiles.map((tile) => (tile.row === changed.row ? changed : tile));
   return changeScreen(state, { tiles });
 }
 
-/**
- * Leaves the marked tile out, or takes it in again.
- * @type {Select<State>}
- */
-export function toggleTile(state) {
-  const tile = screenOf(state)?.tiles.find(({ row }) => row === state.selection.rows[0]);
-  if (tile?.labelClass) return correctTile(state, null);
-  return correctTile(state, classes(state).find(({ name }) => name === tile?.predicted) ?? null);
-}
+/** @type {(state: State, tile: ScreenTile) => boolean} */
+export const isCorrected = (state, { labelClass, predicted }) =>
+  classNow(state, labelClass) !== classNow(state, predicted);
 
 /**
  * What confirming the screen would save, and what it would say.
+ * @param {State} state
  * @param {Screenful} screen
  */
-export function confirmed({ tiles, seen }) {
-  const kept = tiles.filter(({ row, labelClass }) => labelClass && seen.includes(row));
-  const byName = Map.groupBy(kept, ({ labelClass }) => labelClass?.name ?? "");
-  const groups = [...byName].map(([name, tiles]) => ({
-    class: tiles[0].labelClass?.id ?? null,
-    name,
+export function confirmed(state, { tiles, seen }) {
+  const classOf = (/** @type {ScreenTile} */ tile) => classNow(state, tile.labelClass);
+  const kept = tiles.filter((tile) => classOf(tile) && seen.includes(tile.row));
+  const groups = [...groupBy(kept, classOf)].map(([labelClass, tiles]) => ({
+    class: labelClass?.id ?? null,
+    name: labelClass?.name ?? null,
     rows: tiles.map(({ row }) => row),
   }));
-  const corrected = kept.filter(({ labelClass, predicted }) => labelClass?.name !== predicted);
+  const corrected = kept.filter((tile) => isCorrected(state, tile));
   const remark = corrected.length ? `, ${corrected.length} corrected` : "";
   return {
     groups,
-    leftOut: tiles.filter(({ labelClass }) => !labelClass).map(({ row }) => row),
+    leftOut: tiles.filter((tile) => !classOf(tile)).map(({ row }) => row),
     count: kept.length,
     text: `Labeled ${counted(kept.length, "sample")}${remark}. Z takes the screen back.`,
   };
 }
 
+/** @type {AfterEvent} */
+export function noticeLeaving(before, state, { name }) {
+  const mended = screenOf(before)?.tiles.filter(({ isMended }) => isMended).length;
+  if (!mended || state.mode.kind === "screenful" || ["undo", "redo"].includes(name)) return state;
+  const kept = counted(mended, "correction is", "corrections are");
+  return say(state, `${kept} kept. The rest of that screen was not confirmed.`);
+}
+
 /** @type {Handlers<"check" | "seen">} */
 export const screenfulHandlers = {
   check(state, isOn) {
-    if (isAuditing(state)) return state;
+    if (isAuditing(state) || (isOn && screenOf(state))) return state;
     if (!isOn) return select(state, { rows: [] }, { kind: "waiting" });
     return select(state, { rows: [] }, { kind: "screenful", screen: null, leftOut: [] });
   },

@@ -51,7 +51,7 @@ export function next(state) {
   if (mode.kind === "review") {
     const entries = state.insights?.review ?? [];
     const entry = entries[entries.findIndex(({ row }) => row === current) + 1];
-    if (entry) return select(state, { rows: [entry.row], why: entry.why }, mode);
+    if (entry) return select(state, { rows: [entry.row] }, mode);
   }
   return moveOn(state);
 }
@@ -87,9 +87,9 @@ export function skip(state) {
 }
 
 /** @type {(state: State, offer: Offer) => Events["select"]} */
-export const selectionOf = ({ queueRequest }, { row, why, second }) => ({
+export const selectionOf = ({ queueRequest }, { row, second, ...grounds }) => ({
   rows: [row],
-  why,
+  ...grounds,
   seeking: queueRequest.seeking,
   mode: second ? "secondOpinion" : "labeling",
 });
@@ -113,9 +113,44 @@ function requestQueue(state, changes) {
 /** @type {(state: State, query: Query) => State} */
 function filter(state, query) {
   if (isAuditing(state)) return state;
-  const needsList = isFiltering(query) && state.lower === "heatmaps";
-  const lower = needsList ? listOf(state.facts) : state.lower;
-  return requestQueue({ ...state, query, sort: null, lower }, {});
+  // A new search is best first.
+  const isNewSearch = query.text !== state.query.text || `${query.like}` !== `${state.query.like}`;
+  const listed = isFiltering(query) ? withList(state) : state;
+  return requestQueue({ ...listed, query, sort: isNewSearch ? null : state.sort }, {});
+}
+
+/** @type {Select<State>} */
+const withList = (state) =>
+  state.lower === "heatmaps" ? { ...state, lower: listOf(state.facts) } : state;
+
+/**
+ * A search for an id selects that sample, or the next key would label the queue's.
+ * @type {(state: State, earlier: State["found"]) => State}
+ */
+export function withSoughtId(state, earlier) {
+  const { found, query, mode, selection } = state;
+  if (found?.query !== query || earlier?.query === query || found.idRow === undefined) return state;
+  const isOfQueue = mode.kind === "waiting" || (mode.kind === "labeling" && !selection.isPicked);
+  return isOfQueue && !state.dialog
+    ? select(state, { rows: [found.idRow] }, { kind: "list" })
+    : state;
+}
+
+/**
+ * A filter by class follows a merge, and lets go of a deleted class.
+ * @type {(state: State, labels: Labels) => State}
+ */
+function withLivingFilter(state, { classes, merges }) {
+  const { query } = state;
+  const condition = query.where.find(({ field }) => field === "@class");
+  const isLiving = (/** @type {unknown} */ id) => id === -1 || classes.some((one) => one.id === id);
+  if (!condition?.values || condition.values.every(isLiving)) return state;
+  const heirs = new Map(merges);
+  const followed = condition.values.map((id) => heirs.get(Number(id)) ?? Number(id));
+  const values = [...new Set(followed.filter(isLiving))];
+  const where = query.where.filter((other) => other !== condition);
+  if (values.length) where.push({ ...condition, values });
+  return { ...state, query: { ...query, where } };
 }
 
 /**
@@ -132,7 +167,7 @@ function move(state, by) {
   }
   const rows = state.found?.rows ?? new Uint32Array();
   const at = mode.kind === "list" ? rows.indexOf(selection.rows[0]) + by : 0;
-  return at in rows ? select(state, { rows: [rows[at]] }, { kind: "list" }) : state;
+  return at in rows ? select(state, { rows: [rows[at]], isPicked: true }, { kind: "list" }) : state;
 }
 
 /**
@@ -147,22 +182,24 @@ export function settle(state) {
     const isBeingRead = state.selection.rows.length > 0 && auditRowsLeft(state).length > 0;
     return isBeingRead ? state : nextInAudit(state);
   }
-  const isDeleted = (/** @type {number | undefined} */ id) =>
-    id !== undefined && !classById(state, id);
-  if (queueRequest.pair?.some(isDeleted)) return requestQueue(state, { pair: null });
-  if (isDeleted(queueRequest.seeking)) return requestQueue(state, { seeking: undefined });
+  const { pair, seeking } = queueRequest;
+  const idNow = (/** @type {number | undefined} */ id) => classById(state, id)?.id ?? undefined;
+  if (pair?.some((id) => idNow(id) !== id)) return requestQueue(state, { pair: null });
+  if (idNow(seeking) !== seeking) return requestQueue(state, { seeking: idNow(seeking) });
+  const filtered = withLivingFilter(state, state.labels);
   const [offer] = mode.kind === "waiting" ? upcoming(state) : [];
-  return offer ? choose(state, selectionOf(state, offer)) : state;
+  return offer ? choose(filtered, selectionOf(state, offer)) : filtered;
 }
 
 /**
  * @type {Handlers<
- *   | "select" | "shown" | "move" | "zoom" | "filter" | "similar"
+ *   | "select" | "shown" | "move" | "zoom" | "filter" | "sort" | "similar"
  *   | "moveOn" | "restoreSkipped" | "requestQueue" | "offered" | "audit"
  * >}
  */
 export const selectionHandlers = {
-  select: choose,
+  select: (state, selected) => choose(state, { ...selected, isPicked: true }),
+  sort: (state, sort) => ({ ...(sort ? withList(state) : state), sort }),
   move,
   filter,
   moveOn,

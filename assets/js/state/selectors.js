@@ -1,8 +1,8 @@
 // What follows from the state. The views show these, and the reducer acts on the same.
 
 import { isFiltering } from "./address.js";
+import { outlookOf } from "./outlook.js";
 
-export const KEYS = "1234567890";
 // The bits of a point's marks.
 export const HUMAN = 1;
 export const BORDER = 2;
@@ -31,89 +31,80 @@ export const screenOf = ({ mode }) => (mode.kind === "screenful" ? mode.screen :
 /** @type {Select<NumberedAction[]>} */
 export const unsent = (state) => state.pending.filter((action) => action.revision === undefined);
 
-/** @type {(state: State, id?: number | null) => LabelClass | undefined} */
-export const classById = (state, id) => state.labels?.classes.find((known) => known.id === id);
+/** @type {Select<LabelClass[]>} */
+export const classes = (state) => outlookOf(state).classes;
 
 /**
- * The server's classes, then those that this page has named but no frame lists yet.
- * @type {Select<LabelClass[]>}
+ * A merged class's id gives its heir.
+ * @type {(state: State, id?: number | null) => LabelClass | undefined}
  */
-export function classes(state) {
-  /** @type {LabelClass[]} */
-  const all = [...(state.labels?.classes ?? [])];
-  for (const name of state.pending.flatMap(newClassNames)) {
-    if (!name || all.some((known) => known.name === name)) continue;
-    const colour = lowestUnused(all.map((known) => known.colour));
-    const key = lowestUnused(all.map((known) => known.key));
-    all.push({
-      id: null,
-      name,
-      colour,
-      key: key < KEYS.length ? key : null,
-      human: 0,
-      assigned: 0,
-    });
-  }
-  return all;
-}
+export const classById = (state, id) => outlookOf(state).byId.get(id ?? -1);
 
-/** @param {Action} action */
-function newClassNames({ kind, name, groups = [] }) {
-  if (kind === "add_class") return [name];
-  return groups.filter((group) => group.class === null).map((group) => group.name);
-}
-
-/** @param {(number | null)[]} used */
-function lowestUnused(used) {
-  const taken = new Set(used);
-  let lowest = 0;
-  while (taken.has(lowest)) lowest += 1;
-  return lowest;
+/**
+ * What a class that was noted earlier is now, after renames and merges.
+ * @type {(state: State, noted?: Named | null) => LabelClass | undefined}
+ */
+export function classNow(state, noted) {
+  if (noted?.id !== null) return classById(state, noted?.id);
+  return classes(state).find(({ name }) => name === noted.name);
 }
 
 /**
- * Row to class name, or to null where cleared.
- * @type {Select<Map<number, string | null>>}
+ * Row to class, or to null where cleared.
+ * @type {Select<Map<number, LabelClass | null>>}
  */
-export function pendingLabels({ pending, client }) {
-  const lastReversal = new Map(pending.map(({ turns, kind }) => [turns, kind]));
-  const labels = new Map();
-  for (const action of pending) {
-    if (action.client === client && lastReversal.get(action.seq) === "undo") continue;
-    for (const { rows, name } of action.groups ?? []) {
-      for (const row of rows) labels.set(row, name);
-    }
-  }
-  return labels;
-}
+export const pendingLabels = (state) => outlookOf(state).given;
 
 /**
  * The class that the page shows for a row, and whether a person gave it.
  * @type {(state: State, row: number) => {labelClass?: LabelClass, human: boolean}}
  */
 export function shownClass(state, row) {
-  const { card, points } = state;
+  const { card, points, everyRow } = state;
   if (isAuditing(state) || (isBlind(state) && state.selection.rows[0] === row)) {
     return { human: false };
   }
+  const given = pendingLabels(state).get(row);
+  if (given !== undefined) return given ? { labelClass: given, human: true } : { human: false };
+
+  /** @type {(id: number | null | undefined, isHuman: unknown) => ReturnType<typeof shownClass>} */
+  function shown(id, isHuman) {
+    const labelClass = classById(state, id);
+    return { labelClass, human: Boolean(labelClass && isHuman) };
+  }
+
   if (card?.row === row && state.shown === row) {
-    const labelClass = classById(state, card.label ?? card.predicted);
-    return { labelClass, human: card.label !== null };
+    return shown(card.label ?? card.predicted, card.label !== null);
   }
   const point = points?.indexOfRow.get(row);
-  if (!points || point === undefined) return { human: false };
-  const labelClass = points.classes[points.classOf[point]];
-  return { labelClass, human: Boolean(points.marks[point] & HUMAN) };
+  if (points && point !== undefined) {
+    return shown(points.classes[points.classOf[point]]?.id, points.marks[point] & HUMAN);
+  }
+  return everyRow ? shown(everyRow.classOf[row], everyRow.marks[row] & HUMAN) : { human: false };
 }
 
 /**
- * From 0 to 1, as the map has it.
+ * From 0 to 1.
  * @type {(state: State, row: number) => number | undefined}
  */
-export function confidenceOf({ points }, row) {
+export function confidenceOf({ points, everyRow }, row) {
   const point = points?.indexOfRow.get(row);
-  return points && point !== undefined ? points.confidence[point] / 255 : undefined;
+  const byte = point === undefined ? everyRow?.confidence[row] : points?.confidence[point];
+  return byte === undefined ? undefined : byte / 255;
 }
+
+/**
+ * What the confidences may be called.
+ * @type {Select<string>}
+ */
+export const confidenceName = ({ labels }) => (labels?.calibrated ? "Probability" : "Score");
+
+/**
+ * Whether the list has samples whose classes the map does not bring.
+ * @type {Select<boolean>}
+ */
+export const goesBeyondMap = ({ labels, status }) =>
+  Boolean(labels?.outside || status?.mapper.failure);
 
 /** @type {Select<Offer[]>} */
 export function upcoming(state) {
@@ -166,7 +157,7 @@ export function matching(state, typed) {
   if (!typed) return classes(state).slice(0, 8);
   const place = (/** @type {Named} */ { name }) => name.toLowerCase().indexOf(typed.toLowerCase());
   const rank = (/** @type {Named} */ { name }) => (name === typed ? -1 : name.length);
-  const sorted = classes(state).sort((one, other) => rank(one) - rank(other));
+  const sorted = [...classes(state)].sort((one, other) => rank(one) - rank(other));
   const beginning = sorted.filter((known) => place(known) === 0);
   const containing = sorted.filter((known) => place(known) > 0);
   const added = beginning[0]?.name === typed ? [] : [{ id: null, name: typed }];
@@ -177,11 +168,20 @@ export function matching(state, typed) {
  * A 1 for each row that fits the filter; null if there is no filter.
  * @type {Select<Uint8Array | null>}
  */
-export function foundRows({ found, facts }) {
+function foundRows({ found, facts }) {
   if (!found || !isFiltering(found.query)) return null;
   const fits = new Uint8Array(facts.samples);
   for (const row of found.rows) fits[row] = 1;
   return fits;
+}
+
+/**
+ * Tells the points that a filter or a pair of classes has faded.
+ * @type {(state: State, points: Points) => (point: number) => boolean}
+ */
+export function fadedTest(state, { marks, rows }) {
+  const fits = foundRows(state);
+  return (point) => Boolean(marks[point] & FADED || (fits && !fits[rows[point]]));
 }
 
 /**

@@ -20,7 +20,11 @@ import { SearchBar } from "./search.js";
 export function App() {
   const { page, state } = usePage();
   const { facts, mode } = state;
-  const cssClasses = [facts.pictures && "has-pictures", mode.kind === "audit" && "auditing"];
+  const cssClasses = [
+    facts.pictures && "has-pictures",
+    facts.photos && "has-photos",
+    mode.kind === "audit" && "auditing",
+  ];
   const className = cssClasses.filter(Boolean).join(" ");
   return h(
     ".root",

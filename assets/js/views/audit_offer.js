@@ -90,7 +90,8 @@ function adviceInWords({ size, checks, saved, more }) {
     `By the model’s own rough guess, an audit of ${number(size)} is cheapest, ` +
     `with about ${counted(checks, "check")} after it.`;
   if (saved <= 0) return `${cheapest} More ordinary labels first would hardly be cheaper.`;
-  return `${cheapest} ${more} more ordinary labels first may save about ${number(saved)} answers.`;
+  const labels = counted(more, "more ordinary label");
+  return `${cheapest} ${labels} first may save about ${counted(saved, "answer")}.`;
 }
 
 /**

@@ -23,7 +23,7 @@ export function TargetLine() {
   function listSamplesToCheck() {
     dispatch("audit", null);
     dispatch("filter", DUE);
-    dispatch("set", { sort: "+@probability" });
+    dispatch("sort", "+@probability");
   }
 
   if (report.left) {

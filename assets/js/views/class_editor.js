@@ -1,49 +1,63 @@
 // Renaming, merging and deleting a class.
 
-import { classById, classes, KEYS } from "../state/selectors.js";
+import { KEYS } from "../state/outlook.js";
+import { classById, classes } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
 import { optionsOf } from "./pieces.js";
-import { h, usePage } from "./react.js";
+import { h, usePage, useState } from "./react.js";
 
-/** @type {(dispatch: Dispatch, labelClass: LabelClass, name: string) => void} */
-function merge(dispatch, labelClass, name) {
-  dispatch("act", { kind: "rename_class", class: labelClass.id, name, merge: true });
-  dispatch("say", `Merged “${labelClass.name}” into “${name}”. Z undoes it.`);
+/** @type {(page: Page, labelClass: LabelClass, action: Action, report?: string) => void} */
+function change({ state, dispatch }, { id, name }, action, report) {
+  if (classById(state, id)?.id !== id) {
+    dispatch("say", `“${name}” has been merged or deleted meanwhile, so nothing was changed.`);
+    return;
+  }
+  dispatch("act", { ...action, class: id });
+  if (report) dispatch("say", `${report} Z undoes it.`);
 }
 
-/** @type {View<{labelClass: LabelClass}>} */
-export function ClassEditor({ labelClass }) {
-  const { state, dispatch } = usePage();
-  const others = classes(state).flatMap(({ id, name }) => (id === labelClass.id ? [] : name));
+/** @type {(page: Page, labelClass: LabelClass, into: Named) => void} */
+function merge(page, labelClass, { id, name }) {
+  const action = { kind: "rename_class", name, into: id, merge: true };
+  change(page, labelClass, action, `Merged “${labelClass.name}” into “${name}”.`);
+}
 
-  /** @param {Record<string, string>} values */
+/**
+ * `labelClass` is as it was when the dialog opened.
+ * @type {View<{labelClass: LabelClass}>}
+ */
+export function ClassEditor({ labelClass }) {
+  const { page, state, dispatch } = usePage();
+  // The choices hold still while the dialog is open.
+  const [others] = useState(() => classes(state).filter(({ id }) => id !== labelClass.id));
+
+  /**
+   * Only what was changed is sent, so that a colleague's edit of the rest stays.
+   * @param {Record<string, string>} values
+   */
   function Save({ into, key, description, name: typed }) {
     const name = typed.trim();
-    const isChanged =
-      name !== labelClass.name ||
-      key !== `${labelClass.key ?? ""}` ||
-      description !== labelClass.description;
+    const edits = {
+      ...(name !== labelClass.name && { name }),
+      ...(description !== labelClass.description && { description }),
+      ...(key !== `${labelClass.key ?? ""}` && { key: Number(key) }),
+    };
+    const namesake = classes(state).find((one) => one.name === edits.name);
     if (into) {
-      merge(dispatch, labelClass, into);
-    } else if (others.includes(name)) {
-      dispatch("set", { dialog: { kind: "merge", labelClass, name } });
-    } else if (isChanged) {
-      dispatch("act", {
-        kind: "rename_class",
-        class: labelClass.id,
-        name,
-        description,
-        merge: false,
-        key: key ? Number(key) : null,
-      });
+      const heir = others.find((other) => other.name === into);
+      if (heir) merge(page, labelClass, heir);
+    } else if (namesake && namesake.id !== labelClass.id) {
+      dispatch("set", { dialog: { kind: "merge", labelClass, into: namesake } });
+    } else if (Object.keys(edits).length) {
+      change(page, labelClass, { kind: "rename_class", ...edits, merge: false });
     }
   }
 
   function Delete() {
     const labels = counted(classById(state, labelClass.id)?.human ?? 0, "label");
-    dispatch("act", { kind: "delete_class", class: labelClass.id });
-    dispatch("say", `Deleted “${labelClass.name}” and its ${labels}. Z undoes it.`);
+    const report = `Deleted “${labelClass.name}” and its ${labels}.`;
+    change(page, labelClass, { kind: "delete_class" }, report);
   }
 
   return h(
@@ -52,7 +66,13 @@ export function ClassEditor({ labelClass }) {
     h(
       "label",
       "Name",
-      h("input", { name: "name", defaultValue: labelClass.name, maxLength: 200, required: true }),
+      h("input", {
+        name: "name",
+        defaultValue: labelClass.name,
+        maxLength: 200,
+        required: true,
+        pattern: ".*\\S.*",
+      }),
     ),
     h(
       "label",
@@ -76,23 +96,23 @@ export function ClassEditor({ labelClass }) {
         "select",
         { name: "into" },
         optionsOf([["", "No other class"]]),
-        optionsOf(others.map((name) => [name, name])),
+        optionsOf(others.map(({ name }) => [name, name])),
       ),
     ),
   );
 }
 
-/** @type {View<{labelClass: LabelClass, name: string}>} */
-export function MergeDialog({ labelClass, name }) {
-  const { dispatch } = usePage();
+/** @type {View<{labelClass: LabelClass, into: Named}>} */
+export function MergeDialog({ labelClass, into }) {
+  const { page } = usePage();
   const text =
-    `There is a class “${name}” already. ` +
+    `There is a class “${into.name}” already. ` +
     `Merging gives it every label of “${labelClass.name}”.`;
   return h(
     Dialog,
     {
       title: "Merge the two classes?",
-      choices: { Merge: () => merge(dispatch, labelClass, name) },
+      choices: { Merge: () => merge(page, labelClass, into) },
       danger: "Merge",
     },
     h("p", text),

@@ -57,7 +57,10 @@ export function ClassPicker({ isModal }) {
     for (const [name, description] of added) {
       dispatch("act", { kind: "add_class", name, description });
     }
-    dispatch("say", `Added ${added.length} of ${counted(lines.length, "line")} as classes.`);
+    dispatch(
+      "say",
+      `Added ${counted(added.length, "class", "classes")} from ${lines.length} lines.`,
+    );
     finish();
   }
 

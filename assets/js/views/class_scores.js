@@ -14,7 +14,7 @@ const MOST_SCORES = 10;
 export function Scores({ card }) {
   const { state, dispatch } = usePage();
   const shares = new Map(card?.shares);
-  const all = classes(state);
+  const all = [...classes(state)];
   const measure = card?.calibrated && card.label === null ? "probability" : "score";
   const shareOf = (/** @type {LabelClass} */ { id }) => shares.get(id ?? -1) ?? 0;
   if (all.length > MOST_SCORES) all.sort((a, b) => shareOf(b) - shareOf(a));

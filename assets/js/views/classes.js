@@ -1,18 +1,21 @@
 // The list of classes.
 
-import { classes, isAuditing, KEYS } from "../state/selectors.js";
+import { KEYS } from "../state/outlook.js";
+import { classes, isAuditing } from "../state/selectors.js";
 import { number } from "../words.js";
 import { ClassPicker } from "./class_picker.js";
 import { breakable, hint, swatch } from "./pieces.js";
 import { h, usePage } from "./react.js";
 
 const MOST_SHOWN = 300;
+const SUREST_FIRST = "-@probability";
 
 /** @type {View} */
 export function ClassesCard() {
   const { state, dispatch } = usePage();
   const all = classes(state);
   const opened = state.query.where.find(({ field }) => field === "@class")?.values;
+  const withPredictions = `With predictions${state.labels?.outside ? ", on the map" : ""}`;
 
   /** @param {LabelClass} labelClass */
   function open({ id }) {
@@ -22,7 +25,9 @@ export function ClassesCard() {
       where: opened?.includes(id) ? where : [...where, { field: "@class", values: [id] }],
     });
     if (!opened?.includes(id) && !state.query.text && !state.query.like.length) {
-      dispatch("set", { sort: "-@probability" });
+      dispatch("sort", SUREST_FIRST);
+    } else if (state.sort === SUREST_FIRST) {
+      dispatch("sort", null);
     }
   }
 
@@ -54,7 +59,7 @@ export function ClassesCard() {
           labelClass.description && h("small", labelClass.description),
         ),
         h("span.count", { title: "Human labels" }, number(labelClass.human)),
-        h("span.count.faint", { title: "With predictions" }, number(labelClass.assigned)),
+        h("span.count.faint", { title: withPredictions }, number(labelClass.assigned)),
       ),
       h(
         "button.edit",

@@ -19,9 +19,9 @@ export function summaryOf({
   warnings,
 }) {
   const totals = {
-    samples,
-    views: views.length,
-    classes: classes.length,
+    [samples === 1 ? "sample" : "samples"]: samples,
+    [views.length === 1 ? "view" : "views"]: views.length,
+    [classes.length === 1 ? "class" : "classes"]: classes.length,
     labeled,
     "with ground truth": truth,
   };

@@ -2,7 +2,7 @@
 
 import { DraftUpload } from "../effects/draft_upload.js";
 import { remedyFor } from "../state/reading.js";
-import { counted, number } from "../words.js";
+import { counted } from "../words.js";
 import { summaryOf } from "./data_summary.js";
 import { progressOf } from "./pieces.js";
 import { Group, h, useEffect, useState } from "./react.js";
@@ -87,7 +87,7 @@ function fileList(draft) {
     return h("span", { key: file }, file, remove);
   });
   if (names.length <= MOST_LISTED) return h(".chips", files);
-  return h("details", h("summary", `${number(names.length)} files`), h(".chips", files));
+  return h("details", h("summary", counted(names.length, "file")), h(".chips", files));
 }
 
 /** @type {(draft: DraftUpload, page: Page) => React.ReactNode} */

@@ -7,7 +7,7 @@ import { Reasons } from "./explanation.js";
 import { useCell } from "./graph_cells.js";
 import { hint, swatch } from "./pieces.js";
 import { Id, Tile } from "./previews.js";
-import { h, useEffect, usePage, useState } from "./react.js";
+import { Group, h, useEffect, usePage, useState } from "./react.js";
 
 /** @type {Select<string>} */
 function whyNoReasons(state) {
@@ -15,6 +15,39 @@ function whyNoReasons(state) {
   if (row === undefined) return "Select a sample first.";
   if (isBlind(state)) return "This sample is hidden until you have answered it.";
   return state.unexplained === row ? "This sample has no edges to show." : "Working it out…";
+}
+
+/** @type {View<import("./graph_cells.js").Cell>} */
+function CellParts({ rows, names, values }) {
+  const { state } = usePage();
+  const sample = (/** @type {number} */ row) =>
+    h(
+      "figure",
+      h(Tile, { row, labelClass: shownClass(state, row).labelClass }),
+      h("figcaption", h(Id, { row })),
+    );
+  const [from, to] = rows?.map(sample) ?? names.map((name) => h("b.name", name));
+  const figures = values.map(([caption, value]) => [h("dt", caption), h("dd", value?.toFixed(3))]);
+  return h(
+    Group,
+    h(".cell-pair", from, h("span.hint", "to"), to),
+    figures.length
+      ? h("dl.figures", { "aria-live": "polite" }, figures)
+      : hint("This cell is not in the figure."),
+  );
+}
+
+/** @type {View} */
+function LabelLink() {
+  const { state } = usePage();
+  const [first, second] = state.selection.rows;
+  return h(
+    "a.name",
+    { href: `#label${addressOf(state)}` },
+    "Selected: ",
+    h(Id, { row: first }),
+    second === undefined ? ". Label it →" : [" and ", h(Id, { row: second }), ". Label them →"],
+  );
 }
 
 /** @type {View<{className: string}>} */
@@ -33,15 +66,6 @@ export function GraphCards({ className }) {
     return () => clearInterval(timer);
   }, []);
 
-  const sample = (/** @type {number} */ row) =>
-    h(
-      "figure",
-      h(Tile, { row, labelClass: shownClass(state, row).labelClass }),
-      h("figcaption", h(Id, { row })),
-    );
-  const pair = cell
-    ? h(".cell-pair", sample(cell.rows[0]), h("b", cell.weight.toFixed(3)), sample(cell.rows[1]))
-    : hint("Point at a cell to see its two samples. Click it to select them.");
   const why = explanation(state);
   const labelClass = classById(state, why?.label);
   const reasons = why && [
@@ -70,9 +94,10 @@ export function GraphCards({ className }) {
       h("h2", "Cell"),
       h(
         "#graph-cell",
-        pair,
-        state.mode.kind === "graph" &&
-          h("a", { href: `#label${addressOf(state.query)}` }, "Selected. Label them →"),
+        cell
+          ? h(CellParts, cell)
+          : hint("Point at a cell to see its samples. Click to select them."),
+        state.mode.kind === "graph" && h(LabelLink),
       ),
     ),
     h(

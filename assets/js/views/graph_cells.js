@@ -1,94 +1,118 @@
 // Which cell of the Graph page's heatmaps is meant: by the pointer, by a click or by the keys.
 
+import { cursorAfter, showCursor } from "../figures/heatmap_cursor.js";
 import { plotOf } from "../figures/saving.js";
 import { useEffect, usePage, useState } from "./react.js";
 
 const DOUBLE_CLICK = 350; // milliseconds; a little more than Plotly allows for one
-/** @type {Record<string, number[]>} */
-const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const listening = new WeakSet();
 
-/** @typedef {{rows: number[], weight: number}} Cell */
+/**
+ * `rows` are its two samples; a cell of the class-by-class figure has only `names`.
+ * `values` has each panel's caption and number.
+ * @typedef {{rows?: number[], names: string[], values: [string, number][]}} Cell
+ * @typedef {import("../figures/heatmap_cursor.js").Cursor} Cursor
+ */
 
-/** The selected cell, which stays until the graph changes; else the one that is pointed at. */
+/**
+ * The cell that is pointed at, or else the selected one. Its numbers are read from the figure as it
+ * is now.
+ * @returns {Cell | null}
+ */
 export function useCell() {
-  const { page, state, dispatch } = usePage();
-  const [pointed, setPointed] = useState(/** @type {Cell | null} */ (null));
-  const [pinned, setPinned] = useState(/** @type {Cell | null} */ (null));
+  const { page, state } = usePage();
+  const [pointed, setPointed] = useState(/** @type {Cursor | null} */ (null));
+  const [, setDrawings] = useState(0);
   useEffect(() => {
     const done = new AbortController();
-    const on = (
-      /** @type {string} */ name,
-      /** @type {(event: Event & KeyboardEvent & CustomEvent) => void} */ listener,
-    ) =>
-      addEventListener(name, /** @type {EventListener} */ (listener), {
-        signal: done.signal,
-        capture: true,
-      });
-    let isDouble = false;
-    let latest = /** @type {Cell | null} */ (null);
-    let cursor = [0, 0];
-    let timer = 0;
-    let fit = plotOf("graph-heatmaps")?.layout.meta?.fit;
+    follow(page, setPointed, () => setDrawings((count) => count + 1), done.signal);
+    return () => done.abort();
+  }, [page]);
+  const plot = plotOf("graph-heatmaps");
+  if (plot && pointed) return cellAt(plot, pointed);
+  if (state.mode.kind !== "graph") return null;
+  const [from, to = from] = state.selection.rows;
+  const [y, x] = [from, to].map((row) => plot?.layout?.meta?.rows?.indexOf(row) ?? -1);
+  if (plot && x >= 0 && y >= 0) return cellAt(plot, { x, y, panel: 0 });
+  return { rows: [from, to], names: [], values: [] };
+}
 
-    /** @param {Cell | null} cell */
-    function select(cell) {
-      setPinned(cell);
-      if (cell) dispatch("select", { rows: [...new Set(cell.rows)], mode: "graph" });
-    }
+/** @type {(plot: Plot, cursor: Cursor) => Cell | null} */
+function cellAt({ layout: { meta }, calcdata }, { x, y }) {
+  if (!meta?.names || Math.max(x, y) >= meta.names.length) return null;
+  return {
+    rows: meta.rows ? [meta.rows[y], meta.rows[x]] : undefined,
+    names: [meta.names[y], meta.names[x]],
+    values: meta.captions.map((caption, panel) => [caption, calcdata?.[panel]?.[0].z?.[y]?.[x]]),
+  };
+}
 
-    on("pointerover", passOnEvents);
-    on("plotly_hover", ({ detail }) => {
-      latest = detail;
-      setPointed(detail);
-    });
-    on("plotly_click", ({ detail }) => {
-      timer = setTimeout(() => {
-        if (!isDouble) select(detail); // a double click resets the zoom
-      }, DOUBLE_CLICK);
-    });
-    on("mousedown", ({ detail }) => {
-      isDouble = detail > 1;
-    });
-    on("keydown", (press) => {
-      const plot = isOnHeatmaps(press) ? passOnEvents() : null;
-      if (!plot?.layout.meta) return;
-      if (press.key === "Enter") return select(latest);
-      if (press.key === "Escape") return select(null);
-      if (!(press.key in STEPS)) return;
-      press.preventDefault();
-      const sides = [plot.layout.xaxis.range, plot.layout.yaxis.range];
-      cursor = sides.map((side, at) =>
-        Math.min(
-          Math.floor(Math.max(...side)),
-          Math.max(Math.ceil(Math.min(...side)), cursor[at] + STEPS[press.key][at]),
-        ),
-      );
-      const [x, y] = cursor;
-      const panel = plot.data[1]?.z ? 1 : 0;
-      Plotly.Fx.hover(plot, { xval: x, yval: y }, panel ? "x2y2" : "xy"); // which sends no event
-      announce("plotly_hover", plot, { x, y, z: plot.calcdata[panel][0].z[y][x] });
-      setPinned(null);
-    });
-    on("heatmaps", ({ detail }) => {
-      if (detail?.fit !== fit) setPinned(null);
-      fit = detail?.fit;
-      setPointed(null);
-      const focus = detail?.focus ?? null;
-      if (focus !== null && page.state.selection.rows[0] !== focus) {
-        dispatch("select", { rows: [focus], mode: "graph" });
-      }
-    });
-    return () => {
-      done.abort();
-      clearTimeout(timer);
-    };
-  }, [page, dispatch]);
-  const isSelected =
-    pinned &&
-    state.mode.kind === "graph" &&
-    pinned.rows.every((row) => state.selection.rows.includes(row));
-  return isSelected ? pinned : pointed;
+/**
+ * @type {(page: Page, point: (cursor: Cursor | null) => void, onDrawn: () => void,
+ *   signal: AbortSignal) => void}
+ */
+function follow({ dispatch }, point, onDrawn, signal) {
+  /** @type {(name: string, listener: (event: KeyboardEvent & CustomEvent) => void) => void} */
+  function on(name, listener) {
+    addEventListener(name, /** @type {EventListener} */ (listener), { signal, capture: true });
+  }
+
+  let isDouble = false;
+  /** @type {Cursor | null} */
+  let cursor = null;
+  let figure = plotOf("graph-heatmaps")?.layout?.uirevision;
+
+  /** @param {Cursor | null} at */
+  function rowsAt(at) {
+    const plot = plotOf("graph-heatmaps");
+    return plot && at ? cellAt(plot, at)?.rows : undefined;
+  }
+
+  /** @param {number[]} [rows] */
+  function select(rows) {
+    if (rows && !signal.aborted) dispatch("select", { rows: [...new Set(rows)], mode: "graph" });
+  }
+
+  /** @param {Cursor | null} next */
+  function moveCursor(next) {
+    const plot = plotOf("graph-heatmaps");
+    cursor = next;
+    point(next);
+    if (plot) showCursor(plot, next);
+  }
+
+  on("pointerover", passOnEvents);
+  on("plotly_hover", ({ detail }) => point(detail));
+  on("plotly_unhover", () => point(null));
+  on("plotly_afterplot", onDrawn);
+  on("plotly_click", ({ detail }) => {
+    const rows = rowsAt(detail);
+    setTimeout(() => isDouble || select(rows), DOUBLE_CLICK); // a double click resets the zoom
+  });
+  on("mousedown", ({ detail }) => {
+    isDouble = detail > 1;
+  });
+  on("focusout", (event) => isOnHeatmaps(event) && moveCursor(null));
+  on("keydown", (press) => {
+    const plot = isOnHeatmaps(press) ? passOnEvents() : null;
+    if (!plot?.layout.meta?.names) return;
+    if (press.key === "Enter") return select(rowsAt(cursor));
+    if (press.key === "Escape") return moveCursor(null);
+    const next = cursorAfter(plot, cursor, press);
+    if (!next) return;
+    press.preventDefault();
+    moveCursor(next);
+  });
+  on("plotly_afterplot", () => {
+    const plot = plotOf("graph-heatmaps");
+    const isSame = plot?.layout.uirevision === figure;
+    figure = plot?.layout.uirevision;
+    if (cursor || !isSame) moveCursor(isSame ? cursor : null);
+  });
+  on("heatmaps", ({ detail }) => {
+    passOnEvents();
+    if (typeof detail?.focus === "number") select([detail.focus]);
+  });
 }
 
 /** @param {Event} event */
@@ -100,16 +124,12 @@ function passOnEvents() {
   const plot = plotOf("graph-heatmaps");
   if (!plot?.on || listening.has(plot)) return plot;
   listening.add(plot);
-  for (const name of ["plotly_hover", "plotly_click"]) {
-    plot.on(name, ({ points: [point] }) => announce(name, plot, point));
+  for (const name of ["plotly_hover", "plotly_unhover", "plotly_click", "plotly_afterplot"]) {
+    plot.on(name, (event) => {
+      const [point] = event?.points ?? [];
+      const detail = point && { x: point.x, y: point.y, panel: point.curveNumber };
+      dispatchEvent(new CustomEvent(name, { detail }));
+    });
   }
   return plot;
-}
-
-/** @type {(name: string, plot: Plot, point: {x: number, y: number, z: number}) => void} */
-function announce(name, plot, { x, y, z }) {
-  const rows = plot.layout.meta?.rows;
-  if (rows) {
-    dispatchEvent(new CustomEvent(name, { detail: { rows: [rows[y], rows[x]], weight: z } }));
-  }
 }

@@ -20,7 +20,7 @@ export function Header() {
     h(
       "a",
       {
-        href: `#${name.toLowerCase()}${name === "Label" ? addressOf(state.query) : ""}`,
+        href: `#${name.toLowerCase()}${name === "Label" ? addressOf(state) : ""}`,
         "aria-current": state.page === name.toLowerCase() ? "page" : undefined,
       },
       name,

@@ -1,7 +1,7 @@
 // The three small heatmaps under the map. Drawing them with Plotly would delay a key by 0.1 s.
 
 import { colourOf } from "../colours.js";
-import { percent } from "../words.js";
+import { counted, percent } from "../words.js";
 import { h, useEffect, usePage, useRef } from "./react.js";
 
 const CELL = 4; // pixels
@@ -21,7 +21,7 @@ export function HeatmapsCard() {
     [
       "ideal",
       `Ideal S, from ${basis}`,
-      `${side.names.length} samples near borders${side.marked === null ? "" : "; ▸ last label"}`,
+      `${counted(side.names.length, "sample")} near borders${side.marked === null ? "" : "; ▸ last label"}`,
     ],
   ];
   return h(
@@ -87,7 +87,8 @@ function Heatmap({ heatmaps, name, at }) {
  *   Facts) => void}
  */
 function paint(pen, { side: { names, colours, marked }, top, classed }, cells, facts) {
-  pen.reset();
+  pen.resetTransform();
+  pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
   pen.setTransform(CELL, 0, 0, CELL, BAND * CELL, BAND * CELL);
   for (const [row, column, weight] of cells ?? []) {
     pen.fillStyle = `hsl(226 60% ${88 - 70 * Math.min(1, weight / top) ** 0.75}%)`;

@@ -1,8 +1,8 @@
 // The samples that fit the filter, as a table or a gallery. Only the part in view is drawn.
 
 import { colourOf } from "../colours.js";
-import { classes, confidenceOf, shownClass } from "../state/selectors.js";
-import { percent } from "../words.js";
+import { classes, confidenceName, confidenceOf, shownClass } from "../state/selectors.js";
+import { percent, shortened } from "../words.js";
 import { hint, swatch } from "./pieces.js";
 import { Thumbnail, usePreview } from "./previews.js";
 import { h, useEffect, useLayoutEffect, usePage, useRef, useState } from "./react.js";
@@ -43,19 +43,19 @@ function afterClick(rows, selected, row, click) {
 }
 
 /**
- * The table's `grid-template-columns`.
- * @type {(state: State, columns: string[]) => string}
+ * The table's `grid-template-columns`. A text gets half of the list's `width`, or more.
+ * @type {(state: State, columns: string[], width: number) => string}
  */
-function columnWidths(state, columns) {
+function columnWidths(state, columns, width) {
+  const { texts, idWidth } = state.facts;
   const longestName = Math.max(10, ...classes(state).map(({ name }) => name.length));
-  const widths = [
-    `${state.facts.idWidth}ch`,
-    state.facts.texts ? "minmax(260px, 3fr)" : "",
-    `minmax(${Math.min(44, 4 + longestName)}ch, 1fr)`,
-    "84px",
-    ...columns.map((name) => `${Math.max(10, Math.min(24, name.length + 4))}ch`),
-  ];
-  return widths.join(" ");
+  /** @type {(characters: number, share: number) => string} */
+  const upTo = (characters, share) => `min(${characters}ch, ${Math.round(share * width)}px)`;
+  const widths = texts
+    ? [upTo(idWidth, 0.12), `minmax(${Math.round(0.5 * width)}px, 1fr)`, upTo(3 + longestName, 0.2)]
+    : [upTo(idWidth, 0.3), `minmax(${upTo(3 + longestName, 0.4)}, 1fr)`];
+  const own = columns.map((name) => `${Math.max(10, Math.min(24, name.length + 4))}ch`);
+  return [...widths, "76px", ...own].join(" ");
 }
 
 /**
@@ -93,7 +93,7 @@ export function SampleList({ size }) {
     }
     return h(size ? Picture : Line, { key: row, row, columns, isChosen: chosen.has(row), onClick });
   });
-  const widths = size ? `repeat(${across}, minmax(0, 1fr))` : columnWidths(state, columns);
+  const widths = size ? `repeat(${across}, minmax(0, 1fr))` : columnWidths(state, columns, width);
   const offset = top + first * line - scrolled;
   return h(
     "#list",
@@ -128,7 +128,7 @@ function Heads({ columns }) {
   function head(field, name) {
     const cycle = [null, `+${field}`, `-${field}`];
     const at = Math.max(0, cycle.indexOf(state.sort));
-    const onClick = () => dispatch("set", { sort: cycle[(at + 1) % cycle.length] });
+    const onClick = () => dispatch("sort", cycle[(at + 1) % cycle.length]);
     return h(
       "span",
       { role: "columnheader", "aria-sort": DIRECTIONS[at] },
@@ -142,7 +142,7 @@ function Heads({ columns }) {
     head("@id", "Id"),
     state.facts.texts && head("@text", "Text"),
     head("@class", "Class"),
-    head("@probability", "Probability"),
+    head("@probability", confidenceName(state)),
     columns.map((name) => head(name, name)),
   );
 }
@@ -158,22 +158,22 @@ function Line({ row, columns, isChosen, onClick }) {
   const preview = usePreview(row);
   const { labelClass, human } = shownClass(state, row);
   const cells = new Map(preview?.cells);
-  const confidence = confidenceOf(state, row);
-  const probability =
-    labelClass && confidence !== undefined ? percent(Math.min(0.99, confidence)) : "";
+  const confidence = Math.min(0.99, confidenceOf(state, row) ?? Number.NaN);
+  const figure = state.labels?.calibrated ? percent(confidence) : confidence.toFixed(2);
+  const hasFigure = labelClass && !Number.isNaN(confidence);
   const cell = (/** @type {string | undefined} */ text) =>
     h("span", { role: "gridcell", title: text }, text);
   return h(
     ".line",
     { role: "row", "data-row": row, "aria-selected": isChosen, onClick },
     cell(preview?.id),
-    state.facts.texts && cell(preview?.text?.slice(0, 600)),
+    state.facts.texts && cell(shortened(preview?.text ?? "", 600)),
     h(
       "span",
       { role: "gridcell", title: labelClass?.name },
       labelClass && [swatch(labelClass), " ", h(human ? "b" : "span", labelClass.name)],
     ),
-    cell(human ? "labeled" : probability),
+    human ? cell("labeled") : cell(hasFigure ? figure : ""),
     columns.map((name) => cell(cells.get(name))),
   );
 }

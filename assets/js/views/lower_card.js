@@ -4,7 +4,7 @@ import { classes } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { HeatmapsCard } from "./heatmaps.js";
 import { SampleList } from "./list.js";
-import { segments } from "./pieces.js";
+import { hint, segments } from "./pieces.js";
 import { h, usePage, useState } from "./react.js";
 
 /** @type {View} */
@@ -37,7 +37,7 @@ export function LowerCard() {
         slider,
         h(
           "button.link",
-          { onClick: () => dispatch("set", { sort: isRising ? null : "+@probability" }) },
+          { onClick: () => dispatch("sort", isRising ? null : "+@probability") },
           isRising ? "In the usual order" : "Least sure first",
         ),
       ],
@@ -54,6 +54,9 @@ export function LowerCard() {
         ),
     ),
     lower !== "heatmaps" && hiddenNote(state.labels?.secondOpinions),
+    lower !== "heatmaps" &&
+      state.labels?.placing &&
+      hint("The samples outside the graph get their classes once they have been placed."),
     lower === "heatmaps"
       ? h(HeatmapsCard)
       : h(SampleList, { key: lower, size: lower === "gallery" ? size : undefined }),
@@ -62,6 +65,6 @@ export function LowerCard() {
 
 function hiddenNote(count = 0) {
   if (!count) return;
-  const subject = `${counted(count, "sample")} ${count === 1 ? "is" : "are"}`;
+  const subject = counted(count, "sample is", "samples are");
   return h("p#hidden-note.hint", `${subject} hidden until you have given your own opinion.`);
 }

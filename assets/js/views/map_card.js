@@ -4,7 +4,7 @@ import { legendColour } from "../colours.js";
 import { call } from "../effects/requests.js";
 import { drawing } from "../map/drawing.js";
 import { watchPointer } from "../map/pointer.js";
-import { shownClass } from "../state/selectors.js";
+import { confidenceName, shownClass } from "../state/selectors.js";
 import { number } from "../words.js";
 import { named, optionsOf, progressOf, segments, swatch } from "./pieces.js";
 import { Id, Thumbnail } from "./previews.js";
@@ -45,6 +45,7 @@ export function MapCard() {
       points,
       state.labels,
       state.seq,
+      state.pending.length,
       state.selection,
       state.why,
       state.explaining,
@@ -170,7 +171,7 @@ function Legend() {
     },
     optionsOf([
       ["", "Colour: class"],
-      ["@probability", "Colour: probability"],
+      ["@probability", `Colour: ${confidenceName(state).toLowerCase()}`],
       ["@author", "Colour: author"],
     ]),
     optionsOf(facts.columns.map((name) => [name, `Colour: ${name}`])),

@@ -1,7 +1,8 @@
 // Small parts that several views use.
 
 import { colourOf, symbolOf } from "../colours.js";
-import { classById, KEYS } from "../state/selectors.js";
+import { KEYS } from "../state/outlook.js";
+import { classById } from "../state/selectors.js";
 import { h, usePage } from "./react.js";
 
 /** @type {View<{labelClass?: LabelClass}>} */

@@ -2,6 +2,7 @@
 
 import { colourOf } from "../colours.js";
 import { pictureUrl } from "../effects/requests.js";
+import { shortened } from "../words.js";
 import { h, useEffect, useLayoutEffect, usePage, useRef, useState } from "./react.js";
 
 /** @param {number} row */
@@ -57,11 +58,12 @@ export const Id = ({ row }) => usePreview(row)?.id;
 function Snippet({ row }) {
   const { id, text, cells = [] } = usePreview(row) ?? {};
   return (
-    text?.slice(0, 300) ||
+    shortened(text ?? "", 300) ||
     h(
       "span",
       h("b", id),
       cells.slice(0, 12).map(([, value]) => ` · ${value}`),
+      cells.length > 12 && " …",
     )
   );
 }
@@ -91,6 +93,6 @@ export function Tile({ row, labelClass, ...more }) {
       onClick: () => dispatch("select", { rows: [row] }),
       ...more,
     },
-    h(Thumbnail, { row }),
+    state.facts.pictures ? h(Thumbnail, { row }) : h("span.snippet", h(Snippet, { row })),
   );
 }

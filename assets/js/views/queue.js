@@ -1,5 +1,6 @@
 // The tabs under the sample: what comes next, the pairs that are still mixed, and the review list.
 
+import { reasonFor } from "../state/reasons.js";
 import { selectionOf } from "../state/selection.js";
 import { classById, upcoming } from "../state/selectors.js";
 import { number } from "../words.js";
@@ -43,7 +44,7 @@ function UpNext() {
       h(Tile, {
         key: offer.row,
         row: offer.row,
-        title: offer.why,
+        title: reasonFor(state, offer.row, offer),
         onClick: () => dispatch("select", selectionOf(state, offer)),
       }),
     );
@@ -146,11 +147,12 @@ function Review() {
         title: why,
         "data-row": row,
         "aria-pressed": state.mode.kind === "review" && state.selection.rows[0] === row,
-        onClick: () => dispatch("select", { rows: [row], why, mode: "review" }),
+        onClick: () => dispatch("select", { rows: [row], mode: "review" }),
       },
       state.facts.pictures && h(Thumbnail, { row }),
       h(
         "span.words",
+        !state.facts.pictures && h("span.snippet", h(Thumbnail, { row })),
         h("span.name", h("b", named(state, label)), " · sample ", h(Id, { row })),
         h("span.hint.name", why),
       ),

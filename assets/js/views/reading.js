@@ -1,7 +1,7 @@
 // The controls that override the readers' guesses.
 
 import { withoutRole, withRole } from "../state/reading.js";
-import { number } from "../words.js";
+import { counted } from "../words.js";
 import { optionsOf } from "./pieces.js";
 import { h } from "./react.js";
 
@@ -103,7 +103,7 @@ export function firstRows({ title, rows, width, columns }, options, set) {
     ),
   );
   const part = columns.length < width ? `${columns.length} of ` : "";
-  const size = `${number(rows)} rows, ${part}${number(width)} columns`;
+  const size = `${counted(rows, "row")}, ${part}${counted(width, "column")}`;
   return h(
     "section",
     { key: title },

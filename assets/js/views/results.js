@@ -3,7 +3,7 @@
 import { saveExport } from "../effects/download.js";
 import { call, causeOf } from "../effects/requests.js";
 import { classById, confusionCells, freshReport } from "../state/selectors.js";
-import { percentOf } from "../words.js";
+import { percentOf, shortened } from "../words.js";
 import { Dialog } from "./modal.js";
 import { hint, segments, tableRow } from "./pieces.js";
 import { Id, usePreview } from "./previews.js";
@@ -135,7 +135,7 @@ function Mistake({ row, cell, open }) {
     { onClick: () => open([row]) },
     h(
       "span.words",
-      h("span.name", h("b", h(Id, { row })), " ", preview?.text?.slice(0, 200)),
+      h("span.name", h("b", h(Id, { row })), " ", shortened(preview?.text ?? "", 200)),
       h("span.hint.name", `Predicted ${predicted}, answered ${answer}`),
     ),
   );

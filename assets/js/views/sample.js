@@ -1,17 +1,24 @@
 // The selected sample, or the grid of a lasso's samples.
 
+import { pictureUrl } from "../effects/requests.js";
+import { groupBy } from "../grouping.js";
+import { onlyShown } from "../map/pointer.js";
+import { reasonForSelection } from "../state/reasons.js";
+import { keyChangeInWords } from "../state/rekeying.js";
 import {
   classById,
   confidenceOf,
   explanation,
   isBlind,
-  isChoosingSample,
+  pendingLabels,
   shownClass,
 } from "../state/selectors.js";
 import { counted, number, percent } from "../words.js";
 import { Scores } from "./class_scores.js";
+import { Clipped } from "./clipped.js";
 import { Reasons, tilesOf } from "./explanation.js";
-import { hint, section, swatch } from "./pieces.js";
+import { NoSample } from "./no_sample.js";
+import { section, swatch } from "./pieces.js";
 import { Id, Tile, useShown } from "./previews.js";
 import { Group, h, useMemo, usePage, useRef, useState } from "./react.js";
 
@@ -21,7 +28,7 @@ const PAGE = 60;
 export function SampleCard() {
   const { state, dispatch } = usePage();
   const { rows } = state.selection;
-  const { title, note, content } = partsOf(state.selection);
+  const { title, note, content } = partsOf(state);
   const isScreenful = state.mode.kind === "screenful";
 
   /** @type {(text: string, key: string, event: "accept" | "skip" | "pick") => React.ReactNode} */
@@ -35,6 +42,7 @@ export function SampleCard() {
     { "data-rows": rows.length > PAGE ? rows.length : rows.join() },
     h(".heading", h("h2", title), h("span.hint", { title: note }, note)),
     h(".scroll", content),
+    state.keyChanges.length > 0 && h(KeyChanges),
     h(
       ".commands",
       { hidden: !rows.length },
@@ -45,12 +53,22 @@ export function SampleCard() {
   );
 }
 
-/**
- * @type {(selection: Selected) => {title: React.ReactNode, note?: string, content:
- *   React.ReactNode}}
- */
-function partsOf({ rows, why }) {
-  if (!rows.length) return { title: "This sample", content: h(Nothing) };
+/** @type {View} */
+function KeyChanges() {
+  const { state, dispatch } = usePage();
+  const onClick = () => dispatch("set", { keyChanges: [] });
+  return h(
+    "#key-changes.warning",
+    { role: "alert" },
+    h("span.grow", state.keyChanges.map(keyChangeInWords).join(" ")),
+    h("button.link", { "aria-label": "Dismiss", onClick }, "×"),
+  );
+}
+
+/** @type {Select<{title: React.ReactNode, note?: string, content: React.ReactNode}>} */
+function partsOf(state) {
+  const { rows } = state.selection;
+  if (!rows.length) return { title: "This sample", content: h(NoSample) };
   if (rows.length > 1) {
     return {
       title: counted(rows.length, "sample"),
@@ -59,24 +77,8 @@ function partsOf({ rows, why }) {
     };
   }
   const [row] = rows;
-  return { title: ["Sample ", h(Id, { row })], note: why, content: h(Sample, { row }) };
-}
-
-/** @type {View} */
-function Nothing() {
-  const { state, dispatch } = usePage();
-  if (isChoosingSample(state)) return hint("Choosing a sample…");
-  const { length } = state.skipped;
-  return h(
-    Group,
-    hint("Nothing is selected. Click or lasso points on the map."),
-    length > 0 &&
-      h(
-        "button",
-        { onClick: () => dispatch("restoreSkipped") },
-        `Ask about ${counted(length, "skipped sample")} again`,
-      ),
-  );
+  const note = reasonForSelection(state);
+  return { title: ["Sample ", h(Id, { row })], note, content: h(Sample, { row }) };
 }
 
 /**
@@ -86,7 +88,7 @@ function Nothing() {
 function Sample({ row }) {
   const { state, dispatch } = usePage();
   const { preview, picture } = useShown(row, () => dispatch("shown", row), { whole: true });
-  const { pictures, texts } = state.facts;
+  const { pictures, photos, texts } = state.facts;
   const card = !isBlind(state) && state.card?.row === row ? state.card : null;
   const why = explanation(state);
 
@@ -94,6 +96,7 @@ function Sample({ row }) {
   const cells =
     preview?.cells.map(([name, value]) => [h("dt", { title: name }, name), h("dd", value)]) ?? [];
   const table = cells.length > 0 && h("dl.cells", cells);
+  const box = { key: `box ${row}`, tabIndex: 0, onMore: () => dispatch("zoom") };
   return h(
     Group,
     picture &&
@@ -105,10 +108,12 @@ function Sample({ row }) {
           onClick: () => dispatch("zoom"),
         },
         picture,
+        // The thumbnail is there at once, and its larger copy covers it when it comes.
+        photos &&
+          h("img.sharp", { key: `large ${row}`, src: `${pictureUrl(state, row)}?large`, alt: "" }),
       ),
-    texts &&
-      h("p.text", { key: `text ${row}`, tabIndex: 0 }, preview?.text, preview?.is_cut && " …"),
-    !pictures && !texts && h(".text.values", { tabIndex: 0 }, table),
+    texts && h(Clipped, { ...box, className: "text" }, preview?.text, preview?.is_cut && " …"),
+    !pictures && !texts && h(Clipped, { ...box, className: "text values" }, table),
     h(".shown-class", isBlind(state) ? "Which class is this?" : h(ClassLine, { row, card })),
     why ? h(Reasons, { why }) : h(Scores, { card }),
     !why &&
@@ -133,12 +138,8 @@ function ClassLine({ row, card }) {
       { title: "The probability that this is right" },
       share > 0.99 ? ">99%" : percent(share),
     );
-  const rows = page.viewport.rowsAtSameSpot(row);
-  // A hidden sample arrives with no class and no point on the map.
-  const mayBeHidden = state.labels?.hidden && !state.points?.indexOfRow.has(row);
-  const noClass = mayBeHidden
-    ? "No class is shown for this sample."
-    : "No label reaches this sample.";
+  const rows = onlyShown(page, page.viewport.rowsAtSameSpot(row));
+  const isPending = pendingLabels(state).has(row);
   return h(
     Group,
     labelClass
@@ -147,9 +148,9 @@ function ClassLine({ row, card }) {
           swatch(labelClass),
           h("b", labelClass.name),
           chance,
-          card?.author && `by ${card.author}`,
+          !isPending && card?.author && `by ${card.author}`,
         ]
-      : noClass,
+      : whyNoClass(state, row),
     rows.length > 1 &&
       h(
         "button.link",
@@ -170,6 +171,16 @@ function ClassLine({ row, card }) {
   );
 }
 
+/** @type {(state: State, row: number) => string} */
+function whyNoClass(state, row) {
+  const { labels, points, card } = state;
+  if (pendingLabels(state).has(row)) return "Its label is cleared.";
+  if (points?.indexOfRow.has(row)) return "No label reaches this sample.";
+  if (labels?.placing || card?.row !== row) return "Its class is not known yet.";
+  // A hidden sample arrives with no class and no point on the map.
+  return labels?.hidden ? "No class is shown for this sample." : "No label reaches this sample.";
+}
+
 /** @type {View<{rows: number[]}>} */
 function Grid({ rows }) {
   const { page, state, dispatch } = usePage();
@@ -182,7 +193,7 @@ function Grid({ rows }) {
   );
   const drop = (/** @type {number} */ row) => {
     kept.current = sorted.filter((other) => other !== row);
-    dispatch("select", { rows: kept.current });
+    dispatch("drop", kept.current);
   };
   const tiles = sorted.slice(0, size).map((row) =>
     h(Tile, {
@@ -216,7 +227,7 @@ function Grid({ rows }) {
 /** @type {(state: State, rows: number[]) => number[]} */
 function straysFirst(state, rows) {
   const confidence = (/** @type {number} */ row) => confidenceOf(state, row) ?? 0;
-  const groups = [...Map.groupBy(rows, (row) => shownClass(state, row).labelClass).values()].sort(
+  const groups = [...groupBy(rows, (row) => shownClass(state, row).labelClass).values()].sort(
     (a, b) => a.length - b.length,
   );
   return groups.flatMap((group) => group.sort((a, b) => confidence(a) - confidence(b)));

@@ -1,8 +1,9 @@
 // A screen of predictions, to correct and then to confirm.
 
 import { colourOf } from "../colours.js";
-import { confirmed } from "../state/screenful.js";
-import { classes } from "../state/selectors.js";
+import { confirmed, isCorrected, isListReady } from "../state/screenful.js";
+import { classNow } from "../state/selectors.js";
+import { Clipped } from "./clipped.js";
 import { breakable, hint, swatch } from "./pieces.js";
 import { useShown } from "./previews.js";
 import { h, usePage } from "./react.js";
@@ -24,7 +25,7 @@ export function ScreenCard({ screen }) {
       h(
         "button.primary.once",
         { disabled: !screen, onClick: () => dispatch("accept") },
-        `Confirm ${screen ? confirmed(screen).count : 0} `,
+        `Confirm ${screen ? confirmed(state, screen).count : 0} `,
         h("kbd", "↵"),
       ),
     ),
@@ -34,25 +35,40 @@ export function ScreenCard({ screen }) {
           { "data-across": state.facts.pictures ? 6 : 2 },
           screen.tiles.map((tile) => h(CheckedTile, { key: tile.row, tile })),
         )
-      : hint(
-          state.found?.query === state.query ? "No prediction is left to check here." : "Loading…",
-        ),
+      : hint(whyEmpty(state)),
   );
 }
 
+/** @type {Select<string>} */
+function whyEmpty(state) {
+  const { mode, found, labels } = state;
+  if (labels?.placing) return "Placing the samples outside the graph…";
+  if (!isListReady(state)) return "Loading…";
+  if (found?.failure) return found.failure;
+  const leftOut = mode.kind === "screenful" && mode.leftOut.length > 0;
+  return `No prediction is left to check here${leftOut ? ", but for those you left out" : ""}.`;
+}
+
 /** @type {View<{tile: ScreenTile}>} */
-function CheckedTile({ tile: { row, labelClass, predicted } }) {
+function CheckedTile({ tile }) {
+  const { row } = tile;
   const { state, dispatch } = usePage();
   const { preview, picture } = useShown(row, () => dispatch("seen", row));
-  const known = classes(state).find(({ name }) => name === labelClass?.name);
+  const labelClass = classNow(state, tile.labelClass);
   const words =
     preview?.text ??
     preview?.cells.map(([name, value]) => h("span.pairing", h("i", name), ` ${value}`));
-  const corrected = labelClass?.name === predicted ? "" : "corrected";
+  const corrected = isCorrected(state, tile) ? "corrected" : "";
+  const toggling = labelClass ? "Leave out" : "Take in again";
 
   function toggle() {
     dispatch("select", { rows: [row] });
     dispatch("skip");
+  }
+
+  function zoom() {
+    dispatch("select", { rows: [row] });
+    dispatch("zoom");
   }
 
   return h(
@@ -61,21 +77,23 @@ function CheckedTile({ tile: { row, labelClass, predicted } }) {
       "data-row": row,
       "aria-selected": state.selection.rows[0] === row,
       className: labelClass ? corrected : "left-out",
-      style: { "--colour": colourOf(state.facts, known) },
+      style: { "--colour": colourOf(state.facts, labelClass) },
       onClick: () => dispatch("select", { rows: [row] }),
       onDoubleClick: () => dispatch("zoom"),
     },
-    picture ? h(".content", picture) : h("p.content", words),
+    picture
+      ? h(".content", picture)
+      : h(Clipped, { className: "content", onMore: zoom }, words, preview?.is_cut && " …"),
     h(
       ".bar",
       labelClass
-        ? [swatch(known), h("b.grow", breakable(labelClass.name))]
+        ? [swatch(labelClass), h("b.grow", breakable(labelClass.name))]
         : h("span.grow.hint", "Left out"),
       h(
-        "button.link",
+        "button.link.once",
         {
-          "aria-label": "Leave out",
-          title: "Leave out",
+          "aria-label": toggling,
+          title: toggling,
           tabIndex: -1,
           onClick: toggle,
         },

@@ -4,7 +4,7 @@ import { call } from "../effects/requests.js";
 import { EVERYTHING, isFiltering } from "../state/address.js";
 import { classById } from "../state/selectors.js";
 import { counted, number } from "../words.js";
-import { FIELDS, FilterDialog } from "./filter_dialog.js";
+import { boundOf, FilterDialog, fieldNames } from "./filter_dialog.js";
 import { swatch } from "./pieces.js";
 import { Id } from "./previews.js";
 import { h, useLayoutEffect, usePage, useRef } from "./react.js";
@@ -34,7 +34,7 @@ export function SearchBar() {
       ),
     );
   const chips = query.where.map((condition) => {
-    const name = condition.field === "@due" ? DUE : (FIELDS[condition.field] ?? condition.field);
+    const name = nameOf(state, condition.field);
     const where = query.where.filter((other) => other !== condition);
     return chip(name, inWords(state, condition), { where });
   });
@@ -130,11 +130,24 @@ function outcome({ query, found, facts }) {
   if (found?.query !== query) return "Searching…";
   if (found.failure) return found.failure;
   const count = `${number(found.rows.length)} of ${number(facts.samples)}`;
-  return found.isPartial ? `${count} by words; by meaning soon…` : count;
+  if (found.isPartial) return `${count} by words; by meaning soon…`;
+  const { rows, withWords = rows.length } = found;
+  if (withWords === rows.length || query.like.length) return count;
+  const near = number(rows.length - withWords);
+  if (withWords) return `${count}: ${number(withWords)} by these words, ${near} by meaning alone`;
+  const nothing = facts.texts ? "No sample has these words." : "No name or column has these words.";
+  return `${nothing} Showing the ${near} nearest in meaning, which may be far off.`;
+}
+
+/** @type {(state: State, field: string) => string} */
+function nameOf(state, field) {
+  if (field === "@due") return DUE;
+  return field.startsWith("@") ? (fieldNames(state)[field] ?? field) : field;
 }
 
 /** @type {(state: State, condition: Condition) => React.ReactNode} */
-function inWords(state, { field, values, low, high }) {
+function inWords(state, condition) {
+  const { field, values } = condition;
   if (field === "@due") return DUE;
   if (field === "@class") {
     return values?.map((id) => {
@@ -142,10 +155,12 @@ function inWords(state, { field, values, low, high }) {
       return [swatch(labelClass), ` ${labelClass?.name ?? "No class"} `];
     });
   }
-  const name = FIELDS[field] ?? field;
+  const name = nameOf(state, field);
   if (values) {
     return `${name}: ${values.map((value) => (value === "" ? "empty" : value)).join(", ")}`;
   }
+  const low = boundOf(state, condition, "low");
+  const high = boundOf(state, condition, "high");
   if (low && high) return `${name}: ${low} to ${high}`;
   return low ? `${name}: from ${low}` : `${name}: up to ${high}`;
 }

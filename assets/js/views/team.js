@@ -3,7 +3,7 @@
 import { number } from "../words.js";
 import { Dialog } from "./modal.js";
 import { hint } from "./pieces.js";
-import { Group, h, usePage } from "./react.js";
+import { Group, h, usePage, useState } from "./react.js";
 
 /** @type {View} */
 export function TeamLink() {
@@ -19,10 +19,11 @@ export function TeamLink() {
 /** @type {View<Team>} */
 function TeamDialog({ counts, twice, pairs, agreed, kappa }) {
   const { state, dispatch } = usePage();
+  const [atOpening] = useState(twice); // saving it unchanged must not undo a colleague's change
 
   /** @param {Record<string, string>} form */
   function Save({ percent }) {
-    if (Number(percent) !== twice) dispatch("shareTwice", Number(percent));
+    if (Number(percent) !== atOpening) dispatch("shareTwice", Number(percent));
   }
 
   const askForName = state.author ? "" : " Give your name to take part.";
@@ -44,7 +45,7 @@ function TeamDialog({ counts, twice, pairs, agreed, kappa }) {
         type: "number",
         min: 0,
         max: 100,
-        defaultValue: twice,
+        defaultValue: atOpening,
         required: true,
       }),
     ),

@@ -24,6 +24,7 @@ from jgcviz.datasets.export import WRITERS, whole_file, write_table
 from jgcviz.datasets.model_export import MATRIX_FORMATS, write_matrices
 from jgcviz.datasets.reading import describe_sources
 from jgcviz.errors import InputError
+from jgcviz.words import counted
 
 FOLDERS: Final = "/"
 TABLE_FORMATS: Final = tuple(WRITERS)
@@ -93,7 +94,8 @@ def export_to_file(
     inputs = snapshot.inputs if snapshot else workspace.inputs()
     warnings = collapse_warnings(snapshot)
     if waiting := len(inputs.dataset.waiting):
-        warnings.append(f"{waiting:,} samples have no prediction until the project is served.")
+        subject = counted(waiting, "sample has", "samples have")
+        warnings.append(f"{subject} no prediction until the project is served.")
     said = [f"Warning: {one}" for one in warnings]
     if format == FOLDERS:
         sources = contents.sources or workspace.folder.source_paths

@@ -14,6 +14,7 @@ class ProjectFacts(TypedDict):
     name: str
     samples: int
     pictures: bool
+    photos: bool  # the pictures are files, and no stack of small ones
     texts: bool
     truth: bool
     model: str
@@ -26,13 +27,14 @@ class ProjectFacts(TypedDict):
 
 
 def facts_of(workspace: Workspace, visible: Visible) -> ProjectFacts:
-    dataset = visible.dataset
+    dataset, pictures = visible.dataset, visible.dataset.pictures
     some_ids = dataset.ids[:: max(1, len(dataset) // 1000)]
     return {
         "uid": workspace.folder.uid,
         "name": workspace.folder.path.resolve().name,
         "samples": len(dataset),
-        "pictures": dataset.pictures is not None,
+        "pictures": pictures is not None,
+        "photos": pictures is not None and (pictures.offsets is not None or bool(pictures.load)),
         "texts": bool(dataset.texts),
         "truth": any(dataset.truth or ()),
         "model": visible.choice.name,

@@ -54,7 +54,6 @@ class Heatmaps:
     graphs: list[Array]  # the initial, later and ideal S; or else one for each view
     views: list[tuple[str, float]]
     within: list[float | None]  # the whole graphs' weight within the true classes, if known
-    fit: int
     notes: tuple[str, ...] = ()  # what is left out, marked or not found
 
 
@@ -98,6 +97,8 @@ def heatmaps(
         if show == Show.CHANGE:
             side = replace(side, blocks=snapshot.assigned[nodes].tolist())
         ideal = ideal_graph(reference.classes[nodes])
+        if show == Show.FIRST:
+            notes += _classes_left_out(reference, nodes)
         any_hidden = not visible.shows(known_rows).all()
         notes += _remarks(show, side, max(selected, len(rows)), len(classes), any_hidden)
 
@@ -108,7 +109,7 @@ def heatmaps(
     within = [
         within_class_share(graph, reference.classes) for graph in graphs if reference.is_truth
     ]
-    found = Heatmaps(side, reference.source, round_, [], [], within, snapshot.fit.number)
+    found = Heatmaps(side, reference.source, round_, [], [], within)
     if not by_view or len(nodes) == 0:
         cells = [*(cut(graph[every], every) for graph in graphs), ideal]
         return replace(found, graphs=cells, notes=tuple(notes))
@@ -118,6 +119,15 @@ def heatmaps(
         views = sorted(views, key=lambda view: -view.weight)[:_MOST_VIEWS]
     names, cells = [(one.name, one.weight) for one in views], [cut(v.edges, nodes) for v in views]
     return replace(found, graphs=cells, views=names, notes=tuple(notes))
+
+
+def _classes_left_out(reference: Reference, nodes: Array) -> list[str]:
+    shown, every = (
+        len(np.unique(ids[ids >= 0])) for ids in (reference.classes[nodes], reference.classes)
+    )
+    if shown == every:
+        return []
+    return [f"They are of the first {shown} of {every} classes; “{Show.CLASSES}” shows others."]
 
 
 def _remarks(show: str, side: Side, selected: int, classes: int, any_hidden: bool) -> list[str]:

@@ -46,7 +46,9 @@ def _cell(value: Any, column: pa.Array, field: str, is_high: bool = False) -> pa
             return _moment(str(value).strip(), column.type, is_high)
         if field == PROBABILITY and isinstance(value, str) and value.endswith("%"):
             return pa.scalar(float(Decimal(value[:-1]) / 100))
-        return pa.array([cell_text(value) if isinstance(value, str) else value]).cast(column.type)[0]
+        return pa.array([cell_text(value) if isinstance(value, str) else value]).cast(column.type)[
+            0
+        ]
     except InputError:
         raise
     except (pa.ArrowException, ArithmeticError, ValueError) as error:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, cycle, groupby
 from typing import Any, Final
 
 import numpy as np
@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from jgcviz.arrays import Array
 from jgcviz.core.inspection.heatmaps import Side
-from jgcviz.palette import colour_of
+from jgcviz.palette import NO_CLASS_COLOUR, PALETTE, SPARE_COLOURS, colour_of
 from jgcviz.web.figures.theme import INK, RULE, as_text, figure, key_below, key_entry
 
 WEIGHTS: Final = ((0, "#FFFFFF"), (0.02, "#D5DDF3"), (0.35, "#5B79D0"), (1, "#101B4D"))
@@ -19,7 +19,11 @@ CHANGE: Final = ((0, "#B3420C"), (0.5, "#FFFFFF"), (1, "#1B3A9C"))
 IDEAL: Final = ((0, "#FFFFFF"), (1, "#5B79D0"))
 _BAND = (2, 10)  # pixels from the edge, so that it stays as it is in a zoom
 _GAP = 0.085  # of the height, for the titles
-_MOST_IN_KEY = 20
+_MOST_IN_KEY = len(PALETTE) + len(SPARE_COLOURS)
+_UNKEYED = "#D3D7DF", "#E9EBF0"  # in turn, for the classes beyond the key
+
+Scale = Sequence[tuple[float, str]]
+Limits = tuple[float, float]
 
 
 def shared_top(*graphs: Array) -> float:
@@ -31,10 +35,11 @@ def shared_top(*graphs: Array) -> float:
 @dataclass(frozen=True)
 class Panel:
     weights: Array
-    scale: Sequence[tuple[float, str]]
-    limits: tuple[float, float]
+    scale: Scale
+    limits: Limits
     title: str
     measure: str
+    caption: str  # of one cell's number, as plain text
 
 
 def linked_heatmaps(panels: Sequence[Panel], axis: Side, view_key: str) -> go.Figure:
@@ -60,7 +65,8 @@ def linked_heatmaps(panels: Sequence[Panel], axis: Side, view_key: str) -> go.Fi
         font = {"size": 13 if columns < 3 else 11, "color": INK, "weight": 600}
         layout["annotations"].append(above | {"text": panel.title, "font": font})
         bar = {"x": right, "y": (bottom + top) / 2, "len": (top - bottom) / 2, "thickness": 7}
-        bar |= {"outlinewidth": 0, "nticks": 4, "xpad": 5}
+        sharing = [other.weights for other in panels if other.limits == panel.limits]
+        bar |= {"outlinewidth": 0, "xpad": 5} | _ticks(panel.limits, np.array(sharing))
         is_last = place == len(panels) - 1  # views share one scale
         traces.append(_cells(panel, name, colorbar=bar, showscale=columns < 3 or is_last))
     return figure(
@@ -73,11 +79,38 @@ def linked_heatmaps(panels: Sequence[Panel], axis: Side, view_key: str) -> go.Fi
     )
 
 
+def domains_of(drawn: go.Figure) -> dict[str, Any]:
+    """Plotly shrinks them to keep the cells square, so a file of another size needs them anew."""
+    names = (name for name in drawn.layout if name.startswith(("xaxis", "yaxis")))
+    return {name: {"domain": drawn.layout[name].domain} for name in names}
+
+
 def class_key(axis: Side) -> list[dict[str, Any]]:
-    classes = list(dict.fromkeys(zip(axis.names, axis.colours, strict=True)))
-    key = [key_entry(name, color=colour_of(at), symbol="square") for name, at in classes]
-    more = key_entry(f"and {len(key) - _MOST_IN_KEY} more", color="white")
+    classes = _class_colours(axis).items()
+    key = [key_entry(name, color=colour, symbol="square") for (name, _), colour in classes]
+    more = key_entry(f"and {len(key) - _MOST_IN_KEY} more", color=_UNKEYED[0], symbol="square")
     return key if len(key) <= _MOST_IN_KEY else [*key[:_MOST_IN_KEY], more]
+
+
+def _class_colours(axis: Side) -> dict[tuple[str, int | None], str]:
+    """A band has no marker to tell two classes of one colour apart, so the second gets a spare."""
+    classes = list(dict.fromkeys(zip(axis.names, axis.colours, strict=True)))
+    own = [colour_of(place) for _, place in classes[:_MOST_IN_KEY]]
+    spares = (colour for colour in (*SPARE_COLOURS, *PALETTE) if colour not in own)
+    keyed = [
+        next(spares) if colour in own[:at] and colour != NO_CLASS_COLOUR else colour
+        for at, colour in enumerate(own)
+    ]
+    return dict(zip(classes, chain(keyed, cycle(_UNKEYED)), strict=False))
+
+
+def _ticks(limits: Limits, weights: Array) -> dict[str, Any]:
+    """The scale's ends say whether cells lie beyond them."""
+    low, high = limits
+    texts = [f"{value:.2g}" for value in (low, (low + high) / 2, high)]
+    texts[0] = f"≤{texts[0]}" if weights.min() < low else texts[0]
+    texts[2] = f"≥{texts[2]}" if weights.max() > high else texts[2]
+    return {"tickvals": [low, (low + high) / 2, high], "ticktext": texts}
 
 
 def _cells(panel: Panel, axis_name: str, **more: Any) -> go.Heatmap:
@@ -120,7 +153,8 @@ def _class_marks(axis: Side, x: str, y: str) -> list[dict[str, Any]]:
     above = {"xref": x, "yref": f"{y} domain", "ysizemode": "pixel", "yanchor": 1}
     beside = {"yref": y, "xref": f"{x} domain", "xsizemode": "pixel", "xanchor": 0}
     (near, far), shapes = _BAND, []
-    colours = list(map(colour_of, axis.colours))
+    by_class = _class_colours(axis)
+    colours = [by_class[one] for one in zip(axis.names, axis.colours, strict=True)]
     for colour in dict.fromkeys(colours):
         runs = [(start, end) for own, start, end in _runs(colours) if own == colour]
         fill = {"fillcolor": colour, "line": {"width": 0}}

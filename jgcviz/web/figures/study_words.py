@@ -4,7 +4,9 @@ import math
 from typing import Final
 
 from jgcviz.core.inspection.study.findings import Findings, Panel
+from jgcviz.words import counted
 
+OUTDATED: Final = "Out of date: the project has changed since this study was run."
 STRATEGIES: Final = {
     "random": "Random labels",
     "border": "Border labels",
@@ -14,7 +16,7 @@ STRATEGIES: Final = {
 
 
 def count_name(findings: Findings, count: int) -> str:
-    labels = f"{count:,} label{'' if count == 1 else 's'}"
+    labels = counted(count, "label")
     return labels if findings.is_replay else f"{labels} a class"
 
 
@@ -49,11 +51,13 @@ def headings(*, is_replay: bool) -> dict[str, tuple[str, str]]:
 def settings_of(findings: Findings) -> str:
     """Figures carry their own settings, as the form above them may have moved on."""
     models = "; ".join(dict.fromkeys(findings.measurements["model"]))
-    data = f"{findings.samples:,} samples in {len(findings.classes):,} classes"
+    classes = counted(len(findings.classes), "class", "classes")
+    data = f"{findings.samples:,} samples in {classes}"
     if findings.is_replay:
         return f"{models}. {data}."
     counts, splits = ", ".join(str(one.count) for one in findings.panels), findings.plan.splits
-    return f"{models}. {data}, {counts} labels a class, {splits} split{'s' * (splits > 1)}."
+    labels = "1 label" if counts == "1" else f"{counts} labels"
+    return f"{models}. {data}, {labels} a class, {counted(splits, 'split')}."
 
 
 def conclusions(findings: Findings) -> list[str]:

@@ -2,12 +2,12 @@
 
 from typing import Any, TypeVar
 
-from dash import Dash, Input, Output, State
+from dash import Dash, Input, Output, State, ctx
 from dash.exceptions import PreventUpdate
 
 from jgcviz.arrays import fingerprint
 from jgcviz.core.inspection.heatmaps import Heatmaps, Rounds, Show
-from jgcviz.web.figures.heatmap import class_key, linked_heatmaps
+from jgcviz.web.figures.heatmap import class_key, domains_of, linked_heatmaps
 from jgcviz.web.figures.objective import objective_curve
 from jgcviz.web.figures.theme import figure, key_height, when_saved
 from jgcviz.web.graph_page.layout import Panels
@@ -16,6 +16,7 @@ from jgcviz.web.ids import Id
 from jgcviz.web.library import Library
 from jgcviz.web.requests import person_of
 from jgcviz.web.service import PageService
+from jgcviz.words import counted
 
 T = TypeVar("T")
 _WHERE = {
@@ -24,10 +25,11 @@ _WHERE = {
     "author": Input(Id.AUTHOR, "data"),
     "uid": State(Id.PROJECT, "data"),
 }
+_OF_NEIGHBOURHOOD = {Id.FOCUS, Id.GRAPH_SAMPLE}
 _EMPTY = {
     Show.CLASSES: "Choose one or more classes that have samples.",
     Show.SELECTION: "Lasso some samples on the Label page first.",
-    Show.NEIGHBOURHOOD: "Select a sample on the Label page, or type the id of one.",
+    Show.NEIGHBOURHOOD: "Select a sample, or type the id of one.",
 }
 
 
@@ -57,7 +59,7 @@ def register(app: Dash, library: Library) -> None:
     def measure(where: dict[str, Any], round_: int | None) -> tuple[Any, ...]:
         rounds = _needed(project_at(where).rounds(person_of(where["author"]), round_))
         curve = objective_curve(rounds.objective, rounds.shown)
-        return curve, table_of(rounds), account_of(_needed(rounds.changes))
+        return curve, table_of(rounds), account_of(_needed(rounds.changes), rounds)
 
     @app.callback(
         Output(Id.GRAPH_HEATMAPS, "figure"),
@@ -71,12 +73,17 @@ def register(app: Dash, library: Library) -> None:
                 "classes": Input(Id.GRAPH_CLASSES, "value"),
                 "sample": Input(Id.GRAPH_SAMPLE, "value"),
                 "selection": Input(Id.SELECTION, "data"),
+                "focus": Input(Id.FOCUS, "data"),
             },
         },
     )
     def draw(where: dict[str, Any], round_: int | None, choice: dict[str, Any]) -> tuple[Any, ...]:
         by_view = choice.pop("panels") == Panels.VIEWS
-        selection = choice.pop("selection") or {}
+        selection, focus = choice.pop("selection") or {}, choice.pop("focus")
+        if choice["show"] == Show.NEIGHBOURHOOD:
+            selection = {"rows": focus}
+        elif ctx.triggered_id and set(ctx.triggered_prop_ids.values()) <= _OF_NEIGHBOURHOOD:
+            raise PreventUpdate
         choice |= {"rows": selection.get("rows"), "selected": selection.get("count")}
         chosen = {name: value for name, value in choice.items() if value}
         person = person_of(where["author"])
@@ -120,13 +127,16 @@ def _heatmaps(found: Heatmaps, show: Show, *, is_by_id: bool) -> tuple[Any, str]
     side = found.side
     if not side.names:
         return figure(), " ".join(found.notes) or _EMPTY.get(show, "")
-    what = f"{len(side.names)} samples." if side.rows else "Each row: where a class's weight goes."
+    samples = f"{counted(len(side.names), 'sample')}."
+    what = samples if side.rows else "Each row: where a class's weight goes."
     note = " ".join([what, f"The bands show {found.basis}.", *found.notes])
     view_key = fingerprint(side.rows or side.names, bool(found.views))
-    drawn = linked_heatmaps(panels_of(found), side, view_key)
+    panels = panels_of(found)
+    drawn = linked_heatmaps(panels, side, view_key)
     saved = when_saved(show, note, 1000, 980 + key_height(class_key(side), 1000))
-    saved |= {"margin": {"l": 30, "r": 10, "t": 124, "b": 16}}
+    saved |= {"margin": {"l": 30, "r": 10, "t": 124, "b": 16}} | domains_of(drawn)
     asked = side.marked if is_by_id and show == Show.NEIGHBOURHOOD else None
     focus = side.rows[asked] if side.rows and asked is not None else None
-    drawn.layout.meta = {"rows": side.rows, "focus": focus, "fit": found.fit, "saved": saved}
+    cells = {"rows": side.rows, "names": side.names, "captions": [one.caption for one in panels]}
+    drawn.layout.meta = cells | {"focus": focus, "saved": saved}
     return drawn, note

@@ -21,8 +21,8 @@ def layout() -> list[Any]:
         html.Aside(
             [
                 _choices(),
-                _card("What the labels changed", html.Div(id=Id.GRAPH_CHANGES)),
                 _rounds(),
+                _card("What the labels changed", html.Div(id=Id.GRAPH_CHANGES)),
                 _card("Figures", html.Div(id=Id.GRAPH_FIGURES)),
             ],
             className="column",
@@ -45,7 +45,7 @@ def _choices() -> html.Section:
         ),
         dcc.Input(
             id=Id.GRAPH_SAMPLE,
-            placeholder="An id, or else the selected sample",
+            placeholder="Select another by its id",
             debounce=True,
             style={"display": "none"},
         ),
@@ -70,10 +70,12 @@ def _heatmaps() -> html.Section:
         html.Span("Drag to zoom; double-click to go back.", className="hint grow"),
         saveable(Id.GRAPH_HEATMAPS, "graphs", "Heatmaps"),
     ]
-    name: dict[str, Any] = {"aria-label": "Heatmaps. Arrows move between cells; Enter selects."}
+    keys = "Arrows move, P changes the panel, + and - zoom, 0 shows all, and Enter selects."
+    name: dict[str, Any] = {"aria-label": f"Heatmaps. {keys}"}
     parts = [
         html.Div(bar, className="bar"),
         html.P(id=Id.GRAPH_NOTE, className="hint", role="status"),
         html.Div(plot, id="graph-frame", className="plot", tabIndex=0, role="application", **name),
+        html.P(keys, id="graph-keys", className="hint"),
     ]
     return html.Section(parts, className="card")

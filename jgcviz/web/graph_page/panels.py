@@ -5,32 +5,46 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from jgcviz.arrays import Array
 from jgcviz.core.inspection.changes import Changes
 from jgcviz.core.inspection.heatmaps import Heatmaps, Rounds
-from jgcviz.web.figures.heatmap import CHANGE, IDEAL, WEIGHTS, Panel, shared_top
+from jgcviz.web.figures.heatmap import CHANGE, IDEAL, WEIGHTS, Limits, Panel, Scale, shared_top
 from jgcviz.web.figures.theme import as_text
+from jgcviz.words import counted
 
 
 def panels_of(found: Heatmaps) -> list[Panel]:
-    measure = "share" if found.side.rows is None else "weight"
+    is_by_class = found.side.rows is None
+    measure = "share" if is_by_class else "weight"
+
+    def top_of(*graphs: Array) -> float:
+        """The few cells of a class with itself are the point, and no outliers."""
+        most = max(float(graph.max()) for graph in graphs)
+        return most if is_by_class and most > 0 else shared_top(*graphs)
+
+    def panel(graph: Array, scale: Scale, limits: Limits, name: str, title: str = "") -> Panel:
+        caption = f"{measure.capitalize()} in {name}"
+        return Panel(graph, scale, limits, title or name[0].upper() + name[1:], measure, caption)
+
     if found.views:
-        limits = 0, shared_top(*found.graphs)
+        limits = 0, top_of(*found.graphs)
         return [
-            Panel(graph, WEIGHTS, limits, f"{as_text(name, 18)}, weight {weight:.0%}", measure)
+            panel(graph, WEIGHTS, limits, name, f"{as_text(name, 18)}, weight {weight:.0%}")
             for (name, weight), graph in zip(found.views, found.graphs, strict=True)
         ]
     initial, later, ideal = found.graphs
-    limits, reach = (0, shared_top(initial, later)), shared_top(np.abs(later - initial))
-    name = "Final S" if found.round is None else f"S after round {found.round}"
+    change = later - initial
+    limits, reach = (0, top_of(initial, later)), top_of(np.abs(change))
+    name = "final S" if found.round is None else f"S after round {found.round}"
     return [
-        Panel(initial, WEIGHTS, limits, "Initial S", measure),
-        Panel(later, WEIGHTS, limits, name, measure),
-        Panel(ideal, IDEAL, (0, 1), f"Ideal S, from {found.basis}", measure),
-        Panel(later - initial, CHANGE, (-reach, reach), "Gained in blue, lost in red", "change"),
+        panel(initial, WEIGHTS, limits, "initial S"),
+        panel(later, WEIGHTS, limits, name),
+        panel(ideal, IDEAL, (0, 1), "ideal S", f"Ideal S, from {found.basis}"),
+        Panel(change, CHANGE, (-reach, reach), "Gained in blue, lost in red", "change", "Change"),
     ]
 
 
-def account_of(changes: Changes) -> list[Any]:
+def account_of(changes: Changes, rounds: Rounds) -> list[Any]:
     def table(title: str, rows: list[tuple[str, str, bool]]) -> list[Any]:
         body = [
             html.Tr(
@@ -40,15 +54,21 @@ def account_of(changes: Changes) -> list[Any]:
         ]
         return [html.H3(title), html.Table(html.Tbody(body))] if rows else []
 
+    is_final = rounds.shown == rounds.last
+    if rounds.shown == 0 and not is_final:
+        return [html.P("Nothing yet: round 0 is the initial S.", className="hint")]
     if changes.moved < 0.0005:
-        return [html.P("Next to nothing: the final S is the initial one.", className="hint")]
+        name = "the final S" if is_final else f"S after round {rounds.shown}"
+        return [html.P(f"Next to nothing: {name} is the initial one.", className="hint")]
     edges = [(f"{a} → {b}", f"{x:.2f} to {y:.2f}", y > x) for a, b, x, y in changes.edges]
     views = [(name, f"{x:.0%} to {y:.0%}", y > x) for name, x, y in changes.views]
     features = [(name, f"{gain:+.0%}", gain > 0) for name, gain in changes.features]
+    until = "" if is_final else f" by round {rounds.shown}"
     return [
         html.P(
-            f"{changes.moved:.1%} of the weight has moved. {changes.added:,} edges are new, "
-            f"and {changes.cut:,} are cut."
+            f"{changes.moved:.1%} of the weight has moved{until}. "
+            f"{counted(changes.added, 'edge is', 'edges are')} new, "
+            f"and {counted(changes.cut, 'is', 'are')} cut."
         ),
         *table("Edges that gained and lost most", edges),
         *table("The views' shares", views),

@@ -245,7 +245,8 @@ def study() -> Response:
         raise InputError("No study has been run.")
     name, with_tables = _project().folder.resolve().name, request.args.get("format") == "zip"
     file = f"{folder_name(name)}-study.{'zip' if with_tables else 'html'}"
-    content = download_of(findings, name, with_tables=with_tables)
+    is_outdated = _project().studies.is_outdated
+    content = download_of(findings, name, with_tables=with_tables, is_outdated=is_outdated)
     return send_file(content, as_attachment=True, download_name=file)
 
 

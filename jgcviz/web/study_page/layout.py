@@ -6,7 +6,7 @@ from dash import dcc, html
 
 from jgcviz.core.inspection.facts import ProjectFacts
 from jgcviz.core.inspection.study.plan import MODEL_TITLES, Plan
-from jgcviz.web.figures.study_words import headings
+from jgcviz.web.figures.study_words import OUTDATED, headings
 from jgcviz.web.figures.theme import GRAPH_CONFIG, figure
 from jgcviz.web.study_page.ids import StudyId
 from jgcviz.web.widgets import button, saveable
@@ -43,7 +43,7 @@ def _heading(uid: str) -> html.Section:
         for text, format in (("Save the report", "html"), ("Save it with its tables", "zip"))
     ]
     outdated = html.P(
-        "Out of date: the project has changed since. Run it again.",
+        f"{OUTDATED} Run it again.",
         id=StudyId.OUTDATED,
         className="warning",
         hidden=True,

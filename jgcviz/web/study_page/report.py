@@ -13,6 +13,7 @@ from jgcviz.core.inspection.study.findings import Findings
 from jgcviz.web.figures import study_words as words
 from jgcviz.web.figures.theme import GRAPH_CONFIG
 from jgcviz.web.study_page.figures import board_classes, figures_of
+from jgcviz.web.study_page.ids import StudyId
 
 FILES: Final = ("report.html", "summary.csv", "splits.csv", "maps.csv", "comparison.csv")
 
@@ -22,21 +23,21 @@ _POLICY = (
 _SCRIPTS = ("saving.js", "recording.js", "film.js", "report.js")  # as one module, in this order
 
 
-def files_of(findings: Findings, name: str) -> dict[str, bytes]:
-    return {FILES[0]: report_page(findings, name).encode(), **findings.tables()}
+def files_of(findings: Findings, name: str, *, is_outdated: bool = False) -> dict[str, bytes]:
+    return {FILES[0]: report_page(findings, name, is_outdated).encode(), **findings.tables()}
 
 
-def download_of(findings: Findings, name: str, *, with_tables: bool) -> BytesIO:
+def download_of(findings: Findings, name: str, *, with_tables: bool, is_outdated: bool) -> BytesIO:
     if not with_tables:
-        return BytesIO(report_page(findings, name).encode())
+        return BytesIO(report_page(findings, name, is_outdated).encode())
     with zipfile.ZipFile(stream := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for file, content in files_of(findings, name).items():
+        for file, content in files_of(findings, name, is_outdated=is_outdated).items():
             archive.writestr(file, content)
     stream.seek(0)
     return stream
 
 
-def report_page(findings: Findings, name: str) -> str:
+def report_page(findings: Findings, name: str, is_outdated: bool) -> str:
     assets = bundled_folder("assets")
     style = "".join((assets / file).read_text("utf-8") for file in ("style.css", "study.css"))
     script = "\n".join(
@@ -47,13 +48,14 @@ def report_page(findings: Findings, name: str) -> str:
     )
     facts = [*words.conclusions(findings), words.settings_of(findings), *findings.notes]
     first = "Agreement with today's result" if findings.is_replay else "Accuracy"
+    warning = f'<p id="{StudyId.OUTDATED}" class="warning">{words.OUTDATED}</p>' * is_outdated
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{escape(name)}: a jgcviz study</title><link rel="icon" href="data:,">
 <style>{style}</style><script>{get_plotlyjs()}</script></head>
 <body><main class="study-report">
-<div><h1>{escape(name)}: how the classes separate as labels are added</h1>
+<div><h1>{escape(name)}: how the classes separate as labels are added</h1>{warning}
 {"".join(f"<p>{escape(fact)}</p>" for fact in facts)}
 <p class="hint">{escape(words.description(findings))}</p></div>
 <div id="study-board" class="{board_classes(findings)}">{_cards(findings)}</div>

@@ -80,8 +80,11 @@ class StudyKeeper:
             status = Status()
         elif basis != self._tried_on:  # its cause may be gone
             status = replace(status, failure=None)
-        is_outdated = self.findings is not None and basis != self._found_on
-        return StudyState(status, self._cancelled, self._stamp, is_outdated)
+        return StudyState(status, self._cancelled, self._stamp, self.is_outdated)
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.findings is not None and self._basis() != self._found_on
 
     def _study(self, progress: Progress) -> None:
         plan, basis = self.plan, self._basis()

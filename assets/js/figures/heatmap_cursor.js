@@ -1,0 +1,58 @@
+// The keyboard on the Graph page's heatmaps: moving a cursor, changing its panel, and zooming.
+
+import { nameOf } from "../state/keys.js";
+
+/** @typedef {{x: number, y: number, panel: number}} Cursor */
+
+/** @type {Record<string, number[]>} */
+const STEPS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
+/** @type {Record<string, number>} */
+const TURNS = { p: 1, pagedown: 1, pageup: -1 };
+/** @type {Record<string, number>} */
+const ZOOMS = { "+": 0.5, "=": 0.5, "-": 2, 0: Infinity };
+const FEWEST_CELLS = 4;
+
+/**
+ * It also zooms, and pans to keep the cursor in view. Undefined for a key that means nothing here.
+ * @type {(plot: Plot, cursor: Cursor | null, press: KeyboardEvent) => Cursor | undefined}
+ */
+export function cursorAfter(plot, cursor, press) {
+  const name = nameOf(press);
+  const { meta, xaxis, yaxis } = plot.layout;
+  const isKnown = name in STEPS || name in TURNS || name in ZOOMS;
+  if (!meta || !isKnown || press.ctrlKey || press.metaKey || press.altKey) return;
+  const size = meta.names.length;
+  const panels = meta.captions.length;
+  const ranges = [xaxis.range, yaxis.range].map((range) => [...range].sort((a, b) => a - b));
+  const from = cursor ? [cursor.x, cursor.y] : ranges.map(([low]) => Math.ceil(low));
+  const [x, y] = from.map((place, side) => within(place + (STEPS[name]?.[side] ?? 0), 0, size - 1));
+  const [across, down] = [x, y].map((place, side) =>
+    rangeAround(place, ranges[side], ZOOMS[name], size),
+  );
+  if (`${[across, down]}` !== `${ranges}`) {
+    Plotly.relayout(plot, { "xaxis.range": across, "yaxis.range": down.reverse() });
+  }
+  return { x, y, panel: ((cursor?.panel ?? 0) + (TURNS[name] ?? 0) + panels) % panels };
+}
+
+/** @type {(value: number, low: number, high: number) => number} */
+const within = (value, low, high) => Math.max(low, Math.min(high, value));
+
+/** @type {(place: number, range: number[], zoom: number | undefined, size: number) => number[]} */
+function rangeAround(place, [low, high], zoom, size) {
+  if (!zoom && low < place && place < high) return [low, high];
+  const span = Math.min(size, Math.max(FEWEST_CELLS, Math.round((high - low) * (zoom ?? 1))));
+  const start = within(Math.round(place - span / 2), 0, size - span) - 0.5;
+  return [start, start + span];
+}
+
+/**
+ * The tooltip is the cursor. Plotly sends no event for it.
+ * @type {(plot: Plot, cursor: Cursor | null) => void}
+ */
+export function showCursor(plot, cursor) {
+  Plotly.Fx.unhover(plot);
+  if (!cursor) return;
+  const name = cursor.panel ? cursor.panel + 1 : "";
+  Plotly.Fx.hover(plot, { xval: cursor.x, yval: cursor.y }, `x${name}y${name}`);
+}
