@@ -111,7 +111,7 @@ function fillStores(page) {
     (rows) => {
       if (!rows) return;
       setStore("focus", rows.slice(0, 1));
-      if (dash_component_api.getLayout("graph-sample")) {
+      if (document.getElementById("graph-sample")) {
         dash_clientside.set_props("graph-sample", { value: "" });
       }
     },

@@ -13,27 +13,39 @@ const ZOOMS = { "+": 0.5, "=": 0.5, "-": 2, 0: Infinity };
 const FEWEST_CELLS = 4;
 
 /**
- * It also zooms, and pans to keep the cursor in view. Undefined for a key that means nothing here.
- * @type {(plot: Plot, cursor: Cursor | null, press: KeyboardEvent) => Cursor | undefined}
+ * The axes' ranges keep the cursor in view. Undefined for a key that means nothing here.
+ * @type {(plot: Plot, cursor: Cursor | null, press: KeyboardEvent) =>
+ *   {cursor: Cursor, ranges: number[][]} | undefined}
  */
-export function cursorAfter(plot, cursor, press) {
+export function afterKey(plot, cursor, press) {
   const name = nameOf(press);
-  const { meta, xaxis, yaxis } = plot.layout;
+  const { meta } = plot.layout;
   const isKnown = name in STEPS || name in TURNS || name in ZOOMS;
   if (!meta || !isKnown || press.ctrlKey || press.metaKey || press.altKey) return;
   const size = meta.names.length;
   const panels = meta.captions.length;
-  const ranges = [xaxis.range, yaxis.range].map((range) => [...range].sort((a, b) => a - b));
+  const ranges = rangesOf(plot).map((range) => range.sort((a, b) => a - b));
   const from = cursor ? [cursor.x, cursor.y] : ranges.map(([low]) => Math.ceil(low));
   const [x, y] = from.map((place, side) => within(place + (STEPS[name]?.[side] ?? 0), 0, size - 1));
   const [across, down] = [x, y].map((place, side) =>
     rangeAround(place, ranges[side], ZOOMS[name], size),
   );
-  if (`${[across, down]}` !== `${ranges}`) {
-    Plotly.relayout(plot, { "xaxis.range": across, "yaxis.range": down.reverse() });
-  }
-  return { x, y, panel: ((cursor?.panel ?? 0) + (TURNS[name] ?? 0) + panels) % panels };
+  const panel = ((cursor?.panel ?? 0) + (TURNS[name] ?? 0) + panels) % panels;
+  return { cursor: { x, y, panel }, ranges: [across, down.reverse()] };
 }
+
+/**
+ * Plotly keeps the panels square only if every axis is given its range.
+ * @type {(plot: Plot, ranges: number[][]) => void}
+ */
+export function zoomTo(plot, [across, down]) {
+  const axes = Object.keys(plot.layout).filter((name) => /^[xy]axis/.test(name));
+  const ranges = axes.map((name) => [`${name}.range`, [...(name[0] === "x" ? across : down)]]);
+  Plotly.relayout(plot, Object.fromEntries(ranges));
+}
+
+/** @type {(plot: Plot) => number[][]} */
+export const rangesOf = ({ layout }) => [[...layout.xaxis.range], [...layout.yaxis.range]];
 
 /** @type {(value: number, low: number, high: number) => number} */
 const within = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -51,6 +63,7 @@ function rangeAround(place, [low, high], zoom, size) {
  * @type {(plot: Plot, cursor: Cursor | null) => void}
  */
 export function showCursor(plot, cursor) {
+  if (!plot.layout?.meta) return;
   Plotly.Fx.unhover(plot);
   if (!cursor) return;
   const name = cursor.panel ? cursor.panel + 1 : "";

@@ -34,9 +34,10 @@ export function Scores({ card }) {
       h("span.meter"),
     );
   };
+  const longest = Math.max(4, ...all.map(({ name }) => name.length));
   return h(
     ".scores",
-    { className: all.some(({ name }) => name.length > 12) ? "long" : "" },
+    { className: longest > 12 ? "long" : "", style: { "--longest": longest } },
     all.slice(0, MOST_SCORES).map(button),
   );
 }

@@ -27,7 +27,10 @@ function CellParts({ rows, names, values }) {
       h("figcaption", h(Id, { row })),
     );
   const [from, to] = rows?.map(sample) ?? names.map((name) => h("b.name", name));
-  const figures = values.map(([caption, value]) => [h("dt", caption), h("dd", value?.toFixed(3))]);
+  const figures = values.map(([caption, value]) => [
+    h("dt", caption),
+    h("dd", value?.toFixed(3).replace(/^-(?=0.000)/, "")),
+  ]);
   return h(
     Group,
     h(".cell-pair", from, h("span.hint", "to"), to),

@@ -1,6 +1,6 @@
 // Which cell of the Graph page's heatmaps is meant: by the pointer, by a click or by the keys.
 
-import { cursorAfter, showCursor } from "../figures/heatmap_cursor.js";
+import { afterKey, rangesOf, showCursor, zoomTo } from "../figures/heatmap_cursor.js";
 import { plotOf } from "../figures/saving.js";
 import { useEffect, usePage, useState } from "./react.js";
 
@@ -60,7 +60,11 @@ function follow({ dispatch }, point, onDrawn, signal) {
   let isDouble = false;
   /** @type {Cursor | null} */
   let cursor = null;
-  let figure = plotOf("graph-heatmaps")?.layout?.uirevision;
+  /**
+   * The figure that the keys were last used on, and the zoom that they left it in.
+   * @type {{figure?: string, ranges: number[][]} | null}
+   */
+  let keyed = null;
 
   /** @param {Cursor | null} at */
   function rowsAt(at) {
@@ -89,8 +93,11 @@ function follow({ dispatch }, point, onDrawn, signal) {
     const rows = rowsAt(detail);
     setTimeout(() => isDouble || select(rows), DOUBLE_CLICK); // a double click resets the zoom
   });
-  on("mousedown", ({ detail }) => {
-    isDouble = detail > 1;
+  on("mousedown", (event) => {
+    isDouble = event.detail > 1;
+    if (!isOnHeatmaps(event)) return;
+    keyed = null;
+    cursor = null;
   });
   on("focusout", (event) => isOnHeatmaps(event) && moveCursor(null));
   on("keydown", (press) => {
@@ -98,19 +105,28 @@ function follow({ dispatch }, point, onDrawn, signal) {
     if (!plot?.layout.meta?.names) return;
     if (press.key === "Enter") return select(rowsAt(cursor));
     if (press.key === "Escape") return moveCursor(null);
-    const next = cursorAfter(plot, cursor, press);
+    const next = afterKey(plot, cursor, press);
     if (!next) return;
     press.preventDefault();
-    moveCursor(next);
+    keyed = { figure: plot.layout.uirevision, ranges: next.ranges };
+    if (`${rangesOf(plot)}` !== `${next.ranges}`) zoomTo(plot, next.ranges);
+    moveCursor(next.cursor);
   });
   on("plotly_afterplot", () => {
     const plot = plotOf("graph-heatmaps");
-    const isSame = plot?.layout.uirevision === figure;
-    figure = plot?.layout.uirevision;
-    if (cursor || !isSame) moveCursor(isSame ? cursor : null);
+    if (!plot || !keyed) return;
+    if (plot.layout.uirevision !== keyed.figure) {
+      keyed = null;
+      moveCursor(null);
+    } else if (`${rangesOf(plot)}` !== `${keyed.ranges}`) {
+      zoomTo(plot, keyed.ranges); // Plotly carries only the mouse's zoom over to a new drawing
+    } else if (cursor) {
+      showCursor(plot, cursor);
+    }
   });
   on("heatmaps", ({ detail }) => {
     passOnEvents();
+    if (!cursor) point(null);
     if (typeof detail?.focus === "number") select([detail.focus]);
   });
 }

@@ -50,9 +50,14 @@ function columnWidths(state, columns, width) {
   const { texts, idWidth } = state.facts;
   const longestName = Math.max(10, ...classes(state).map(({ name }) => name.length));
   /** @type {(characters: number, share: number) => string} */
-  const upTo = (characters, share) => `min(${characters}ch, ${Math.round(share * width)}px)`;
+  const upTo = (characters, share) =>
+    `min(${characters}ch, max(12ch, ${Math.round(share * width)}px))`;
   const widths = texts
-    ? [upTo(idWidth, 0.12), `minmax(${Math.round(0.5 * width)}px, 1fr)`, upTo(3 + longestName, 0.2)]
+    ? [
+        upTo(idWidth, 0.12),
+        `minmax(${Math.max(260, Math.round(0.5 * width))}px, 1fr)`,
+        upTo(3 + longestName, 0.2),
+      ]
     : [upTo(idWidth, 0.3), `minmax(${upTo(3 + longestName, 0.4)}, 1fr)`];
   const own = columns.map((name) => `${Math.max(10, Math.min(24, name.length + 4))}ch`);
   return [...widths, "76px", ...own].join(" ");

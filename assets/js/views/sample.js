@@ -18,7 +18,7 @@ import { Scores } from "./class_scores.js";
 import { Clipped } from "./clipped.js";
 import { Reasons, tilesOf } from "./explanation.js";
 import { NoSample } from "./no_sample.js";
-import { section, swatch } from "./pieces.js";
+import { breakable, section, swatch } from "./pieces.js";
 import { Id, Tile, useShown } from "./previews.js";
 import { Group, h, useMemo, usePage, useRef, useState } from "./react.js";
 
@@ -40,7 +40,7 @@ export function SampleCard() {
   return h(
     "section#sample.card",
     { "data-rows": rows.length > PAGE ? rows.length : rows.join() },
-    h(".heading", h("h2", title), h("span.hint", { title: note }, note)),
+    h(".heading", h("h2", title), h("span.hint", note && breakable(note))),
     h(".scroll", content),
     state.keyChanges.length > 0 && h(KeyChanges),
     h(
@@ -60,7 +60,10 @@ function KeyChanges() {
   return h(
     "#key-changes.warning",
     { role: "alert" },
-    h("span.grow", state.keyChanges.map(keyChangeInWords).join(" ")),
+    h(
+      ".grow",
+      state.keyChanges.map((change) => h("p", keyChangeInWords(change))),
+    ),
     h("button.link", { "aria-label": "Dismiss", onClick }, "×"),
   );
 }
@@ -146,26 +149,29 @@ function ClassLine({ row, card }) {
       ? [
           human ? "Labeled" : "Predicted",
           swatch(labelClass),
-          h("b", labelClass.name),
+          h("b", breakable(labelClass.name)),
           chance,
           !isPending && card?.author && `by ${card.author}`,
         ]
       : whyNoClass(state, row),
-    rows.length > 1 &&
+    h(
+      ".links",
+      rows.length > 1 &&
+        h(
+          "button.link",
+          { title: "Show them all", onClick: () => dispatch("select", { rows }) },
+          `${number(rows.length)} at this spot`,
+        ),
       h(
         "button.link",
-        { title: "Show them all", onClick: () => dispatch("select", { rows }) },
-        `${number(rows.length)} at this spot`,
+        { title: "Find more like this (M)", onClick: () => dispatch("similar") },
+        "More like this",
       ),
-    h(
-      "button.link",
-      { title: "Find more like this (M)", onClick: () => dispatch("similar") },
-      "More like this",
-    ),
-    h(
-      "button.link",
-      { onClick: () => dispatch("set", { explaining: !state.explaining }) },
-      state.explaining ? "Scores" : "Why?",
+      h(
+        "button.link",
+        { onClick: () => dispatch("set", { explaining: !state.explaining }) },
+        state.explaining ? "Scores" : "Why?",
+      ),
     ),
     labelClass?.description && h("p.hint.guidance", labelClass.description),
   );
@@ -218,7 +224,7 @@ function Grid({ rows }) {
     h(
       ".shown-class",
       `Least certain first${human ? `; ${number(human)} already labeled` : ""}.`,
-      h("button.link", { onClick: () => dispatch("similar") }, "More like these"),
+      h(".links", h("button.link", { onClick: () => dispatch("similar") }, "More like these")),
     ),
     h(Scores, { card: null }),
   );
