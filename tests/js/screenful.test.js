@@ -47,3 +47,46 @@ test("arrows choose nothing while the screen loads", () => {
   const tab = new Tab(new Server(), "a").poll().on("set", { found: { query: {}, rows: ROWS } });
   assert.deepEqual(tab.on("check", true).on("move", 1).state.selection.rows, []);
 });
+
+test("a screen that has only just appeared is not confirmed", () => {
+  const tab = checking().on("seen", 0).on("accept", undefined, 400);
+  assert.deepEqual(tab.state.pending, []);
+  assert.equal(tab.on("accept", undefined, 400).state.pending.length, 1);
+});
+
+test("no way of leaving the screen loses a mend", () => {
+  const ways = [["check", false], ["moveOn"], ["select", { rows: [50] }], ["similar"]];
+  for (const way of ways) {
+    const tab = checking()
+      .paint()
+      .on("key", 2)
+      .on(...way);
+    assert.match(tab.state.toast.text, /^1 correction is kept/);
+    assert.deepEqual([...tab.reload().deliver().server.given], [[0, "owl"]]);
+  }
+});
+
+test("undo takes back mends and leavings one by one, and C changes nothing", () => {
+  const tab = checking().paint().on("key", 2).on("move", 1).on("skip").on("check", true);
+  const names = () => tab.state.mode.screen.tiles.slice(0, 2).map((tile) => tile.labelClass?.name);
+  assert.deepEqual(names(), ["owl", undefined]);
+  tab.on("undo");
+  assert.deepEqual(names(), ["owl", "dog"]);
+  tab.on("undo").deliver();
+  assert.deepEqual([names(), tab.server.given.size], [["cat", "dog"], 0]);
+  tab.on("redo").on("redo").deliver();
+  assert.deepEqual([names(), tab.server.given.size], [["owl", undefined], 1]);
+});
+
+test("leaving out a mended tile clears its label", () => {
+  const tab = checking().paint().on("key", 2).on("skip").deliver();
+  assert.equal(tab.server.given.get(0), null);
+});
+
+test("a screen neither brings a deleted class back, nor claims to have seen later labels", () => {
+  const tab = checking().on("seen", 0).on("seen", 1);
+  tab.on("act", { kind: "delete_class", class: 0 }).deliver();
+  tab.server.classes.shift();
+  tab.poll().on("accept");
+  assert.deepEqual([labeled(tab.last), tab.last.seen], [{ 1: "dog" }, 0]);
+});

@@ -233,3 +233,59 @@ def test_people_with_no_name_undo_and_redo_only_their_own(book):
     assert book.undo(Origin("", "one-later", 1)) == given
     book.label({"cat": [1]}, other)
     assert book.redo(Origin("", "one-tab", 2)) == given
+
+
+def keys_of(book):
+    return {one.name: one.key for one in book.labels.classes.living.values()}
+
+
+@pytest.mark.parametrize("editor", [ANN, BOB])
+def test_undo_restores_the_keys_whatever_was_edited_since(book, tmp_path, editor):
+    book.rename_class(0, None, ANN, key=1)
+    book.rename_class(1, None, editor, description="barks")
+    while book.undo(ANN):
+        pass
+    assert keys_of(book) == {"cat": 0, "dog": 1}
+    book.redo(ANN)
+    book.close()
+    with opened(tmp_path) as again:
+        assert keys_of(again) == {"cat": 1, "dog": 0}
+
+
+@given(st.lists(st.tuples(st.sampled_from(["key", "add", "delete"]), st.integers(0, 9))))
+def test_undo_and_redo_pass_through_the_keys_as_they_were(steps):
+    with TemporaryDirectory() as folder, opened(Path(folder), create=True) as book:
+        book.start(list("abcdefghijk"), {})
+        history = [keys_of(book)]
+        for at, (kind, number) in enumerate(steps[:8]):
+            subject = list(book.labels.classes.living)[-1 - number % 3]
+            if kind == "key":
+                book.rename_class(subject, None, ANN, key=number)
+            elif kind == "add":
+                book.add_class(f"new {at}", ANN)
+            else:
+                book.delete_class(subject, ANN)
+            history.append(keys_of(book))
+        for turn, expected in (book.undo, history[-2::-1]), (book.redo, history[1:]):
+            for keys in expected:
+                turn(ANN)
+                assert keys_of(book) == keys
+
+
+def test_a_disagreement_stays_until_it_is_reviewed_or_all_agree(book):
+    def is_open():
+        return 2 in book.ledger.disagreements()
+
+    book.label({"cat": [2]}, ANN)
+    for origin in BOB, BOB, Origin("cy"):
+        book.label({"dog": [2, 3]}, origin)
+        assert is_open()
+    book.label({"dog": [2]}, ANN)
+    assert not is_open()
+    book.undo(ANN)
+    book.label({"cat": [2]}, ANN, marks={"reviewed": True})
+    book.label({"cat": [2, 3]}, ANN)
+    assert not is_open()
+    assert book.ledger.is_reviewed(2)
+    book.label({"dog": [2]}, BOB)
+    assert is_open()

@@ -26,7 +26,7 @@ from together.plain_model import Action, PlainModel
 
 from jgcviz import JgcvizError, Project
 from jgcviz.core.exports.exporting import Contents
-from jgcviz.core.inspection.frames import Marking
+from jgcviz.core.inspection.frames import NO_CLASS, Marking
 from jgcviz.core.search.query import Query
 from jgcviz.web.requests import Refill
 
@@ -70,12 +70,16 @@ class TwoPeople(RuleBasedStateMachine):
         self.project.close()
         shutil.rmtree(self.scratch)
 
-    def send(self, kind, **details):
+    def deliver(self, kind, **details):
         """As Bob's page, which repeats whatever it has not seen acknowledged."""
         action = {"kind": kind, "client": "b-1", "seq": next(self.numbers), "author": "bob"}
         results = self.page.deliver([action | details] * 2)["results"]
         assert len(results) == 2
-        assert "refused" not in results[0], results
+        return results[0]
+
+    def send(self, kind, **details):
+        result = self.deliver(kind, **details)
+        assert "refused" not in result, result
 
     def class_id(self, name):
         return self.project._workspace.book.class_named(name)
@@ -116,7 +120,10 @@ class TwoPeople(RuleBasedStateMachine):
 
     @rule(person=people, place=places)
     def clear_a_label(self, person, place):
-        if sample := pick(list(self.plain.labels), place):
+        sample = pick(list(self.plain.labels), place)
+        if person == "bob" and sample in self.plain.due_to(person):
+            assert "refused" in self.deliver("label", groups=[{"rows": [int(sample)]}])
+        elif sample:
             self.give(person, {sample: None})
             self.plain.label(person, {sample: None})
 
@@ -151,6 +158,18 @@ class TwoPeople(RuleBasedStateMachine):
         else:
             self.send("delete_class", **{"class": self.class_id(name)})
         self.plain.actions.append(Action(person, "delete", old=name))
+
+    @rule(place=places, key=st.integers(0, 9))
+    def change_a_key_and_think_better_of_it(self, place, key):
+        if (name := pick(self.plain.classes, place)) is None:
+            return
+        book, subject = self.project._workspace.book, {"class": self.class_id(name)}
+        before = book.labels.classes.living
+        self.send("rename_class", key=key, **subject)
+        self.send("rename_class", description="for now", **subject)
+        self.send("undo")
+        self.send("undo")
+        assert book.labels.classes.living == before
 
     @rule(person=people, then_redo=st.booleans())
     def undo(self, person, then_redo):
@@ -308,6 +327,8 @@ class TwoPeople(RuleBasedStateMachine):
                 *([*why.neighbours, *why.labels] if why else []),
             ]
             rows |= {one.row for one in links}
+        if every_row := page.classes_of_rows(person):
+            rows |= set(np.flatnonzero(every_row[0] != NO_CLASS).tolist())
         if heatmaps := page.heatmaps(person):
             rows |= set(heatmaps.side.rows)
         if findings := page.audit_findings(person):
