@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cached_property
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -26,8 +27,11 @@ def find_browser():
 
 
 def launch(playwright):
+    program = find_browser()
+    if "firefox" in Path(program).name:
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
     flags = ["--disable-background-networking"]
-    return playwright.chromium.launch(executable_path=find_browser(), args=flags)
+    return playwright.chromium.launch(executable_path=program, args=flags)
 
 
 class Server:
@@ -107,6 +111,60 @@ class User:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def types(self, text):
+        self.page.keyboard.type(text, delay=25)
+
+    def double_presses_enter(self):
+        """120 ms apart by the events' own clock, however slowly the page takes them."""
+        if (chromium := self._devtools) is None:
+            self.presses("Enter", "Enter")
+            return
+        enter = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"}
+        start = time.time()
+        for delay in 0, 0.12:
+            for kind in "keyDown", "keyUp":
+                timing = {"type": kind, "timestamp": start + delay}
+                chromium.send("Input.dispatchKeyEvent", enter | timing)
+
+    def has_a_slow_machine(self):
+        if self._devtools:
+            self._devtools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        return self
+
+    @cached_property
+    def _devtools(self):
+        context = self.page.context
+        is_chromium = context.browser.browser_type.name == "chromium"
+        return context.new_cdp_session(self.page) if is_chromium else None
+
+    def takes_a_look(self):
+        """Enter confirms only what has been on screen for a moment."""
+        self.sees_picture()
+        self.page.wait_for_function(
+            "({page}) => performance.now() - page.state.proposedAt > 800",
+            arg=self.page.evaluate_handle(MAIN),
+        )
+        return self
+
+    def reads(self, message):
+        expect(self.page.locator(".toast")).to_contain_text(message)
+
+    def sees_classes(self, *lines):
+        """Each line is a key and a name."""
+        rows = self.page.locator("#class-list .class-row")
+        expect(rows).to_have_text([re.compile(f"^{re.escape(line)}") for line in lines])
+
+    def edits(self, name):
+        self.page.get_by_role("button", name=f"Edit {name}").click()
+        return self.page.get_by_role("dialog")
+
+    def gives_name(self, name):
+        self.page.locator("#author").click()
+        self.presses("ControlOrMeta+a")
+        self.types(f"{name}\n")
+        expect(self.page.locator("#author")).to_have_text(name)
+        return self
+
     def selection(self):
         return self.state("selection.rows")
 
@@ -159,7 +217,7 @@ class User:
     def lassoes_everything(self):
         box = self.page.locator("#map").bounding_box()
         left, top = box["x"] + 3, box["y"] + 3
-        self.lassoes(left, top, left + box["width"] - 6, top + box["height"] - 6)
+        self.lassoes(left + box["width"] - 6, top, left, top + box["height"] - 6)
 
     def painted(self, canvas):
         return self.page.locator(f"#{canvas}").evaluate("(canvas) => canvas.toDataURL()")

@@ -7,6 +7,10 @@ from samples import blobs, first_of_each, named
 from jgcviz import Project
 
 LAYOUT = "document.querySelector('#graph-heatmaps .js-plotly-plot').layout"
+FILLS_ITS_FRAME = """() => {
+    const frame = document.getElementById("graph-frame");
+    return Math.abs(frame.querySelector("svg").clientHeight - frame.clientHeight) < 2;
+}"""
 
 
 @pytest.fixture
@@ -45,6 +49,16 @@ def test_inspecting_the_graph(serve, visit, small_project):
 
     expect(plot.locator(".legendtext")).to_have_text(["c0", "c1", "c2"])
     expect(page.locator("#graph-changes")).to_contain_text("of the weight has moved")
+    saved_widths = []
+    for size in {"width": 1366, "height": 650}, {"width": 1440, "height": 900}:
+        page.set_viewport_size(size)
+        expect(page.locator("#graph-round")).to_be_in_viewport(ratio=0.99)
+        page.wait_for_function(FILLS_ITS_FRAME)
+        svg = user.downloads(page.locator("#page-graph").get_by_role("button", name="SVG").click)
+        saved_widths.append(
+            re.search(r'xyplot"[^>]*><rect width="([\d.]+)', svg.read_text("utf-8"))[1]
+        )
+    assert saved_widths[0] == saved_widths[1]
     page.locator("#graph-round").get_by_role("slider").press("ArrowLeft")
     expect(plot).to_contain_text("S after round 2")
     page.get_by_text("Whole graph").first.click()
@@ -64,6 +78,7 @@ def test_a_selected_cell_stays_through_moves_and_zooms(on_graph):
     assert user.selection() == pair
     assert pair[1] < 60 <= pair[0]  # a row of the second class, and a column of the first
     page.mouse.move(*spot(page, 0.8, 0.2), steps=8)
+    expect(page.locator("#graph-cell .tile").first).not_to_have_attribute("data-row", str(pair[0]))
     page.mouse.down()
     page.mouse.move(*spot(page, 0.5, 0.5), steps=4)
     page.mouse.up()
@@ -75,6 +90,8 @@ def test_a_selected_cell_stays_through_moves_and_zooms(on_graph):
     page.mouse.dblclick(*spot(page, 0.3, 0.7), delay=30)
     page.wait_for_function(f"{LAYOUT}.xaxis.range[0] < 0")
     page.wait_for_timeout(700)  # a single click would have selected by now
+    page.mouse.move(5, 5, steps=4)
+    expect(page.locator("#graph-cell .tile").first).to_have_attribute("data-row", str(pair[0]))
     assert user.selection() == pair_on_card(page) == pair
     page.locator("#graph-round").get_by_role("slider", name="Round of the solver").focus()
     for _ in range(12):
@@ -86,6 +103,18 @@ def test_a_selected_cell_stays_through_moves_and_zooms(on_graph):
     user.presses("Enter")
     expect(page.locator("#graph-cell .tile").first).to_have_attribute("data-row", "2")
     assert user.selection() == [2, 1]
+
+    tooltip, card = page.locator("#graph-heatmaps .hoverlayer"), page.locator("#graph-cell")
+    user.presses("+", "+", "p", "p", "p")
+    expect(tooltip).to_contain_text("change")
+    page.locator("#graph-round").get_by_role("slider").press("Home")
+    expect(card).to_contain_text("Weight in S after round 0")
+    expect(card.locator("dd").last).to_have_text("0.000")
+    page.wait_for_function(f"{LAYOUT}.xaxis4.range[1] === 24.5")
+    page.locator("#graph-frame").press("ArrowDown")
+    page.get_by_text("One sample’s neighbourhood").dispatch_event("click")  # the focus stays
+    expect(page.locator("#graph-note")).to_contain_text("▸ marks sample 2.")
+    expect(tooltip).to_be_empty()
 
 
 def test_it_says_what_is_left_out_or_not_found(serve, visit, tmp_path):
@@ -103,5 +132,10 @@ def test_it_says_what_is_left_out_or_not_found(serve, visit, tmp_path):
         user.presses("Enter")
         expect(note).to_contain_text(said)
     expect(page.locator("#graph-why")).to_contain_text(re.compile(r"Sample\s*17"))
+    page.mouse.click(*spot(page, 0.9, 0.9))
+    expect(note).not_to_contain_text("▸ marks sample 17.")
+    clicked = user.selection()
     page.get_by_text("Each view", exact=True).click()
     expect(note).to_contain_text("Only the 16 heaviest of 18 views")
+    page.get_by_role("link", name=re.compile("Label (them|it)")).click()
+    assert user.selection() == clicked != [17]

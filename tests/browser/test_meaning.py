@@ -22,21 +22,6 @@ def user(visit, server):
     return visit(server).sees_first_sample()
 
 
-def reads(user, text):
-    expect(user.page.locator(".toast")).to_contain_text(text)
-
-
-def sees_classes(user, *lines):
-    """Each line is a key and a name."""
-    rows = user.page.locator("#class-list .class-row")
-    expect(rows).to_have_text([re.compile(f"^{re.escape(line)}") for line in lines])
-
-
-def edits(user, name):
-    user.page.get_by_role("button", name=f"Edit {name}").click()
-    return user.page.get_by_role("dialog")
-
-
 def test_a_page_that_back_restores_still_saves(browser, visit, server, small_project):
     caching = browser.browser_type.launch(
         executable_path=find_browser(),
@@ -85,7 +70,7 @@ def test_keys_with_no_sample_on_screen_are_refused(user, small_project):
     held = len({*user.selection(), *user.state("offers.map(({row}) => row)")}) - 1
     user.page.context.set_offline(True)
     user.page.keyboard.type("1" * 100)
-    reads(user, "No sample is on screen")
+    user.reads("No sample is on screen")
     user.page.context.set_offline(False)
     user.sees_saved(4 + held)
     user.waits_until_settled().clicks_point(100)
@@ -102,7 +87,7 @@ def test_a_key_is_refused_until_the_picture_is_there(serve, visit, browser, tmp_
     user = visit(serve("serve", tmp_path / "work"), context)
     expect(user.page.locator("#sample")).to_have_attribute("data-rows", re.compile(r"^\d+$"))
     user.presses("1")
-    reads(user, "not on screen yet")
+    user.reads("not on screen yet")
     for route in delayed:
         route.continue_()
     context.unroute_all()
@@ -114,7 +99,7 @@ def test_a_key_is_refused_until_the_picture_is_there(serve, visit, browser, tmp_
 def test_a_double_click_gives_one_label(user, small_project):
     for done, button in enumerate(["#class-list .key", ".score", ".commands button"], 1):
         user.waits_until_settled().page.locator(button).first.dblclick()
-        reads(user, "counts once")
+        user.reads("counts once")
         user.sees_saved(3 + done)
     assert len(logged_actions(small_project)) == 3
 
@@ -125,25 +110,25 @@ def test_a_second_browser_with_no_name_cannot_undo_the_firsts_label(user, visit,
     second = visit(server).sees_first_sample()
     second.sees_saved(4)
     second.presses("z")
-    reads(second, "nothing to undo")
+    second.reads("nothing to undo")
     user.page.reload()
     user.sees_first_sample().presses("z")
-    reads(user, f"Undid labeling sample {row} as “c0”.")
+    user.reads(f"Undid labeling sample {row} as “c0”.")
 
 
 def test_keys_stay_with_their_classes_and_can_be_set(user, visit, server):
     colleague = visit(server).sees_first_sample()
-    edits(user, "c0").get_by_role("button", name="Delete").click()
-    sees_classes(colleague, "2c1", "3c2")
+    user.edits("c0").get_by_role("button", name="Delete").click()
+    colleague.sees_classes("2c1", "3c2")
     colleague.presses("1")
-    reads(colleague, "No class has the key 1")
+    colleague.reads("No class has the key 1")
     [row] = colleague.selection()
     colleague.presses("2")
     assert colleague.exports()[str(row)] == "c1"
-    dialog = edits(user, "c2")
+    dialog = user.edits("c2")
     dialog.get_by_label("Key").select_option(label="2")
     dialog.get_by_role("button", name="Save").click()
-    sees_classes(colleague, "3c1", "2c2")
+    colleague.sees_classes("3c1", "2c2")
 
 
 def test_enter_does_what_the_picker_shows(user):
@@ -161,7 +146,7 @@ def test_enter_does_what_the_picker_shows(user):
         expect(page.locator(".option.active")).to_contain_text(shown)
         user.presses("Enter")
     assert user.exports().items() > given.items()
-    sees_classes(user, "1c0", "2c1", "3c2", "4not spam", "5horse", "6spam")
+    user.sees_classes("1c0", "2c1", "3c2", "4not spam", "5horse", "6spam")
 
 
 def test_undo_takes_back_a_skip_and_leaves_the_label_before_it(user):
@@ -169,7 +154,7 @@ def test_undo_takes_back_a_skip_and_leaves_the_label_before_it(user):
     user.sees_saved(4)
     skipped = user.selection()
     user.presses("s", "z")
-    reads(user, "Undid skipping 1 sample")
+    user.reads("Undid skipping 1 sample")
     assert user.selection() == skipped
     assert len(user.exports()) == 4
 
@@ -179,10 +164,10 @@ def test_a_lasso_of_empty_space_selects_nothing(user):
     box = user.page.locator("#map").bounding_box()
     user.lassoes(box["x"] + 1, box["y"] + 1, box["x"] + 9, box["y"] + 9)
     user.presses("Enter")
-    reads(user, "Select a sample first")
+    user.reads("Select a sample first")
     user.lassoes_everything()
     user.presses("Enter")
-    reads(user, "Accepted 177 predictions")
+    user.reads("Accepted 177 predictions")
 
 
 def test_another_tab_sends_what_a_closed_one_left(user, visit, server):
@@ -195,7 +180,7 @@ def test_another_tab_sends_what_a_closed_one_left(user, visit, server):
 
 
 def test_renaming_to_another_classs_name_asks_first(user):
-    edits(user, "c0").get_by_label("Name").fill("c1")
+    user.edits("c0").get_by_label("Name").fill("c1")
     user.presses("Enter")
     question = user.page.get_by_role("dialog", name="Merge the two classes?")
     question.get_by_role("button", name="Cancel").click()
@@ -227,7 +212,7 @@ def test_a_row_whose_values_have_not_arrived_cannot_be_labeled(user, small_proje
     user.page.route("**/previews?*", lambda route: route.abort())
     user.page.mouse.click(point["x"], point["y"])
     user.presses("1")
-    reads(user, "not on screen yet")
+    user.reads("not on screen yet")
     user.page.unroute_all()
     user.sees_picture()
     assert logged_actions(small_project) == []

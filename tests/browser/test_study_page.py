@@ -112,11 +112,18 @@ def test_without_truth_the_labels_are_replayed(serve, visit, tmp_path):
     expect(page.locator("#study-maps .legend")).to_contain_text("<b>bold</b>")
     expect(titles.last).to_contain_text("100.0% as now")
     expect(outdated := page.get_by_text("Out of date")).to_be_hidden()
+    report = page.get_by_role("link", name="Save the report")
+    assert "Out of date" not in user.downloads(report.click).read_text("utf-8")
     page.get_by_role("link", name="Label", exact=True).click()
     user.sees_first_sample().presses("1")
     user.sees_saved(7)
     page.get_by_role("link", name="Study").click()
     expect(outdated).to_be_visible()
+    assert "Out of date" in user.downloads(report.click).read_text("utf-8")
+    figure = user.downloads(
+        page.locator("#study-board").get_by_role("button", name="SVG").first.click
+    )
+    assert "(out of date)" in figure.read_text("utf-8")
 
 
 def test_the_report_works_offline(browser, tmp_path):

@@ -1,7 +1,7 @@
 // Renaming, merging and deleting a class.
 
 import { KEYS } from "../state/outlook.js";
-import { classById, classes } from "../state/selectors.js";
+import { classById, classes, pendingLabels } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
 import { optionsOf } from "./pieces.js";
@@ -56,7 +56,8 @@ export function ClassEditor({ labelClass }) {
 
   function Delete() {
     const labels = counted(classById(state, labelClass.id)?.human ?? 0, "label");
-    const report = `Deleted “${labelClass.name}” and its ${labels}.`;
+    const isCounted = !pendingLabels(state).size; // the server does the counting
+    const report = `Deleted “${labelClass.name}” and its ${isCounted ? labels : "labels"}.`;
     change(page, labelClass, { kind: "delete_class" }, report);
   }
 
