@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -26,10 +26,16 @@ def find_browser():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+@cache
+def firefox_downloads():
+    return tempfile.TemporaryDirectory()
+
+
 def launch(playwright):
     program = find_browser()
     if "firefox" in Path(program).name:
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        options = {"executable_path": program, "downloads_path": firefox_downloads().name}
+        return playwright.firefox.launch(channel="moz-firefox", **options)
     flags = ["--disable-background-networking"]
     return playwright.chromium.launch(executable_path=program, args=flags)
 
@@ -242,9 +248,23 @@ class User:
         self.presses("Enter")
 
     def downloads(self, click):
+        if self._devtools is None:
+            return self._downloads_in_firefox(click)
         with self.page.expect_download() as download:
             click()
         return download.value.path()
+
+    def _downloads_in_firefox(self, click):
+        """It reports no download that a script starts, so this watches its folder."""
+        folder = Path(firefox_downloads().name)
+        before = set(folder.iterdir())
+        click()
+        for _ in range(300):
+            self.page.wait_for_timeout(100)
+            new = set(folder.iterdir()) - before
+            if len(new) and all(one.suffix != ".part" and one.stat().st_size for one in new):
+                return min(new, key=lambda path: path.stat().st_mtime)
+        raise TimeoutError("Nothing was downloaded.")
 
     def exports(self):
         """The human labels in a fresh export, by id."""
