@@ -171,6 +171,15 @@ class User:
         expect(self.page.locator("#author")).to_have_text(name)
         return self
 
+    def turns_to_second_opinions(self):
+        self.page.get_by_role("button", name="Team").click()
+        self.page.get_by_label("Percent of the samples").fill("100")
+        self.presses("Enter")
+        self.page.wait_for_function(
+            "({page}) => page.state.offers[0]?.second", arg=self.page.evaluate_handle(MAIN)
+        )
+        self.presses("Escape")
+
     def selection(self):
         return self.state("selection.rows")
 

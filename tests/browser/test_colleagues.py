@@ -71,13 +71,7 @@ def test_a_disagreement_outlasts_a_lasso_and_an_unseen_label_a_backspace(
     expect(entry.locator(".snippet")).to_contain_text(re.compile(r"100 · -?\d"))
 
     labeled = bo.state("labels.labeled")
-    page.get_by_role("button", name="Team").click()
-    page.get_by_label("Percent of the samples").fill("100")
-    bo.presses("Enter")
-    page.wait_for_function(
-        "({page}) => page.state.offers[0]?.second", arg=page.evaluate_handle(MAIN)
-    )
-    bo.presses("Escape")
+    bo.turns_to_second_opinions()
     bo.sees_picture()
     bo.presses("Backspace", "Delete")
     bo.reads("You have given no label to clear")

@@ -70,13 +70,7 @@ def test_a_second_person_is_asked_blindly_and_a_disagreement_is_reviewed(folder,
     page = user.page
     page.get_by_role("button", name="Your name").click()
     page.keyboard.type("Bo\n")
-    page.get_by_role("button", name="Team").click()
-    page.get_by_label("Percent of the samples").fill("100")
-    user.presses("Enter")
-    page.wait_for_function(
-        "({page}) => page.state.offers[0]?.second", arg=page.evaluate_handle(MAIN)
-    )
-    user.presses("Escape")
+    user.turns_to_second_opinions()
     expect(page.locator("#hidden-note")).to_contain_text("12 samples are hidden")
     page.wait_for_function(
         """([{page: {state}}, shown]) =>
