@@ -26,6 +26,9 @@ export function mount(element, facts, signal) {
   });
   const effects = [keepIdentity, listenToKeys, countDoublesOnce, runOutbox, runFeed, runLoads];
   for (const effect of effects) effect(page);
+  const measure = () => page.dispatch("set", { room: { width: innerWidth, height: innerHeight } });
+  addEventListener("resize", measure, { signal });
+  measure();
   const root = render(element, h(Provider, { page }, h(App)));
   signal.addEventListener("abort", () => root.unmount());
   return page;

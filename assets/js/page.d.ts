@@ -26,7 +26,11 @@ type Points = {
   marks: Uint8Array;
 };
 /** The classes of all samples, by row, for lists that go beyond the map. `classOf` holds ids. */
-type EveryRow = Pick<Points, "classOf" | "confidence" | "marks"> & { revision: number };
+type EveryRow = Pick<Points, "classOf" | "confidence" | "marks"> & {
+  revision: number;
+  /** By class id. */
+  counts: Uint32Array;
+};
 /** `withWords` of the rows have the searched words, and `idRow` has them as its id. */
 type Found = {
   query: Query;
@@ -64,9 +68,9 @@ type NumberedAction = Action & { client: string; seq: number; author: string; re
 type Place = { selection: Selected; mode: Mode };
 /**
  * An action, and what was on screen before it. One that is never sent, as a skip, has no `seq`.
- * Redoing one that `isInPlace` returns to the place that its undo `left`.
+ * Redo leads to the place `after` it, or else moves on.
  */
-type UndoStep = Place & { action: Action; seq?: number; isInPlace?: boolean; left?: Place };
+type UndoStep = Place & { action: Action; seq?: number; after?: Place };
 
 /** Why a sample was suggested. */
 type Grounds = Partial<Pick<Offer, "why" | "reason" | "classes">>;
@@ -83,7 +87,8 @@ type Query = { text: string; like: number[]; where: Condition[] };
 /** A tile with no class is left out, and a mended one is a label already. */
 type ScreenTile = { row: number; labelClass: Named | null; predicted: Named; isMended: boolean };
 /** `seen` are the rows that have been on screen, and `revision` is that of the predictions. */
-type Screenful = { tiles: ScreenTile[]; seen: number[]; revision: number };
+type Screenful = { tiles: ScreenTile[]; seen: number[]; revision: number; grid: Grid };
+type Grid = { across: number; down: number };
 
 /** What the person is doing. It decides what a key means, and which sample comes next. */
 type Mode =
@@ -120,6 +125,8 @@ interface Settable {
   client: string;
   seq: number;
   page: string;
+  /** The window's size. */
+  room: { width: number; height: number };
   offline: string | null;
   marking: { space: string; border: number; weak: boolean };
   explaining: boolean;

@@ -125,6 +125,9 @@ def test_ids_dates_percents_and_merged_classes_are_found(user):
     dialog.get_by_role("button", name="Save").click()
     expect(found).to_have_text("30 of 80")
     expect(page.locator("#search")).to_contain_text("rates")
+    user.presses("z")
+    expect(found).to_have_text("15 of 80")
+    expect(page.locator("#search")).to_contain_text("cards")
 
 
 def test_a_search_says_when_only_the_meaning_matched(tmp_path, text_model, serve, visit):
@@ -147,6 +150,7 @@ def test_samples_outside_the_graph_are_listed_and_checked_with_their_classes(
     line = page.locator(f'.line[data-row="{outside}"]')
     expect(line).to_contain_text(re.compile(r"c0\s*0\.\d\d"))
     expect(page.locator(".heads")).to_contain_text("Score")
+    expect(page.locator(".count.faint")).to_have_text(["100"] * 3)
     line.click()
     expect(page.locator("#sample .shown-class")).to_contain_text(re.compile(r"Predicted\s*c0"))
     user.presses("c")

@@ -76,6 +76,9 @@ def test_a_selected_cell_stays_through_moves_and_zooms(on_graph):
     page.mouse.click(*spot(page, 0.1, 0.5))
     expect(page.get_by_role("link", name="Label them")).to_be_visible()
     assert user.selection() == pair
+    user.presses("ArrowDown", "+", "0")  # while the pointer rests on the clicked cell
+    page.wait_for_timeout(300)
+    assert pair_on_card(page) == [pair[0] + 1, pair[1]]
     assert pair[1] < 60 <= pair[0]  # a row of the second class, and a column of the first
     page.mouse.move(*spot(page, 0.8, 0.2), steps=8)
     expect(page.locator("#graph-cell .tile").first).not_to_have_attribute("data-row", str(pair[0]))
@@ -98,7 +101,7 @@ def test_a_selected_cell_stays_through_moves_and_zooms(on_graph):
         user.presses("Tab")
         if page.evaluate("document.activeElement.id") == "graph-frame":
             break
-    user.presses("ArrowDown", "ArrowDown", "ArrowRight")
+    user.presses("Escape", "ArrowDown", "ArrowDown", "ArrowRight")
     page.wait_for_timeout(200)
     user.presses("Enter")
     expect(page.locator("#graph-cell .tile").first).to_have_attribute("data-row", "2")

@@ -34,6 +34,7 @@ def test_doubles_count_once_on_a_slow_machine(user):
     user.sees_classes("1c0", "2c1", "3c2", "4owl")
     user.sees_saved(4)
 
+    page.evaluate("getSelection().selectAllChildren(document.body)")  # as a stray drag does
     user.waits_until_settled().lassoes_everything()
     page.locator("#sample .droppable .tile").first.dblclick()
     expect(page.locator("#sample h2")).to_have_text("179 samples")

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { classes, shownClass } from "../../assets/js/state/selectors.js";
+import { classes, filteredClasses, shownClass } from "../../assets/js/state/selectors.js";
 import { ROWS, Server, Tab } from "./world.js";
 
 const ready = () => new Tab(new Server(), "a").poll().refill().paint();
@@ -71,7 +71,8 @@ test("a filter and a hunt follow a merge, and let go of a deleted class", () => 
   tab.server.classes.splice(1, 1);
   tab.server.merges = [[1, 2]];
   assert.equal(tab.poll().state.queueRequest.seeking, 2);
-  assert.deepEqual(tab.poll().state.query.where[0].values, [2, -1]);
+  assert.deepEqual(filteredClasses(tab.state), [2, -1]);
+  assert.deepEqual(tab.state.query.where, where); // for an undo of the merge
   tab.on("filter", { text: "", like: [], where: [{ field: "@class", values: [0] }] });
   tab.server.classes.shift();
   assert.deepEqual(tab.poll().state.query.where, []);

@@ -90,3 +90,23 @@ test("a screen neither brings a deleted class back, nor claims to have seen late
   tab.poll().on("accept");
   assert.deepEqual([labeled(tab.last), tab.last.seen], [{ 1: "dog" }, 0]);
 });
+
+test("redo leads to where the step had led, with the same samples left out", () => {
+  const tab = checking().on("seen", 1).on("skip").on("accept");
+  const following = tiles(tab);
+  assert.deepEqual(tiles(tab.on("undo").on("redo")), following);
+  const left = checking().on("skip").on("moveOn").on("undo").on("redo");
+  assert.equal(left.state.mode.screen.tiles[0].labelClass, null);
+});
+
+test("a tile that a colleague has labeled is not confirmed", () => {
+  const tab = checking().on("seen", 0).on("seen", 1);
+  new Tab(tab.server, "b").poll().refill().paint().on("key", 2).deliver();
+  assert.deepEqual(labeled(tab.poll().on("accept").last), { 1: "dog" });
+});
+
+test("a small window gets fewer tiles", () => {
+  const tab = checking().on("check", false);
+  tab.on("set", { room: { width: 900, height: 650 } }).on("check", true);
+  assert.equal(tiles(tab).length, 4);
+});

@@ -97,6 +97,7 @@ function listLoad(page) {
         state.query,
         state.sort,
         listedClasses,
+        labels.merges,
         visibilityKey(state),
         state.facts.samples,
         state.status?.encoder?.waiting,
@@ -145,9 +146,13 @@ const everyRowLoad = (page) => ({
     const response = await request(urlOf(state, "classes"));
     const buffer = await response.arrayBuffer();
     const count = buffer.byteLength / 4;
+    const classOf = new Uint16Array(buffer, 0, count);
+    const counts = new Uint32Array(2 ** 16);
+    for (const id of classOf) counts[id] += 1;
     const everyRow = {
       revision: state.labels?.revision ?? 0,
-      classOf: new Uint16Array(buffer, 0, count),
+      classOf,
+      counts,
       confidence: new Uint8Array(buffer, 2 * count, count),
       marks: new Uint8Array(buffer, 3 * count, count),
     };

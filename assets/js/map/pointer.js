@@ -17,6 +17,7 @@ export function watchPointer(page, canvas, hover) {
   let isClick = false;
   canvas.onpointerdown = (event) => {
     /** @type {HTMLElement} */ (document.activeElement).blur();
+    getSelection()?.removeAllRanges(); // the browser would drag selected text, and end the lasso
     canvas.setPointerCapture(event.pointerId);
     drag = { pans: canvas.matches(".pan") || event.button !== 0, path: [at(event)] };
     hover(null);

@@ -53,15 +53,8 @@ function answerAudit(state, audit, action) {
   return nextInAudit(awayFromColleague(saved, audit));
 }
 
-/**
- * A screen holds still, so it shows no label that a colleague has given since it was filled.
- * @type {(state: State, groups: Group[]) => Action}
- */
-const labelAction = (state, groups) => ({
-  kind: "label",
-  groups,
-  seen: (screenOf(state) ?? state.labels)?.revision,
-});
+/** @type {(state: State, groups: Group[]) => Action} */
+const labelAction = (state, groups) => ({ kind: "label", groups, seen: state.labels?.revision });
 
 /** @type {(labelClass: Named | null, rows: number[]) => Group} */
 const groupOf = (labelClass, rows) => ({
@@ -110,7 +103,7 @@ function mendTile(state, labelClass) {
       ? act(state, labelAction(state, [groupOf(labelClass, [tile.row])]))
       : remember(state, { kind: "leave_out" });
   const noted = labelClass && { id: labelClass.id, name: labelClass.name };
-  return withTile(inPlace(recorded), { ...tile, labelClass: noted, isMended: Boolean(noted) });
+  return inPlace(withTile(recorded, { ...tile, labelClass: noted, isMended: Boolean(noted) }));
 }
 
 /**
@@ -120,8 +113,8 @@ function mendTile(state, labelClass) {
 function toggleTile(state) {
   const tile = markedTile(state);
   if (!tile || tile.labelClass) return mendTile(state, null);
-  const recorded = inPlace(remember(state, { kind: "take_in" }));
-  return withTile(recorded, { ...tile, labelClass: tile.predicted });
+  const recorded = remember(state, { kind: "take_in" });
+  return inPlace(withTile(recorded, { ...tile, labelClass: tile.predicted }));
 }
 
 /**
@@ -152,8 +145,10 @@ function confirmScreen(state, screen, at) {
   }
   const refusal = refuseUnread(state, at);
   if (refusal) return refusal;
-  const saved = groups.length ? say(act(state, labelAction(state, groups)), text) : state;
-  return closeScreen(saved, leftOut);
+  if (!groups.length) return closeScreen(state, leftOut);
+  // The predictions are as old as the screen, so they give way to any label since.
+  const saved = act(state, { ...labelAction(state, groups), seen: screen.revision });
+  return inPlace(closeScreen(say(saved, text), leftOut));
 }
 
 /** @type {(state: State, at: number) => State} */

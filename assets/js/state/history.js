@@ -1,7 +1,6 @@
 // Numbering actions for the outbox, and undoing and redoing them.
 
 import { counted } from "../words.js";
-import { closeScreen } from "./screenful.js";
 import { next, nextInAudit, select, skip } from "./selection.js";
 import { auditRowsLeft } from "./selectors.js";
 import { say } from "./toast.js";
@@ -39,15 +38,14 @@ export function act(state, action) {
 }
 
 /**
- * Marks the last step as one that only changed what is on screen, and moved on to nothing.
+ * For a step within a screenful or a lasso: redo leads to the place as it is now.
  * @type {Select<State>}
  */
-export const inPlace = (state) => ({
-  ...state,
-  done: state.done.map((step) =>
-    step === state.done.at(-1) ? { ...step, isInPlace: true } : step,
-  ),
-});
+export function inPlace(state) {
+  const after = { selection: state.selection, mode: state.mode };
+  const done = state.done.map((step) => (step === state.done.at(-1) ? { ...step, after } : step));
+  return { ...state, done };
+}
 
 /**
  * Skips are not saved, so only this tab can undo one.
@@ -100,9 +98,7 @@ function undo(state) {
     return say(state, "There is nothing to undo in this audit.");
   }
   if (!step) return sendTurn(state, { kind: "undo" });
-  const left = { selection: state.selection, mode: state.mode };
-  const undone = [...state.undone, { ...step, left }];
-  const moved = { ...state, done: state.done.slice(0, -1), undone };
+  const moved = { ...state, done: state.done.slice(0, -1), undone: [...state.undone, step] };
   const sent = sendReversal(moved, "undo", step);
   if (!changesSelection(state, step)) return sent;
   if (step.action.kind === "skip") return beforeSkip(sent, step);
@@ -116,8 +112,7 @@ function redo(state) {
   const moved = { ...state, done: [...state.done, step], undone: state.undone.slice(0, -1) };
   const sent = sendReversal(moved, "redo", step);
   if (!changesSelection(state, step)) return sent;
-  if (step.isInPlace && step.left) return select(sent, step.left.selection, step.left.mode);
-  if (step.mode.kind === "screenful") return closeScreen(sent);
+  if (step.after) return select(sent, step.after.selection, step.after.mode);
   if (step.action.kind === "skip") return skip(beforeSkip(sent, step));
   return next(sent);
 }
@@ -130,11 +125,8 @@ const isAtStartOfAudit = (state) =>
 export const historyHandlers = {
   act,
   drop(state, rows) {
-    const dropped = inPlace(remember(state, { kind: "drop" }));
-    return say(
-      select(dropped, { rows }, state.mode),
-      "Dropped from the selection. Z puts it back.",
-    );
+    const dropped = select(remember(state, { kind: "drop" }), { rows }, state.mode);
+    return say(inPlace(dropped), "Dropped from the selection. Z puts it back.");
   },
   undo,
   redo,

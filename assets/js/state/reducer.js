@@ -44,6 +44,7 @@ export const initialState = (facts, kept) => ({
   undone: [],
 
   page: "label",
+  room: { width: Infinity, height: Infinity },
   lower: facts.demo ? "heatmaps" : listOf(facts),
   dialog: null,
   toast: null,

@@ -6,6 +6,7 @@ import { counted } from "../words.js";
 import { select } from "./selection.js";
 import {
   classNow,
+  filteredClasses,
   goesBeyondMap,
   isAuditing,
   pendingLabels,
@@ -14,8 +15,16 @@ import {
 } from "./selectors.js";
 import { say } from "./toast.js";
 
-/** @type {Select<number>} */
-const screenSize = ({ facts }) => (facts.pictures ? 24 : 12);
+/**
+ * A small window gets fewer tiles, so that each can still be read.
+ * @type {Select<Grid>}
+ */
+function gridFor({ facts, room }) {
+  const isNarrow = room.width < 1100;
+  const isLow = room.height < 700;
+  if (facts.pictures) return { across: isNarrow ? 4 : 6, down: isLow ? 3 : 4 };
+  return { across: isNarrow ? 1 : 2, down: isLow ? 4 : 6 };
+}
 
 /**
  * Whether the list's rows, and their classes, have come.
@@ -32,11 +41,12 @@ export function isListReady(state) {
  * @type {Select<State>}
  */
 export function withNextScreen(state) {
-  const { mode, found, query, labels } = state;
+  const { mode, found, labels } = state;
   if (mode.kind !== "screenful" || mode.screen || state.dialog) return state;
   if (!found || !labels || !isListReady(state)) return state;
   const taken = new Set([...pendingLabels(state).keys(), ...mode.leftOut]);
-  const wanted = query.where.find(({ field }) => field === "@class")?.values;
+  const wanted = filteredClasses(state);
+  const grid = gridFor(state);
   /** @type {ScreenTile[]} */
   const tiles = [];
   for (const row of found.rows) {
@@ -45,10 +55,10 @@ export function withNextScreen(state) {
     if (wanted && !wanted.includes(labelClass.id)) continue;
     const predicted = { id: labelClass.id, name: labelClass.name };
     tiles.push({ row, labelClass: predicted, predicted, isMended: false });
-    if (tiles.length === screenSize(state)) break;
+    if (tiles.length === grid.across * grid.down) break;
   }
   if (!tiles.length) return state;
-  const screen = { tiles, seen: [], revision: labels.revision };
+  const screen = { tiles, seen: [], revision: labels.revision, grid };
   return select(state, { rows: [tiles[0].row] }, { ...mode, screen });
 }
 
@@ -88,12 +98,26 @@ export const isCorrected = (state, { labelClass, predicted }) =>
   classNow(state, labelClass) !== classNow(state, predicted);
 
 /**
+ * The label that somebody else has given the tile's sample since the screen was filled.
+ * @type {(state: State, tile: ScreenTile) => LabelClass | undefined}
+ */
+export function labelSince(state, tile) {
+  // An undone label of one's own is still shown for a moment.
+  const isBehind = goesBeyondMap(state) && state.everyRow?.revision !== state.labels?.revision;
+  if (isBehind || state.pending.some(({ kind }) => kind === "undo")) return;
+  const { labelClass, human } = shownClass(state, tile.row);
+  const isOwn = tile.isMended && labelClass === classNow(state, tile.labelClass);
+  return human && !isOwn ? labelClass : undefined;
+}
+
+/**
  * What confirming the screen would save, and what it would say.
  * @param {State} state
  * @param {Screenful} screen
  */
 export function confirmed(state, { tiles, seen }) {
-  const classOf = (/** @type {ScreenTile} */ tile) => classNow(state, tile.labelClass);
+  const classOf = (/** @type {ScreenTile} */ tile) =>
+    labelSince(state, tile) ? undefined : classNow(state, tile.labelClass);
   const kept = tiles.filter((tile) => classOf(tile) && seen.includes(tile.row));
   const groups = [...groupBy(kept, classOf)].map(([labelClass, tiles]) => ({
     class: labelClass?.id ?? null,

@@ -137,19 +137,16 @@ export function withSoughtId(state, earlier) {
 }
 
 /**
- * A filter by class follows a merge, and lets go of a deleted class.
- * @type {(state: State, labels: Labels) => State}
+ * A filter lets go of a deleted class. It keeps a merged one's id, which an undo may bring back.
+ * @type {Select<State>}
  */
-function withLivingFilter(state, { classes, merges }) {
+function withLivingFilter(state) {
   const { query } = state;
   const condition = query.where.find(({ field }) => field === "@class");
-  const isLiving = (/** @type {unknown} */ id) => id === -1 || classes.some((one) => one.id === id);
-  if (!condition?.values || condition.values.every(isLiving)) return state;
-  const heirs = new Map(merges);
-  const followed = condition.values.map((id) => heirs.get(Number(id)) ?? Number(id));
-  const values = [...new Set(followed.filter(isLiving))];
+  const values = condition?.values?.filter((id) => id === -1 || classById(state, Number(id)));
+  if (!values || values.length === condition?.values?.length) return state;
   const where = query.where.filter((other) => other !== condition);
-  if (values.length) where.push({ ...condition, values });
+  if (values.length) where.push({ field: "@class", values });
   return { ...state, query: { ...query, where } };
 }
 
@@ -186,7 +183,7 @@ export function settle(state) {
   const idNow = (/** @type {number | undefined} */ id) => classById(state, id)?.id ?? undefined;
   if (pair?.some((id) => idNow(id) !== id)) return requestQueue(state, { pair: null });
   if (idNow(seeking) !== seeking) return requestQueue(state, { seeking: idNow(seeking) });
-  const filtered = withLivingFilter(state, state.labels);
+  const filtered = withLivingFilter(state);
   const [offer] = mode.kind === "waiting" ? upcoming(state) : [];
   return offer ? choose(filtered, selectionOf(state, offer)) : filtered;
 }

@@ -50,6 +50,15 @@ export function classNow(state, noted) {
 }
 
 /**
+ * The ids of the classes that the filter keeps to, after merges. -1 stands for no class.
+ * @type {Select<(number | null)[] | undefined>}
+ */
+export const filteredClasses = (state) =>
+  state.query.where
+    .find(({ field }) => field === "@class")
+    ?.values?.map((id) => classById(state, Number(id))?.id ?? Number(id));
+
+/**
  * Row to class, or to null where cleared.
  * @type {Select<Map<number, LabelClass | null>>}
  */

@@ -1,7 +1,7 @@
 // The list of classes.
 
 import { KEYS } from "../state/outlook.js";
-import { classes, isAuditing } from "../state/selectors.js";
+import { classes, filteredClasses, isAuditing } from "../state/selectors.js";
 import { number } from "../words.js";
 import { ClassPicker } from "./class_picker.js";
 import { breakable, hint, swatch } from "./pieces.js";
@@ -14,8 +14,11 @@ const SUREST_FIRST = "-@probability";
 export function ClassesCard() {
   const { state, dispatch } = usePage();
   const all = classes(state);
-  const opened = state.query.where.find(({ field }) => field === "@class")?.values;
-  const withPredictions = `With predictions${state.labels?.outside ? ", on the map" : ""}`;
+  const opened = filteredClasses(state);
+  const { outside } = state.labels ?? {};
+  // Only the list loads the classes of the samples outside the graph.
+  const counts = outside && state.lower !== "heatmaps" ? state.everyRow?.counts : undefined;
+  const withPredictions = `With predictions${outside && !counts ? ", on the map" : ""}`;
 
   /** @param {LabelClass} labelClass */
   function open({ id }) {
@@ -59,13 +62,17 @@ export function ClassesCard() {
           labelClass.description && h("small", labelClass.description),
         ),
         h("span.count", { title: "Human labels" }, number(labelClass.human)),
-        h("span.count.faint", { title: withPredictions }, number(labelClass.assigned)),
+        h(
+          "span.count.faint",
+          { title: withPredictions },
+          number(counts?.[labelClass.id ?? -1] ?? labelClass.assigned),
+        ),
       ),
       h(
         "button.edit",
         {
           "aria-label": `Edit ${labelClass.name}`,
-          title: "Rename, merge or delete",
+          title: labelClass.id === null ? "Not saved yet" : "Rename, merge or delete",
           disabled: labelClass.id === null,
           onClick: () => dispatch("set", { dialog: { kind: "edit", labelClass } }),
         },

@@ -1,7 +1,7 @@
 // Choosing the values or the range of each field. Nothing changes before Apply.
 
 import { causeOf, get } from "../effects/requests.js";
-import { classById, confidenceName } from "../state/selectors.js";
+import { classById, confidenceName, filteredClasses } from "../state/selectors.js";
 import { number, percentOf } from "../words.js";
 import { Dialog } from "./modal.js";
 import { hint, optionsOf } from "./pieces.js";
@@ -51,7 +51,11 @@ const isSet = ({ values, low, high }) => Boolean(values?.length || low || high);
 export function FilterDialog() {
   const { state, dispatch } = usePage();
   const [field, setField] = useState("@class");
-  const [where, setWhere] = useState(state.query.where);
+  const [where, setWhere] = useState(() =>
+    state.query.where.map((one) =>
+      one.field === "@class" ? { ...one, values: filteredClasses(state) } : one,
+    ),
+  );
   const choices = useChoices(field);
   const condition = where.find((one) => one.field === field) ?? { field };
 
@@ -128,6 +132,7 @@ function Ticks({ choices: { values: listed = [] }, condition: { field, values = 
     Group,
     h(".ticks", ticks),
     listed.length === MOST_VALUES &&
+      field !== "@class" &&
       h("label", "Another value", h("input", { value: other, onChange })),
   );
 }

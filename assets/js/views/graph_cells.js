@@ -60,11 +60,13 @@ function follow({ dispatch }, point, onDrawn, signal) {
   let isDouble = false;
   /** @type {Cursor | null} */
   let cursor = null;
+  /** A pointer that rests on the figure must not take the cursor from the keys. */
+  let usesKeys = false;
   /**
-   * The figure that the keys were last used on, and the zoom that they left it in.
-   * @type {{figure?: string, ranges: number[][]} | null}
+   * The figure that was last clicked or typed on, where that was, and the zoom if the keys set it.
+   * @type {{figure?: string, at: Cursor | null, ranges?: number[][]} | null}
    */
-  let keyed = null;
+  let last = null;
 
   /** @param {Cursor | null} at */
   function rowsAt(at) {
@@ -82,51 +84,58 @@ function follow({ dispatch }, point, onDrawn, signal) {
     const plot = plotOf("graph-heatmaps");
     cursor = next;
     point(next);
-    if (plot) showCursor(plot, next);
+    if (plot && usesKeys) showCursor(plot, next);
   }
 
   on("pointerover", passOnEvents);
-  on("plotly_hover", ({ detail }) => point(detail));
-  on("plotly_unhover", () => point(null));
-  on("plotly_afterplot", onDrawn);
+  on("pointermove", (event) => {
+    if (isOnHeatmaps(event)) usesKeys = false;
+  });
+  on("plotly_hover", ({ detail }) => moveCursor(usesKeys ? cursor : detail));
+  on("plotly_unhover", () => usesKeys || moveCursor(null));
   on("plotly_click", ({ detail }) => {
     const rows = rowsAt(detail);
+    last = { figure: plotOf("graph-heatmaps")?.layout.uirevision, at: detail };
+    document.getElementById("graph-frame")?.focus();
     setTimeout(() => isDouble || select(rows), DOUBLE_CLICK); // a double click resets the zoom
   });
   on("mousedown", (event) => {
     isDouble = event.detail > 1;
-    if (!isOnHeatmaps(event)) return;
-    keyed = null;
-    cursor = null;
+    if (isOnHeatmaps(event)) last = null;
   });
   on("focusout", (event) => isOnHeatmaps(event) && moveCursor(null));
   on("keydown", (press) => {
     const plot = isOnHeatmaps(press) ? passOnEvents() : null;
     if (!plot?.layout.meta?.names) return;
     if (press.key === "Enter") return select(rowsAt(cursor));
-    if (press.key === "Escape") return moveCursor(null);
-    const next = afterKey(plot, cursor, press);
+    if (press.key === "Escape") {
+      last &&= { ...last, at: null };
+      return moveCursor(null);
+    }
+    const next = afterKey(plot, cursor ?? last?.at ?? null, press);
     if (!next) return;
     press.preventDefault();
-    keyed = { figure: plot.layout.uirevision, ranges: next.ranges };
-    if (`${rangesOf(plot)}` !== `${next.ranges}`) zoomTo(plot, next.ranges);
+    usesKeys = true;
+    last = { figure: plot.layout.uirevision, at: next.cursor, ranges: next.ranges };
     moveCursor(next.cursor);
+    if (`${rangesOf(plot)}` !== `${next.ranges}`) zoomTo(plot, next.ranges);
   });
   on("plotly_afterplot", () => {
+    onDrawn();
     const plot = plotOf("graph-heatmaps");
-    if (!plot || !keyed) return;
-    if (plot.layout.uirevision !== keyed.figure) {
-      keyed = null;
+    if (!plot || !last) return;
+    if (plot.layout.uirevision !== last.figure) {
+      last = null;
       moveCursor(null);
-    } else if (`${rangesOf(plot)}` !== `${keyed.ranges}`) {
-      zoomTo(plot, keyed.ranges); // Plotly carries only the mouse's zoom over to a new drawing
-    } else if (cursor) {
-      showCursor(plot, cursor);
+    } else if (last.ranges && `${rangesOf(plot)}` !== `${last.ranges}`) {
+      zoomTo(plot, last.ranges); // Plotly carries only the mouse's zoom over to a new drawing
+    } else {
+      moveCursor(cursor);
     }
   });
   on("heatmaps", ({ detail }) => {
     passOnEvents();
-    if (!cursor) point(null);
+    if (!usesKeys) moveCursor(null);
     if (typeof detail?.focus === "number") select([detail.focus]);
   });
 }

@@ -60,7 +60,7 @@ function columnWidths(state, columns, width) {
       ]
     : [upTo(idWidth, 0.3), `minmax(${upTo(3 + longestName, 0.4)}, 1fr)`];
   const own = columns.map((name) => `${Math.max(10, Math.min(24, name.length + 4))}ch`);
-  return [...widths, "76px", ...own].join(" ");
+  return [...widths, "92px", ...own].join(" ");
 }
 
 /**

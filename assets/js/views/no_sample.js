@@ -17,7 +17,9 @@ export function NoSample() {
       h("p", "Review lists the labels that deserve a second look, and Export saves them."),
     );
   }
-  if (isChoosingSample(state)) return hint("Choosing a sample…");
+  if (isChoosingSample(state)) {
+    return hint(state.offline ? "The next suggestion waits for the server." : "Choosing a sample…");
+  }
   return h(
     Group,
     hint(`${whyNone(state)} Click a sample in the list or on the map.`),

@@ -70,4 +70,4 @@ export const breakable = (name) => name.split(/(?<=[_/.])/).map((part) => [part,
 
 /** @type {(state: State, id: number) => React.ReactNode} */
 export const named = (state, id) =>
-  h("span.name", swatch(classById(state, id)), " ", classById(state, id)?.name);
+  h("span.name", swatch(classById(state, id)), " ", breakable(classById(state, id)?.name ?? ""));

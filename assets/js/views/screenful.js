@@ -1,10 +1,10 @@
 // A screen of predictions, to correct and then to confirm.
 
 import { colourOf } from "../colours.js";
-import { confirmed, isCorrected, isListReady } from "../state/screenful.js";
+import { confirmed, isCorrected, isListReady, labelSince } from "../state/screenful.js";
 import { classNow } from "../state/selectors.js";
 import { Clipped } from "./clipped.js";
-import { breakable, hint, swatch } from "./pieces.js";
+import { hint, swatch } from "./pieces.js";
 import { useShown } from "./previews.js";
 import { h, usePage } from "./react.js";
 
@@ -32,7 +32,10 @@ export function ScreenCard({ screen }) {
     screen
       ? h(
           ".screen",
-          { "data-across": state.facts.pictures ? 6 : 2 },
+          {
+            "data-across": screen.grid.across,
+            style: { "--across": screen.grid.across, "--down": screen.grid.down },
+          },
           screen.tiles.map((tile) => h(CheckedTile, { key: tile.row, tile })),
         )
       : hint(whyEmpty(state)),
@@ -54,7 +57,8 @@ function CheckedTile({ tile }) {
   const { row } = tile;
   const { state, dispatch } = usePage();
   const { preview, picture } = useShown(row, () => dispatch("seen", row));
-  const labelClass = classNow(state, tile.labelClass);
+  const since = labelSince(state, tile);
+  const labelClass = since ?? classNow(state, tile.labelClass);
   const words =
     preview?.text ??
     preview?.cells.map(([name, value]) => h("span.pairing", h("i", name), ` ${value}`));
@@ -87,18 +91,20 @@ function CheckedTile({ tile }) {
     h(
       ".bar",
       labelClass
-        ? [swatch(labelClass), h("b.grow", breakable(labelClass.name))]
+        ? [swatch(labelClass), h("b.grow", { title: labelClass.name }, labelClass.name)]
         : h("span.grow.hint", "Left out"),
-      h(
-        "button.link.once",
-        {
-          "aria-label": toggling,
-          title: toggling,
-          tabIndex: -1,
-          onClick: toggle,
-        },
-        labelClass ? "×" : "↺",
-      ),
+      since
+        ? h("span.hint", "Labeled meanwhile")
+        : h(
+            "button.link.once",
+            {
+              "aria-label": toggling,
+              title: toggling,
+              tabIndex: -1,
+              onClick: toggle,
+            },
+            labelClass ? "×" : "↺",
+          ),
     ),
   );
 }

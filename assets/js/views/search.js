@@ -2,7 +2,7 @@
 
 import { call } from "../effects/requests.js";
 import { EVERYTHING, isFiltering } from "../state/address.js";
-import { classById } from "../state/selectors.js";
+import { classById, filteredClasses } from "../state/selectors.js";
 import { counted, number } from "../words.js";
 import { boundOf, FilterDialog, fieldNames } from "./filter_dialog.js";
 import { swatch } from "./pieces.js";
@@ -150,8 +150,8 @@ function inWords(state, condition) {
   const { field, values } = condition;
   if (field === "@due") return DUE;
   if (field === "@class") {
-    return values?.map((id) => {
-      const labelClass = classById(state, Number(id));
+    return [...new Set(filteredClasses(state))].map((id) => {
+      const labelClass = classById(state, id);
       return [swatch(labelClass), ` ${labelClass?.name ?? "No class"} `];
     });
   }

@@ -19,6 +19,7 @@ from jgcviz.evaluation.graph_measures import (
     ideal_graph,
     within_class_share,
 )
+from jgcviz.schema import Dataset
 
 _MOST_VIEWS = 16
 _SUMMARISED_NODES = 3000  # for a single view's graph, which is not stored
@@ -81,11 +82,7 @@ def heatmaps(
             return class_summary(edges, groups[sources], groups, len(ideal))
     else:
         if sample and show == Show.NEIGHBOURHOOD:
-            rows = [
-                visible.dataset.row_of[one]
-                for one in (sample, sample.strip())
-                if one in visible.dataset.row_of
-            ]
+            rows = _rows_with_id(visible.dataset, sample)
             notes += [f"Not found: no sample has the id {sample[:60]!r}."] * (not rows)
         known_rows = [row for row in rows if 0 <= row < len(visible.dataset)]
         chosen = snapshot.nodes_of(known_rows)
@@ -119,6 +116,13 @@ def heatmaps(
         views = sorted(views, key=lambda view: -view.weight)[:_MOST_VIEWS]
     names, cells = [(one.name, one.weight) for one in views], [cut(v.edges, nodes) for v in views]
     return replace(found, graphs=cells, views=names, notes=tuple(notes))
+
+
+def _rows_with_id(dataset: Dataset, typed: str) -> list[int]:
+    """As written or, as the search finds it, in any case."""
+    exact = [dataset.row_of[one] for one in (typed, typed.strip()) if one in dataset.row_of]
+    folded = typed.strip().lower()
+    return exact[:1] or [row for row, one in enumerate(dataset.ids) if one.lower() == folded][:1]
 
 
 def _classes_left_out(reference: Reference, nodes: Array) -> list[str]:

@@ -17,8 +17,9 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str]) -
     match entry.kind:
         case Kind.LABEL:
             [(class_id, rows), *others] = details["labels"]
-            count = sum(len(rows) for _, rows in details["labels"])
-            samples = f"sample {ids[rows[0]]}" if count == 1 else f"{count:,} samples"
+            named_rows = sum(len(rows) for _, rows in details["labels"])
+            count = named_rows - len(details.get("stale", ()))
+            samples = f"sample {ids[rows[0]]}" if named_rows == 1 else counted(count, "sample")
             if others:
                 return f"labeling {samples}"
             if class_id == UNLABELED:

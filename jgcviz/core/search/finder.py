@@ -1,5 +1,6 @@
 """The rows that fit a query, in order."""
 
+from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
 import numpy as np
@@ -10,7 +11,7 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.search import search
 from jgcviz.core.search.conditions import meets
-from jgcviz.core.search.query import AUTHOR, CLASS, DUE, PROBABILITY, SOURCE, Query
+from jgcviz.core.search.query import AUTHOR, CLASS, DUE, PROBABILITY, SOURCE, Condition, Query
 from jgcviz.core.visibility import Visible
 from jgcviz.datasets.cells import cell_text, listed, strings_of
 from jgcviz.datasets.portions import photos_wait
@@ -61,7 +62,7 @@ class Finder:
         """Best first, or by the field that ``sort`` names; with a minus before it, falling."""
         dataset = visible.dataset
         scores = np.where(visible.shows(np.arange(len(dataset))), 0.0, np.nan)
-        for condition in query.where:
+        for condition in (_after_merges(one, visible) for one in query.where):
             scores[~meets(column_of(visible, condition.field), condition)] = np.nan
         if photos_wait(dataset):  # they have no picture to show yet
             scores[dataset.waiting] = np.nan
@@ -106,6 +107,13 @@ class _Searcher:
         return matches
 
 
+def _after_merges(condition: Condition, visible: Visible) -> Condition:
+    if condition.field != CLASS or condition.values is None:
+        return condition
+    heirs = dict(visible.labels.classes.merges())
+    return replace(condition, values=tuple(heirs.get(one, one) for one in condition.values))
+
+
 def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Array:
     dataset = visible.dataset
     if field in dataset.shown:
@@ -143,6 +151,8 @@ def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Arra
 def choices(visible: Visible, field: str) -> Choices:
     """A column's commonest values, or its bounds."""
     column = column_of(visible, field).filter(visible.shows(np.arange(len(visible.dataset))))
+    if field == CLASS:
+        return {"values": _commonest(column, len(column))}
     if _is_measure(column):
         low, high = pc.min_max(column).as_py().values()
         return {"low": cell_text(low), "high": cell_text(high)}
@@ -151,7 +161,7 @@ def choices(visible: Visible, field: str) -> Choices:
 
 def colours(visible: Visible, field: str) -> Colours:
     column = column_of(visible, field)
-    if not _is_measure(column):
+    if field == CLASS or not _is_measure(column):
         legend = [value for value, _ in _commonest(column, _COLOURS)]
         places = pc.index_in(strings_of(column), pa.array(legend, pa.large_string()))
         return {"legend": legend, "places": places.fill_null(-1).to_pylist(), "isOrdered": False}

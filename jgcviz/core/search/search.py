@@ -19,6 +19,7 @@ _RARE = 10  # words that at most so many samples have are a name or a code, and 
 _MOST_ALIKE, _MOST_EXAMPLES = 200, 50
 _MOST_COLUMNS = 50
 _QUOTES = '"“”'
+_PUNCTUATION = _QUOTES + ".,;:!?¿¡()'«»…"
 
 
 class Matches(NamedTuple):
@@ -42,7 +43,9 @@ def searched_text(dataset: Dataset) -> pa.Array:
 def by_text(searched: pa.Array, fits: list[Array], text: str) -> Matches:
     """Quoted words must be there. ``fits`` are each encoder's cosines between it and the rows."""
     phrases = re.findall(r'["“]([^"”]+)["”]', text.lower())
-    words = re.sub(r'["“][^"”]+["”]', " ", text.lower()).split()
+    unquoted = re.sub(r'["“][^"”]+["”]', " ", text.lower()).split()
+    words = [bare for word in unquoted if (bare := word.strip(_PUNCTUATION))]
+    words = words if words or phrases else unquoted
     has_phrases = _has_all(searched, phrases)
     has_words = has_phrases & _has_all(searched, words)
     is_id, rows = np.zeros(len(searched), bool), np.flatnonzero(has_words)

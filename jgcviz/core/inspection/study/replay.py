@@ -23,6 +23,9 @@ from jgcviz.solvers.scores import Scores
 from jgcviz.store.ledger import Labels
 
 _MOMENTS = 5
+_NAMES = (
+    "Every moment knows all of today's class names, so the early ones may do better than you saw."
+)
 
 
 def replay(
@@ -71,6 +74,7 @@ def replay(
         within(progress, 1, 2),
         maps_projection=maps_projection,
     )
+    uses_names = bool(named_classes(today.inputs, model.meaning))
     return Findings(
         is_replay=True,
         plan=Plan((choice,), maps_projection=maps_projection),
@@ -80,7 +84,7 @@ def replay(
         panels=panels,
         drawn_ids=[cohort.dataset.ids[node] for node in drawn],
         drawn_classes=cohort.known[drawn],
-        notes=(*_unordered(labels), *cohort.notes),
+        notes=(*_unordered(labels), *[_NAMES] * uses_names, *cohort.notes),
     )
 
 

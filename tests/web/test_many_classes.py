@@ -1,4 +1,4 @@
-"""The heatmaps say what they cut off."""
+"""With many classes, the page says what it cuts off."""
 
 import pytest
 from internals import serve
@@ -37,6 +37,10 @@ def test_no_colour_stands_twice_in_the_key(page):
     key = class_key(page.heatmaps("", show=Show.SUMMARY).side)
     assert len({entry["marker"]["color"] for entry in key}) == len(key) == 21
     assert key[-1]["name"] == "and 10 more"
+
+
+def test_many_classes_are_still_a_list_to_filter_by(page):
+    assert len(page.choices("", "@class")["values"]) == 30
 
 
 def test_the_first_hundred_name_the_classes_that_they_leave_out(page):
