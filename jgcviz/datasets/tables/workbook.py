@@ -38,7 +38,7 @@ def read_workbook(file: File, options: ReadOptions) -> Table:
             raise InputError(f"{file.name} cannot be read as an xlsx workbook: {error}.") from error
         if needs_styles:
             _apply_styles(file.name, stream, sheet.name, rows)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():  # a merged label is every row's
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:  # a merged label is every row's
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     table = table_of_grid(
@@ -75,7 +75,7 @@ def _chosen_sheet(title: str, book: CalamineWorkbook, wanted: str | None, notes:
     if wanted is None and len(sheets) > 1:
 
         def fullness(name: str) -> tuple[bool, int]:
-            top = book.get_sheet_by_name(name).to_python(nrows=1000)
+            top = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=1000)
             return sheets[name].visible == SheetVisibleEnum.Visible, sum(
                 c != "" for row in top for c in row
             )
@@ -83,7 +83,7 @@ def _chosen_sheet(title: str, book: CalamineWorkbook, wanted: str | None, notes:
         wanted = max(sheets, key=fullness)
         others = listed(name for name in sheets if name != wanted)
         notes.append(f"{title}: the fullest sheet, {wanted!r}, is read, not {others} (--sheet).")
-    return book.get_sheet_by_name(wanted or next(iter(sheets), ""))
+    return book.get_sheet_by_name(wanted or next(iter(sheets), ""), load_merged_cells=True)
 
 
 def _apply_styles(title: str, stream: IO[bytes], sheet: str, rows: list[list[Any]]) -> None:
