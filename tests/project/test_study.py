@@ -166,3 +166,14 @@ def test_a_replay_follows_the_actions_that_stand(make):
     labeled = [np.flatnonzero(panel.labeled).tolist() for panel in findings.panels]
     assert labeled == [[0, 50], [0, 1, 31, 50, 60]]
     assert findings.panels[0].accuracy < findings.panels[1].accuracy == 1
+
+
+def test_a_repeated_label_is_replayed_where_it_was_first_given(make):
+    project = make(blobs()[0], {"50": "b"})
+    project.label({"0": "a", "1": "b"})
+    project.label({"0": "b"})
+    project.undo()
+    project.label({"0": "a", "1": "a", "50": "b"})
+    findings = replay(project._workspace.model)
+    labeled = [np.flatnonzero(panel.labeled).tolist() for panel in findings.panels]
+    assert labeled == [[0, 50], [0, 1, 50]]

@@ -21,6 +21,7 @@ from jgcviz.progress import Progress, silent, within
 from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.scores import Scores
 from jgcviz.store.ledger import Labels
+from jgcviz.store.log import Kind
 
 _MOMENTS = 5
 _NAMES = (
@@ -31,7 +32,7 @@ _NAMES = (
 def replay(
     model: LiveModel, progress: Progress = silent, *, maps_projection: bool = True
 ) -> Findings:
-    """Only the labels that still stand are replayed, each at the action that gave it.
+    """Only the labels that still stand are replayed, each at the action that first gave it.
 
     Every moment is compared with the project's present result, which is what an export holds.
     """
@@ -41,7 +42,7 @@ def replay(
     labels = replace(
         today.labels,
         evidence=today.labels.evidence.at(rows),
-        entry_ids=today.labels.entry_ids[rows],
+        entry_ids=_first_given(today.labels)[rows],
         last_row=None,
     )
     node_set = cohort.node_set(choice, model.cache, lambda step, _: progress(step, 0))
@@ -86,6 +87,19 @@ def replay(
         drawn_classes=cohort.known[drawn],
         notes=(*_unordered(labels), *[_NAMES] * uses_names, *cohort.notes),
     )
+
+
+def _first_given(labels: Labels) -> Array:
+    """For each labeled row, the entry since which it has had its class. Repeats do not count."""
+    entries = [one for one in list(labels.entries.values()) if one.id <= labels.revision]
+    last_turn = {one.target: one.kind for one in entries}
+    first = np.zeros_like(labels.entry_ids)
+    for entry in (one for one in entries if last_turn.get(one.id) is not Kind.UNDO):
+        for class_id, named in entry.details.get("labels", ()):
+            rows = np.setdiff1d(named, entry.details.get("stale", ())).astype(int)
+            agrees = labels.of_row[rows] == labels.classes.resolve(class_id)
+            first[rows] = np.where(agrees, np.where(first[rows], first[rows], entry.id), 0)
+    return first
 
 
 def _report(progress: Progress, share: float, *_: object) -> None:
