@@ -93,6 +93,8 @@ def heatmaps(
         side = _by_sample(visible, snapshot, reference, nodes, focus)
         if show == Show.CHANGE:
             side = replace(side, blocks=snapshot.assigned[nodes].tolist())
+            if reference.is_truth and len(nodes):
+                notes.append("The boxes are the model's classes; the truth chose nothing here.")
         ideal = ideal_graph(reference.classes[nodes])
         if show == Show.FIRST:
             notes += _classes_left_out(reference, nodes)
@@ -146,8 +148,6 @@ def _remarks(show: str, side: Side, selected: int, classes: int, any_hidden: boo
         notes.append(f"Only {count} of the {selected:,} selected samples are shown.")
     if show == Show.CLASSES and classes > excerpts.SIZE:
         notes.append(f"Only the first {excerpts.SIZE} of the {classes:,} classes are shown.")
-    if show == Show.CHANGE and count:
-        notes.append("The boxes are the model's classes; the truth chose nothing here.")
     if side.marked is not None and side.ids:
         which = "sample" if show == Show.NEIGHBOURHOOD else "the last label,"
         notes.append(f"▸ marks {which} {side.ids[side.marked][:60]}.")

@@ -51,7 +51,7 @@ def linked_heatmaps(panels: Sequence[Panel], axis: Side, view_key: str) -> go.Fi
     traces: list[Any] = []
     for place, panel in enumerate(panels):
         row, column = divmod(place, columns)
-        left, right = column / columns, (column + 1) / columns - 0.085
+        left, right = column / columns, (column + 1) / columns - (0.11 if columns < 3 else 0.085)
         top = 1 - row * (1 + _GAP) / rows
         bottom = max(0, top - (1 + _GAP) / rows + _GAP)
         name = str(place + 1) if place else ""
