@@ -6,12 +6,23 @@ import { keepIdentity, keptState } from "./effects/identity.js";
 import { listenToKeys } from "./effects/keyboard.js";
 import { runLoads } from "./effects/loads.js";
 import { runOutbox } from "./effects/outbox.js";
+import { retryPictures } from "./effects/pictures.js";
 import { Previews } from "./effects/previews.js";
 import { createStore } from "./effects/store.js";
 import { Viewport } from "./map/viewport.js";
 import { initialState } from "./state/reducer.js";
 import { App } from "./views/app.js";
 import { h, Provider, render } from "./views/react.js";
+
+const EFFECTS = [
+  keepIdentity,
+  listenToKeys,
+  countDoublesOnce,
+  runOutbox,
+  runFeed,
+  runLoads,
+  retryPictures,
+];
 
 /**
  * Shows the project in `element` until the signal aborts.
@@ -24,8 +35,7 @@ export function mount(element, facts, signal) {
     previews: new Previews(store),
     viewport: new Viewport(),
   });
-  const effects = [keepIdentity, listenToKeys, countDoublesOnce, runOutbox, runFeed, runLoads];
-  for (const effect of effects) effect(page);
+  for (const effect of EFFECTS) effect(page);
   const measure = () => page.dispatch("set", { room: { width: innerWidth, height: innerHeight } });
   addEventListener("resize", measure, { signal });
   measure();

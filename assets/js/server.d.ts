@@ -269,6 +269,7 @@ type Result = {
   code?: Code;
   turned?: string;
   shortfall?: string;
+  revived?: string[];
   stale?: number;
   revision: number;
 };

@@ -1,11 +1,13 @@
 import re
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from playwright.sync_api import Error, expect
 
 from benchmarks.durability_server import logged_actions
 from browser.driving import SERVER_AWAY
+from jgcviz import Project
 
 ONE_ROW = re.compile(r"^\d+$")
 # While the file "full" exists, the system refuses the log's writes, even to root.
@@ -95,6 +97,24 @@ def test_labels_outlast_the_server_and_a_reload(serve, visit, small_project):
     rows.append(labels(user, "1"))  # is not taken for a repeat
     user.sees_saved(7)
     assert logged_labels(small_project) == [[[at % 3, [row]]] for at, row in enumerate(rows)]
+
+
+def test_pictures_that_could_not_load_are_announced_and_come_later(serve, visit, tmp_path):
+    pictures = np.random.default_rng(0).integers(0, 255, (200, 8, 8), np.uint8)
+    Project.create(tmp_path / "noise", pictures, descriptors="pixels").close()
+    server = serve("serve", tmp_path / "noise")
+    user = visit(server).sees_first_sample().waits_until_settled()
+    user.expected_errors += SERVER_AWAY
+    page, failed = user.page, user.page.locator("#sample img[data-failed]")
+    server.stop(kill=True)
+    expect(page.locator("#alerts")).not_to_be_empty()
+    user.lassoes_everything()
+    expect(page.locator("#sample .warning")).to_contain_text("tiles may stay blank")
+    expect(failed).not_to_have_count(0)
+    expect(failed.first).to_be_hidden()
+    server.start()
+    expect(failed).to_have_count(0)
+    expect(page.locator("#sample .warning")).to_have_count(0)
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,9 @@ def test_a_photo_is_shown_large_and_one_of_a_kind_is_no_plural(tmp_path, serve, 
     page.set_viewport_size({"width": 1280, "height": 800})
     expect(large := page.locator("#sample .sharp")).to_have_js_property("naturalHeight", 800)
     assert large.bounding_box()["height"] >= 300
+    page.set_viewport_size({"width": 1366, "height": 650})
+    page.get_by_role("button", name="Review").click()
+    expect(page.locator("#sample .shown-class")).to_be_in_viewport(ratio=0.99)
     page.get_by_role("link", name="Data").click()
     expect(page.locator(".totals > *").nth(1)).to_have_text("1view")
     expect(page).to_have_title("Data · album · jgcviz")

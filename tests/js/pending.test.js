@@ -77,3 +77,38 @@ test("a filter and a hunt follow a merge, and let go of a deleted class", () => 
   tab.server.classes.shift();
   assert.deepEqual(tab.poll().state.query.where, []);
 });
+
+test("a lasso counts only the labels that it changes", () => {
+  const tab = ready()
+    .on("key", 0)
+    .on("select", { rows: [0, 7, 8] })
+    .on("key", 0);
+  assert.match(tab.state.toast.text, /^Labeled 2 samples; 1 had that label already/);
+  assert.equal(tab.last.lasso, true);
+});
+
+test("an undo is reported only while it is the last thing done", () => {
+  const results = [{ revision: 1 }, { revision: 2, turned: "labeling" }];
+  const undone = () => ready().on("key", 0).on("undo");
+  assert.equal(undone().on("delivered", { results }).state.toast.text, "Undid labeling.");
+  assert.equal(undone().paint().on("key", 0).on("delivered", { results }).state.toast, null);
+});
+
+test("changes of classes are announced, unless they are this tab's own", () => {
+  const tab = ready().on("act", RENAME);
+  tab.server.classes[0].name = "lynx";
+  assert.equal(tab.deliver().poll().state.toast, null);
+  tab.server.classes.splice(1, 2, { id: 3, name: "fox", colour: 1, key: 1 });
+  tab.server.merges = [[1, 0]];
+  tab.on("frame", { ...tab.server.frame(), points: null });
+  assert.equal(
+    tab.state.toast.text,
+    "Changed elsewhere: “dog” is merged into “lynx”, “owl” is deleted, “fox” is added.",
+  );
+});
+
+test("a label that brings a deleted class back says so", () => {
+  const tab = ready().on("key", 2);
+  tab.on("delivered", { results: [{ revision: 2, revived: ["owl"] }] });
+  assert.match(tab.state.toast.text, /^“owl” had been deleted meanwhile/);
+});

@@ -55,6 +55,8 @@ test("the reason follows the model and the names, and goes once it no longer hol
   assert.equal(reasonForSelection(tab.state), "between cat and dog");
   tab.on("set", card(2, 0)).on("act", { kind: "rename_class", class: 0, name: "lynx" });
   assert.equal(reasonForSelection(tab.state), "between owl and lynx");
+  tab.on("set", { card: { ...card(2, 0).card, calibrated: true, shares: [[2, 0.99]] } });
+  assert.equal(reasonForSelection(tab.state), undefined);
   tab.on("select", { rows: [1], reason: "unreached", why: "no label reaches it" });
   assert.equal(reasonForSelection(tab.state), undefined);
 });
@@ -72,4 +74,10 @@ test("letters work in any script and case, and Latin layouts keep their own", ()
   assert.deepEqual(eventOf({ key: "Σ", code: "KeyS" }), ["skip"]);
   assert.deepEqual(eventOf({ key: "Y", code: "KeyZ" }), ["redo"]);
   assert.equal(eventOf({ key: "é", code: "KeyZ" }), undefined);
+});
+
+test("a class's order goes with its filter", () => {
+  const everything = { text: "", like: [], where: [] };
+  const tab = ready().on("filter", { ...everything, where: [{ field: "@class", values: [0] }] });
+  assert.equal(tab.on("sort", "-@probability").on("filter", everything).state.sort, null);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { markedClass } from "../../assets/js/state/screenful.js";
 import { ROWS, Server, Tab } from "./world.js";
 
 function checking(server = new Server()) {
@@ -14,7 +15,8 @@ test("only the tiles that were painted are confirmed, as corrected", () => {
   const tab = checking();
   for (const row of [0, 1, 2]) tab.on("seen", row);
   tab.paint().on("key", 2).on("move", 1).paint().on("skip").on("accept");
-  assert.deepEqual(labeled(tab.last), { 0: "owl", 2: "owl" });
+  assert.deepEqual(tab.state.pending.map(labeled), [{ 0: "owl" }, { 2: "owl" }]);
+  assert.match(tab.state.toast.text, /^Confirmed 1 sample, beside the 1 that you mended/);
   assert.deepEqual(tiles(tab).slice(0, 2), [3, 4]);
 });
 
@@ -27,7 +29,8 @@ test("a screen holds still while the model changes", () => {
     .paint()
     .on("key", 0)
     .deliver();
-  assert.deepEqual(labeled(tab.poll().on("accept").last), { 0: "cat" });
+  assert.equal(markedClass(tab.poll().state).name, "cat");
+  assert.deepEqual(labeled(tab.on("accept").last), { 0: "cat" });
 });
 
 test("a second confirmation does not take the screen that nobody has seen", () => {
@@ -109,4 +112,19 @@ test("a small window gets fewer tiles", () => {
   const tab = checking().on("check", false);
   tab.on("set", { room: { width: 900, height: 650 } }).on("check", true);
   assert.equal(tiles(tab).length, 4);
+});
+
+test("a table with many columns gets fewer tiles", () => {
+  const tab = checking().on("check", false);
+  const facts = { columns: Array(13).fill("column") };
+  tab.on("set", { facts, room: { width: 1280, height: 800 } }).on("check", true);
+  assert.equal(tiles(tab).length, 8);
+});
+
+test("Enter leaves a screen on which every tile was mended", () => {
+  const tab = checking();
+  const first = tiles(tab);
+  for (const row of first) tab.on("seen", row).paint().on("key", 0).on("move", 1);
+  assert.equal(tiles(tab.on("accept"))[0], first.length);
+  assert.equal(tab.state.pending.length, first.length);
 });

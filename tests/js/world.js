@@ -4,6 +4,7 @@ import { initialState, reduce } from "../../assets/js/state/reducer.js";
 import { HUMAN, unsent } from "../../assets/js/state/selectors.js";
 
 export const ROWS = [...Array(60).keys()];
+const FACTS = { columns: [] };
 const IDLE = { busy: false, step: "", share: 0, failure: null };
 
 function frozen(value) {
@@ -82,7 +83,7 @@ export class Tab {
 
   constructor(server, client) {
     this.server = server;
-    this.state = frozen(initialState({}, { client }));
+    this.state = frozen(initialState(FACTS, { client }));
   }
 
   /** The state is frozen, so a reducer that changed it would throw. `after` is in ms. */
@@ -120,7 +121,7 @@ export class Tab {
   reload() {
     const { client, seq } = this.state;
     const stored = JSON.stringify(unsent(this.state));
-    this.state = initialState({}, { client, seq });
+    this.state = initialState(FACTS, { client, seq });
     return this.on("adopted", JSON.parse(stored));
   }
 

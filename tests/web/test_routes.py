@@ -54,14 +54,26 @@ def test_an_old_tab_never_overwrites_a_newer_label(project, open_tab):
 
 def test_a_label_follows_its_class_through_a_rename_and_outlives_a_deletion(project, open_tab):
     tab = open_tab()
-    tab.send(
+    reply = tab.send(
         tab.action("rename_class", name="cat", **{"class": 0}),
         tab.action("delete_class", **{"class": 1}),
         tab.action("label", groups=[{"class": 0, "name": "c0", "rows": [1]}]),
         tab.action("label", groups=[{"class": 1, "name": "c1", "rows": [61]}]),
     )
     assert human(project) == {"0": "cat", "1": "cat", "61": "c1", "120": "c2"}
+    assert [result.get("revived") for result in reply["results"]] == [None, None, None, ["c1"]]
     assert tab.frame()["labels"]["accuracy"] > 0.8
+
+
+def test_a_lasso_leaves_agreeing_labels_to_their_authors(project, open_tab):
+    ann, bob = open_tab("a", "Ann"), open_tab("b", "Bob")
+    ann.send(ann.label(5, "c1"), ann.label(6, "c2"))
+    lasso = {"groups": [{"name": "c1", "rows": [5, 6, 7]}], "lasso": True}
+    _, again = bob.send(bob.action("label", **lasso), bob.action("label", **lasso))["results"]
+    assert again["refused"] == "These samples have that label already."
+    labels = project._workspace.book.labels
+    assert [labels.entry_of(row).origin.author for row in (5, 6, 7)] == ["Ann", "Bob", "Bob"]
+    assert bob.send(bob.action("undo"))["results"][0]["turned"] == "labeling 2 samples as “c1”"
 
 
 def test_two_tabs_are_not_offered_the_same_sample(open_tab):

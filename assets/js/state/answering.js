@@ -1,7 +1,7 @@
 // An action names the sample and the class that were on screen, or it is refused with a message.
 
 import { groupBy } from "../grouping.js";
-import { counted } from "../words.js";
+import { counted, number } from "../words.js";
 import { refuseUnread } from "./glance.js";
 import { act, inPlace, remember } from "./history.js";
 import { KEYS } from "./outlook.js";
@@ -70,14 +70,26 @@ function commit(state, groups, verb, noun = "sample") {
   if (mode.kind === "audit") return answerAudit(state, mode.audit, action);
   const reviewed = mode.kind === "review";
   const second = mode.kind === "secondOpinion" || undefined;
-  const moved = next(act(state, { ...action, reviewed, second }));
+  const lasso = selection.rows.length > 1 || undefined;
+  const moved = next(act(state, { ...action, reviewed, second, lasso }));
   if (reviewed && insights) {
     const review = insights.review.filter(({ row }) => row !== selection.rows[0]);
     return { ...moved, insights: { ...insights, review } };
   }
-  if (selection.rows.length === 1) return moved;
-  const count = groups.flatMap((group) => group.rows).length;
-  return say(moved, `${verb} ${counted(count, noun)}. Z undoes it.`);
+  if (!lasso) return moved;
+  const agreeing = groups.flatMap(({ name, rows }) =>
+    rows.filter((row) => hasLabel(state, row, name)),
+  ).length;
+  const count = groups.flatMap((group) => group.rows).length - agreeing;
+  if (!count) return moved; // the server says so, and it alone knows of an undo on its way
+  const remark = agreeing ? `; ${number(agreeing)} had that label already` : "";
+  return say(moved, `${verb} ${counted(count, noun)}${remark}. Z undoes it.`);
+}
+
+/** @type {(state: State, row: number, name?: string | null) => boolean} */
+function hasLabel(state, row, name) {
+  const { human, labelClass } = shownClass(state, row);
+  return human && labelClass?.name === name;
 }
 
 /**
@@ -127,10 +139,9 @@ function labelSelection(state, labelClass) {
   if (isBlind(state) && !labelClass) {
     return say(state, "You have given no label to clear. S skips the sample.");
   }
-  const others = selection.rows.filter((row) => {
-    const shown = shownClass(state, row);
-    return !shown.human || shown.labelClass?.name === labelClass?.name;
-  });
+  const others = selection.rows.filter(
+    (row) => !shownClass(state, row).human || hasLabel(state, row, labelClass?.name),
+  );
   if (selection.rows.length > 1 && others.length < selection.rows.length) {
     return { ...state, dialog: { kind: "overwrite", labelClass, others } };
   }
@@ -140,7 +151,7 @@ function labelSelection(state, labelClass) {
 /** @type {(state: State, screen: Screenful, at: number) => State} */
 function confirmScreen(state, screen, at) {
   const { groups, leftOut, text } = confirmed(state, screen);
-  if (!groups.length && !leftOut.length) {
+  if (!groups.length && !leftOut.length && !screen.tiles.some(({ isMended }) => isMended)) {
     return say(state, "The samples are not on screen yet, so nothing was labeled.");
   }
   const refusal = refuseUnread(state, at);

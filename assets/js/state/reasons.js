@@ -2,6 +2,8 @@
 
 import { classById, shownClass } from "./selectors.js";
 
+const SURE = 0.95;
+
 /** @type {(state: State, row: number, asked?: Grounds) => string | undefined} */
 export function reasonFor(state, row, { why, reason, classes = [] } = {}) {
   const { labelClass, human } = shownClass(state, row);
@@ -9,6 +11,7 @@ export function reasonFor(state, row, { why, reason, classes = [] } = {}) {
   if (human) return;
   switch (reason) {
     case "border": {
+      if (card?.calibrated && card.shares.some(([, share]) => share > SURE)) return;
       const ids = card ? [card.predicted, card.runner_up] : classes;
       const [one, other] = ids.map((id) => classById(state, id));
       return one && other && one !== other ? `between ${one.name} and ${other.name}` : undefined;

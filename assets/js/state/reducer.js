@@ -3,6 +3,7 @@
 import { counted } from "../words.js";
 import { EVERYTHING } from "./address.js";
 import { answeringHandlers } from "./answering.js";
+import { noticeClassChanges } from "./class_news.js";
 import { timeProposal } from "./glance.js";
 import { historyHandlers } from "./history.js";
 import { noticeKeyChanges } from "./rekeying.js";
@@ -74,7 +75,7 @@ export const initialState = (facts, kept) => ({
  * Applies the server's answer to the oldest unsent action.
  * @type {(state: State, result: Result) => State}
  */
-function acknowledge(state, { revision, refused, turned, shortfall, stale }) {
+function acknowledge(state, { revision, refused, turned, shortfall, revived, stale }) {
   const [action] = unsent(state);
   if (refused) {
     const pending = state.pending.filter((other) => other !== action);
@@ -87,7 +88,12 @@ function acknowledge(state, { revision, refused, turned, shortfall, stale }) {
   );
   const saved = { ...state, pending, acknowledged: revision };
   if (shortfall) return say(saved, shortfall);
-  if (turned && !isAuditing(state)) {
+  if (revived) {
+    const names = revived.map((name) => `“${name}”`).join(", ");
+    return say(saved, `${names} had been deleted meanwhile. Your label has brought it back.`);
+  }
+  // After further actions, the news of an undo would read as the loss of those.
+  if (turned && !isAuditing(state) && action === state.pending.at(-1)) {
     return say(saved, `${action.kind === "undo" ? "Undid" : "Redid"} ${turned}.`);
   }
   if (!stale) return saved;
@@ -178,7 +184,7 @@ const handlers = {
  */
 export function reduce(before, name, detail, at) {
   const handled = withNextScreen(settle(handlers[name](before, detail, at)));
-  return [noticeLeaving, noticeKeyChanges, timeProposal].reduce(
+  return [noticeLeaving, noticeClassChanges, noticeKeyChanges, timeProposal].reduce(
     (state, follow) => follow(before, state, { name, at }),
     handled,
   );

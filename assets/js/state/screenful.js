@@ -23,7 +23,13 @@ function gridFor({ facts, room }) {
   const isNarrow = room.width < 1100;
   const isLow = room.height < 700;
   if (facts.pictures) return { across: isNarrow ? 4 : 6, down: isLow ? 3 : 4 };
-  return { across: isNarrow ? 1 : 2, down: isLow ? 4 : 6 };
+  const across = isNarrow ? 1 : 2;
+  const most = isLow ? 4 : 6;
+  if (facts.texts) return { across, down: most };
+  // A table's tile is high enough for all its columns. These are estimates, in pixels.
+  const onALine = (room.width - 600) / across / 110;
+  const height = 44 + 17 * Math.ceil(facts.columns.length / Math.max(1, onALine));
+  return { across, down: Math.max(2, Math.min(most, Math.floor((room.height - 170) / height))) };
 }
 
 /**
@@ -87,6 +93,15 @@ function changeScreen(state, changes) {
 export const markedTile = (state) =>
   screenOf(state)?.tiles.find(({ row }) => row === state.selection.rows[0]);
 
+/**
+ * The class that Enter would give the marked tile, which the model may have left since.
+ * @type {Select<LabelClass | undefined>}
+ */
+export function markedClass(state) {
+  const tile = markedTile(state);
+  return tile && !shownClass(state, tile.row).human ? classNow(state, tile.labelClass) : undefined;
+}
+
 /** @type {(state: State, changed: ScreenTile) => State} */
 export function withTile(state, changed) {
   const tiles = screenOf(state)?.tiles.map((tile) => (tile.row === changed.row ? changed : tile));
@@ -111,26 +126,26 @@ export function labelSince(state, tile) {
 }
 
 /**
- * What confirming the screen would save, and what it would say.
+ * What confirming the screen would save, and what it would say. Mends are saved already.
  * @param {State} state
  * @param {Screenful} screen
  */
 export function confirmed(state, { tiles, seen }) {
   const classOf = (/** @type {ScreenTile} */ tile) =>
     labelSince(state, tile) ? undefined : classNow(state, tile.labelClass);
-  const kept = tiles.filter((tile) => classOf(tile) && seen.includes(tile.row));
+  const kept = tiles.filter((tile) => classOf(tile) && seen.includes(tile.row) && !tile.isMended);
   const groups = [...groupBy(kept, classOf)].map(([labelClass, tiles]) => ({
     class: labelClass?.id ?? null,
     name: labelClass?.name ?? null,
     rows: tiles.map(({ row }) => row),
   }));
-  const corrected = kept.filter((tile) => isCorrected(state, tile));
-  const remark = corrected.length ? `, ${corrected.length} corrected` : "";
+  const mended = tiles.filter((tile) => tile.isMended && classOf(tile)).length;
+  const remark = mended ? `, beside the ${mended} that you mended` : "";
   return {
     groups,
     leftOut: tiles.filter((tile) => !classOf(tile)).map(({ row }) => row),
     count: kept.length,
-    text: `Labeled ${counted(kept.length, "sample")}${remark}. Z takes the screen back.`,
+    text: `Confirmed ${counted(kept.length, "sample")}${remark}. Z undoes it.`,
   };
 }
 

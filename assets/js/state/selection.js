@@ -15,6 +15,7 @@ import { say } from "./toast.js";
 
 const MOST_SKIPPED = 500; // of a lasso
 const MOST_EXAMPLES = 50; // for "More like these"
+export const SUREST_FIRST = "-@probability"; // the order in which a class opens
 
 /** @type {(state: State, selection: Selected, mode: Mode) => State} */
 export const select = (state, selection, mode) => ({ ...state, mode, selection, shown: null });
@@ -116,8 +117,13 @@ function filter(state, query) {
   // A new search is best first.
   const isNewSearch = query.text !== state.query.text || `${query.like}` !== `${state.query.like}`;
   const listed = isFiltering(query) ? withList(state) : state;
-  return requestQueue({ ...listed, query, sort: isNewSearch ? null : state.sort }, {});
+  const closesClass = state.sort === SUREST_FIRST && hasClass(state.query) && !hasClass(query);
+  const sort = isNewSearch || closesClass ? null : state.sort;
+  return requestQueue({ ...listed, query, sort }, {});
 }
+
+/** @type {(query: Query) => boolean} */
+const hasClass = ({ where }) => where.some(({ field }) => field === "@class");
 
 /** @type {Select<State>} */
 const withList = (state) =>

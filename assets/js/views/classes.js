@@ -1,6 +1,7 @@
 // The list of classes.
 
 import { KEYS } from "../state/outlook.js";
+import { SUREST_FIRST } from "../state/selection.js";
 import { classes, filteredClasses, isAuditing } from "../state/selectors.js";
 import { number } from "../words.js";
 import { ClassPicker } from "./class_picker.js";
@@ -8,7 +9,6 @@ import { breakable, hint, swatch } from "./pieces.js";
 import { h, usePage } from "./react.js";
 
 const MOST_SHOWN = 300;
-const SUREST_FIRST = "-@probability";
 
 /** @type {View} */
 export function ClassesCard() {

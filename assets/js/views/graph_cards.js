@@ -71,12 +71,13 @@ export function GraphCards({ className }) {
 
   const why = explanation(state);
   const labelClass = classById(state, why?.label);
+  const verb = why && shownClass(state, why.row).human ? " is labeled" : " is predicted as";
   const reasons = why && [
     h(
       ".shown-class",
       "Sample ",
       h(Id, { row: why.row }),
-      labelClass ? [" is", swatch(labelClass), h("b", labelClass.name)] : " has no class",
+      labelClass ? [verb, swatch(labelClass), h("b", labelClass.name)] : " has no class",
     ),
     h("canvas", {
       ref: (/** @type {HTMLCanvasElement | null} */ canvas) => {

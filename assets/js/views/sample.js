@@ -5,11 +5,13 @@ import { groupBy } from "../grouping.js";
 import { onlyShown } from "../map/pointer.js";
 import { reasonForSelection } from "../state/reasons.js";
 import { keyChangeInWords } from "../state/rekeying.js";
+import { markedClass } from "../state/screenful.js";
 import {
   classById,
   confidenceOf,
   explanation,
   isBlind,
+  isServerAway,
   pendingLabels,
   shownClass,
 } from "../state/selectors.js";
@@ -23,6 +25,7 @@ import { Id, Tile, useShown } from "./previews.js";
 import { Group, h, useMemo, usePage, useRef, useState } from "./react.js";
 
 const PAGE = 60;
+const UNSEEN = "The server is away, so tiles may stay blank. A key labels those samples too.";
 
 /** @type {View} */
 export function SampleCard() {
@@ -143,11 +146,16 @@ function ClassLine({ row, card }) {
     );
   const rows = onlyShown(page, page.viewport.rowsAtSameSpot(row));
   const isPending = pendingLabels(state).has(row);
+  const onScreen = markedClass(state);
+  const hasMoved = onScreen && onScreen !== labelClass;
+  const predicted = hasMoved ? "The model now says" : "Predicted";
   return h(
     Group,
+    hasMoved &&
+      h("p.on-screen", "Enter confirms ", swatch(onScreen), " ", h("b", breakable(onScreen.name))),
     labelClass
       ? [
-          human ? "Labeled" : "Predicted",
+          human ? "Labeled" : predicted,
           swatch(labelClass),
           h("b", breakable(labelClass.name)),
           chance,
@@ -220,6 +228,7 @@ function Grid({ rows }) {
   const human = rows.filter((row) => shownClass(state, row).human).length;
   return h(
     Group,
+    isServerAway(state) && h("p.warning", UNSEEN),
     h(".grid", h(".tiles.droppable", tiles), more),
     h(
       ".shown-class",

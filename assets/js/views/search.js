@@ -126,10 +126,12 @@ function placeholderOf({ meaning, texts }) {
 }
 
 /** @type {Select<string>} */
-function outcome({ query, found, facts }) {
+function outcome({ query, found, facts, status }) {
   if (found?.query !== query) return "Searching…";
   if (found.failure) return found.failure;
-  const count = `${number(found.rows.length)} of ${number(facts.samples)}`;
+  const waiting = facts.photos && status?.encoder?.waiting;
+  const searched = waiting ? `${number(facts.samples - waiting)} ready` : number(facts.samples);
+  const count = `${number(found.rows.length)} of ${searched}`;
   if (found.isPartial) return `${count} by words; by meaning soon…`;
   const { rows, withWords = rows.length } = found;
   if (withWords === rows.length || query.like.length) return count;

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Final, NotRequired, TypedDict
 
+import numpy as np
 from pydantic import Field
 
 from jgcviz.core.labeling.action_words import in_words, shortfall
@@ -10,6 +11,7 @@ from jgcviz.core.quality.report import checked_target, set_target
 from jgcviz.core.quality.second_opinions import due_to, share_twice
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import Code, InputError, ProjectError
+from jgcviz.store.ledger import Labels
 from jgcviz.store.log import Origin
 from jgcviz.validation import Author, Request, Rows
 
@@ -19,6 +21,7 @@ class Outcome(TypedDict, total=False):
     code: Code  # of the refusal
     turned: str  # what was undone or redone
     shortfall: str  # a sentence, where later actions have kept that from taking full effect
+    revived: list[str]  # deleted classes that a label has brought back
     stale: int  # labels that came too late to count
 
 
@@ -60,24 +63,46 @@ class Label(Action):
     audit: int | None = None
     reviewed: bool = False
     second: bool = False
+    lasso: bool = False  # a label that agrees keeps its author and its time
 
     def apply(self, workspace: Workspace) -> Outcome:
         book, classes = workspace.book, workspace.book.labels.classes
         rows_by_name: dict[str | None, list[int]] = {}
+        revived = []
         for group in (one for one in self.groups if one.rows):
             # The id follows a rename. The name saves the label if its class was deleted meanwhile.
             living = None
             if group.class_id is not None:
                 living = classes.living.get(classes.resolve(group.class_id))
+                if not living and group.name and group.name not in classes.by_name:
+                    revived.append(group.name)
             rows_by_name.setdefault(living.name if living else group.name, []).extend(group.rows)
         if None in rows_by_name and set(rows_by_name[None]) & set(due_to(book, self.author)):
             raise InputError("A label that waits for your second opinion cannot be cleared.")
+        if self.lasso:
+            rows_by_name = _changing(rows_by_name, book.labels)
         marks: dict[str, Any] = {one: True for one in ("reviewed", "second") if getattr(self, one)}
         # An answer that comes too late for its audit is still a label.
         if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
             marks |= answers
         entry = book.label(rows_by_name, self.origin, seen=self.seen, marks=marks)
-        return {"stale": len(entry.details.get("stale", ()))}
+        outcome: Outcome = {"stale": len(entry.details.get("stale", ()))}
+        if revived:
+            outcome["revived"] = revived
+        return outcome
+
+
+def _changing(
+    rows_by_name: dict[str | None, list[int]], labels: Labels
+) -> dict[str | None, list[int]]:
+    changing = {}
+    for name, rows in rows_by_name.items():
+        class_id = labels.classes.by_name.get(name or "")
+        agreeing = set(np.flatnonzero(labels.of_row == class_id).tolist())
+        changing[name] = [row for row in rows if row not in agreeing]
+    if rows_by_name and not any(changing.values()):
+        raise InputError("These samples have that label already.")
+    return changing
 
 
 class AddClass(Action):

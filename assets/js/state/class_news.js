@@ -1,0 +1,34 @@
+// Says what has become of the classes in another tab, or by another person's hand.
+
+import { classById, classes } from "./selectors.js";
+import { say } from "./toast.js";
+
+const MOST_SAID = 3;
+
+/** @type {(before: State, state: State) => string[]} */
+function changesOf(before, state) {
+  const earlier = classes(before);
+  const changed = earlier.flatMap(({ id, name }) => {
+    const now = classById(state, id);
+    if (id === null || now?.name === name) return [];
+    if (!now) return `“${name}” is deleted`;
+    return `“${name}” is ${now.id === id ? "now" : "merged into"} “${now.name}”`;
+  });
+  const isNew = (/** @type {LabelClass} */ { id, name }) =>
+    id !== null && !earlier.some((known) => known.id === id || known.name === name);
+  const added = classes(state).filter(isNew);
+  return [...changed, ...added.map(({ name }) => `“${name}” is added`)];
+}
+
+/**
+ * One's own edits show before their frame comes, and one's own undo has its own message.
+ * @type {AfterEvent}
+ */
+export function noticeClassChanges(before, state, { name }) {
+  if (name !== "frame" || !before.labels || before.labels === state.labels) return state;
+  if (before.pending.some(({ kind }) => kind === "undo" || kind === "redo")) return state;
+  const changes = changesOf(before, state);
+  if (!changes.length) return state;
+  const more = changes.length > MOST_SAID ? `, and ${changes.length - MOST_SAID} more` : "";
+  return say(state, `Changed elsewhere: ${changes.slice(0, MOST_SAID).join(", ")}${more}.`);
+}
