@@ -118,6 +118,19 @@ class TwoPeople(RuleBasedStateMachine):
         samples = [pick(self.plain.ids, start + step) for step in range(count)]
         self.label(person, samples, class_place)
 
+    @rule(start=places, count=st.integers(2, 8), class_place=places)
+    def lasso_on_the_map(self, start, count, class_place):
+        plain, name = self.plain, pick(self.plain.classes, class_place)
+        samples = {pick(plain.ids, start + step) for step in range(count)}
+        samples = sorted(samples - {*plain.audited(), *plain.due_to("bob")})
+        if name is None or not samples:
+            return
+        changed = {sample: name for sample in samples if plain.labels.get(sample) != name}
+        groups = [{"name": name, "rows": [*map(int, samples)]}]
+        assert ("refused" in self.deliver("label", groups=groups, lasso=True)) == (not changed)
+        if changed:
+            plain.label("bob", changed)
+
     @rule(person=people, place=places)
     def clear_a_label(self, person, place):
         sample = pick(list(self.plain.labels), place)
