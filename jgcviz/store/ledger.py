@@ -106,6 +106,13 @@ class Ledger:
         same = takewhile(lambda vote: resolve(vote.class_id) == label, self._standing_votes(row))
         return any(vote.entry.details.get("reviewed") for vote in same)
 
+    def labeled_since(self, row: int) -> int:
+        """The id of the entry since which the row has had its label, or 0. Repeats do not count."""
+        resolve, label = self.labels.classes.resolve, self.labels.of_row[row]
+        counting = (vote for vote in self._standing_votes(row) if vote.counts)
+        same = takewhile(lambda vote: resolve(vote.class_id) == label, counting)
+        return min((vote.entry.id for vote in same), default=0)
+
     def second_opinions(self) -> dict[int, tuple[Vote, Vote]]:
         """The vote that a second person gave blindly, with the one that stood then."""
         found = {}

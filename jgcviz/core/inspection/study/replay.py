@@ -20,8 +20,7 @@ from jgcviz.evidence import Source
 from jgcviz.progress import Progress, silent, within
 from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.scores import Scores
-from jgcviz.store.ledger import Labels
-from jgcviz.store.log import Kind
+from jgcviz.store.ledger import Labels, Ledger
 
 _MOMENTS = 5
 _NAMES = (
@@ -42,7 +41,7 @@ def replay(
     labels = replace(
         today.labels,
         evidence=today.labels.evidence.at(rows),
-        entry_ids=_first_given(today.labels)[rows],
+        entry_ids=_first_given(today.labels, rows),
         last_row=None,
     )
     node_set = cohort.node_set(choice, model.cache, lambda step, _: progress(step, 0))
@@ -89,17 +88,11 @@ def replay(
     )
 
 
-def _first_given(labels: Labels) -> Array:
-    """For each labeled row, the entry since which it has had its class. Repeats do not count."""
-    entries = [one for one in list(labels.entries.values()) if one.id <= labels.revision]
-    last_turn = {one.target: one.kind for one in entries}
-    first = np.zeros_like(labels.entry_ids)
-    for entry in (one for one in entries if last_turn.get(one.id) is not Kind.UNDO):
-        for class_id, named in entry.details.get("labels", ()):
-            rows = np.setdiff1d(named, entry.details.get("stale", ())).astype(int)
-            agrees = labels.of_row[rows] == labels.classes.resolve(class_id)
-            first[rows] = np.where(agrees, np.where(first[rows], first[rows], entry.id), 0)
-    return first
+def _first_given(labels: Labels, rows: Array) -> Array:
+    """The live ledger moves on, so this reads the log again up to the labels' revision."""
+    log = list(labels.entries.values())
+    ledger = Ledger(len(labels.of_row), (entry for entry in log if entry.id <= labels.revision))
+    return np.array([ledger.labeled_since(row) for row in rows.tolist()])
 
 
 def _report(progress: Progress, share: float, *_: object) -> None:
