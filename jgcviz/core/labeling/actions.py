@@ -80,7 +80,7 @@ class Label(Action):
         if None in rows_by_name and set(rows_by_name[None]) & set(due_to(book, self.author)):
             raise InputError("A label that waits for your second opinion cannot be cleared.")
         if self.lasso:
-            rows_by_name = _changing(rows_by_name, book.labels)
+            rows_by_name = _without_agreeing(rows_by_name, book.labels)
         marks: dict[str, Any] = {one: True for one in ("reviewed", "second") if getattr(self, one)}
         # An answer that comes too late for its audit is still a label.
         if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
@@ -92,14 +92,14 @@ class Label(Action):
         return outcome
 
 
-def _changing(
+def _without_agreeing(
     rows_by_name: dict[str | None, list[int]], labels: Labels
 ) -> dict[str | None, list[int]]:
-    changing = {}
+    changing, ids = dict(rows_by_name), labels.classes.by_name
     for name, rows in rows_by_name.items():
-        class_id = labels.classes.by_name.get(name or "")
-        agreeing = set(np.flatnonzero(labels.of_row == class_id).tolist())
-        changing[name] = [row for row in rows if row not in agreeing]
+        if name in ids:
+            agreeing = set(np.flatnonzero(labels.of_row == ids[name]).tolist())
+            changing[name] = [row for row in rows if row not in agreeing]
     if rows_by_name and not any(changing.values()):
         raise InputError("These samples have that label already.")
     return changing
