@@ -58,6 +58,8 @@ def test_a_label_that_cannot_be_written_is_kept(serve, visit, small_project, tmp
     alerts = user.page.locator("#alerts")
     expect(alerts).to_contain_text("The disk may be full")
     expect(alerts).to_contain_text("2 actions not saved yet")
+    user.lassoes_everything()
+    expect(user.page.locator("#sample")).not_to_contain_text("The server is away")
     user.page.reload()
     expect(user.page.locator("#save-state")).to_have_text("3 labeled · 2 not saved")
     assert logged_labels(small_project) == []

@@ -2,7 +2,7 @@
 
 import { counted } from "../words.js";
 import { next, nextInAudit, select, skip } from "./selection.js";
-import { auditRowsLeft, isServerAway } from "./selectors.js";
+import { auditRowsLeft } from "./selectors.js";
 import { say } from "./toast.js";
 
 /** @type {Record<string, string>} */
@@ -72,7 +72,7 @@ function changesSelection(state, { action, seq, mode }) {
  */
 function sendTurn(state, action) {
   const sent = send(state, action);
-  if (!isServerAway(state)) return sent;
+  if (!state.offline && !state.unsaved) return sent;
   return say(sent, `The ${action.kind} is kept, and will be applied when the server answers.`);
 }
 

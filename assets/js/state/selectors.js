@@ -28,9 +28,6 @@ export const isChoosingSample = ({ mode, isQueueEmpty }) =>
 /** @type {Select<Screenful | null>} */
 export const screenOf = ({ mode }) => (mode.kind === "screenful" ? mode.screen : null);
 
-/** @type {Select<boolean>} */
-export const isServerAway = ({ offline, unsaved }) => Boolean(offline || unsaved);
-
 /** @type {Select<NumberedAction[]>} */
 export const unsent = (state) => state.pending.filter((action) => action.revision === undefined);
 

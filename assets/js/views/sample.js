@@ -11,7 +11,6 @@ import {
   confidenceOf,
   explanation,
   isBlind,
-  isServerAway,
   pendingLabels,
   shownClass,
 } from "../state/selectors.js";
@@ -228,7 +227,7 @@ function Grid({ rows }) {
   const human = rows.filter((row) => shownClass(state, row).human).length;
   return h(
     Group,
-    isServerAway(state) && h("p.warning", UNSEEN),
+    state.offline && h("p.warning", UNSEEN),
     h(".grid", h(".tiles.droppable", tiles), more),
     h(
       ".shown-class",

@@ -2,7 +2,7 @@
 
 import { colourOf } from "../colours.js";
 import { confirmed, isCorrected, isListReady, labelSince } from "../state/screenful.js";
-import { classNow, isServerAway } from "../state/selectors.js";
+import { classNow } from "../state/selectors.js";
 import { Clipped } from "./clipped.js";
 import { hint, swatch } from "./pieces.js";
 import { useShown } from "./previews.js";
@@ -46,7 +46,7 @@ export function ScreenCard({ screen }) {
 function whyEmpty(state) {
   const { mode, found, labels } = state;
   if (labels?.placing) return "Placing the samples outside the graph…";
-  if (!isListReady(state)) return isServerAway(state) ? "Waiting for the server…" : "Loading…";
+  if (!isListReady(state)) return state.offline ? "Waiting for the server…" : "Loading…";
   if (found?.failure) return found.failure;
   const leftOut = mode.kind === "screenful" && mode.leftOut.length > 0;
   return `No prediction is left to check here${leftOut ? ", but for those you left out" : ""}.`;
