@@ -6,7 +6,8 @@ from samples import blobs, first_of_each, named
 
 from jgcviz import Project
 
-LAYOUT = "document.querySelector('#graph-heatmaps .js-plotly-plot').layout"
+PLOT = "document.querySelector('#graph-heatmaps .js-plotly-plot')"
+LAYOUT = f"{PLOT}.layout"
 FILLS_ITS_FRAME = """() => {
     const frame = document.getElementById("graph-frame");
     return Math.abs(frame.querySelector("svg").clientHeight - frame.clientHeight) < 2;
@@ -17,8 +18,10 @@ FILLS_ITS_FRAME = """() => {
 def on_graph(serve, visit, small_project):
     user = visit(serve("serve", small_project)).sees_first_sample().waits_until_settled()
     user.page.get_by_role("link", name="Graph").click()
+    # A smaller figure comes first, of which nothing may carry over.
+    user.page.wait_for_function(f"{PLOT}?.calcdata?.[0]?.[0].z?.length < 100")
     user.page.get_by_text("The first 100").click()
-    expect(user.page.locator("#graph-note")).to_contain_text("100 samples")
+    user.page.wait_for_function(f"{PLOT}.calcdata?.[0]?.[0].z?.length === 100")
     return user
 
 
@@ -92,6 +95,8 @@ def test_a_selected_cell_stays_through_moves_and_zooms(on_graph):
     page.wait_for_timeout(500)
     page.mouse.dblclick(*spot(page, 0.3, 0.7), delay=30)
     page.wait_for_function(f"{LAYOUT}.xaxis.range[0] < 0")
+    ranges = page.evaluate(f"['xaxis', 'xaxis4', 'yaxis4'].flatMap((name) => {LAYOUT}[name].range)")
+    assert ranges == pytest.approx([-0.5, 99.5, -0.5, 99.5, 99.5, -0.5], abs=0.4)
     page.wait_for_timeout(700)  # a single click would have selected by now
     page.mouse.move(5, 5, steps=4)
     expect(page.locator("#graph-cell .tile").first).to_have_attribute("data-row", str(pair[0]))

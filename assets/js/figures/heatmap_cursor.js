@@ -44,6 +44,14 @@ export function zoomTo(plot, [across, down]) {
   Plotly.relayout(plot, Object.fromEntries(ranges));
 }
 
+/** @param {Plot} plot */
+export function zoomOut(plot) {
+  const size = plot.layout.meta?.names?.length;
+  if (!size) return;
+  const whole = [-0.5, size - 0.5];
+  zoomTo(plot, [whole, [...whole].reverse()]);
+}
+
 /** @type {(plot: Plot) => number[][]} */
 export const rangesOf = ({ layout }) => [[...layout.xaxis.range], [...layout.yaxis.range]];
 

@@ -1,10 +1,17 @@
 // Which cell of the Graph page's heatmaps is meant: by the pointer, by a click or by the keys.
 
-import { afterKey, rangesOf, showCursor, zoomTo } from "../figures/heatmap_cursor.js";
+import { afterKey, rangesOf, showCursor, zoomOut, zoomTo } from "../figures/heatmap_cursor.js";
 import { plotOf } from "../figures/saving.js";
 import { useEffect, usePage, useState } from "./react.js";
 
 const DOUBLE_CLICK = 350; // milliseconds; a little more than Plotly allows for one
+const PLOTLY_EVENTS = [
+  "plotly_hover",
+  "plotly_unhover",
+  "plotly_click",
+  "plotly_doubleclick",
+  "plotly_afterplot",
+];
 const listening = new WeakSet();
 
 /**
@@ -99,6 +106,10 @@ function follow({ dispatch }, point, onDrawn, signal) {
     document.getElementById("graph-frame")?.focus();
     setTimeout(() => isDouble || select(rows), DOUBLE_CLICK); // a double click resets the zoom
   });
+  on("plotly_doubleclick", () => {
+    const plot = plotOf("graph-heatmaps");
+    if (plot) zoomOut(plot);
+  });
   on("mousedown", (event) => {
     isDouble = event.detail > 1;
     if (isOnHeatmaps(event)) last = null;
@@ -149,7 +160,7 @@ function passOnEvents() {
   const plot = plotOf("graph-heatmaps");
   if (!plot?.on || listening.has(plot)) return plot;
   listening.add(plot);
-  for (const name of ["plotly_hover", "plotly_unhover", "plotly_click", "plotly_afterplot"]) {
+  for (const name of PLOTLY_EVENTS) {
     plot.on(name, (event) => {
       const [point] = event?.points ?? [];
       const detail = point && { x: point.x, y: point.y, panel: point.curveNumber };

@@ -63,7 +63,8 @@ def _rounds() -> html.Section:
 
 
 def _heatmaps() -> html.Section:
-    config = GRAPH_CONFIG | {"doubleClick": "reset"}
+    # Plotly would go back to the ranges of the first figure that it drew; graph_cells.js does it.
+    config = GRAPH_CONFIG | {"doubleClick": False}
     plot = dcc.Graph(id=Id.GRAPH_HEATMAPS, figure=figure(), config=config, responsive=True)
     bar = [
         dcc.RadioItems(list(Panels), Panels.GRAPHS, id=Id.GRAPH_PANELS, inline=True),
