@@ -112,3 +112,22 @@ test("a label that brings a deleted class back says so", () => {
   tab.on("delivered", { results: [{ revision: 2, revived: ["owl"] }] });
   assert.match(tab.state.toast.text, /^“owl” had been deleted meanwhile/);
 });
+
+test("the undo of a refused action does not cover the reason, and leaves nothing to redo", () => {
+  const tab = ready().on("act", { kind: "rename_class", class: 0, name: "lynx" }).on("undo");
+  const results = ["It is gone.", "There is nothing to undo."].map((refused) => ({
+    revision: 1,
+    refused,
+  }));
+  const { toast, pending, undone } = tab.on("delivered", { results }).state;
+  assert.deepEqual([toast.text, pending, undone], ["It is gone.", [], []]);
+});
+
+test("a class that a colleague's undo restores is said to be back", () => {
+  const tab = ready();
+  const [dog] = tab.server.classes.splice(1, 1);
+  tab.on("frame", { ...tab.server.frame(), points: null });
+  tab.server.classes.splice(1, 0, dog);
+  tab.on("frame", { ...tab.server.frame(), points: null });
+  assert.equal(tab.state.toast.text, "Changed elsewhere: “dog” is back.");
+});

@@ -39,6 +39,32 @@ def test_a_merge_finds_its_target_under_a_new_name(project, ann, bo):
     assert "no longer exists" in edit(ann, 2, name="cats", into=0)["refused"]
 
 
+def late_label(tab, class_id, name, row):
+    return tab.action("label", groups=[{"class": class_id, "name": name, "rows": [row]}])
+
+
+def test_changes_follow_a_class_that_the_same_page_brought_back(project, ann):
+    for name in project.classes:
+        project.delete_class(name)
+    reply = ann.send(
+        *(late_label(ann, at, f"c{at}", 5 + at) for at in range(3)),
+        ann.action("rename_class", **{"class": 0}, was="c0", name="cats"),
+        late_label(ann, 0, "cats", 9),
+        ann.action("rename_class", **{"class": 1}, was="c1", name="cats", into=0),
+        ann.action("delete_class", **{"class": 2}, was="c2"),
+    )
+    assert not any("refused" in one for one in reply["results"])
+    assert project.classes == ["cats"]
+    assert ann.frame()["labels"]["classes"][0]["human"] == 3
+
+
+def test_a_change_of_a_deleted_class_spares_a_colleagues_namesake(project, ann, bo):
+    bo.send(bo.action("delete_class", **{"class": 0}), bo.action("add_class", name="c0"))
+    refused = result(ann, ann.action("delete_class", **{"class": 0}, was="c0"))["refused"]
+    assert refused.startswith("“c0” has been merged or deleted meanwhile")
+    assert "c0" in project.classes
+
+
 def test_an_undo_that_others_have_overtaken_says_so(project, ann, bo):
     ann.send(ann.action("add_class", name="owl"), ann.label(5, "c0"))
     edit(ann, 0, name="cats")

@@ -17,7 +17,11 @@ function changesOf(before, state) {
   const isNew = (/** @type {LabelClass} */ { id, name }) =>
     id !== null && !earlier.some((known) => known.id === id || known.name === name);
   const added = classes(state).filter(isNew);
-  return [...changed, ...added.map(({ name }) => `“${name}” is added`)];
+  const formerIds = before.labels?.merges?.map(([former]) => former) ?? [];
+  const lastId = Math.max(-1, ...formerIds, ...earlier.map(({ id }) => id ?? -1));
+  const arrival = (/** @type {LabelClass} */ { id, name }) =>
+    `“${name}” is ${(id ?? 0) > lastId ? "added" : "back"}`;
+  return [...changed, ...added.map(arrival)];
 }
 
 /**

@@ -72,16 +72,30 @@ export const initialState = (facts, kept) => ({
 });
 
 /**
+ * Its undo may be on its way. That is refused too, and must not cover the reason.
+ * @type {(state: State, action: NumberedAction) => State}
+ */
+function withoutAction(state, action) {
+  const { client, seq } = action;
+  const pending = state.pending
+    .filter((other) => other !== action)
+    .map((other) =>
+      other.client === client && other.turns === seq ? { ...other, isMoot: true } : other,
+    );
+  const isOther = (/** @type {UndoStep} */ step) => client !== state.client || step.seq !== seq;
+  const [done, undone] = [state.done.filter(isOther), state.undone.filter(isOther)];
+  return { ...state, pending, done, undone };
+}
+
+/**
  * Applies the server's answer to the oldest unsent action.
  * @type {(state: State, result: Result) => State}
  */
 function acknowledge(state, { revision, refused, turned, shortfall, revived, stale }) {
   const [action] = unsent(state);
   if (refused) {
-    const pending = state.pending.filter((other) => other !== action);
-    const isOwn = action.client === state.client;
-    const done = state.done.filter(({ seq }) => !isOwn || seq !== action.seq);
-    return say({ ...state, pending, done, acknowledged: revision }, refused);
+    const without = { ...withoutAction(state, action), acknowledged: revision };
+    return action.isMoot ? without : say(without, refused);
   }
   const pending = state.pending.map((other) =>
     other === action ? { ...action, revision } : other,

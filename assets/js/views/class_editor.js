@@ -9,11 +9,12 @@ import { h, usePage, useState } from "./react.js";
 
 /** @type {(page: Page, labelClass: LabelClass, action: Action, report?: string) => void} */
 function change({ state, dispatch }, { id, name }, action, report) {
-  if (classById(state, id)?.id !== id) {
+  const now = classById(state, id);
+  if (now?.id !== id) {
     dispatch("say", `“${name}” has been merged or deleted meanwhile, so nothing was changed.`);
     return;
   }
-  dispatch("act", { ...action, class: id });
+  dispatch("act", { ...action, class: id, was: now.name });
   if (report) dispatch("say", `${report} Z undoes it.`);
 }
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Final, NotRequired, TypedDict
 import numpy as np
 from pydantic import Field
 
+from jgcviz.arrays import UNLABELED
 from jgcviz.core.labeling.action_words import in_words, shortfall
 from jgcviz.core.quality.audits import answer_marks, end_audit, skip_sample
 from jgcviz.core.quality.report import checked_target, set_target
@@ -113,8 +114,28 @@ class AddClass(Action):
         workspace.book.add_class(self.name, self.origin, self.description)
 
 
-class RenameClass(Action):
+class ClassChange(Action):
     class_id: int = Field(alias="class")
+    was: str | None = None  # its name on the page
+
+    def subject(self, workspace: Workspace) -> int:
+        labels = workspace.book.labels
+        if self.was is None or self.class_id in labels.classes.living:
+            return self.class_id
+        if (revived := self._revived(labels, self.was)) == UNLABELED:
+            gone = f"“{self.was}” has been merged or deleted meanwhile"
+            raise InputError(f"{gone}, so your change of it was not made.")
+        return revived
+
+    def _revived(self, labels: Labels, name: str) -> int:
+        """A deleted class that this page's label has brought back has an id that the page lacks."""
+        namesake = labels.classes.by_name.get(name, UNLABELED)
+        own = (entry for entry in labels.entries.values() if entry.origin.client == self.client)
+        made = {new[0] for entry in own for new in entry.details.get("new", ())}
+        return namesake if namesake in made else UNLABELED
+
+
+class RenameClass(ClassChange):
     name: str | None = None
     into: int | None = None  # the class to merge into, whatever its name has become
     merge: bool = True
@@ -122,15 +143,18 @@ class RenameClass(Action):
     description: str | None = None
 
     def apply(self, workspace: Workspace) -> None:
-        name, classes = self.name, workspace.book.labels.classes
+        name, labels, subject = self.name, workspace.book.labels, self.subject(workspace)
         if self.into is not None:
-            name = classes.names.get(classes.resolve(self.into))
-            if name is None or classes.resolve(self.into) == self.class_id:
+            heir = labels.classes.resolve(self.into)
+            if heir == UNLABELED and name is not None:
+                heir = self._revived(labels, name)
+            name = labels.classes.names.get(heir)
+            if name is None or heir == subject:
                 raise InputError("The class to merge into no longer exists.")
         if (name, self.key, self.description) == (None, None, None):
             raise InputError("The request lacks name.")
         workspace.book.rename_class(
-            self.class_id,
+            subject,
             name,
             self.origin,
             may_merge=self.merge,
@@ -139,11 +163,9 @@ class RenameClass(Action):
         )
 
 
-class DeleteClass(Action):
-    class_id: int = Field(alias="class")
-
+class DeleteClass(ClassChange):
     def apply(self, workspace: Workspace) -> None:
-        workspace.book.delete_class(self.class_id, self.origin)
+        workspace.book.delete_class(self.subject(workspace), self.origin)
 
 
 class SkipInAudit(Action):
