@@ -70,6 +70,7 @@ def test_inspecting_the_graph(serve, visit, small_project):
     saved = user.downloads(page.locator("#page-graph").get_by_role("button", name="SVG").click)
     assert "view2, weight" in saved.read_text("utf-8")
     assert ">c2<" in saved.read_text("utf-8")
+    assert "zoomed in" not in saved.read_text("utf-8")
 
 
 def test_a_selected_cell_stays_through_moves_and_zooms(on_graph):
@@ -119,6 +120,8 @@ def test_a_selected_cell_stays_through_moves_and_zooms(on_graph):
     expect(card).to_contain_text("Weight in S after round 0")
     expect(card.locator("dd").last).to_have_text("0.000")
     page.wait_for_function(f"{LAYOUT}.xaxis4.range[1] === 24.5")
+    saved = user.downloads(page.locator("#page-graph").get_by_role("button", name="SVG").click)
+    assert "(zoomed in)" in saved.read_text("utf-8")
     page.locator("#graph-frame").press("ArrowDown")
     page.get_by_text("One sample’s neighbourhood").dispatch_event("click")  # the focus stays
     expect(page.locator("#graph-note")).to_contain_text("▸ marks sample 2.")

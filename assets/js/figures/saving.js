@@ -17,6 +17,21 @@ function merged(layout, saved) {
   return { ...layout, ...saved, ...Object.fromEntries(axes) };
 }
 
+/**
+ * What the file's title would leave unsaid.
+ * @type {(plot: Plot) => string | undefined}
+ */
+function caveatOf(plot) {
+  if (plot.closest("#study-board")) {
+    return document.querySelector(OUTDATED) ? "out of date" : undefined;
+  }
+  const size = plot.closest("#graph-frame") && plot.layout.meta?.names?.length;
+  if (!size) return undefined;
+  const ranges = [plot.layout.xaxis.range, plot.layout.yaxis.range];
+  const isPart = ranges.some(([from, to]) => Math.abs(to - from) < size - 1);
+  return isPart ? "zoomed in" : undefined;
+}
+
 /** @type {(say: (text: string) => void, signal?: AbortSignal) => void} */
 export function saveOnClick(say, signal) {
   /** @param {MouseEvent} click */
@@ -27,9 +42,9 @@ export function saveOnClick(say, signal) {
     if (!plot?.layout.meta?.saved) return say("There is no figure to save yet.");
     const { meta, ...layout } = plot.layout;
     const saved = { ...merged(layout, plot.layout.meta.saved), autosize: false };
-    const isOutdated = plot.closest("#study-board") && document.querySelector(OUTDATED);
-    if (isOutdated && saved.title) {
-      saved.title = { ...saved.title, text: `${saved.title.text} (out of date)` };
+    const caveat = caveatOf(plot);
+    if (caveat && saved.title) {
+      saved.title = { ...saved.title, text: `${saved.title.text} (${caveat})` };
     }
     Plotly.downloadImage(
       { data: plot.data, layout: saved },

@@ -5,7 +5,7 @@ import { addressOf } from "../state/address.js";
 import { classById, explanation, isBlind, shownClass } from "../state/selectors.js";
 import { Reasons } from "./explanation.js";
 import { useCell } from "./graph_cells.js";
-import { hint, swatch } from "./pieces.js";
+import { breakable, hint, swatch } from "./pieces.js";
 import { Id, Tile } from "./previews.js";
 import { Group, h, useEffect, usePage, useState } from "./react.js";
 
@@ -19,12 +19,13 @@ function whyNoReasons(state) {
 
 /** @type {View<import("./graph_cells.js").Cell>} */
 function CellParts({ rows, names, values }) {
-  const { state } = usePage();
-  const sample = (/** @type {number} */ row) =>
+  // The class is named as the bands have it. Its colour there may be a spare one.
+  /** @type {(row: number, side: number) => React.ReactNode} */
+  const sample = (row, side) =>
     h(
       "figure",
-      h(Tile, { row, labelClass: shownClass(state, row).labelClass }),
-      h("figcaption", h(Id, { row })),
+      h(Tile, { row }),
+      h("figcaption", h(Id, { row }), names[side] && [" · ", breakable(names[side])]),
     );
   const [from, to] = rows?.map(sample) ?? names.map((name) => h("b.name", name));
   const figures = values.map(([caption, value]) => [
