@@ -151,6 +151,15 @@ def test_two_hundred_classes_on_a_map_too_large_to_draw_whole(serve, visit, tmp_
     user.presses("n")
     user.page.keyboard.type("c173\n")
     user.sees_saved(201)
-    assert user.exports()[str(row)] == "c173"
+    user.adds_class("c17")  # the box under the classes finds, and neither labels nor adds
+    expect(user.page.locator("#class-list .class-row")).to_have_count(11)
+    user.adds_class("173")
+    user.reads("Some classes fit “173”")
+    expect(user.page.locator("#class-list .name")).to_have_text(["c173"])
+    user.presses("Escape")
+    expect(user.page.locator("#class-list .class-row")).to_have_count(200)
+    labeled = user.exports()
+    assert (len(labeled), labeled[str(row)]) == (201, "c173")
     user.lassoes_everything()
     expect(user.page.locator("#sample h2")).to_have_text("7,000 samples")
+    expect(user.page.locator("#sample .on-screen")).to_contain_text("in 198 other classes")

@@ -135,16 +135,14 @@ def test_enter_does_what_the_picker_shows(user):
     user.adds_class("not spam")
     user.adds_class("horse")
     given, page = {}, user.page
-    for opens, typed, shown, name in [
-        (lambda: user.presses("n"), "spam", "Add “spam”", "spam"),
-        (lambda: user.presses("n"), "HOR", "Label as horse", "horse"),
-        (page.locator("#new-class").click, "hor", "Label as horse", "horse"),
-    ]:
+    for typed, shown, name in [("spam", "Add “spam”", "spam"), ("HOR", "Label as horse", "horse")]:
         given[str(*user.selection())] = name
-        opens()
+        user.presses("n")
         page.keyboard.type(typed)
         expect(page.locator(".option.active")).to_contain_text(shown)
         user.presses("Enter")
+    user.adds_class("Not_spam")
+    user.reads("There is a class “not spam” already")
     assert user.exports().items() > given.items()
     user.sees_classes("1c0", "2c1", "3c2", "4not spam", "5horse", "6spam")
 
@@ -166,6 +164,8 @@ def test_a_lasso_of_empty_space_selects_nothing(user):
     user.presses("Enter")
     user.reads("Select a sample first")
     user.lassoes_everything()
+    promise = user.page.locator("#sample .on-screen").inner_text()
+    assert sum(map(int, re.findall(r"(\d+) as c\d", promise))) == 177
     user.presses("Enter")
     user.reads("Accepted 177 predictions")
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { isSpelledAlike, matching } from "../../assets/js/state/class_names.js";
 import { eventOf } from "../../assets/js/state/keys.js";
-import { auditRowsLeft, classes, matching } from "../../assets/js/state/selectors.js";
+import { auditRowsLeft, classes } from "../../assets/js/state/selectors.js";
 import { Server, Tab } from "./world.js";
 
 const ready = () => new Tab(new Server(), "a").poll().refill().paint();
@@ -32,9 +33,28 @@ test("a class has its key before the server knows of it", () => {
 
 test("the picker puts beginnings first, then a new class, then the rest", () => {
   const { state } = ready().on("act", { kind: "add_class", name: "not dog" });
-  const names = (typed) => matching(state, typed).map(({ name }) => name);
+  const names = (typed) => matching(state, typed).options.map(({ name }) => name);
   assert.deepEqual(names("DO"), ["dog", "DO", "not dog"]);
   assert.deepEqual(names("dog"), ["dog", "not dog"]);
+});
+
+test("the picker finds a class as people type it, and counts those that it leaves out", () => {
+  const tab = ready();
+  const cards = Array.from({ length: 14 }, (_, at) => `card_${at}`);
+  for (const name of ["card_arrival", "Café", "A", "A-", "-1", "1", ...cards]) {
+    tab.on("act", { kind: "add_class", name });
+  }
+  const first = (typed) => matching(tab.state, typed).options[0].name;
+  const typings = ["card arrival", "Card-Arr", "card_", "cafe", "a", "a-", "-1", "1"];
+  const meant = ["card_arrival", "card_arrival", "card_0", "Café", "A", "A-", "-1", "1"];
+  assert.deepEqual(typings.map(first), meant);
+  assert.equal(matching(tab.state, "arrival card").options[1].name, "card_arrival");
+  const { options, more } = matching(tab.state, "card");
+  assert.deepEqual([options.length, options.at(-1).name, more], [13, "card", 3]);
+  assert.deepEqual(
+    [isSpelledAlike("top_up", "Top up"), isSpelledAlike("A", "A-"), isSpelledAlike("1", "-1")],
+    [true, false, false],
+  );
 });
 
 test("undoing a skip sends nothing, and asks again", () => {

@@ -159,21 +159,6 @@ export function wantsExplanation(state) {
 }
 
 /**
- * Classes that begin as typed come first, then a new class, then those that only contain it.
- * @type {(state: State, typed: string) => Named[]}
- */
-export function matching(state, typed) {
-  if (!typed) return classes(state).slice(0, 8);
-  const place = (/** @type {Named} */ { name }) => name.toLowerCase().indexOf(typed.toLowerCase());
-  const rank = (/** @type {Named} */ { name }) => (name === typed ? -1 : name.length);
-  const sorted = [...classes(state)].sort((one, other) => rank(one) - rank(other));
-  const beginning = sorted.filter((known) => place(known) === 0);
-  const containing = sorted.filter((known) => place(known) > 0);
-  const added = beginning[0]?.name === typed ? [] : [{ id: null, name: typed }];
-  return [...beginning.slice(0, 8), ...added, ...containing.slice(0, 4)];
-}
-
-/**
  * A 1 for each row that fits the filter; null if there is no filter.
  * @type {Select<Uint8Array | null>}
  */

@@ -9,14 +9,16 @@ const MOST_SCORES = 10;
 
 /**
  * A few classes keep their order, so that they hold still. Of many, the likeliest are shown.
- * @type {View<{card: Card | null}>}
+ * For several samples, `counts` has how many of them each class holds, by its name.
+ * @type {View<{card?: Card | null, counts?: Map<string, number>}>}
  */
-export function Scores({ card }) {
+export function Scores({ card, counts }) {
   const { state, dispatch } = usePage();
   const shares = new Map(card?.shares);
   const all = [...classes(state)];
   const measure = card?.calibrated && card.label === null ? "probability" : "score";
-  const shareOf = (/** @type {LabelClass} */ { id }) => shares.get(id ?? -1) ?? 0;
+  const shareOf = (/** @type {LabelClass} */ { id, name }) =>
+    counts ? (counts.get(name) ?? 0) / state.selection.rows.length : (shares.get(id ?? -1) ?? 0);
   if (all.length > MOST_SCORES) all.sort((a, b) => shareOf(b) - shareOf(a));
   const button = (/** @type {LabelClass} */ labelClass) => {
     const figure = shares.size ? ` (${measure} ${shareOf(labelClass).toFixed(2)})` : "";

@@ -1,19 +1,24 @@
 // The list of classes.
 
+import { fitsName } from "../state/class_names.js";
 import { KEYS } from "../state/outlook.js";
 import { SUREST_FIRST } from "../state/selection.js";
 import { classes, filteredClasses, isAuditing } from "../state/selectors.js";
 import { number } from "../words.js";
-import { ClassPicker } from "./class_picker.js";
+import { ClassAdder } from "./class_adder.js";
 import { breakable, hint, swatch } from "./pieces.js";
-import { h, usePage } from "./react.js";
+import { h, usePage, useState } from "./react.js";
 
 const MOST_SHOWN = 300;
+const MOST_UNSEARCHED = 12;
 
 /** @type {View} */
 export function ClassesCard() {
   const { state, dispatch } = usePage();
   const all = classes(state);
+  const [typed, setTyped] = useState("");
+  const isSearched = all.length > MOST_UNSEARCHED;
+  const found = isSearched ? all.filter(({ name }) => fitsName(name, typed.trim())) : undefined;
   const opened = filteredClasses(state);
   const { outside } = state.labels ?? {};
   // Only the list loads the classes of the samples outside the graph.
@@ -89,7 +94,7 @@ export function ClassesCard() {
     "section.card.classes",
     { className: all.some(({ name }) => name.length > 18) ? "long-names" : "" },
     h("h2", "Classes"),
-    h("#class-list", none, all.slice(0, MOST_SHOWN).map(row)),
-    h("#class-adder", h(ClassPicker, { isModal: false })),
+    h("#class-list", none, (found ?? all).slice(0, MOST_SHOWN).map(row)),
+    h(ClassAdder, { typed, setTyped, found }),
   );
 }

@@ -14,7 +14,7 @@ export function Dialogs() {
   const { dialog, selection } = usePage().state;
   switch (dialog?.kind) {
     case "pick":
-      return h(Dialog, { title: "Label as…" }, h(ClassPicker, { isModal: true }));
+      return h(Dialog, { title: "Label as…" }, h(ClassPicker));
     case "zoom":
       return h(Zoom, { row: selection.rows[0] });
     case "edit":

@@ -30,7 +30,6 @@ export function Header() {
     h(Brand),
     h("span.project-name", { title: state.facts.name }, state.facts.name),
     h("nav", ["Label", "Graph", "Study", "Data"].map(link)),
-    h("span.grow"),
     h("#activity", !state.offline && (progressOf(status?.solver) || progressOf(status?.mapper))),
     h(
       "span#save-state",

@@ -3,7 +3,7 @@
 import { colourOf } from "../colours.js";
 import { classes, confidenceName, confidenceOf, shownClass } from "../state/selectors.js";
 import { percent, shortened } from "../words.js";
-import { hint, swatch } from "./pieces.js";
+import { breakable, hint, swatch } from "./pieces.js";
 import { Thumbnail, usePreview } from "./previews.js";
 import { h, useEffect, useLayoutEffect, usePage, useRef, useState } from "./react.js";
 
@@ -174,9 +174,9 @@ function Line({ row, columns, isChosen, onClick }) {
     cell(preview?.id),
     state.facts.texts && cell(shortened(preview?.text ?? "", 600)),
     h(
-      "span",
+      "span.class-cell",
       { role: "gridcell", title: labelClass?.name },
-      labelClass && [swatch(labelClass), " ", h(human ? "b" : "span", labelClass.name)],
+      labelClass && [swatch(labelClass), h(human ? "b" : "span", breakable(labelClass.name))],
     ),
     human ? cell("labeled") : cell(hasFigure ? figure : ""),
     columns.map((name) => cell(cells.get(name))),

@@ -1,30 +1,20 @@
-// The selected sample, or the grid of a lasso's samples.
+// The card of the selected sample or samples.
 
 import { pictureUrl } from "../effects/requests.js";
-import { groupBy } from "../grouping.js";
 import { onlyShown } from "../map/pointer.js";
 import { reasonForSelection } from "../state/reasons.js";
 import { keyChangeInWords } from "../state/rekeying.js";
 import { markedClass } from "../state/screenful.js";
-import {
-  classById,
-  confidenceOf,
-  explanation,
-  isBlind,
-  pendingLabels,
-  shownClass,
-} from "../state/selectors.js";
+import { classById, explanation, isBlind, pendingLabels, shownClass } from "../state/selectors.js";
 import { counted, number, percent } from "../words.js";
 import { Scores } from "./class_scores.js";
 import { Clipped } from "./clipped.js";
 import { Reasons, tilesOf } from "./explanation.js";
+import { Grid, PAGE } from "./lasso_grid.js";
 import { NoSample } from "./no_sample.js";
 import { breakable, section, swatch } from "./pieces.js";
-import { Id, Tile, useShown } from "./previews.js";
-import { Group, h, useMemo, usePage, useRef, useState } from "./react.js";
-
-const PAGE = 60;
-const UNSEEN = "The server is away, so tiles may stay blank. A key labels those samples too.";
+import { Id, useShown } from "./previews.js";
+import { Group, h, usePage } from "./react.js";
 
 /** @type {View} */
 export function SampleCard() {
@@ -192,57 +182,4 @@ function whyNoClass(state, row) {
   if (labels?.placing || card?.row !== row) return "Its class is not known yet.";
   // A hidden sample arrives with no class and no point on the map.
   return labels?.hidden ? "No class is shown for this sample." : "No label reaches this sample.";
-}
-
-/** @type {View<{rows: number[]}>} */
-function Grid({ rows }) {
-  const { page, state, dispatch } = usePage();
-  const [size, setSize] = useState(PAGE);
-  const kept = useRef(/** @type {number[]} */ ([]));
-  // Sorted once: tiles must not change places while strays are being dropped.
-  const sorted = useMemo(
-    () => (rows === kept.current ? rows : straysFirst(page.state, rows)),
-    [page, rows],
-  );
-  const drop = (/** @type {number} */ row) => {
-    kept.current = sorted.filter((other) => other !== row);
-    dispatch("drop", kept.current);
-  };
-  const tiles = sorted.slice(0, size).map((row) =>
-    h(Tile, {
-      key: row,
-      row,
-      labelClass: shownClass(state, row).labelClass,
-      title: "Drop from the selection",
-      onClick: () => drop(row),
-    }),
-  );
-  const more =
-    rows.length > size &&
-    h(
-      "button.link",
-      { onClick: () => setSize(size + 2 * PAGE) },
-      `${number(rows.length - size)} more`,
-    );
-  const human = rows.filter((row) => shownClass(state, row).human).length;
-  return h(
-    Group,
-    state.offline && h("p.warning", UNSEEN),
-    h(".grid", h(".tiles.droppable", tiles), more),
-    h(
-      ".shown-class",
-      `Least certain first${human ? `; ${number(human)} already labeled` : ""}.`,
-      h(".links", h("button.link", { onClick: () => dispatch("similar") }, "More like these")),
-    ),
-    h(Scores, { card: null }),
-  );
-}
-
-/** @type {(state: State, rows: number[]) => number[]} */
-function straysFirst(state, rows) {
-  const confidence = (/** @type {number} */ row) => confidenceOf(state, row) ?? 0;
-  const groups = [...groupBy(rows, (row) => shownClass(state, row).labelClass).values()].sort(
-    (a, b) => a.length - b.length,
-  );
-  return groups.flatMap((group) => group.sort((a, b) => confidence(a) - confidence(b)));
 }

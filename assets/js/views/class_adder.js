@@ -1,0 +1,93 @@
+// The box under the classes. It adds classes and narrows a long list, but never labels.
+
+import { isSpelledAlike } from "../state/class_names.js";
+import { classes } from "../state/selectors.js";
+import { counted } from "../words.js";
+import { breakable } from "./pieces.js";
+import { h, usePage } from "./react.js";
+
+const MOST_PASTED = 300;
+
+/**
+ * `found` is what a narrowed list shows.
+ * @type {View<{typed: string, setTyped: (typed: string) => void, found?: LabelClass[]}>}
+ */
+export function ClassAdder({ typed, setTyped, found }) {
+  const { state, dispatch } = usePage();
+  const name = typed.trim();
+  const isKnown = (/** @type {string} */ name) => classes(state).some((one) => one.name === name);
+  const twin = classes(state).find((one) => isSpelledAlike(one.name, name));
+  // Whoever has found a class was probably looking for it, so Enter then adds none.
+  const isMeant = !twin && !found?.length;
+
+  function finish() {
+    // The next digit is meant as a label.
+    /** @type {HTMLElement} */ (document.activeElement).blur();
+    setTyped("");
+  }
+
+  function add() {
+    finish();
+    dispatch("act", { kind: "add_class", name });
+  }
+
+  /** @param {React.KeyboardEvent} press */
+  function onKeyDown(press) {
+    if (press.key === "Escape") finish();
+    if (press.key !== "Enter" || press.nativeEvent.isComposing || !name) return;
+    press.preventDefault();
+    if (isMeant) add();
+    else if (twin) dispatch("say", `There is a class “${twin.name}” already.`);
+    else dispatch("say", `Some classes fit “${name}”. Choose Add to add it anyway.`);
+  }
+
+  /**
+   * A name a line, perhaps with a tab and a description, as a spreadsheet copies them.
+   * @param {React.ClipboardEvent} paste
+   */
+  function onPaste(paste) {
+    const lines = paste.clipboardData
+      .getData("text")
+      .split(/[\r\n]+/)
+      .filter((line) => line.trim());
+    if (lines.length < 2) return;
+    paste.preventDefault();
+    const cells = lines.map((line) => line.split("\t"));
+    const descriptions = new Map(cells.map(([name, description]) => [name.trim(), description]));
+    const added = [...descriptions].filter(([name]) => !isKnown(name)).slice(0, MOST_PASTED);
+    for (const [name, description] of added) {
+      dispatch("act", { kind: "add_class", name, description });
+    }
+    dispatch(
+      "say",
+      `Added ${counted(added.length, "class", "classes")} from ${lines.length} lines.`,
+    );
+    finish();
+  }
+
+  return h(
+    "#class-adder",
+    h("input#new-class", {
+      placeholder: found ? "Find or add a class" : "+ New class",
+      "aria-label": "New class",
+      value: typed,
+      maxLength: 200,
+      autoComplete: "off",
+      onKeyDown,
+      onPaste,
+      onChange: ({ currentTarget }) => setTyped(currentTarget.value),
+    }),
+    name &&
+      !isKnown(name) &&
+      h(
+        "button.option",
+        {
+          className: isMeant ? "active" : "",
+          onClick: add,
+          onMouseDown: (event) => event.preventDefault(),
+        },
+        h("span.name", breakable(`Add “${name}”`)),
+        isMeant && h("kbd", "↵"),
+      ),
+  );
+}
