@@ -62,6 +62,8 @@ type Action = {
   step?: { row: number; done: boolean };
   /** The `seq` of the action that this undoes or redoes. */
   turns?: number;
+  /** The action that this turns was refused. */
+  isMoot?: boolean;
 } & Record<string, unknown>;
 /** It has a revision once the server has saved it. */
 type NumberedAction = Action & { client: string; seq: number; author: string; revision?: number };

@@ -102,16 +102,13 @@ class Ledger:
 
     def is_reviewed(self, row: int) -> bool:
         """Whether the row's label was confirmed in a review. Repeating it changes nothing."""
-        resolve, label = self.labels.classes.resolve, self.labels.of_row[row]
-        same = takewhile(lambda vote: resolve(vote.class_id) == label, self._standing_votes(row))
+        same = self._while_agreeing(row, self._standing_votes(row))
         return any(vote.entry.details.get("reviewed") for vote in same)
 
     def labeled_since(self, row: int) -> int:
         """The id of the entry since which the row has had its label, or 0. Repeats do not count."""
-        resolve, label = self.labels.classes.resolve, self.labels.of_row[row]
         counting = (vote for vote in self._standing_votes(row) if vote.counts)
-        same = takewhile(lambda vote: resolve(vote.class_id) == label, counting)
-        return min((vote.entry.id for vote in same), default=0)
+        return min((vote.entry.id for vote in self._while_agreeing(row, counting)), default=0)
 
     def second_opinions(self) -> dict[int, tuple[Vote, Vote]]:
         """The vote that a second person gave blindly, with the one that stood then."""
@@ -125,6 +122,11 @@ class Ledger:
 
     def authors_of(self, row: int) -> set[str]:
         return {vote.entry.origin.author for vote in self._standing_votes(row)}
+
+    def _while_agreeing(self, row: int, votes: Iterable[Vote]) -> Iterable[Vote]:
+        """The leading votes that give the row the label it has now."""
+        resolve, label = self.labels.classes.resolve, self.labels.of_row[row]
+        return takewhile(lambda vote: resolve(vote.class_id) == label, votes)
 
     def _standing_votes(self, row: int) -> Iterator[Vote]:
         return (v for v in reversed(self._votes.get(row, ())) if v.entry.id not in self.undone)

@@ -21,6 +21,7 @@ def on_graph(serve, visit, small_project):
     # A smaller figure comes first, of which nothing may carry over.
     user.page.wait_for_function(f"{PLOT}?.calcdata?.[0]?.[0].z?.length < 100")
     user.page.get_by_text("The first 100").click()
+    expect(user.page.locator("#graph-note")).to_contain_text("100 samples")
     user.page.wait_for_function(f"{PLOT}.calcdata?.[0]?.[0].z?.length === 100")
     return user
 

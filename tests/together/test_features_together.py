@@ -155,7 +155,7 @@ class TwoPeople(RuleBasedStateMachine):
         if (old := pick(self.plain.classes, place)) in (None, new):
             return
         if person == "bob":
-            self.send("rename_class", name=new, **{"class": self.class_id(old)})
+            self.send("rename_class", name=new, was=old, **{"class": self.class_id(old)})
         elif new in self.plain.classes:
             self.project.merge_classes(old, new, author=person)
         else:
@@ -169,7 +169,7 @@ class TwoPeople(RuleBasedStateMachine):
         if person == "ann":
             self.project.delete_class(name, author=person)
         else:
-            self.send("delete_class", **{"class": self.class_id(name)})
+            self.send("delete_class", was=name, **{"class": self.class_id(name)})
         self.plain.actions.append(Action(person, "delete", old=name))
 
     @rule(place=places, key=st.integers(0, 9))

@@ -5,8 +5,8 @@ import { classes } from "./selectors.js";
 const MOST_OFFERED = 12;
 
 /**
- * People type `card_arrival` as "card arrival", and "Café" as "cafe". Marks that part no words, as
- * in "A-" and "-1", belong to the name.
+ * People type `card_arrival` as "card arrival", and "Café" as "cafe". Only a mark between two words
+ * becomes a space, so "A-" and "-1" keep theirs.
  * @type {(name: string) => string}
  */
 const folded = (name) =>

@@ -72,7 +72,8 @@ export const initialState = (facts, kept) => ({
 });
 
 /**
- * Its undo may be on its way. That is refused too, and must not cover the reason.
+ * Forgets a refused action. An undo of it that is on its way will be refused too, and is marked so
+ * that its message does not replace the first.
  * @type {(state: State, action: NumberedAction) => State}
  */
 function withoutAction(state, action) {

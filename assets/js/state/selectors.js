@@ -40,13 +40,16 @@ export const classes = (state) => outlookOf(state).classes;
  */
 export const classById = (state, id) => outlookOf(state).byId.get(id ?? -1);
 
+/** @type {(state: State, name?: string) => LabelClass | undefined} */
+export const classByName = (state, name) => classes(state).find((one) => one.name === name);
+
 /**
  * What a class that was noted earlier is now, after renames and merges.
  * @type {(state: State, noted?: Named | null) => LabelClass | undefined}
  */
 export function classNow(state, noted) {
   if (noted?.id !== null) return classById(state, noted?.id);
-  return classes(state).find(({ name }) => name === noted.name);
+  return classByName(state, noted.name);
 }
 
 /**

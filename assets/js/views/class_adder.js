@@ -1,7 +1,7 @@
 // The box under the classes. It adds classes and narrows a long list, but never labels.
 
 import { isSpelledAlike } from "../state/class_names.js";
-import { classes } from "../state/selectors.js";
+import { classByName, classes } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { breakable } from "./pieces.js";
 import { h, usePage } from "./react.js";
@@ -15,10 +15,9 @@ const MOST_PASTED = 300;
 export function ClassAdder({ typed, setTyped, found }) {
   const { state, dispatch } = usePage();
   const name = typed.trim();
-  const isKnown = (/** @type {string} */ name) => classes(state).some((one) => one.name === name);
-  const twin = classes(state).find((one) => isSpelledAlike(one.name, name));
-  // Whoever has found a class was probably looking for it, so Enter then adds none.
-  const isMeant = !twin && !found?.length;
+  const twin = name && classes(state).find((one) => isSpelledAlike(one.name, name));
+  // A text that fits a class is probably a search, not a new name.
+  const enterAdds = !twin && !found?.length;
 
   function finish() {
     // The next digit is meant as a label.
@@ -36,7 +35,7 @@ export function ClassAdder({ typed, setTyped, found }) {
     if (press.key === "Escape") finish();
     if (press.key !== "Enter" || press.nativeEvent.isComposing || !name) return;
     press.preventDefault();
-    if (isMeant) add();
+    if (enterAdds) add();
     else if (twin) dispatch("say", `There is a class “${twin.name}” already.`);
     else dispatch("say", `Some classes fit “${name}”. Choose Add to add it anyway.`);
   }
@@ -54,7 +53,9 @@ export function ClassAdder({ typed, setTyped, found }) {
     paste.preventDefault();
     const cells = lines.map((line) => line.split("\t"));
     const descriptions = new Map(cells.map(([name, description]) => [name.trim(), description]));
-    const added = [...descriptions].filter(([name]) => !isKnown(name)).slice(0, MOST_PASTED);
+    const added = [...descriptions]
+      .filter(([name]) => !classByName(state, name))
+      .slice(0, MOST_PASTED);
     for (const [name, description] of added) {
       dispatch("act", { kind: "add_class", name, description });
     }
@@ -78,16 +79,16 @@ export function ClassAdder({ typed, setTyped, found }) {
       onChange: ({ currentTarget }) => setTyped(currentTarget.value),
     }),
     name &&
-      !isKnown(name) &&
+      !classByName(state, name) &&
       h(
         "button.option",
         {
-          className: isMeant ? "active" : "",
+          className: enterAdds ? "active" : "",
           onClick: add,
           onMouseDown: (event) => event.preventDefault(),
         },
         h("span.name", breakable(`Add “${name}”`)),
-        isMeant && h("kbd", "↵"),
+        enterAdds && h("kbd", "↵"),
       ),
   );
 }

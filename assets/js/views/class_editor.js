@@ -1,7 +1,7 @@
 // Renaming, merging and deleting a class.
 
 import { KEYS } from "../state/outlook.js";
-import { classById, classes, pendingLabels } from "../state/selectors.js";
+import { classById, classByName, classes, pendingLabels } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
 import { optionsOf } from "./pieces.js";
@@ -44,7 +44,7 @@ export function ClassEditor({ labelClass }) {
       ...(description !== labelClass.description && { description }),
       ...(key !== `${labelClass.key ?? ""}` && { key: Number(key) }),
     };
-    const namesake = classes(state).find((one) => one.name === edits.name);
+    const namesake = classByName(state, edits.name);
     if (into) {
       const heir = others.find((other) => other.name === into);
       if (heir) merge(page, labelClass, heir);

@@ -1,7 +1,7 @@
 // The box of the N dialog, which labels the selection with a class by its name.
 
 import { matching } from "../state/class_names.js";
-import { classes } from "../state/selectors.js";
+import { classByName } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { breakable, hint, swatch } from "./pieces.js";
 import { Group, h, usePage, useState } from "./react.js";
@@ -14,8 +14,7 @@ export function ClassPicker() {
   const { state, dispatch } = usePage();
   const [{ typed, active }, setEntry] = useState({ typed: "", active: 0 });
   const { options, more } = matching(state, typed.trim());
-  const known = (/** @type {Named} */ { name }) =>
-    classes(state).find((labelClass) => labelClass.name === name);
+  const known = (/** @type {Named} */ { name }) => classByName(state, name);
 
   /** @param {Named} labelClass */
   function choose(labelClass) {

@@ -10,15 +10,15 @@ import { breakable, hint, swatch } from "./pieces.js";
 import { h, usePage, useState } from "./react.js";
 
 const MOST_SHOWN = 300;
-const MOST_UNSEARCHED = 12;
+const SHORT_LIST = 12; // classes; typing narrows only a longer one
 
 /** @type {View} */
 export function ClassesCard() {
   const { state, dispatch } = usePage();
   const all = classes(state);
   const [typed, setTyped] = useState("");
-  const isSearched = all.length > MOST_UNSEARCHED;
-  const found = isSearched ? all.filter(({ name }) => fitsName(name, typed.trim())) : undefined;
+  const isLong = all.length > SHORT_LIST;
+  const found = isLong ? all.filter(({ name }) => fitsName(name, typed.trim())) : undefined;
   const opened = filteredClasses(state);
   const { outside } = state.labels ?? {};
   // Only the list loads the classes of the samples outside the graph.

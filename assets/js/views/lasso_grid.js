@@ -2,7 +2,7 @@
 
 import { groupBy } from "../grouping.js";
 import { confidenceOf, shownClass } from "../state/selectors.js";
-import { counted, number } from "../words.js";
+import { number } from "../words.js";
 import { Scores } from "./class_scores.js";
 import { breakable } from "./pieces.js";
 import { Tile } from "./previews.js";
@@ -38,9 +38,10 @@ export function Grid({ rows }) {
       { onClick: () => setSize(size + 2 * PAGE) },
       `${number(rows.length - size)} more`,
     );
-  const unlabeled = rows.filter((row) => !shownClass(state, row).human);
+  const shown = rows.map((row) => shownClass(state, row));
+  const unlabeled = shown.filter(({ human }) => !human);
   const human = rows.length - unlabeled.length;
-  const accepted = countsInWords(classCounts(state, unlabeled));
+  const accepted = countsInWords(classCounts(unlabeled));
   return h(
     Group,
     state.offline && h("p.warning", UNSEEN),
@@ -51,7 +52,7 @@ export function Grid({ rows }) {
       `Least certain first${human ? `; ${number(human)} already labeled` : ""}.`,
       h(".links", h("button.link", { onClick: () => dispatch("similar") }, "More like these")),
     ),
-    h(Scores, { counts: classCounts(state, rows) }),
+    h(Scores, { counts: classCounts(shown) }),
   );
 }
 
@@ -66,10 +67,10 @@ function straysFirst(state, rows) {
 
 /**
  * By name, the largest first.
- * @type {(state: State, rows: number[]) => Map<string, number>}
+ * @type {(samples: {labelClass?: LabelClass}[]) => Map<string, number>}
  */
-function classCounts(state, rows) {
-  const groups = groupBy(rows, (row) => shownClass(state, row).labelClass?.name);
+function classCounts(samples) {
+  const groups = groupBy(samples, ({ labelClass }) => labelClass?.name);
   /** @type {[string, number][]} */
   const counts = [...groups].flatMap(([name, { length }]) => (name ? [[name, length]] : []));
   return new Map(counts.sort(([, one], [, other]) => other - one));
@@ -81,7 +82,6 @@ function countsInWords(counts) {
   const named = [...counts].slice(0, counts.size - rest.length);
   const words = named.map(([name, count]) => `${number(count)} as ${name}`);
   const others = rest.reduce((sum, count) => sum + count, 0);
-  if (others)
-    words.push(`${number(others)} in ${counted(rest.length, "other class", "other classes")}`);
+  if (others) words.push(`${number(others)} in ${number(rest.length)} other classes`);
   return words.join(", ");
 }

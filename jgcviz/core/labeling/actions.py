@@ -128,7 +128,7 @@ class ClassChange(Action):
         return revived
 
     def _revived(self, labels: Labels, name: str) -> int:
-        """A deleted class that this page's label has brought back has an id that the page lacks."""
+        """The class of this name, if this page made it. A class that comes back has a new id."""
         namesake = labels.classes.by_name.get(name, UNLABELED)
         own = (entry for entry in labels.entries.values() if entry.origin.client == self.client)
         made = {new[0] for entry in own for new in entry.details.get("new", ())}
@@ -143,7 +143,8 @@ class RenameClass(ClassChange):
     description: str | None = None
 
     def apply(self, workspace: Workspace) -> None:
-        name, labels, subject = self.name, workspace.book.labels, self.subject(workspace)
+        subject = self.subject(workspace)
+        name, labels = self.name, workspace.book.labels
         if self.into is not None:
             heir = labels.classes.resolve(self.into)
             if heir == UNLABELED and name is not None:

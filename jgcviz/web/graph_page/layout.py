@@ -63,7 +63,7 @@ def _rounds() -> html.Section:
 
 
 def _heatmaps() -> html.Section:
-    # Plotly would go back to the ranges of the first figure that it drew; graph_cells.js does it.
+    # Plotly's reset keeps the ranges of the first figure it drew, so graph_cells.js zooms out.
     config = GRAPH_CONFIG | {"doubleClick": False}
     plot = dcc.Graph(id=Id.GRAPH_HEATMAPS, figure=figure(), config=config, responsive=True)
     bar = [
