@@ -165,7 +165,7 @@ def test_a_lasso_of_empty_space_selects_nothing(user):
     user.reads("Select a sample first")
     user.lassoes_everything()
     promise = user.page.locator("#sample .on-screen").inner_text()
-    assert sum(map(int, re.findall(r"(\d+) as c\d", promise))) == 177
+    assert sum(map(int, re.findall(r"(\d+) as “c\d”", promise))) == 177
     user.presses("Enter")
     user.reads("Accepted 177 predictions")
 

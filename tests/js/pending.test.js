@@ -131,3 +131,12 @@ test("a class that a colleague's undo restores is said to be back", () => {
   tab.on("frame", { ...tab.server.frame(), points: null });
   assert.equal(tab.state.toast.text, "Changed elsewhere: “dog” is back.");
 });
+
+test("one's own rename of a class that was deleted and brought back is no news", () => {
+  const tab = ready().on("key", 0).on("act", RENAME);
+  tab.server.classes.shift();
+  tab.on("frame", { ...tab.server.frame(), points: null }).on("set", { toast: null });
+  tab.server.classes.push({ id: 3, name: "lynx", colour: 0, key: 0 });
+  tab.on("frame", { ...tab.server.frame(), points: null });
+  assert.equal(tab.state.toast, null);
+});

@@ -16,7 +16,8 @@ function changesOf(before, state) {
   });
   const isNew = (/** @type {LabelClass} */ { id, name }) =>
     id !== null && !earlier.some((known) => known.id === id || known.name === name);
-  const added = classes(state).filter(isNew);
+  const ownNames = before.pending.map(({ name }) => name);
+  const added = classes(state).filter((one) => isNew(one) && !ownNames.includes(one.name));
   const formerIds = before.labels?.merges?.map(([former]) => former) ?? [];
   const lastId = Math.max(-1, ...formerIds, ...earlier.map(({ id }) => id ?? -1));
   const arrival = (/** @type {LabelClass} */ { id, name }) =>

@@ -80,7 +80,7 @@ function classCounts(samples) {
 function countsInWords(counts) {
   const rest = counts.size > MOST_NAMED ? [...counts.values()].slice(MOST_NAMED - 1) : [];
   const named = [...counts].slice(0, counts.size - rest.length);
-  const words = named.map(([name, count]) => `${number(count)} as ${name}`);
+  const words = named.map(([name, count]) => `${number(count)} as “${name}”`);
   const others = rest.reduce((sum, count) => sum + count, 0);
   if (others) words.push(`${number(others)} in ${number(rest.length)} other classes`);
   return words.join(", ");
