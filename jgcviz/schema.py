@@ -54,6 +54,7 @@ class View:
     columns: tuple[str, ...] | None = None  # where the source names them
     kind: ViewKind = ViewKind.ARRAY
     encoder: str | None = None  # the pretrained model, which new samples need too
+    revision: str | None = None  # of that model; earlier releases stored none
 
     @property
     def features(self) -> int:
@@ -132,6 +133,7 @@ class Reading(TypedDict, total=False):
     label_files: list[dict[str, str]]  # as `Dataset.sources`
     paths: list[str]  # of the sources, absolute; empty for uploads
     demo: str  # the name of a bundled set
+    class_values: list[tuple[str, Any]]  # a saved classifier's names, each with what it answers
 
     # Only in a stored batch that adds no samples
     rows: list[int]  # the waiting rows whose views it supplies
@@ -150,6 +152,8 @@ class Dataset:
     texts: list[str] | None = None
     columns: dict[str, pa.Array] = field(default_factory=dict)  # the user's own, typed, in order
     roles: dict[str, str] = field(default_factory=dict)  # of those
+    written: dict[str, pa.Array] = field(default_factory=dict)  # as they came; see `jgcviz.written`
+    marks: list[str] | None = None  # tell each picture's file from others of its name
     notes: list[str] = field(default_factory=list)  # each guess made and everything skipped
     sources: list[dict[str, str]] = field(default_factory=list)  # the name and sha256 of each
     reading: Reading = field(default_factory=Reading)

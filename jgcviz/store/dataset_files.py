@@ -20,6 +20,7 @@ from jgcviz.typed_columns import typed
 DESCRIPTION = "project.json"
 _SAMPLES = "samples.parquet"
 _COLUMNS = "columns.parquet"
+_WRITTEN = "written.arrow"
 _WAITING = "waiting.npy"
 
 
@@ -42,11 +43,18 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
                 _save(folder / f"{name}.offsets.npy", pictures.offsets)
     if len(dataset.waiting):
         _save(folder / _WAITING, dataset.waiting)
-    columns: dict[str, Any] = {"id": dataset.ids, "truth": dataset.truth, "text": dataset.texts}
+    columns: dict[str, Any] = {
+        "id": dataset.ids,
+        "truth": dataset.truth,
+        "text": dataset.texts,
+        "mark": dataset.marks,
+    }
     table = {name: pa.array(cells, pa.large_string()) for name, cells in columns.items() if cells}
     pq.write_table(pa.table(table), folder / _SAMPLES)
     if dataset.columns:
         pq.write_table(pa.table(dataset.columns), folder / _COLUMNS)
+    if dataset.written:
+        _write_cells(folder / _WRITTEN, pa.table(dataset.written))
     description = {
         "uid": uuid.uuid4().hex,
         "fingerprint": dataset.fingerprint(),
@@ -59,10 +67,12 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
                 "columns": view.columns,
                 "kind": view.kind,
                 "encoder": view.encoder,
+                "revision": view.revision,
             }
             for view in dataset.views
         ],
         "pictures": dataset.pictures is not None,
+        "written": bool(dataset.written),
         "waiting": len(dataset.waiting),
         "roles": dataset.roles,
         "notes": dataset.notes,
@@ -103,7 +113,9 @@ def read_dataset(folder: Path, description: dict[str, Any], *, is_batch: bool = 
         views=[_read_view(folder, *numbered, load) for numbered in enumerate(description["views"])],
         truth=columns.pop("truth", None),
         texts=columns.pop("text", None),
+        marks=columns.pop("mark", None),
         columns=own,
+        written=_read_cells(folder / _WRITTEN, is_batch) if description.get("written") else {},
         roles=description.get("roles") or dict.fromkeys(own, Role.SHOWN),
         pictures=pictures,
         notes=description["notes"],
@@ -136,8 +148,20 @@ def _read_view(
     columns = described["columns"] and tuple(described["columns"])
     # Folders written before views had kinds name the columns of tables, and of little else.
     kind = described.get("kind", ViewKind.TABLE if columns else ViewKind.ARRAY)
-    encoder = described.get("encoder")
-    return View(described["name"], values, present, columns, ViewKind(kind), encoder)
+    made_by = described.get("encoder"), described.get("revision")
+    return View(described["name"], values, present, columns, ViewKind(kind), *made_by)
+
+
+def _write_cells(path: Path, table: pa.Table) -> None:
+    """Not as Parquet, which has no columns of mixed types, and cannot be mapped."""
+    with path.open("wb") as file, pa.ipc.new_file(file, table.schema) as writer:
+        writer.write_table(table)
+
+
+def _read_cells(path: Path, is_batch: bool) -> dict[str, pa.Array]:
+    with (pa.OSFile if is_batch else pa.memory_map)(str(path)) as file:
+        batch = pa.ipc.open_file(file).get_batch(0)
+    return dict(zip(batch.schema.names, batch.columns, strict=True))
 
 
 def _save(path: Path, values: Array) -> None:
