@@ -12,6 +12,8 @@ class Code(StrEnum):
     BAD_PARAMETER = "bad_parameter"  # the subject is its name, with which the text begins
     UNUSABLE_COLUMN = "unusable_column"  # the subject is its name
     UNUSABLE_IDS = "unusable_ids"
+    UNSURE_ENCODING = "unsure_encoding"
+    CUT_UPLOAD = "cut_upload"
     UNUSABLE_PROJECT = "unusable_project"
     DAMAGED_LOG = "damaged_log"
     OTHER_PROJECT = "other_project"  # a page speaks of a project that the server does not have
@@ -35,6 +37,20 @@ class InputError(JgcvizError, ValueError):
     """A source, an id, a class name or a setting cannot be used."""
 
     code = Code.BAD_INPUT
+
+
+class UnsureEncodingError(InputError):
+    """``choices`` has each likely encoding, with some of the file's words as that reads them."""
+
+    code = Code.UNSURE_ENCODING
+
+    def __init__(self, title: str, choices: dict[str, str]) -> None:
+        super().__init__(title, choices, subject=title)
+        self.title, self.choices = title, choices
+
+    def __str__(self) -> str:
+        readings = "; ".join(f"{name} reads {words!r}" for name, words in self.choices.items())
+        return f"{self.title} is not UTF-8. Which is right? {readings}. Name it with --encoding."
 
 
 class ProjectError(JgcvizError):

@@ -13,8 +13,9 @@ import numpy as np
 import pandas as pd
 
 from jgcviz.core.exports.exporting import Contents, export_to_file, format_of
-from jgcviz.core.exports.own_table import own_table
+from jgcviz.core.exports.own_table import own_frame
 from jgcviz.core.inspection.explanation import Reasons, explain
+from jgcviz.core.intake.addition import Addition, planned
 from jgcviz.core.intake.encoders import encoders_of
 from jgcviz.core.labeling.review import disputes_of, doubts
 from jgcviz.core.model.asking import QueueRequest
@@ -135,7 +136,20 @@ class Project:
         A known id with the same content is passed over, and one with other content is refused.
         """
         workspace = self._whole()
-        return workspace.intake.add(read_more(workspace.dataset, sources, options), _origin(author))
+        new = read_more(workspace.inputs(), sources, options)
+        return workspace.intake.add(new, _origin(author))
+
+    def preview_add(self, sources: Any, **options: Any) -> Addition:
+        """What `add` would do: how many samples are ``new`` and ``known``, and so on."""
+        inputs = self._whole().inputs()
+        return planned(inputs.dataset, inputs.labels, read_more(inputs, sources, options))[1]
+
+    def undo_add(self, *, author: str | None = None) -> list[str]:
+        """Take the last addition out again, with the labels that came with it. Returns its ids.
+
+        It is refused while somebody's label lies on one of its samples, or after a later audit.
+        """
+        return self._workspace.withdraw(_origin(author))
 
     def suggest(
         self,
@@ -261,7 +275,7 @@ class Project:
         snapshot = workspace.model.current()
         inputs = snapshot.inputs if snapshot else workspace.inputs()
         table = Results.of(inputs, snapshot).table(probabilities)
-        return own_table(inputs, table) if columns else table
+        return own_frame(inputs, table) if columns else table
 
     def predict(self, sources: Any, *, probabilities: bool = False, **options: Any) -> pd.DataFrame:
         """As `predictions`, for unseen samples, with a column ``unfamiliar``. None is added."""

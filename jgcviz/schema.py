@@ -88,6 +88,7 @@ class StoredPlan(TypedDict, total=False):
     groups: dict[str, list[str]]
     vectors: list[str]
     dates: list[str]
+    spellings: dict[str, str]
     cycles: dict[str, list[str]]
     categories: dict[str, list[str]]
     text: str | None
@@ -97,6 +98,15 @@ class StoredPlan(TypedDict, total=False):
     side: str | None
     all_scripts: bool
     ranges: dict[str, tuple[float, float]]  # each pair comes back from JSON as a list
+
+
+class Habits(TypedDict, total=False):
+    """What a table showed of how it is written, for a later one that is too small to show it."""
+
+    encoding: str | None  # as the user named it
+    decimal: str | None
+    sheet: str | None
+    places: list[int]  # of the columns that were not empty, if there is no header
 
 
 class PartReading(TypedDict, total=False):
@@ -111,6 +121,7 @@ class PartReading(TypedDict, total=False):
     sheet: str | None
     columns: list[str]  # those that --role named
     plan: StoredPlan
+    habits: Habits
 
     # Arrays
     shapes: dict[str, list[int]]  # of one sample, by variable
@@ -131,7 +142,8 @@ class Reading(TypedDict, total=False):
     picture_size: int | None
     label_columns: dict[str, str]  # the column or file behind "labels" and "truth"
     label_files: list[dict[str, str]]  # as `Dataset.sources`
-    paths: list[str]  # of the sources, absolute; empty for uploads
+    paths: list[str]  # of the sources; those of uploaded photos start from the project's folder
+    keeps_repeats: bool  # of a batch: its rows are new even if they repeat known ones
     demo: str  # the name of a bundled set
     class_values: list[tuple[str, Any]]  # a saved classifier's names, each with what it answers
 

@@ -50,6 +50,7 @@ layout = together(
     _option("--text-column", "COLUMN", "The column of text."),
     _option("--image-column", "COLUMN", "The column of image paths."),
     click.option("--header/--no-header", default=None, help="Whether a table names its columns."),
+    _option("--header-rows", "N", "Of a header with more rows than the names.", type=int),
     _choice("--decimal", [".", ","], "The decimal mark."),
     _option("--encoding", "NAME", "Of text files and of the names in a zip, such as cp1251."),
     _choice("--combine", ["rows", "columns"], "Like sources are more samples, or more views."),

@@ -1,8 +1,9 @@
-"""An open project. It has one folder, one model and one set of workers for its whole life."""
+"""An open project: its folder, its model and its workers."""
 
 import secrets
+import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -21,19 +22,25 @@ from jgcviz.store.log import Kind, Origin
 
 class Workspace:
     def __init__(self, path: Path, *, writable: bool = True) -> None:
-        with ExitStack() as closing:
+        with ExitStack() as stack:
             self.folder = ProjectFolder(path, writable=writable)
-            closing.callback(self.folder.close)
+            stack.callback(self.folder.close)
             self.book = self.folder.book
             ModelChoice.parse(self.book.ledger.model)  # refuses a model that this release lacks
+            self._restarting = threading.Lock()
+            self._start()
+            stack.pop_all()
+
+    def _start(self) -> None:
+        with ExitStack() as stack:
             self.workers = Workers()
             self.model = LiveModel(partial(Inputs.of, self.folder), self.workers)
-            closing.callback(self.model.close)
-            closing.callback(self.workers.close)
+            stack.callback(self.model.close)
+            stack.callback(self.workers.close)
             self.maps = MapKeeper(self.model, self.folder.uid, self.workers.upkeep)
             self.intake = Intake(self.folder, self.model, self.workers)
-            closing.callback(self.intake.close)
-            self.at_close = closing.pop_all()
+            stack.callback(self.intake.close)
+            self.at_close = stack.pop_all()
         self.opening = secrets.token_hex(4)  # in stamps, as numbers restart at each opening
         self.selection: list[int] = []  # the rows that a page selected last
 
@@ -70,6 +77,22 @@ class Workspace:
             self.book.commit(Kind.MODEL, origin, choice.spec())
         self.model.changed(outdates_learning=True)
 
+    def withdraw(self, origin: Origin) -> list[str]:
+        """Take the last addition out. The model counts on rows to stay, so it starts anew."""
+        with self._restarting:
+            self.book.require_withdrawable(self.dataset.starts[-1])
+            self.at_close.close()
+            try:
+                return self.folder.withdraw(origin)
+            finally:
+                self._start()
+
+    def is_still(self, opening: str) -> bool:
+        """Whether the model and the workers are those of that opening."""
+        with self._restarting:
+            return opening == self.opening
+
     def close(self) -> None:
         """When it returns, the project has no thread left."""
-        self.at_close.close()
+        with self._restarting, closing(self.folder):
+            self.at_close.close()

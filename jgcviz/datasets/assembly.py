@@ -1,5 +1,6 @@
 """Join any mix of parts into one checked data set."""
 
+from collections import ChainMap
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from jgcviz import limits
-from jgcviz.datasets.cells import filled_in, free_name, listed, strings_of
+from jgcviz.datasets.cells import filled_in, free_name, listed
 from jgcviz.datasets.gaps import with_gaps_marked
 from jgcviz.datasets.joining import Placed, join
 from jgcviz.datasets.labels import settle_labels
@@ -17,6 +18,9 @@ from jgcviz.datasets.part import Part
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, PartReading, Role, View
 from jgcviz.typed_columns import typed
+from jgcviz.written import texts_of, untyped
+
+Columns = dict[str, pa.Array]
 
 
 def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list[Path]]:
@@ -26,11 +30,14 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
     _check_limits(parts)
     ids, placed = join(parts, notes)
     limits.SAMPLES.check(len(ids), "The data")
-    views, readings = _views(placed, notes)
+    views, readings = _views(placed, notes, options.like is not None)
+    if options.like is not None and not any(view.missing < len(ids) for view in views):
+        raise InputError(f"The view {views[0].name!r} has no number for any sample.")
     settled = settle_labels(ids, placed, options, notes)
     pictures = (one.pictures(one.part.pictures) for one in placed if one.part.pictures)
     texts = (one.cells(one.part.texts) for one in placed if one.part.texts)
-    columns, roles = _columns(placed)
+    marks = (one.cells(one.part.marks) for one in placed if one.part.marks)
+    columns, roles, written = _columns(placed)
     dataset = Dataset(
         ids,
         views,
@@ -38,7 +45,9 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
         truth=settled.classes.get("truth"),
         pictures=next(pictures, None),
         texts=next(texts, None),
+        marks=next(marks, None),
         columns=columns,
+        written=written,
         roles=roles | {name: role for role, name in settled.columns.items() if name in roles},
         notes=notes,
         reading={
@@ -80,7 +89,9 @@ def _check_limits(parts: Sequence[Part]) -> None:
             limits.FEATURES.check(view.features, f"{part.title}: the view {view.name!r}")
 
 
-def _views(placed: Sequence[Placed], notes: list[str]) -> tuple[list[View], list[PartReading]]:
+def _views(
+    placed: Sequence[Placed], notes: list[str], is_batch: bool
+) -> tuple[list[View], list[PartReading]]:
     """The views under names that all differ, and what to remember of each part."""
     views: dict[str, View] = {}
     readings: list[PartReading] = []
@@ -89,32 +100,36 @@ def _views(placed: Sequence[Placed], notes: list[str]) -> tuple[list[View], list
         for view in one.part.views:
             name = free_name(view.name, views)
             views[name] = with_gaps_marked(
-                replace(one.view(view), name=name), notes, len(one.part.waiting)
+                replace(one.view(view), name=name), notes, len(one.part.waiting), is_batch=is_batch
             )
             names.append(name)
         readings.append(one.part.reading | {"source": one.part.title, "views": names})
     return list(views.values()), readings
 
 
-def _columns(placed: Sequence[Placed]) -> tuple[dict[str, pa.Array], dict[str, str]]:
-    """Every source's columns and their roles. Copies of one are merged."""
-    columns: dict[str, pa.Array] = {}
+def _columns(placed: Sequence[Placed]) -> tuple[Columns, dict[str, str], Columns]:
+    """Every source's columns, their roles, and their cells as written. Copies of one are merged."""
+    columns: Columns = {}
+    written: Columns = {}
     roles: dict[str, str] = {}
     for one in placed:
-        for name, own in one.part.columns.items():
-            role = one.part.roles.get(name, Role.SHOWN)
-            column = one.column(own if one.part.roles else typed(own))
-            if name in columns and name in one.part.label_columns:
+        part = one.part
+        for name in dict.fromkeys([*part.written, *part.columns]):
+            role, own = part.roles.get(name, Role.SHOWN), part.columns.get(name)
+            cells = part.written.get(name, None if part.roles or own is None else untyped(own))
+            if name in columns and name in part.label_columns:
                 continue
-            if name in columns and roles[name] != Role.FEATURE:
-                merged = filled_in(
-                    strings_of(columns[name]).to_pylist(), strings_of(column).to_pylist()
-                )
-                if merged:
-                    columns[name] = (
-                        pa.array(merged) if role != Role.SHOWN else typed(pa.array(merged))
-                    )
+            if name in written and cells is not None and roles.get(name) != Role.FEATURE:
+                earlier = texts_of(written[name])
+                if merged := filled_in(earlier, texts_of(one.column(cells))):
+                    if merged != earlier:
+                        written[name] = untyped(filled := pa.array(merged))
+                        columns[name] = typed(filled) if role == Role.SHOWN else filled
                     continue
-            name = free_name(name, columns)
-            columns[name], roles[name] = column, Role.SHOWN if role == Role.CLASSES else role
-    return columns, roles
+            name = free_name(name, ChainMap(columns, written))
+            if cells is not None:
+                written[name] = one.column(cells)
+            if own is not None:
+                columns[name] = one.column(own if part.roles else typed(own))
+                roles[name] = Role.SHOWN if role == Role.CLASSES else role
+    return columns, {name: roles.get(name, Role.SHOWN) for name in columns}, written

@@ -4,9 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-from scipy import sparse
-
 from jgcviz.datasets.assembly import require_id_column
 from jgcviz.datasets.cells import free_name
 from jgcviz.datasets.files import File
@@ -87,19 +84,8 @@ def _side_by_side(streams: Sequence[ParquetStream], rows: int) -> Iterator[Datas
         views: dict[str, View] = {}
         for view in (view for part in parts for view in part.views):
             name = free_name(view.name, views)
-            views[name] = marked = _marked(replace(view, name=name))
+            views[name] = marked = with_gaps_marked(replace(view, name=name), [], is_batch=True)
             is_filled[name] = is_filled.get(name) or marked.missing < len(parts[0])
         yield Dataset(parts[leader].ids, list(views.values()))
     for name in (name for name, filled in is_filled.items() if not filled):
         raise InputError(f"The view {name!r} has no number for any sample.")
-
-
-def _marked(view: View) -> View:
-    """Unlike a whole data set, a batch may lack a view in all of its samples."""
-    try:
-        return with_gaps_marked(view, [])
-    except InputError:
-        shape, kind = view.values.shape, view.values.dtype
-        is_sparse = sparse.issparse(view.values)
-        empty = sparse.csr_array(shape, dtype=kind) if is_sparse else np.full(shape, np.nan, kind)
-        return replace(view, values=empty, present=np.zeros(shape[0], bool))

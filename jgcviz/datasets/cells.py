@@ -12,12 +12,16 @@ import pyarrow as pa
 from jgcviz.typed_columns import is_text
 
 NUMBER: Final = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-_SHEET_ERRORS: Final = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
-NO_NUMBER: Final = ("", "na", "n/a", "<na>", "nan", "null", "none", "?", *_SHEET_ERRORS)
+SHEET_ERRORS: Final = (
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
+    *("#error!", "#nv", "#wert!", "#bezug!", "#zahl!"),
+)
+NO_NUMBER: Final = ("", "na", "n/a", "<na>", "nan", "null", "none", "?", *SHEET_ERRORS)
 """How a gap is spelled among numbers, in lower case. Among words these are words."""
 
 # Text that already has such an apostrophe gets another, so that removing one is always right.
 _FORMULA = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
+_SIGNED = re.compile(r"-|[+-][0-9][0-9., ]*%?")  # nothing to run, as in -1,5 or a phone number
 
 
 def cell_text(value: Any) -> str:
@@ -55,7 +59,7 @@ def end_to_end(columns: Sequence[pa.Array]) -> pa.Array:
 
 def protected(text: str) -> str:
     """With a leading apostrophe if a spreadsheet would take the text for a formula."""
-    return f"'{text}" if _is_formula(text) else text
+    return f"'{text}" if _is_formula(text) and not _SIGNED.fullmatch(text) else text
 
 
 def unprotected(text: str) -> str:

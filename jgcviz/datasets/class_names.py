@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from jgcviz.datasets.cells import NO_NUMBER, NUMBER, listed
+from jgcviz.datasets.cells import NO_NUMBER, NUMBER, SHEET_ERRORS, listed
 from jgcviz.errors import InputError
 
 _WHOLE = re.compile(r"(-?[0-9]+)\.0*")
@@ -17,11 +17,14 @@ _VAGUE = re.compile(
 
 
 def class_names(
-    cells: Sequence[str], title: str, notes: list[str], *, signs_are_classes: bool = True
+    cells: Sequence[str], title: str, notes: list[str], known: Collection[str | None] = ()
 ) -> list[str | None]:
-    """None is unlabeled. ``signs_are_classes`` lets a column of only -1 and 1 be two classes."""
+    """None is unlabeled. The ``known`` classes, if there are any, tell whether -1 is one."""
     tidy = {cell: unicodedata.normalize("NFC", cell).strip("\0").strip() for cell in set(cells)}
     written = set(tidy.values()) - {""}
+    if errors := {cell for cell in written if cell.lower() in SHEET_ERRORS}:
+        notes.append(f"{title}: the error {listed(sorted(errors))} means unlabeled.")
+        written -= errors
     numbers = set(filter(NUMBER.fullmatch, written))
     words = written - numbers
     names: dict[str, str | None]
@@ -29,9 +32,9 @@ def class_names(
         names = {number: without_decimals(number) for number in numbers}
         if words:
             notes.append(f"{title}: among numbers, {listed(sorted(words))} means unlabeled.")
-        if signs_are_classes and set(names.values()) in ({"-1", "1"}, {"-1", "+1"}):
+        if not known and set(names.values()) in ({"-1", "1"}, {"-1", "+1"}):
             notes.append(f"{title}: the only values are -1 and 1, so they are two classes.")
-        elif "-1" in names.values():
+        elif "-1" in names.values() and "-1" not in known:
             names = {number: name for number, name in names.items() if name != "-1"}
             notes.append(f"{title}: -1 means unlabeled.")
     else:
@@ -55,12 +58,17 @@ def without_decimals(name: str) -> str:
     return name
 
 
+def spelling_key(name: str) -> str:
+    """The same for names that differ only in case, spaces or a closing mark."""
+    plain = unicodedata.normalize("NFKC", without_decimals(name)).casefold()
+    return re.sub(r"[\s_]+|(?<=\w)-(?=\w)|[.,;:!?。]+$", "", plain)
+
+
 def spelling_notes(names: Iterable[str]) -> list[str]:
     """Names that may not be meant as classes of their own."""
     spellings, different = defaultdict(list), sorted(set(names))
     for name in different:
-        plain = unicodedata.normalize("NFKC", name).casefold()
-        spellings[re.sub(r"[\s_]+|(?<=\w)-(?=\w)|[.,;:!?。]+$", "", plain)].append(name)
+        spellings[spelling_key(name)].append(name)
     notes = [
         f"The classes {listed(alike)} differ only in case or spelling, and are kept apart."
         for alike in spellings.values()

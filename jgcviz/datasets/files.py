@@ -1,10 +1,15 @@
 """A file on a disk or in an archive, and its bytes as text."""
 
 import gzip
+import hashlib
+import re
+import zipfile
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, Final, cast
 
@@ -12,14 +17,18 @@ import chardet
 
 from jgcviz import limits
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.errors import InputError
+from jgcviz.errors import InputError, UnsureEncodingError
 
 _CHUNK_BYTES: Final = 1 << 22
+_MARKED_BYTES: Final = 1 << 17
+UNREADABLE: Final = (OSError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _UNICODE: Final = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ASIAN: Final = ("gb18030", "big5", "cp932", "euc-jp", "cp949", "cp874")
 # Rarer encodings would be misdetected on files that are nearly ASCII. --encoding can name them.
 IN_FILES: Final = (*_UNICODE, *_ASIAN, "koi8-r", *(f"cp{page}" for page in range(1250, 1257)))
 IN_ZIP_NAMES: Final = ("ascii", "utf-8", *_ASIAN, "cp437", "cp850", "cp866")
+_AGREEING, _MOST_CHOICES = 3, 8  # of the best guesses; where the first read alike, none is asked
+_BEYOND_ASCII: Final = re.compile(rb"(?<![A-Za-z])[A-Za-z]{0,20}[\x80-\xff][0-9@-\xff]*")
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,12 @@ class File:
     def at(cls, path: Path, name: str | None = None) -> "File":
         return cls(name or path.name, partial(_open_regular, path), path.absolute().parent)
 
+    def mark(self) -> str:
+        """Quickly tells the file from others of its name. Empty if it cannot be read."""
+        with suppress(*UNREADABLE), self.open() as content:
+            return hashlib.sha256(content.read(_MARKED_BYTES)).hexdigest()[:16]
+        return ""
+
 
 def read_text(file: File, options: ReadOptions, notes: list[str]) -> str:
     return decoded(_checked_bytes(file), file.name, options, notes)
@@ -40,20 +55,39 @@ def read_text(file: File, options: ReadOptions, notes: list[str]) -> str:
 def decoded(
     data: bytes, title: str, options: ReadOptions, notes: list[str], among: Sequence[str] = IN_FILES
 ) -> str:
-    name = (
-        options.encoding
-        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among)["encoding"]
-    )
+    name = options.encoding or _likely_encoding(data, title, options, among)
     try:
-        text = data.decode(name or "utf-8")  # a control character is enough for chardet to give up
+        text = data.decode(name)
     except UnicodeError as error:
-        cause = f"{name} ({error})" if name else "text"
+        cause = f"{name} ({error})" if options.encoding else "text"
         raise InputError(
             f"{title} is not {cause}. Check its ending, or give its --encoding."
         ) from error
-    if name and not options.encoding and not name.lower().startswith(_UNICODE):
+    if not options.encoding and not name.lower().startswith(_UNICODE):
         notes.append(f"{title} is not UTF-8, and is read as {name} (--encoding).")
     return text.removeprefix("\ufeff")
+
+
+def _likely_encoding(data: bytes, title: str, options: ReadOptions, among: Sequence[str]) -> str:
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=among
+    )
+    names = [one["encoding"] or "utf-8" for one in guesses]  # none, for one control character
+    if names[0].lower().startswith(_UNICODE):
+        return names[0]
+    is_sure = guesses[0]["confidence"] > chardet.MINIMUM_THRESHOLD
+    usual = options.likely_encoding or (None if is_sure else options.habits.get("encoding"))
+    if usual and not usual.lower().startswith("utf"):
+        return usual
+    if is_sure or len({data.decode(name, "replace") for name in names[:_AGREEING]}) == 1:
+        return names[0]
+    # One choice for each way to read the file, with the first words that tell them apart.
+    names = sorted(names, key=lambda one: not one.endswith("1252"))[:_MOST_CHOICES]
+    choices = [*{hash(data.decode(one, "replace")): one for one in reversed(names)}.values()]
+    words = dict.fromkeys(one[0][:40] for one in islice(_BEYOND_ASCII.finditer(data), 100_000))
+    ranked = sorted(words, key=lambda word: -len({word.decode(one, "ignore") for one in choices}))
+    shown, choices = b" ".join(ranked[:3]), sorted(choices, key=names.index)
+    raise UnsureEncodingError(title, {one: shown.decode(one, "ignore") for one in choices})
 
 
 def _checked_bytes(file: File) -> bytes:

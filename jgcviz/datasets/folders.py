@@ -21,6 +21,7 @@ from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
 from jgcviz.schema import Role
 from jgcviz.words import counted
+from jgcviz.written import untyped
 
 _SPLIT: Final = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev", re.I)
 _NO_CLASS: Final = re.compile(r"unlabell?ed", re.I)
@@ -89,9 +90,8 @@ def _of_samples(
     if listing.is_image(paths[0]):
         table.pictures["file"] = list(samples)
     else:
-        table.columns["text"] = pa.array(
-            [read_text(file, options, notes).strip() for file in samples]
-        )
+        each = replace(options, encoding=None, likely_encoding=options.encoding)
+        table.columns["text"] = pa.array([read_text(file, each, notes).strip() for file in samples])
         table.roles["text"] = Role.TEXT
         more = counted(len(notes) - 3, "more file is", "more files are")
         notes[3:] = [f"{more} not UTF-8."] if notes[3:] else []
@@ -144,6 +144,7 @@ def _add_columns(table: Table, paths: list[str], about: list[File], options: Rea
         table.notes.append(f"{table.title}: {file.name} gives columns for {len(matched):,} files.")
     folder = {name: table.columns.pop(name) for name in ["folder"] if name in table.columns}
     table.columns.update({name: pa.array(cells) for name, cells in found.items()} | folder)
+    table.written.update(table.columns | {name: untyped(table.columns[name]) for name in found})
 
 
 def _classes(names: Sequence[str]) -> list[str]:

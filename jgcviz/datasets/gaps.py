@@ -11,17 +11,22 @@ from jgcviz.errors import InputError
 from jgcviz.schema import View, ViewKind
 
 
-def with_gaps_marked(view: View, notes: list[str], waiting: int = 0) -> View:
-    """Infinite cells become NaN, and a sample with nothing but NaN lacks the view."""
+def with_gaps_marked(
+    view: View, notes: list[str], waiting: int = 0, *, is_batch: bool = False
+) -> View:
+    """Infinite cells become NaN, and a sample with nothing but NaN lacks the view.
+
+    Unlike a whole data set, a batch may lack a view in all of its samples, or be constant in it.
+    """
     present = np.ones(view.values.shape[0], bool) if view.present is None else view.present
     mark = _mark_sparse if sparse.issparse(view.values) else _mark_dense
     view, present, gappy = mark(view, present)
-    if not present.any():
+    if not present.any() and not is_batch:
         raise InputError(f"The view {view.name!r} has no number for any sample.")
     if len(gappy):
         fate = "count as gaps" if view.kind in (ViewKind.TABLE, ViewKind.SIDE) else "are filled in"
         notes.append(f"{view.name}: empty or infinite cells {fate}: {_named(view, gappy)}.")
-    if view.columns and not sparse.issparse(view.values) and present.sum() > 1:
+    if not is_batch and view.columns and not sparse.issparse(view.values) and present.sum() > 1:
         lowest, highest = (bound.reduce(view.values, axis=0) for bound in (np.fmin, np.fmax))
         if len(constant := np.setdiff1d(np.flatnonzero(lowest == highest), gappy)):
             notes.append(f"{view.name}: constant, and so ignored: {_named(view, constant)}.")

@@ -32,6 +32,8 @@ class Placed:
         return cells_at(self.rows, cells)
 
     def column(self, column: pa.Array) -> pa.Array:
+        if np.array_equal(self.rows, np.arange(len(column))):
+            return column
         return column.take(pa.array(self.rows, mask=self.rows < 0))
 
     def as_part(self) -> Part:
@@ -44,6 +46,8 @@ class Placed:
             views=list(map(self.view, part.views)),
             label_columns={name: self.cells(cells) for name, cells in part.label_columns.items()},
             columns={name: self.column(column) for name, column in part.columns.items()},
+            written={name: self.column(column) for name, column in part.written.items()},
+            marks=part.marks and self.cells(part.marks),
             pictures=part.pictures and self.pictures(part.pictures),
             texts=part.texts and self.cells(part.texts),
             waiting=self.waiting.tolist(),

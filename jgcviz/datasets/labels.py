@@ -1,6 +1,6 @@
 """Settle which column gives the labels and which the ground truth."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -12,6 +12,7 @@ from jgcviz.datasets.joining import Placed
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.roles import names_truth
 from jgcviz.errors import InputError
+from jgcviz.schema import Dataset
 
 _ROLES = {"truth": "the ground truth, hidden from the model", "labels": "the labels to start from"}
 
@@ -50,8 +51,8 @@ def settle_labels(
             title = f"The column {name!r} of {holders[0].part.title}"
             if isinstance(given, str | PathLike):
                 settled.files.append(options.allowed(Path(given)))
-        truth = set(settled.classes.get("truth", ()))
-        classes = _classes(ids, holders, name, title, notes, not truth or "-1" in truth)
+        earlier = {*settled.classes.get("truth", ()), *options.classes}
+        classes = _classes(ids, holders, name, title, notes, earlier)
         classes = [None if name in options.unlabeled else name for name in classes]
         settled.classes[role] = classes
         filled = sum(cell is not None for cell in classes)
@@ -67,15 +68,25 @@ def _guessed_columns(
     if options.labels is not None and options.truth is not None:
         return {}
     names = [name for one in placed for name in one.part.label_columns]
-    guessed: dict[str, str] = {}
+    like = options.like if options.like is not None else Dataset([], [])
+    # A column has the role that it has in the project, however full it is.
+    guessed: dict[str, str] = {
+        role: name
+        for name, role in like.roles.items()
+        if role in _ROLES and getattr(options, role) is None and _holders(placed, name)
+        if name not in (*options.label_columns, *options.column_roles)
+    }
     for name in sorted(dict.fromkeys(names), key=lambda name: not names_truth(name)):
-        if name in options.label_columns:
+        if name in (*options.label_columns, *guessed.values()):
             continue
         holders = _holders(placed, name)
-        if any(name in one.part.starting for one in holders):
+        if name in like.columns and any(strings_of(like.columns[name]).to_pylist()):
+            continue  # the project has done without it
+        was_empty = name in like.columns and not names_truth(name)
+        if was_empty or any(name in one.part.starting for one in holders):
             role = "labels"
         else:
-            classes = _classes(ids, holders, name, name, [], True)
+            classes = _classes(ids, holders, name, name, [], options.classes)
             classes = [None if one in options.unlabeled else one for one in classes]
             if not any(classes):
                 continue
@@ -108,12 +119,12 @@ def _classes(
     name: str,
     title: str,
     notes: list[str],
-    signs_are_classes: bool,
+    known: Collection[str | None],
 ) -> list[str | None]:
     cells = _merged(ids, holders, name)
     if holders[0].part.exact_labels:
         return [cell or None for cell in cells]
-    return class_names(cells, title, notes, signs_are_classes=signs_are_classes)
+    return class_names(cells, title, notes, known)
 
 
 def _merged(ids: Sequence[str], holders: Sequence[Placed], name: str) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Final, Self
 
 from jgcviz.errors import InputError
-from jgcviz.schema import Dataset, Role
+from jgcviz.schema import Dataset, Habits, Role
 
 NONE: Final = "none"  # for ids, labels, the truth or encoders
 _BY_ROLE: Final = {
@@ -31,6 +31,7 @@ _TEXTS = (
 _LISTS = ("views", "ignore", "descriptors", "encoders", "roles", "unlabeled")
 _CHOICES: dict[str, tuple[object, ...]] = {
     "header": (True, False),
+    "keep_repeats": (True, False),
     "decimal": (".", ","),
     "samples_in": ("rows", "columns"),
     "image_order": ("C", "F"),
@@ -55,6 +56,7 @@ class ReadOptions:
     image_column: str | None = None
     previews: str | None = None  # a folder of pictures, named by id
     header: bool | None = None
+    header_rows: int | None = None  # all but the first are skipped, as a survey's questions are
     decimal: str | None = None
     sheet: str | None = None
     samples_in: str | None = None
@@ -67,6 +69,7 @@ class ReadOptions:
     encoding: str | None = None
     picture_size: int | None = None  # the longer side of the copies that the page zooms into
     combine: str | None = None  # of tables with the same columns
+    keep_repeats: bool | None = None  # of added rows with no ids that are just like known ones
     # The rest are the program's, not the user's.
     guesses_classes: bool = False  # whether a class column may be guessed from its values alone
     defers: bool = False  # whether slow encoding may stop after a first portion
@@ -74,6 +77,8 @@ class ReadOptions:
         None
     )  # gets each table's roles
     like: Dataset | None = None  # read new samples as this data set's were
+    classes: tuple[str, ...] = ()  # that it has now
+    likely_encoding: str | None = None  # of those files that are not Unicode
     confined_to: Path | None = None  # for uploads: no path may lead out of this folder
 
     def __post_init__(self) -> None:
@@ -88,6 +93,8 @@ class ReadOptions:
             isinstance(self.picture_size, int) and 0 <= self.picture_size <= 8192
         ):
             raise InputError(f"--picture-size must be from 0 to 8192, not {self.picture_size!r}.")
+        if self.header_rows is not None and self.header_rows not in range(1, 21):
+            raise InputError(f"--header-rows must be from 1 to 20, not {self.header_rows!r}.")
         try:
             b" ".decode(self.encoding or "utf-8", "ignore")
         except LookupError:
@@ -97,16 +104,20 @@ class ReadOptions:
 
     @classmethod
     def of(cls, **keywords: Any) -> Self:
-        known = [option.name for option in fields(cls)][:-5]
+        known = [option.name for option in fields(cls)][:-7]
         for keyword in keywords:
             if keyword not in known:
                 choices = ", ".join(get_close_matches(keyword, known, 1) or known)
                 raise InputError(f"There is no option {keyword!r}. Try {choices}.")
         given = {name: _normalised(name, value) for name, value in keywords.items()}
-        plain = []
+        plain, holders = [], dict[str, str]()
         for choice in given.get("roles", ()):
             column, _, role = choice.rpartition("=")
             if role in _BY_ROLE:
+                if (other := holders.setdefault(role, column)) != column:
+                    raise InputError(
+                        f"--role: one column can be the {role}, not both {other!r} and {column!r}."
+                    )
                 given[_BY_ROLE[role]] = column
             elif role in (Role.FEATURE, Role.SHOWN):
                 plain.append(choice)
@@ -119,6 +130,12 @@ class ReadOptions:
     def column_roles(self) -> dict[str, str]:
         return dict(choice.rpartition("=")[::2] for choice in self.roles)
 
+    @cached_property
+    def habits(self) -> Habits:
+        """Of the first table of ``like``."""
+        parts = self.like.reading.get("parts", ()) if self.like is not None else ()
+        return next((part["habits"] for part in parts if "habits" in part), Habits())
+
     def remembered(self) -> dict[str, Any]:
         """As JSON, the options that new samples of the same kind need too."""
         names = {*_TEXTS, *_LISTS, *_CHOICES} - {
@@ -128,6 +145,7 @@ class ReadOptions:
             "decimal",
             "encoding",
             "combine",
+            "keep_repeats",
         }
         return {name: value for name in sorted(names) if (value := getattr(self, name))}
 

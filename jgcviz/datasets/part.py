@@ -41,6 +41,8 @@ class Part:
     starting: Sequence[str] = ()  # label columns that are starting labels even if they are full
     columns: dict[str, pa.Array] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)  # of `columns`; by default they are shown
+    written: dict[str, pa.Array] = field(default_factory=dict)  # see `Dataset`
+    marks: list[str] | None = None
     empty: Sequence[int] = ()  # blank rows, kept so that row numbers match the source
     waiting: Sequence[int] = ()  # see `Dataset`
     pictures: Pictures | None = None

@@ -16,7 +16,7 @@ from jgcviz.datasets.assembly import assemble
 from jgcviz.datasets.cells import cell_text, free_name
 from jgcviz.datasets.images.previews import read_previews
 from jgcviz.datasets.listing import folder_files, is_image
-from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.part import LooseImages, Part, Source
 from jgcviz.datasets.registry import as_table, bare_name, read_part
 from jgcviz.datasets.tables.formats import unreadable
@@ -55,11 +55,11 @@ def read_dataset(sources: Any, options: ReadOptions, progress: Progress = silent
         parts = [_renamed(part, one.view_name) for part, one in zip(parts, listed, strict=True)]
     progress("Joining the sources", 1.0)
     dataset, label_files = assemble(parts, options)
-    if options.previews is not None:
-        pictures, notes = read_previews(Path(options.previews), dataset.ids, options, progress)
-        dataset = replace(dataset, pictures=pictures, notes=dataset.notes + notes)
+    if previews := [] if options.previews is None else [Path(options.previews)]:
+        pictures, marks, notes = read_previews(previews[0], dataset.ids, options, progress)
+        dataset = replace(dataset, pictures=pictures, marks=marks, notes=dataset.notes + notes)
     files = [source.value for source in given if isinstance(source.value, Path)]
-    paths = [] if options.confined_to else [str(file.absolute()) for file in files]
+    paths = [] if options.confined_to else [str(file.absolute()) for file in files + previews]
     return replace(
         _with_index(dataset, given[0].value) if len(given) == 1 else dataset,
         sources=describe_sources(files),
@@ -155,7 +155,8 @@ def _require_names_found(parts: list[Part], options: ReadOptions, titles: str) -
             raise InputError(f"--role: {titles} has no column {name!r} that can have that role.")
     for name in "text_column", "image_column", "sheet":
         wanted = getattr(options, name)
-        if wanted and not any(part.reading.get(name) for part in parts):
+        found = [part.reading.get(name) for part in parts]
+        if wanted and wanted not in found and not (wanted == NONE and any(found)):
             raise InputError(f"--{name.replace('_', '-')}: {titles} has no {wanted!r}.")
 
 

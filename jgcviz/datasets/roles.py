@@ -11,7 +11,8 @@ _ID = re.compile(r"(sample_?)?ids?")
 _PERHAPS_ID = re.compile(r".+_ids?|u?uid|sample|name|file|file_?name|index|key|barcode")
 _TRUTH = re.compile(r"(ground_?)?truth|gt|gnd|true_?(label|class)s?|y_true")
 _LABEL = re.compile(r"(.+_)?(labels?|class|classes)(_?(id|name))?")
-_PERHAPS_LABEL = re.compile(r"y|targets?|category")
+_PERHAPS_LABEL = re.compile(r"y|targets?|category|(label|final)_included")
+_CODE = re.compile(r"(?i)[a-z]{1,10}[-_#]?\d[-_\d]{2,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
 _TEXT = re.compile(r"(.+_)?(text|sentence|review|tweet|message|abstract|document|content|body)")
 
 
@@ -37,6 +38,10 @@ def may_name_labels(name: str) -> bool:
     return bool(_PERHAPS_LABEL.fullmatch(_plain(name)))
 
 
+def hints_at_labels(name: str) -> bool:
+    return bool({"label", "labels", "decision", "included"} & {*_plain(name).split("_")})
+
+
 def names_text(name: str) -> bool:
     return bool(_TEXT.fullmatch(_plain(name)))
 
@@ -52,6 +57,11 @@ def word_count(text: str) -> float:
 
 def all_differ(cells: Sequence[str]) -> bool:
     return all(cells) and len(set(cells)) == len(cells)
+
+
+def are_codes(cells: Sequence[str]) -> bool:
+    """Such as T-00042."""
+    return all(map(_CODE.fullmatch, cells))
 
 
 def has_fractions(cells: Sequence[str]) -> bool:

@@ -7,12 +7,15 @@ from itertools import count
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from jgcviz import limits
 from jgcviz.arrays import UNLABELED
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.store.classes import KEYS
 from jgcviz.store.ledger import CLASS_CHANGES, Labels, Ledger
 from jgcviz.store.log import Entry, Kind, Log, Origin
+from jgcviz.words import counted
 
 
 class LabelBook:
@@ -51,6 +54,31 @@ class LabelBook:
             self.ledger.apply(entry)
             return entry
 
+    def require_withdrawable(self, start: int) -> Entry:
+        """The last addition, whose first row is ``start``, unless somebody's work rests on it."""
+        with self.lock:
+            if (addition := self.ledger.last_addition) is None:
+                raise InputError("There is no addition to undo.")
+            if max(self.ledger.audit_steps, default=0) > addition.id:
+                raise InputError(
+                    "The addition stays, as an audit has counted on its samples since."
+                )
+            rows = np.flatnonzero(self.labels.of_row[start:] != UNLABELED) + start
+            if since := int((self.labels.entry_ids[rows] != addition.id).sum()):
+                subject = counted(since, "of its samples has", "of its samples have")
+                raise InputError(
+                    f"The addition stays, as {subject} been labeled since. "
+                    "Undo or clear those labels first."
+                )
+            return addition
+
+    def withdraw(self, start: int, origin: Origin) -> None:
+        with self.lock:
+            details = {"addition": self.require_withdrawable(start).id, "rows": start}
+            self._append(Kind.WITHDRAW, origin, details | self.labels.classes.key_details())
+            assert self._log is not None
+            self.ledger = Ledger(start, self._log.entries())
+
     def label(
         self,
         rows_by_name: Mapping[str | None, list[int]],
@@ -61,6 +89,11 @@ class LabelBook:
     ) -> Entry:
         """Give rows classes by name; None clears. ``seen`` is the revision that the page showed."""
         with self.lock:
+            ends = [
+                one.details["rows"] for one in self.ledger.withdrawals if one.id > (seen or one.id)
+            ]
+            if ends and any(row >= min(ends) for rows in rows_by_name.values() for row in rows):
+                raise InputError("That sample was taken out meanwhile, with its addition.")
             details = self._votes(rows_by_name) | dict(marks or {})
             if not details["labels"]:
                 raise InputError("There is no sample to label.")

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import Any
 
@@ -15,6 +15,7 @@ from jgcviz.store.log import Entry, Kind, Origin
 
 CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS}
 _UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, *CLASS_CHANGES}
+_CLASS_DETAILS = ("new", "keys", "keyed_below")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +67,20 @@ class Ledger:
         self._done: defaultdict[str, list[Entry]] = defaultdict(list)
         self._redoable: defaultdict[str, list[Entry]] = defaultdict(list)
         self._revoted: set[int] = set()  # by another person, or from a page that was out of date
-        for entry in entries:
+        self.withdrawals: list[Entry] = []
+        self._additions: list[Entry] = []
+        for entry in _without_withdrawn(list(entries)):
             self._record(entry)
         self.labels = self._publish(self._replay_classes())
+
+    @property
+    def last_addition(self) -> Entry | None:
+        return self._additions[-1] if self._additions else None
+
+    @property
+    def withdrawal(self) -> int:
+        """The id of the last entry that took an addition out, or 0."""
+        return self.withdrawals[-1].id if self.withdrawals else 0
 
     def apply(self, entry: Entry) -> None:
         self._record(entry)
@@ -159,10 +171,15 @@ class Ledger:
             self.model = entry.details
         elif entry.kind is Kind.SETTING:
             self.settings |= entry.details
+        elif entry.kind is Kind.WITHDRAW:
+            self.withdrawals += [entry] * ("rows" in entry.details)
+            self.undone.add(entry.id)  # so that a class that came with the samples goes, if unused
         elif entry.target is not None:
             self._set_standing(self.entries[entry.target], stands=entry.kind is Kind.REDO)
         else:
             self._cast_votes(entry)
+        if entry.kind is Kind.ADD:
+            self._additions.append(entry)
         if "audit" in entry.details:
             self.audit_steps[entry.details["audit"]].append(entry)
         elif entry.kind is Kind.AUDIT:
@@ -218,6 +235,27 @@ class Ledger:
             entry_ids=self._entry_ids.copy(),
             entries=self.entries,
         )
+
+
+def _without_withdrawn(entries: list[Entry]) -> list[Entry]:
+    """Later additions use a withdrawn one's rows again, so nothing said of those may remain."""
+    for at, withdrawal in enumerate(entries):
+        if withdrawal.kind is not Kind.WITHDRAW or "rows" not in withdrawal.details:
+            continue
+        end, void = withdrawal.details["rows"], {withdrawal.details["addition"]}
+        for place, entry in enumerate(entries[:at]):
+            votes = [
+                [class_id, kept]
+                for class_id, rows in entry.details.get("labels", ())
+                if (kept := [row for row in rows if row < end])
+            ]
+            if {entry.id, entry.target} & void or (entry.kind is Kind.LABEL and not votes):
+                void.add(entry.id)
+                classes = {k: one for k, one in entry.details.items() if k in _CLASS_DETAILS}
+                entries[place] = replace(entry, kind=Kind.WITHDRAW, details=classes, target=None)
+            elif entry.kind is Kind.LABEL:
+                entries[place] = replace(entry, details=entry.details | {"labels": votes})
+    return entries
 
 
 def source_of(entry: Entry) -> Source:

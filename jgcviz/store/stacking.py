@@ -11,6 +11,7 @@ from scipy import sparse
 
 from jgcviz.schema import Dataset, Pictures, Role, View
 from jgcviz.store.log import Kind
+from jgcviz.written import end_to_end
 
 _BATCH_COLUMNS: Final = ("batch", "jgcviz_batch")
 
@@ -54,9 +55,22 @@ def _appended(first: Dataset, batches: Sequence[Dataset]) -> Dataset:
         texts=_cells([part.texts for part in parts], sizes, ""),
         pictures=replace(pictures, later=pictures.later + later) if has_pictures else None,
         columns=columns | {batch: pa.array(numbers)},
+        written=_written(parts),
+        marks=_cells([part.marks for part in parts], sizes, ""),
         roles=roles | {batch: Role.SHOWN},
         starts=all_starts,
     )
+
+
+def _written(parts: Sequence[Dataset]) -> dict[str, pa.Array]:
+    """Parts of earlier formats have their columns only as they were typed."""
+    own = [part.written or part.columns for part in parts]
+    return {
+        name: end_to_end(
+            [cells.get(name, pa.nulls(len(part))) for cells, part in zip(own, parts, strict=True)]
+        )
+        for name in dict.fromkeys(name for cells in own for name in cells)
+    }
 
 
 def _batch_column(dataset: Dataset) -> str | None:
@@ -67,7 +81,14 @@ def _batch_column(dataset: Dataset) -> str | None:
 def _with_views(dataset: Dataset, batches: Sequence[Dataset]) -> Dataset:
     last, reading = batches[-1], dataset.reading.copy()
     reading["options"] = last.reading["options"]
-    return replace(dataset, views=last.views, notes=last.notes, reading=reading)
+    end = len(dataset)  # an addition that had views here may have been withdrawn since
+    views = [
+        replace(
+            one, values=one.values[:end], present=None if one.present is None else one.present[:end]
+        )
+        for one in last.views
+    ]
+    return replace(dataset, views=views, notes=last.notes, reading=reading)
 
 
 def filled(first: Dataset, fills: Sequence[Dataset]) -> Dataset:

@@ -43,7 +43,7 @@ def create_app(project: OpenProject | Library | None, access: Access | None = No
     if isinstance(project, Library):
         library = project
     else:
-        library = Library(project._workspace if project else None)  # noqa: SLF001
+        library = Library(project._workspace if project else None, is_lent=True)  # noqa: SLF001
     server = Flask(__name__, static_folder=None)
     guard(server, access or Access())
     server.config["MAX_CONTENT_LENGTH"] = limits.REQUEST.most

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from jgcviz import limits
-from jgcviz.core.intake.uploads import Upload, new_upload, upload_folder
+from jgcviz.core.intake.uploaded_files import new_upload, upload_folder
+from jgcviz.core.intake.uploads import Upload
 from jgcviz.core.opening import PROJECTS, folder_name, open_demo
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.cells import free_name
@@ -17,6 +18,7 @@ from jgcviz.store.dataset_files import read_description
 from jgcviz.store.folder import is_project, require_vacant
 from jgcviz.web.replies import Catalogue, StoredProject
 from jgcviz.web.service import PageService
+from jgcviz.web.shelf import REMOVED, free_place, moved
 
 _MOST_UPLOADS = 4  # in memory; the others wait on the disk
 _IDLE_SECONDS = 600  # after which a project makes room for another
@@ -25,28 +27,43 @@ _IDLE_SECONDS = 600  # after which a project makes room for another
 class Library:
     """Pages name projects by name and id. They never see or send a path."""
 
-    def __init__(self, home: Workspace | None, first_folder: Path | None = None) -> None:
-        """``first_folder`` is where the user wants the project that the page will create."""
-        self.home = project = PageService(home) if home else None  # which the bare address shows
+    def __init__(
+        self, home: Workspace | None, first_folder: Path | None = None, *, is_lent: bool = False
+    ) -> None:
+        """``first_folder`` is where the user wants the project that the page will create.
+
+        A ``home`` that ``is_lent`` belongs to a program, which goes on using it.
+        """
+        project = PageService(home) if home else None
+        self._home, self._is_lent = project and project.uid, is_lent
         self._open = {project.uid: project} if project else {}
         self._used: dict[str, float] = {}
         self._uploads: dict[str, Upload] = {}
         self._first_folder, self._lock = first_folder, threading.RLock()
         self._folders = [one for one in (project and project.folder, first_folder) if one]
 
+    @property
+    def home(self) -> PageService | None:
+        """What the bare address shows."""
+        return self.project(self._home) if self._home else None
+
     def project(self, uid: str | None) -> PageService:
         """Rows mean nothing in another project, so every request names the one that it means."""
         if project := self._open.get(uid or ""):
             self._used[project.uid] = time.monotonic()
-            return project
+            return self._renewed(project)
         # A page may have outlived a restart, and must still deliver its labels.
-        same = [folder for folder in self._stored().values() if _uid_of(folder) == uid]
-        if uid is None or len(same) != 1:
-            raise ProjectError(
-                "The page is of another project than the server has. Reload it.",
-                code=Code.OTHER_PROJECT,
-            )
-        return self._opened(same[0], Workspace)
+        with self._lock:  # it may be on its way to another name
+            same = [folder for folder in self._stored().values() if _uid_of(folder) == uid]
+            if uid is not None and len(same) == 1:
+                return self._opened(same[0], Workspace)
+        is_removed = uid is not None and uid in map(_uid_of, self._removed().values())
+        raise ProjectError(
+            "This project has been removed. Restore it on the Data page."
+            if is_removed
+            else "The page is of another project than the server has. Reload it.",
+            code=Code.OTHER_PROJECT,
+        )
 
     def named(self, name: str | None) -> PageService | None:
         if not name:
@@ -61,6 +78,9 @@ class Library:
         return {
             "demos": DEMOS,
             "projects": [StoredProject(name=name, open=at in in_use) for name, at in stored],
+            "current": self._name_of(self.project(uid)) if uid else None,
+            "removed": list(self._removed()),
+            "lastAddition": self.project(uid).last_addition() if uid else None,
             "summary": self.project(uid).summary() if uid else None,
             "largestUpload": limits.UPLOAD.most,
         }
@@ -74,6 +94,26 @@ class Library:
         if name and (project := self.named(name)):
             return self._name_of(project)
         raise InputError("There is no project of that name.")
+
+    def rename(self, name: str, wanted: str) -> str:
+        if not wanted.strip():
+            raise InputError("A project's name cannot be empty.")
+        with self._lock:
+            folder = self._closed(name)
+            self._folders.append(new := moved(folder, folder.with_name(folder_name(wanted))))
+        return next(name for name, at in self._stored().items() if at == new)
+
+    def remove(self, name: str) -> None:
+        with self._lock:
+            folder = self._closed(name)
+            aside = moved(folder, free_place(folder.parent / REMOVED, folder.name))
+            self._home = None if _uid_of(aside) == self._home else self._home
+
+    def restore(self, name: str) -> None:
+        with self._lock:
+            if (folder := self._removed().get(name)) is None:
+                raise InputError(f"There is no removed project named {name!r}.")
+            self._folders.append(moved(folder, free_place(folder.parents[1], folder.name)))
 
     def begin_upload(self) -> str:
         return new_upload()
@@ -97,7 +137,7 @@ class Library:
 
         def made(folder: Path) -> Workspace:
             workspace = Workspace.create(folder, dataset)
-            self.upload(key).leave_originals(folder)
+            self.upload(key).leave_originals(dataset, folder)
             return workspace
 
         project = self._opened(folder, made)
@@ -114,11 +154,11 @@ class Library:
         self.upload(key).discard()
         self._uploads.pop(key, None)
 
-    def close(self, *, keeps_home: bool = False) -> None:
+    def close(self) -> None:
         for upload in self._uploads.values():
             upload.close()
         for project in self._open.values():
-            if not (keeps_home and project is self.home):
+            if not (self._is_lent and project.uid == self._home):
                 project.close()
 
     def _stored(self) -> dict[str, Path]:
@@ -129,8 +169,37 @@ class Library:
                 found[free_name(path.name, found)] = path
         return found
 
+    def _removed(self) -> dict[str, Path]:
+        found: dict[str, Path] = {}
+        for place in dict.fromkeys(
+            [PROJECTS.resolve(), *(f.resolve().parent for f in self._folders)]
+        ):
+            for path in filter(is_project, sorted(place.glob(f"{REMOVED}/*"))):
+                found[free_name(path.name, found)] = path
+        return found
+
+    def _closed(self, name: str) -> Path:
+        """Its pages go on, as the next request opens it again wherever it then is."""
+        if (folder := self._stored().get(name)) is None:
+            raise InputError(f"There is no project named {name!r}.")
+        for uid, project in list(self._open.items()):
+            if project.folder.resolve() == folder:
+                if self._is_lent and uid == self._home:
+                    raise ProjectError(f"{name} is open in a Python program. Close it there first.")
+                self._open.pop(uid).close()
+        return folder
+
+    def _renewed(self, project: PageService) -> PageService:
+        if project.is_current:
+            return project
+        with self._lock:
+            if (newest := self._open.get(project.uid, project)) is project:
+                newest = self._open[project.uid] = project.renewed()
+            return newest
+
     def _name_of(self, project: PageService) -> str:
-        return next(name for name, at in self._stored().items() if at == project.folder.resolve())
+        folder = project.folder.resolve()
+        return next((name for name, at in self._stored().items() if at == folder), folder.name)
 
     def _folder_for(self, name: str) -> Path:
         wanted = self._first_folder
@@ -140,7 +209,7 @@ class Library:
         with self._lock:
             for project in self._open.values():
                 if project.folder.resolve() == folder.resolve():
-                    return project
+                    return self._renewed(project)
             if twin := self._open.get(_uid_of(folder) or ""):
                 raise ProjectError(
                     f"{folder.name} is a copy of {twin.folder.name}, which is open. "
@@ -148,7 +217,7 @@ class Library:
                 )
             for uid, used in list(self._used.items()):
                 is_idle = time.monotonic() - used > _IDLE_SECONDS
-                if is_idle and self._open.get(uid, self.home) is not self.home:
+                if is_idle and uid in self._open and uid != self._home:
                     self._open.pop(uid).close()
             project = PageService(opener(folder))
             self._open[project.uid], self._used[project.uid] = project, time.monotonic()

@@ -29,7 +29,7 @@ class BackgroundServer:
 
     def __init__(self, workspace: Workspace, port: int) -> None:
         access = replace(Access.for_address("127.0.0.1"), frame_key=secrets.token_urlsafe(16))
-        self._library = Library(workspace)
+        self._library = Library(workspace, is_lent=True)
         self._server = listening(self._library, access, "127.0.0.1", port)
         origin = f"http://127.0.0.1:{port_of(self._server)}/"
         token = {"token": access.token} if access.token else {}
@@ -47,4 +47,4 @@ class BackgroundServer:
         # Only the loop's own thread may close its sockets. It ends when none is left.
         server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))  # noqa: SLF001
         self._thread.join(5)
-        self._library.close(keeps_home=True)
+        self._library.close()

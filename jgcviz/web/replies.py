@@ -32,6 +32,7 @@ class PageStatus(TypedDict):
     mapper: Status
     canUndo: bool
     canRedo: bool
+    withdrawal: int  # as in the facts
     ranking: int  # grows whenever the queue may have changed
     encoder: NotRequired[EncodingStatus]
     switching: NotRequired[Status]  # of the encoders
@@ -88,8 +89,18 @@ class StoredProject(TypedDict):
     open: bool
 
 
+class LastAddition(TypedDict):
+    id: int
+    samples: int
+    author: str
+    time: str
+
+
 class Catalogue(TypedDict):
     demos: dict[str, str]
     projects: list[StoredProject]
+    current: str | None  # the name of the page's project among them
+    removed: list[str]
     summary: Summary | None
+    lastAddition: LastAddition | None
     largestUpload: int

@@ -87,6 +87,24 @@ class AddUpload(ByPerson):
     uid: str
 
 
+class UndoAddition(AddUpload):
+    addition: int
+
+
+class AnnouncedFile(Request):
+    name: str
+    size: int = Field(ge=0)
+    changed: int
+
+
+class Expect(Request):
+    files: list[AnnouncedFile]
+
+
+class Rename(Named):
+    project: str
+
+
 class DashCall(Request):
     output: str
 

@@ -39,7 +39,6 @@ from jgcviz.core.search.query import Query
 from jgcviz.core.search.traits import Cluster, Overview
 from jgcviz.core.visibility import Visibility
 from jgcviz.core.workspace import Workspace
-from jgcviz.datasets.additions import in_terms_of
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.errors import InputError
 from jgcviz.evaluation.target import Advice
@@ -52,6 +51,7 @@ from jgcviz.web.replies import (
     EncodingStatus,
     FrameReply,
     Insights,
+    LastAddition,
     PageStatus,
     StartedAudit,
 )
@@ -66,6 +66,7 @@ class PageService:
 
     def __init__(self, workspace: Workspace) -> None:
         self.uid, self.folder = workspace.folder.uid, workspace.folder.path
+        self._opening = workspace.opening
         self.studies = StudyKeeper(workspace)
         self._workspace, self._model = workspace, workspace.model
         self._visibility = Visibility(workspace)
@@ -82,6 +83,14 @@ class PageService:
         workspace.intake.watch_inbox()
         workspace.intake.encode_pending()
 
+    @property
+    def is_current(self) -> bool:
+        """After a restart of the workspace, only a `renewed` service is."""
+        return self._workspace.is_still(self._opening)
+
+    def renewed(self) -> "PageService":
+        return PageService(self._workspace)
+
     def close(self) -> None:
         self._workspace.close()
 
@@ -91,10 +100,18 @@ class PageService:
         return deliver(self._workspace, actions)
 
     def add_upload(self, person: str, upload: Upload) -> list[str]:
-        known = self._workspace.dataset
-        known.require_no_waiting("Add more")
-        new = in_terms_of(known, *upload.read_like(known))
-        return self._workspace.intake.add(new, Origin(person))
+        new = upload.as_more_of(self._workspace.inputs())
+        if added := self._workspace.intake.add(new, Origin(person)):
+            upload.leave_originals(new, self.folder)
+        return added
+
+    def read_upload(self, upload: Upload, options: dict[str, Any], *, may_be_new: bool) -> None:
+        upload.read(options, self._workspace.inputs(), may_be_new=may_be_new)
+
+    def withdraw(self, person: str, addition: int) -> list[str]:
+        if (last := self.last_addition()) is None or last["id"] != addition:
+            raise InputError("That is no longer the last addition.")
+        return self._workspace.withdraw(Origin(person))
 
     def start_audit(self, person: str, size: int) -> StartedAudit:
         rng = np.random.default_rng()
@@ -126,6 +143,18 @@ class PageService:
 
     def summary(self) -> Summary:
         return summarise_project(self._workspace.inputs())
+
+    def last_addition(self) -> LastAddition | None:
+        with self._workspace.book.lock:
+            entry, dataset = self._workspace.book.ledger.last_addition, self._workspace.dataset
+        if entry is None:
+            return None
+        return {
+            "id": entry.id,
+            "samples": len(dataset) - dataset.starts[-1],
+            "author": entry.origin.author,
+            "time": entry.time,
+        }
 
     def previews(self, rows: list[int], *, whole: bool) -> list[Preview]:
         _require_rows(rows, dataset := self._workspace.dataset)
@@ -291,6 +320,7 @@ class PageService:
             "mapper": workspace.maps.drawing.status,
             "canUndo": undo is not None,
             "canRedo": redo is not None,
+            "withdrawal": ledger.withdrawal,
             "ranking": self._assignments.rounds,
         }
         if waiting := len(workspace.dataset.waiting):

@@ -21,5 +21,5 @@ export async function saveExport(state, options, query) {
   link.download = `${state.facts.name}-${FILE_KINDS[options.format] ?? "labels"}.${options.format}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-  return response.headers.get("Jgcviz-Audit");
+  return decodeURIComponent(response.headers.get("Jgcviz-Notes") ?? "") || null;
 }

@@ -1,12 +1,11 @@
-// New files on their way to becoming a project. The server keeps them, and this browser their key.
+// New files on their way to becoming a project. The server keeps them, and this tab their key.
 // The steps live outside React, so that no rendering can start one of them again.
 
-import { upload } from "../uploads.js";
+import { upload } from "./upload.js";
 import { number } from "../words.js";
-import { tryStorage } from "./identity.js";
+import { keepDraft, keptDraft } from "./draft_keeping.js";
 import { askLibrary, causeOf, pause, Refusal, until } from "./requests.js";
 
-const STORAGE_KEY = "jgcviz:draft";
 const POLL_INTERVAL = 150; // milliseconds
 
 /**
@@ -14,15 +13,11 @@ const POLL_INTERVAL = 150; // milliseconds
  * @property {DraftStatus} status
  * @property {Reading | null} options How the files are read. Null during an upload or an addition.
  * @property {string} name
+ * @property {[string, File][]} unsent Files whose upload was cut, and can go on.
  * @property {boolean} isStarting
  * @property {boolean} isAdding
  * @property {string} refusal Why the samples could not be added to the open project.
  */
-
-/** @returns {{key?: string, name?: string}} */
-export const storedDraft = () => tryStorage(() => JSON.parse(localStorage[STORAGE_KEY])) ?? {};
-
-const forgetDraft = () => tryStorage(() => localStorage.removeItem(STORAGE_KEY));
 
 export class DraftUpload {
   /** @type {DraftState} */
@@ -38,21 +33,32 @@ export class DraftUpload {
       tables: [],
       options: {},
       summary: null,
+      encodings: [],
+      adds: false,
+      addition: null,
     },
+    unsent: [],
     options: null,
-    name: storedDraft().name ?? "",
+    name: keptDraft().name ?? "",
     isStarting: false,
     isAdding: false,
     refusal: "",
   };
-  #key = storedDraft().key;
+  #key = keptDraft().key;
+  #adds = keptDraft().adds; // until the person has chosen, it depends on whether the files fit
+  #sending = Promise.resolve();
+  #uid;
   #listeners = new Set();
   #reading = new AbortController();
   #isClosed = false;
   #onClose;
 
-  /** @param {() => void} onClose */
-  constructor(onClose) {
+  /**
+   * @param {string | undefined} uid Of the open project.
+   * @param {() => void} onClose
+   */
+  constructor(uid, onClose) {
+    this.#uid = uid;
     this.#onClose = onClose;
   }
 
@@ -67,8 +73,16 @@ export class DraftUpload {
    * @param {[string, File][]} files
    * @param {Catalogue} catalogue
    */
-  async send(files, catalogue) {
+  send(files, catalogue) {
+    this.#sending = this.#sending.then(() => this.#send(files, catalogue));
+  }
+
+  /** @type {(files: [string, File][], catalogue: Catalogue) => Promise<void>} */
+  async #send(files, catalogue) {
+    if (this.#isClosed) return;
     this.#stopReading();
+    this.#update({ unsent: [] });
+    this.#report({ busy: true, step: "Uploading", share: 0 });
     try {
       requireSmallEnough(files, catalogue.largestUpload);
       const earlier = await this.#storedStatus();
@@ -81,8 +95,32 @@ export class DraftUpload {
       );
       this.read(earlier?.options ?? {});
     } catch (error) {
-      this.#fail(/** @type {Error} */ (error).message);
+      if (error instanceof Refusal && error.code) return this.#fail(error.message, error);
+      this.#update({ unsent: files });
+      this.#fail("The upload was cut. What has arrived is kept.");
     }
+  }
+
+  /** Reads the files that have arrived, without those of a cut upload that have not. */
+  async giveUp() {
+    try {
+      await askLibrary(`${this.#path}/give-up`, {});
+      this.read(this.state.options ?? {});
+    } catch (error) {
+      this.#fail(causeOf(error), error);
+    }
+  }
+
+  /**
+   * A project has settled its features, so roles do not carry over.
+   * @param {boolean} adds Whether the files are more samples of the open project.
+   */
+  choosePurpose(adds) {
+    const { options } = this.state;
+    this.#adds = adds;
+    this.#keep();
+    this.#report({ adds, summary: null, addition: null, tables: [] });
+    if (options) this.read({ ...options, roles: {} });
   }
 
   /**
@@ -98,7 +136,7 @@ export class DraftUpload {
     this.#update({ options, refusal: "" });
     try {
       /** @type {DraftStatus} */
-      let status = await askLibrary(`${this.#path}/read`, options);
+      let status = await askLibrary(`${this.#path}/read?${this.#purpose}`, options);
       while (!signal.aborted) {
         // The earlier tables stay on screen until there are new ones.
         const { tables } = status.busy && !status.tables.length ? this.state.status : status;
@@ -115,8 +153,7 @@ export class DraftUpload {
   /** @param {string} name */
   rename(name) {
     this.#update({ name });
-    if (!name || this.#isClosed) return;
-    tryStorage(() => localStorage.setItem(STORAGE_KEY, JSON.stringify({ key: this.#key, name })));
+    this.#keep();
   }
 
   /**
@@ -128,8 +165,8 @@ export class DraftUpload {
     this.#update({ isStarting: true });
     await until(this, ({ status }) => !status.busy);
     const { status, name } = this.state;
-    const canStart = status.summary && !this.#isClosed;
-    if (canStart && (await openProject(`${this.#path}/start`, { name }))) forgetDraft();
+    const canStart = status.summary && !status.adds && !this.#isClosed;
+    if (canStart && (await openProject(`${this.#path}/start`, { name }))) keepDraft({});
     else this.#update({ isStarting: false });
   }
 
@@ -181,13 +218,22 @@ export class DraftUpload {
     return `uploads/${this.#key}`;
   }
 
+  get #purpose() {
+    if (!this.#uid || this.#adds === false) return "";
+    return `uid=${this.#uid}${this.#adds ? "" : "&or-new"}`;
+  }
+
+  #keep() {
+    if (!this.#isClosed) keepDraft({ key: this.#key, name: this.state.name, adds: this.#adds });
+  }
+
   /** @returns {Promise<DraftStatus | null>} Null if the server no longer has the draft. */
   async #storedStatus() {
     if (!this.#key) return null;
     try {
       return await askLibrary(this.#path);
     } catch (error) {
-      if (error instanceof Refusal) return null;
+      if (error instanceof Refusal && error.code) return null;
       throw error;
     }
   }
@@ -209,7 +255,7 @@ export class DraftUpload {
    */
   #fail(failure, error) {
     const { code = null, subject = null } = error instanceof Refusal ? error : {};
-    this.#report({ busy: false, summary: null, failure, code, subject });
+    this.#report({ busy: false, summary: null, addition: null, failure, code, subject });
   }
 
   #stopReading() {
@@ -220,7 +266,7 @@ export class DraftUpload {
   #close() {
     this.#isClosed = true;
     this.#reading.abort();
-    forgetDraft();
+    keepDraft({});
     this.#onClose();
   }
 }
@@ -229,7 +275,8 @@ export class DraftUpload {
 function requireSmallEnough(files, limit) {
   for (const [name, { size }] of files) {
     if (size <= limit) continue;
-    throw new Error(`${name} has ${number(size)} bytes, and the limit is ${number(limit)} bytes.`);
+    const text = `${name} has ${number(size)} bytes, and the limit is ${number(limit)} bytes.`;
+    throw new Refusal(text, { code: "too_large" });
   }
 }
 

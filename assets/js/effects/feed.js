@@ -14,6 +14,8 @@ export async function runFeed(page) {
     try {
       const reply = await fetchFrame(state, stamp);
       if (page.state.author !== state.author) continue;
+      // An addition was undone, and whatever the page knows by row may be wrong. The outbox is kept.
+      if (reply.frame.status.withdrawal !== state.facts.withdrawal) return location.reload();
       stamp = reply.stamp;
       page.dispatch("frame", reply.frame);
     } catch (error) {

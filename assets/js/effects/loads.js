@@ -241,7 +241,8 @@ const projectLoads = (page) => [
       return mayDiffer && [labels.samples, form?.encoders?.join()];
     },
     async run(state) {
-      const facts = { ...state.facts, ...(await call(state, "facts")) };
+      const { withdrawal } = state.facts; // only loading the page anew catches up with that
+      const facts = { ...state.facts, ...(await call(state, "facts")), withdrawal };
       page.dispatch("set", { facts });
     },
   },

@@ -30,9 +30,10 @@ export function urlOf({ facts, author }, path, parameters) {
 
 /**
  * The same for everybody, so that it stays cached.
- * @type {(state: State, row: number) => string}
+ * @type {(state: State, row: number, isLarge?: boolean) => string}
  */
-export const pictureUrl = ({ facts }, row) => `/api/${facts.uid}/pictures/${row}`;
+export const pictureUrl = ({ facts }, row, isLarge = false) =>
+  `/api/${facts.uid}/pictures/${row}?since=${facts.withdrawal}${isLarge ? "&large" : ""}`;
 
 /**
  * A POST if there is a body.

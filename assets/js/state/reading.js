@@ -21,7 +21,8 @@ export function withoutRole({ roles = {}, ...options }, role) {
  * The options that would fix the failure, if one click can.
  * @type {(status: DraftStatus, options: Reading) => {text: string, options: Reading} | undefined}
  */
-export function remedyFor({ code, subject }, options) {
+export function remedyFor({ code, subject, adds }, options) {
+  if (adds) return; // the project has settled its ids and its features
   if (code === "unusable_ids") {
     return {
       text: "Number the rows",

@@ -1,9 +1,11 @@
 // The Data page: the open project's summary, or new files on their way to becoming a project.
 
-import { storedDraft } from "../effects/draft_upload.js";
+import { keptDraft } from "../effects/draft_keeping.js";
 import { delivered } from "../effects/outbox.js";
 import { askLibrary, causeOf, Refusal } from "../effects/requests.js";
-import { chosenFiles, droppedFiles } from "../uploads.js";
+import { chosenFiles, droppedFiles } from "../effects/chosen_files.js";
+import { LastAdditionBar } from "./addition.js";
+import { ProjectList } from "./project_list.js";
 import { summaryOf } from "./data_summary.js";
 import { Draft } from "./draft.js";
 import { hint } from "./pieces.js";
@@ -16,12 +18,15 @@ import { h, useEffect, useRef, useState } from "./react.js";
 export function DataPage({ page, hidden, problem = "" }) {
   const [catalogue, setCatalogue] = useState(/** @type {Catalogue | null} */ (null));
   const [dropped, setDropped] = useState(
-    /** @type {[string, File][] | null} */ (storedDraft().key ? [] : null),
+    /** @type {[string, File][] | null} */ (keptDraft().key ? [] : null),
   );
   const { openProject, isOpening, failure } = useOpening(page, problem);
+  const refresh = () =>
+    askLibrary(`catalogue?uid=${page?.state.facts.uid ?? ""}`)
+      .catch(() => askLibrary("catalogue")) // the project may have been removed
+      .then(setCatalogue, () => {});
   useEffect(() => {
-    if (hidden) return;
-    askLibrary(`catalogue?uid=${page?.state.facts.uid ?? ""}`).then(setCatalogue, () => {});
+    if (!hidden) refresh();
   }, [hidden, page?.state.facts]);
   useEffect(() => {
     document.ondragover = (event) => event.preventDefault();
@@ -63,6 +68,9 @@ export function DataPage({ page, hidden, problem = "" }) {
   ];
   const summary = catalogue.summary && [
     h("h2", `How “${page?.state.facts.name}” was read`),
+    page &&
+      catalogue.lastAddition &&
+      h(LastAdditionBar, { key: catalogue.lastAddition.id, page, last: catalogue.lastAddition }),
     summaryOf(catalogue.summary),
   ];
   const shown = dropped
@@ -88,10 +96,12 @@ export function DataPage({ page, hidden, problem = "" }) {
       card(
         "Projects",
         "project-list",
-        catalogue.projects.map(({ name, open }) =>
-          entry(name, open ? "Open now" : "", { project: name }),
-        ),
-        !catalogue.projects.length && hint("None yet."),
+        h(ProjectList, {
+          page,
+          catalogue,
+          refresh,
+          open: (project) => openProject("open", { project }),
+        }),
       ),
       card(
         "Try a demo",

@@ -8,29 +8,17 @@ import { inPageWords } from "./reading.js";
 const MOST_NAMES = 40;
 
 /** @param {Summary} summary */
-export function summaryOf({
-  samples,
-  views,
-  classes,
-  labeled,
-  truth,
-  other_columns,
-  notes,
-  warnings,
-}) {
-  const totals = {
-    [samples === 1 ? "sample" : "samples"]: samples,
-    [views.length === 1 ? "view" : "views"]: views.length,
-    [classes.length === 1 ? "class" : "classes"]: classes.length,
-    labeled,
-    "with ground truth": truth,
-  };
+export function summaryOf(summary) {
+  const { samples, views, classes, labeled, truth, other_columns, warnings } = summary;
   return [
     warnings.map((warning) => h("p.warning", { role: "alert" }, inPageWords(warning))),
-    h(
-      ".totals",
-      Object.entries(totals).map(([name, value]) => h("div", h("b", number(value)), name)),
-    ),
+    totalsOf([
+      [samples, "sample", "samples"],
+      [views.length, "view", "views"],
+      [classes.length, "class", "classes"],
+      [labeled, "labeled", "labeled"],
+      [truth, "with ground truth", "with ground truth"],
+    ]),
     h(
       "table",
       h(
@@ -43,17 +31,26 @@ export function summaryOf({
     ),
     section("Classes", chips(classes)),
     section("Columns shown with each sample", chips(other_columns)),
-    section(
-      "Guessed and skipped",
-      notes
-        .filter((note) => !warnings.includes(note))
-        .map((note) => h("p.note", inPageWords(note))),
-    ),
+    notesOf(summary),
   ];
 }
 
+/** @param {[number, string, string][]} totals Each with its name for one, and for several. */
+export const totalsOf = (totals) =>
+  h(
+    ".totals",
+    totals.map(([value, one, many]) => h("div", h("b", number(value)), value === 1 ? one : many)),
+  );
+
+/** @param {Summary} summary */
+export const notesOf = ({ notes, warnings }) =>
+  section(
+    "Guessed and skipped",
+    notes.filter((note) => !warnings.includes(note)).map((note) => h("p.note", inPageWords(note))),
+  );
+
 /** @param {string[]} names */
-function chips(names) {
+export function chips(names) {
   if (!names.length) return [];
   const shown = names.slice(0, MOST_NAMES).map((name) => h("span", name));
   const more = names.length - shown.length;

@@ -3,8 +3,9 @@
 import { DraftUpload } from "../effects/draft_upload.js";
 import { remedyFor } from "../state/reading.js";
 import { counted } from "../words.js";
+import { additionOf } from "./addition.js";
 import { summaryOf } from "./data_summary.js";
-import { progressOf } from "./pieces.js";
+import { progressOf, segments } from "./pieces.js";
 import { Group, h, useEffect, useState } from "./react.js";
 import { firstRows, inPageWords, otherFields, singleRoles } from "./reading.js";
 
@@ -21,33 +22,37 @@ const MOST_LISTED = 12;
 
 /** @type {View<DraftProps>} */
 export function Draft({ page, dropped, catalogue, openProject, close }) {
-  const [draft] = useState(() => new DraftUpload(close));
+  const [draft] = useState(() => new DraftUpload(page?.state.facts.uid, close));
   const state = React.useSyncExternalStore(draft.subscribe, () => draft.state);
-  const { status, options, name, isStarting, refusal } = state;
-  const { tables, failure, busy, summary } = status;
+  const { status, options, refusal } = state;
+  const { tables, failure, busy, summary, adds, addition } = status;
   useEffect(() => void draft.send(dropped, catalogue), [dropped]);
 
   const chosen = options ?? {};
   const read = (/** @type {Reading} */ changed) => draft.read(changed);
-  const remedy = remedyFor(status, chosen);
-  const remedyButton = remedy && h("button", { onClick: () => read(remedy.options) }, remedy.text);
+  const needsOptions = Boolean(failure) && status.code === "bad_input";
+  const purposes =
+    page &&
+    segments(
+      { add: `More samples for “${page.state.facts.name}”`, start: "A new project" },
+      adds ? "add" : "start",
+      (purpose) => draft.choosePurpose(purpose === "add"),
+    );
+  const found = summary && (addition ? additionOf(addition, summary) : summaryOf(summary));
   const controls = options && [
     singleRoles(status, chosen, read),
     h(
       "details",
-      { open: (Boolean(failure) && !remedy) || undefined },
+      { open: needsOptions || undefined },
       h("summary", "More ways to read the files"),
       otherFields(chosen, read),
     ),
   ];
   return h(
     Group,
-    h("h2", "New files"),
+    h(".bar", h("h2.grow", "New files"), purposes),
     fileList(draft),
-    !busy &&
-      failure &&
-      h(".failure.bar", { role: "alert" }, h("span.grow", inPageWords(failure)), remedyButton),
-    page && additionOffer(draft, page),
+    failureOf(draft, catalogue),
     refusal && h("p.failure", { role: "alert" }, inPageWords(refusal)),
     // Each group is one child. Otherwise the boxes after it would be rebuilt, and lose the focus.
     h(
@@ -55,21 +60,10 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
       tables.map((table) => firstRows(table, chosen, read)),
     ),
     h(Group, controls),
-    h(".summary", { className: busy ? "stale" : "" }, summary && summaryOf(summary)),
+    h(".summary", { className: busy ? "stale" : "" }, found),
     h(
       ".bar.start",
-      h("input", {
-        "aria-label": "Project name",
-        maxLength: 80,
-        value: name,
-        onChange: ({ currentTarget }) => draft.rename(currentTarget.value),
-      }),
-      busy && h(".bar.hint", progressOf(status)),
-      h(
-        "button.primary",
-        { disabled: !busy && !summary, onClick: () => draft.start(openProject) },
-        isStarting && busy ? "Starting soon…" : "Start labeling",
-      ),
+      h(Group, page && adds ? addButtons(draft, page) : startButtons(draft, openProject)),
       h("button", { onClick: () => draft.discard() }, "Discard"),
     ),
   );
@@ -90,33 +84,90 @@ function fileList(draft) {
   return h("details", h("summary", counted(names.length, "file")), h(".chips", files));
 }
 
+/** @type {(draft: DraftUpload, catalogue: Catalogue) => React.ReactNode} */
+function failureOf(draft, catalogue) {
+  const { status, options, unsent } = draft.state;
+  if (status.busy || !status.failure) return;
+  if (status.code === "unsure_encoding") return encodingQuestion(draft);
+  const remedy = remedyFor(status, options ?? {});
+  return h(
+    ".failure.bar",
+    { role: "alert" },
+    h("span.grow", inPageWords(status.failure)),
+    remedy && h("button", { onClick: () => draft.read(remedy.options) }, remedy.text),
+    unsent.length > 0 && h("button", { onClick: () => draft.send(unsent, catalogue) }, "Resume"),
+    status.code === "cut_upload" &&
+      h("button", { onClick: () => draft.giveUp() }, "Go on without the rest"),
+  );
+}
+
+/** @param {DraftUpload} draft */
+function encodingQuestion(draft) {
+  const { status, options } = draft.state;
+  const choices = status.encodings.map(([encoding, words]) =>
+    h(
+      "button.entry",
+      { onClick: () => draft.read({ ...options, encoding }) },
+      h("b", words),
+      h("span.hint", encoding),
+    ),
+  );
+  return h(
+    "#encodings.warning",
+    { role: "alert" },
+    h("p", `${status.subject} can be read in several ways. Which of these is spelled rightly?`),
+    h(".fields", choices),
+  );
+}
+
 /** @type {(draft: DraftUpload, page: Page) => React.ReactNode} */
-function additionOffer(draft, page) {
-  const { options, isAdding } = draft.state;
+function addButtons(draft, page) {
+  const { status, options, isAdding } = draft.state;
+  const keepsRepeats = Boolean(options?.keep_repeats);
 
   async function add() {
     const added = await draft.addTo(page.state.facts.uid, page.state.author);
     if (added === null) return;
-    page.dispatch(
-      "say",
-      added
-        ? `Added ${counted(added, "sample")}.`
-        : "The project has all of these samples already.",
-    );
+    page.dispatch("say", `Added ${counted(added, "sample")}. The Data page can undo that.`);
     location.hash = "label";
   }
 
-  return h(
-    ".bar.adding",
-    h(
-      "span.grow",
-      `More samples for “${page.state.facts.name}”? `,
-      "They are read as its own were, and known ones are passed over.",
-    ),
+  return [
+    (status.addition?.by_content || keepsRepeats) &&
+      h(
+        "label.check",
+        h("input", {
+          type: "checkbox",
+          checked: keepsRepeats,
+          onChange: () => draft.read({ ...options, keep_repeats: !keepsRepeats }),
+        }),
+        "Add repeats too",
+      ),
+    h("span.grow"),
+    status.busy && h(".bar.hint", progressOf(status)),
     h(
       "button.primary",
-      { disabled: !options, onClick: add },
+      { disabled: !options || status.busy || !status.addition?.new, onClick: add },
       isAdding ? "Adding…" : "Add to this project",
     ),
-  );
+  ];
+}
+
+/** @type {(draft: DraftUpload, openProject: DraftProps["openProject"]) => React.ReactNode} */
+function startButtons(draft, openProject) {
+  const { status, name, isStarting } = draft.state;
+  return [
+    h("input", {
+      "aria-label": "Project name",
+      maxLength: 80,
+      value: name,
+      onChange: ({ currentTarget }) => draft.rename(currentTarget.value),
+    }),
+    status.busy && h(".bar.hint", progressOf(status)),
+    h(
+      "button.primary",
+      { disabled: !status.busy && !status.summary, onClick: () => draft.start(openProject) },
+      isStarting && status.busy ? "Starting soon…" : "Start labeling",
+    ),
+  ];
 }

@@ -105,7 +105,7 @@ function Sample({ row }) {
         picture,
         // The thumbnail is there at once, and its larger copy covers it when it comes.
         photos &&
-          h("img.sharp", { key: `large ${row}`, src: `${pictureUrl(state, row)}?large`, alt: "" }),
+          h("img.sharp", { key: `large ${row}`, src: pictureUrl(state, row, true), alt: "" }),
       ),
     texts && h(Clipped, { ...box, className: "text" }, preview?.text, preview?.is_cut && " …"),
     !pictures && !texts && h(Clipped, { ...box, className: "text values" }, table),

@@ -35,7 +35,7 @@ export function Zoom({ row }) {
       onKeyDown: ({ key }) => by({ "+": 1.5, "=": 1.5, "-": 1 / 1.5 }[key] ?? 1),
     },
     h("img", {
-      src: `${pictureUrl(state, row)}?large`,
+      src: pictureUrl(state, row, true),
       alt: "",
       draggable: false,
       style: { scale: `${scale}`, transformOrigin: origin },

@@ -7,7 +7,9 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Final
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from jgcviz.arrays import Array
 from jgcviz.core.exports import originals
@@ -66,7 +68,7 @@ def export_to_stream(
     inputs = snapshot.inputs if snapshot else workspace.inputs()
     dataset, sources = inputs.dataset, contents.sources or workspace.folder.source_paths
     if format in TABLE_FORMATS:
-        table = _table(inputs, snapshot, contents, contents.columns)
+        table = _table(inputs, snapshot, contents, format)
         write_table(table, stream, format, {"audit": str(report)} if report else None)
     elif format == "zip":
         table = _table(inputs, snapshot, contents)
@@ -118,13 +120,10 @@ def require_no_source(workspace: Workspace, path: Path, sources: Sequence[Path] 
 
 
 def _table(
-    inputs: Inputs, snapshot: Snapshot | None, contents: Contents, own: bool = False
-) -> pd.DataFrame:
+    inputs: Inputs, snapshot: Snapshot | None, contents: Contents, format: str | None = None
+) -> pd.DataFrame | pa.Table:
+    """Only a table's ``format`` takes the user's columns."""
     table = Results.of(inputs, snapshot).table(contents.probabilities)
-    if own:
-        table = own_table(inputs, table)
-        if not isinstance(table.index, pd.RangeIndex):
-            names = [name or "index" for name in table.index.names]
-            names = [f"{name} (index)" if name in table else name for name in names]
-            table = table.reset_index(names=names)
-    return table if contents.rows is None else table.iloc[sorted(contents.rows)]
+    if format and contents.columns:
+        table = own_table(inputs, table, format)
+    return table if contents.rows is None else table.take(np.sort(contents.rows))

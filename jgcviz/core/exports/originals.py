@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+import unicodedata
 import uuid
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +15,7 @@ from typing import IO, Final
 
 import pandas as pd
 
-from jgcviz.datasets.cells import cell_texts, free_name
+from jgcviz.datasets.cells import cell_texts, free_name, listed
 from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.listing import is_image
@@ -23,8 +24,8 @@ from jgcviz.errors import InputError, cause_of
 from jgcviz.schema import Dataset
 
 _UNSAFE: Final = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[. ]|[. ]$')
-_DEVICE: Final = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
-_LONGEST_NAME: Final = 60  # characters, of up to four bytes each
+_DEVICE: Final = re.compile(r"(?i)(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)")
+_LONGEST_NAME: Final = 230  # bytes; with a number and an ending, within the usual 255
 
 Opener = Callable[[], IO[bytes]]
 
@@ -66,46 +67,64 @@ def sort_into_zip(
 def _sorted_pictures(
     dataset: Dataset, labels: pd.DataFrame, sources: Sequence[Path], notes: list[str]
 ) -> Iterator[tuple[str, Opener]]:
-    """The index of ``labels`` holds the rows. Names differ also where case does not count."""
+    """The index of ``labels`` holds the rows."""
     if dataset.pictures is None:
         raise InputError("The project has no pictures to sort into folders. Export a table.")
     folders: dict[str | None, str] = {None: "unlabeled"}
-    taken, copies = {"unlabeled"}, 0
+    taken, copies, renamed, lacking = {"unlabeled"}, 0, [], []
     with ExitStack() as opened:
         originals = original_pictures(dataset, sources, opened)
         for row, sample, label in labels[["id", "label"]].itertuples():
+            stem = PurePosixPath(sample).stem if is_image(sample) else sample
             if file := originals.get(sample):
-                opener, ending = file.open, PurePosixPath(file.name).suffix
+                opener, own = file.open, PurePosixPath(file.name)
+                stem, ending = own.stem if is_image(own.name) else stem, own.suffix
             elif stored := thumbnail(dataset.pictures, row, large=True):
                 opener, ending = partial(BytesIO, stored[0]), f".{stored[1].split('/')[1]}"
                 copies += 1
             else:
+                lacking.append(sample)
                 continue
             if label not in folders:
                 folders[label] = _unused(_plain(label), "", taken)
-            stem = PurePosixPath(sample).stem if is_image(sample) else sample
-            yield (
-                _unused(f"{folders[label]}/{_plain(stem)}", _UNSAFE.sub("_", ending[1:]), taken),
-                opener,
-            )
+            name = _unused(f"{folders[label]}/{_plain(stem)}", _UNSAFE.sub("_", ending[1:]), taken)
+            renamed += [sample] * (name != f"{folders[label]}/{stem}{ending}")
+            yield name, opener
+    changed = [
+        f"{label!r} is in {own!r}" for label, own in folders.items() if label not in (own, None)
+    ]
+    if changed:
+        notes.append(f"Not every class can be a folder's name: {', '.join(changed)}.")
+    if renamed:
+        notes.append(
+            f"Renamed, as their names clash or not every system allows them: {listed(renamed)}."
+        )
     if copies:
         notes.append(
             f"{copies:,} of the pictures are the project's own copies, which may be smaller, as "
-            "their files were not found (--source)."
+            "their files were not found, or have changed (--source)."
+        )
+    if lacking:
+        notes.append(
+            f"Warning: it holds only {len(labels) - len(lacking):,} of {len(labels):,} samples. "
+            f"No picture was found for {listed(lacking)}."
         )
 
 
 def _plain(name: str) -> str:
-    name = _UNSAFE.sub("_", name[:_LONGEST_NAME]) or "_"
-    return f"_{name}" if _DEVICE.match(name) else name
+    name = _UNSAFE.sub("_", name.encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore"))
+    return f"_{name}" if _DEVICE.match(name) or not name else name
 
 
 def _unused(stem: str, ending: str, taken: set[str]) -> str:
+    def key(name: str) -> str:  # as on macOS, where neither case nor an accent's form counts
+        return unicodedata.normalize("NFD", name).casefold()
+
     ending, number = ending and f".{ending}", 1
     name = stem + ending
-    while name.casefold() in taken:
+    while key(name) in taken:
         name = f"{stem} ({(number := number + 1)}){ending}"
-    taken.add(name.casefold())
+    taken.add(key(name))
     return name
 
 

@@ -24,6 +24,7 @@ class ProjectFacts(TypedDict):
     columns: list[str]
     idWidth: int
     largestAudit: int
+    withdrawal: int  # changes when an addition is undone, after which rows mean other samples
 
 
 def facts_of(workspace: Workspace, visible: Visible) -> ProjectFacts:
@@ -44,4 +45,5 @@ def facts_of(workspace: Workspace, visible: Visible) -> ProjectFacts:
         "columns": dataset.shown[:_MOST_COLUMNS],
         "idWidth": min(40, max(5, *map(len, some_ids)) + 2),
         "largestAudit": LARGEST_AUDIT,
+        "withdrawal": workspace.book.ledger.withdrawal,
     }

@@ -1,5 +1,6 @@
 """Everything that the page says about one sample."""
 
+from collections import ChainMap
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from jgcviz.core.visibility import Visible
 from jgcviz.datasets.cells import cell_text
 from jgcviz.schema import Dataset, ViewKind
 from jgcviz.solvers.scores import Scores
+from jgcviz.written import values_of
 
 _NEAREST = 4
 _MOST_CELLS = 24
@@ -111,8 +113,10 @@ def _shortened(cell: str) -> str:
 
 
 def _cells(dataset: Dataset, row: int) -> list[tuple[str, str]]:
-    own = ((name, dataset.columns[name][row].as_py()) for name in dataset.shown[: 4 * _MOST_CELLS])
-    cells = [(name, _shortened(cell_text(value))) for name, value in own]
+    own, names = ChainMap(dataset.written, dataset.columns), dataset.shown[: 4 * _MOST_CELLS]
+    cells = [
+        (name, _shortened(cell_text(values_of(own[name][row : row + 1])[0]))) for name in names
+    ]
     if dataset.pictures is not None or dataset.texts:
         return [cell for cell in cells if cell[1]]
     for view in dataset.views:

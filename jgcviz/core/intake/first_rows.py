@@ -7,6 +7,7 @@ from jgcviz.schema import Dataset, Role
 
 _ROWS, _LONGEST = 6, 200
 _FIRST, _LAST = 60, 10  # columns of a wide table, besides those that are no features
+_DESCRIBING = (Role.FEATURE, Role.TEXT, Role.PICTURE)
 
 
 class FirstCells(TypedDict):
@@ -25,7 +26,10 @@ class TableTop(TypedDict):
 
 
 class FirstRows:
-    def __init__(self) -> None:
+    def __init__(self, project: Dataset | None = None) -> None:
+        """The ``project`` that they are added to has settled what describes a sample."""
+        roles = project.roles.items() if project else ()
+        self._settled = {name for name, role in roles if role in _DESCRIBING}
         self._seen: dict[str, TableTop] = {}
 
     def see(self, table: Table, roles: dict[str, str]) -> None:
@@ -43,7 +47,7 @@ class FirstRows:
                 {
                     "name": name,
                     "role": roles.get(name),
-                    "isFixed": table.roles.get(name) == Role.FILE,
+                    "isFixed": table.roles.get(name) == Role.FILE or name in self._settled,
                     "cells": [cell[:_LONGEST] for cell in table.texts(name, _ROWS)],
                 }
                 for name in table.names

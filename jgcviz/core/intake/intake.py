@@ -6,11 +6,11 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from jgcviz.core.intake import inbox, pending
+from jgcviz.core.intake.addition import planned
 from jgcviz.core.intake.encoders import with_encoders
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.live_model import LiveModel
 from jgcviz.core.workers import Workers
-from jgcviz.datasets.additions import unknown_part
 from jgcviz.datasets.portions import described
 from jgcviz.errors import InputError, ProjectError, SaveError
 from jgcviz.progress import Progress
@@ -40,7 +40,7 @@ class Intake:
             known.require_no_waiting("Add more")
             if _layout(new) != _layout(known):
                 raise InputError("The encoders were changed meanwhile. Add the samples again.")
-            batch = unknown_part(known, new)
+            batch, _ = planned(known, self._folder.book.labels, new)
             if batch.ids:
                 self._commit(self._store(batch), origin)
         with suppress(ProjectError):  # closed meanwhile, but the batch is saved

@@ -1,7 +1,5 @@
 """Images that come as one file a sample."""
 
-import zipfile
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,7 +11,7 @@ from PIL import Image
 from jgcviz.arrays import Array, sample_rows
 from jgcviz.datasets import first_portion
 from jgcviz.datasets.cells import listed
-from jgcviz.datasets.files import File
+from jgcviz.datasets.files import UNREADABLE, File
 from jgcviz.datasets.images import decoding
 from jgcviz.datasets.images.describer import SAMPLED_IMAGES, Describer
 from jgcviz.datasets.images.large_copies import LargeCopies
@@ -25,7 +23,6 @@ from jgcviz.schema import Pictures, View
 
 _ENCODER_SIDE = 512
 _MOST_LISTED = 20
-_UNREADABLE = (OSError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -76,7 +73,7 @@ def describe_files(
                 with file.open() as content:
                     images[row] = decoding.decode(content, side, ranges)
                     large.add(row, images[row], content, side)
-            except _UNREADABLE as error:
+            except UNREADABLE as error:
                 failures.append(f"{file.name!r} ({getattr(error, 'strerror', None) or error})")
             else:
                 thumbnails[row] = decoding.thumbnail_file(images[row])
@@ -103,7 +100,7 @@ def _ranges(files: Sequence[File | None]) -> decoding.Ranges:
     extremes: dict[str, list[float]] = {}
     for file in files:
         if file and not file.name.lower().endswith(decoding.SHALLOW):
-            with suppress(*_UNREADABLE), file.open() as content:
+            with suppress(*UNREADABLE), file.open() as content:
                 if (values := decoding.deep_values(content)) is not None:
                     finite = values[np.isfinite(values)]
                     extremes.setdefault(values.dtype.kind, []).extend([finite.min(), finite.max()])
@@ -113,7 +110,7 @@ def _ranges(files: Sequence[File | None]) -> decoding.Ranges:
 def _sample_images(files: Sequence[File | None], ranges: decoding.Ranges) -> list[Image.Image]:
     named, images = [file for file in files if file], []
     for row in sample_rows(len(named), SAMPLED_IMAGES):
-        with suppress(*_UNREADABLE), named[row].open() as content:
+        with suppress(*UNREADABLE), named[row].open() as content:
             images.append(decoding.decode(content, decoding.THUMBNAIL_SIDE, ranges))
     return images
 

@@ -1,8 +1,10 @@
 """Find the files that a data set's pictures came from."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 from jgcviz.datasets.files import File
 from jgcviz.datasets.listing import is_image
@@ -18,29 +20,44 @@ from jgcviz.schema import Dataset, Role
 def original_pictures(
     dataset: Dataset, sources: Sequence[Path], opened: ExitStack
 ) -> dict[str, File]:
-    """By id. Archives stay open for as long as ``opened`` does."""
-    options = ReadOptions.of(**dataset.reading.get("options", {}))
-    found = [path for path in sources if path.exists()]
-    loose = tuple(path for path in found if is_image(path.name) and path.is_file())
-    values = [*([LooseImages(loose)] if loose else []), *(p for p in found if p not in loose)]
-    columns = [name for name, role in dataset.roles.items() if role == Role.PICTURE]
-    files: dict[str, File] = {}
-    for value in values:
-        if (table := as_table(Source(value, "A source", ""), options, opened)) is None:
-            continue
-        table, _, ids, _ = identified(table, options)
-        for name in {*columns, *table.pictures} & table.columns.keys():
-            # Row numbers name samples only within the first source.
-            names = ids or (dataset.ids if value is values[0] else [])
-            for sample, file in zip(names, picture_files(table, name, options), strict=False):
-                if file and _opens(file):
-                    files.setdefault(sample, file)
+    """By id. Archives stay open for as long as ``opened`` does.
+
+    Names repeat from one camera folder to the next, so a file must have the sample's mark.
+    Samples from before there were marks go by their ids.
+    """
+    found: dict[tuple[str, str], File] = {}
+    for sample, file in _pictures_in(dataset, sources, opened):
+        if mark := file.mark():
+            for key in ("", sample), (mark, sample), (mark, _name(sample)), (mark, ""):
+                found.setdefault(key, file)
+    marks = dataset.marks or [""] * len(dataset)
+    files, times = {}, Counter(marks)
+    for sample, mark in zip(dataset.ids, marks, strict=True):
+        names = [sample, _name(sample), *[""] * (times[mark] == 1)] if mark else [sample]
+        if fitting := [found[mark, name] for name in names if (mark, name) in found]:
+            files[sample] = fitting[0]
     return files
 
 
-def _opens(file: File) -> bool:
-    try:
-        file.open().close()
-    except (OSError, InputError):
-        return False
-    return True
+def _pictures_in(
+    dataset: Dataset, sources: Sequence[Path], opened: ExitStack
+) -> Iterator[tuple[str, File]]:
+    options = replace(ReadOptions.of(**dataset.reading.get("options", {})), like=dataset)
+    found = [path for path in dict.fromkeys(sources) if path.exists()]
+    loose = tuple(path for path in found if is_image(path.name) and path.is_file())
+    values = [*([LooseImages(loose)] if loose else []), *(p for p in found if p not in loose)]
+    columns = [name for name, role in dataset.roles.items() if role == Role.PICTURE]
+    for value in values:
+        with suppress(InputError):  # its pictures are then among those that were not found
+            if (table := as_table(Source(value, "A source", ""), options, opened)) is None:
+                continue
+            table, _, ids, _ = identified(table, options)
+            # Row numbers name samples only within the first source.
+            names = ids or (dataset.ids if value is values[0] else [""] * len(table))
+            for name in {*columns, *table.pictures} & table.columns.keys():
+                files = zip(names, picture_files(table, name, options), strict=False)
+                yield from ((sample, file) for sample, file in files if file)
+
+
+def _name(sample: str) -> str:
+    return PurePosixPath(sample).name

@@ -15,7 +15,8 @@ from jgcviz.schema import Pictures
 
 def read_previews(
     folder: Path, ids: Sequence[str], options: ReadOptions, progress: Progress
-) -> tuple[Pictures, list[str]]:
+) -> tuple[Pictures, list[str], list[str]]:
+    """The pictures, their marks, and notes."""
     try:
         found = listing.folder_files(options.allowed(folder))
     except OSError as error:
@@ -33,4 +34,4 @@ def read_previews(
     pictures, notes = read.pictures, read.notes
     if lacking := [sample for sample, path in zip(ids, paths, strict=True) if path is None]:
         notes.append(f"{folder.name} has no image, or several, for {listed(lacking)}.")
-    return pictures, notes
+    return pictures, [file.mark() if file else "" for file in files], notes

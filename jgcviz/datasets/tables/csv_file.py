@@ -33,7 +33,7 @@ _FENCED: Final = re.compile(r"```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)
 _STRAY_QUOTE: Final = re.compile(r'(?<![^\t\r\n])"(?!(?:[^"\t\r\n]|"")*+"(?![^\t\r\n]))')
 _LINE_END: Final = re.compile(r"\r\n|\r|\n")
 
-csv.field_size_limit(max(csv.field_size_limit(), limits.LINE.most))
+csv.field_size_limit(2**31 - 1)  # the limit is checked on the cells, however they were read
 
 
 def read_csv(file: File, options: ReadOptions) -> Table:
@@ -64,6 +64,9 @@ def read_csv(file: File, options: ReadOptions) -> Table:
         spaced = _is_spaced(head, separator, width)
         regular = None if spaced else _regular_grid(text, separator, width)
         grid = regular or grid_of_rows(_irregular_rows(title, text, separator, spaced, notes))
+    if len(text) > limits.LINE.most // 4:  # of bytes, with up to four to a character
+        longest = pc.max(pc.binary_length(pa.chunked_array(grid, pa.string()))).as_py()
+        limits.LINE.check(longest or 0, f"A cell of {title}")
     table = table_of_grid(title, grid, options, notes)
     likely = "," if separator == ";" else None
     return replace(table, apostrophes=True, likely_decimal=likely, folder=file.folder)

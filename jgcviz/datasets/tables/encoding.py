@@ -19,7 +19,15 @@ _MOST_UNASKED: Final = 100
 _DATE: Final = re.compile(
     r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -]\w{3,9}[ -]\d{4})([ T]\d.*)?"
 )
-_SPELLINGS: Final = ("%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%d/%m/%Y", "%m/%d/%Y")
+_SPELLINGS: Final = (
+    "ISO8601",
+    "%d.%m.%Y",
+    "%d %b %Y",
+    "%d-%b-%Y",
+    "%d %B %Y",
+    "%d/%m/%Y",
+    "%m/%d/%Y",
+)
 
 
 def categories_of(cells: Sequence[str]) -> list[str]:
@@ -55,16 +63,20 @@ def look_like_dates(cells: Sequence[str]) -> bool:
     return 2 * sum(bool(_DATE.fullmatch(cell)) for cell in filled) > len(filled)
 
 
-def days(table: Table, name: str) -> Array:
-    """Days since 1970. Dates that read both day first and month first are refused."""
+def days(table: Table, name: str, spellings: dict[str, str]) -> Array:
+    """Days since 1970. Dates that read both day first and month first are refused.
+
+    The column's spelling is added to ``spellings``, and settles that for later samples.
+    """
     cells = pd.Series(table.texts(name), dtype=object).str.strip()
     gaps = cells.str.lower().isin(NO_NUMBER)
-    best = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
+    best = pd.to_datetime(cells, format=spellings.get(name, "ISO8601"), errors="coerce", utc=True)
     for spelling in _SPELLINGS if (best.isna() & ~gaps).any() else ():
         dates = pd.to_datetime(cells, format=spelling, errors="coerce", utc=True)
         if dates.count() > best.count():
-            best = dates
+            best, spellings[name] = dates, spelling
         elif dates.count() == (~gaps).sum() and (differs := (dates != best) & ~gaps).any():
+            del spellings[name]
             row = int(differs.argmax())
             raise InputError(
                 f"{table.place(row, name)}: {cells[row]!r} may have the day or the month first. "

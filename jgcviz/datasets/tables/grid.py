@@ -22,6 +22,9 @@ from jgcviz.errors import InputError
 HEAD_ROWS: Final = 60  # that the layout is judged by
 HEAD_COLUMNS: Final = 300
 _TOTAL: Final = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_SURVEY: Final = re.compile(
+    r'\{"ImportId":.*|Response ID|Duration \(in seconds\)|Open-Ended Response'
+)
 
 
 def grid_of_rows(rows: Sequence[Sequence[str]]) -> list[pa.Array]:
@@ -40,7 +43,8 @@ def table_of_grid(
     filled, start = filled.reshape(len(grid), -1), 0
     for _ in range(2):  # without the title, the table may have fewer columns
         rows = np.flatnonzero(filled[:, start:].any(axis=0)) + start
-        columns = [grid[at] for at in np.flatnonzero(filled[:, start:].any(axis=1))]
+        places = np.flatnonzero(filled[:, start:].any(axis=1)).tolist()
+        columns = [grid[at] for at in places]
         head = _cells(columns[:HEAD_COLUMNS], rows[:HEAD_ROWS])
         numeric = _numeric_columns(head)
         if start or not (skipped := _first_row(head, numeric)):
@@ -48,18 +52,23 @@ def table_of_grid(
         start = rows[skipped]
         notes.append(f"{title}: the table starts in row {start + 1}; text above is skipped.")
     limits.SAMPLES.check(len(rows) - 1, title)
-    has_header = options.header
+    header_rows = options.header_rows or _survey_header_rows(head)
+    has_header = options.header or (True if header_rows else options.header)
     if has_header is None:
         has_header = _is_header(head, numeric, options)
         notes += _header_notes(title, head[0], len(columns), has_header)
-    names = [f"column{at + 1}" for at in range(len(columns))]
+    header, body = np.split(rows, [has_header * max(1, header_rows)])
     if has_header:
-        written = (column[rows[0]].as_py() or "" for column in columns)
-        names = [unprotected(name).strip() or f"Unnamed: {at}" for at, name in enumerate(written)]
-    body = rows[int(has_header) :]
+        names = _names(columns, header)
+    else:  # a column keeps the name that it has in the project, whichever others are empty
+        earlier = [at for at in options.habits.get("places", ()) if at < len(grid)]
+        places = [*dict.fromkeys([*earlier, *places])]
+        columns, names = [grid[at] for at in places], [f"column{n + 1}" for n in range(len(places))]
+    if len(header) > 1:
+        notes.append(f"{title}: the header has {len(header)} rows (--header-rows).")
     if len(names) == 1:  # an empty line is an empty cell, and labels may well end with some
         end = len(grid[0]) if roles.names_labels(names[0]) else rows[-1] + 1
-        rows = body = np.arange(rows[0] + has_header, end)
+        rows = body = np.arange(header[-1] + 1 if has_header else rows[0], end)
     elif len(body) > 1 and _is_total(columns[:HEAD_COLUMNS], body):
         notes.append(f"{title}: row {body[-1] + 1} holds totals, and is skipped.")
         body = body[:-1]
@@ -76,7 +85,27 @@ def table_of_grid(
         empty=np.flatnonzero(~np.isin(body, rows)).tolist(),
         decimal=options.decimal,
         has_header=has_header,
+        places=places,
     )
+
+
+def _survey_header_rows(head: list[list[str]]) -> int:
+    """Qualtrics and SurveyMonkey put rows of questions and codes below the names. Else 0."""
+    marked = [at for at, row in enumerate(head[:3]) if at and any(map(_SURVEY.fullmatch, row))]
+    if head[1:] and head[0][0] == "Respondent ID" and not head[1][0]:
+        return 2
+    is_data = any(_SURVEY.fullmatch(cell) for row in head[3:] for cell in row)
+    return marked[-1] + 1 if marked and not is_data else 0
+
+
+def _names(columns: list[pa.Array], header: Array) -> list[str]:
+    """A column with no name of its own is a further answer to the question on its left."""
+    names, question = [], ""
+    for at, column in enumerate(columns):
+        name, *below = (unprotected(column[row].as_py() or "").strip() for row in header)
+        question = name or question
+        names.append(name or (f"{question}: {below[0]}" if any(below[:1]) else f"Unnamed: {at}"))
+    return names
 
 
 def _cells(columns: list[pa.Array], rows: Array) -> list[list[str]]:
@@ -101,8 +130,13 @@ def _first_row(head: list[list[str]], numeric: list[int]) -> int:
     """The fullest row above the numbers, or else the first with numbers."""
     width = len(head[0])
     counts: list[int] = []
+    usual = [2 * sum(map(bool, cells)) > len(cells) for cells in zip(*head, strict=True)]
     for row in head:
         count = width if width > 1 and all(row[1:]) else sum(map(bool, row))  # an index has no name
+        names_all = all(cell or not is_usual for cell, is_usual in zip(row, usual, strict=True))
+        names_roles = 2 * count > width and any(map(roles.names_a_role, row))
+        if count > 1 and (names_all or names_roles) and not any(map(looks_numeric, row)):
+            return len(counts)  # a header, even if some column has no name
         has_numbers = any(looks_numeric(row[at]) for at in numeric)
         if count == width or (has_numbers and (2 * count > width or not any(map(_is_word, row)))):
             if not has_numbers or 2 * max(counts, default=0) <= width:

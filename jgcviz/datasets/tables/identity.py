@@ -43,15 +43,20 @@ def without_predictions(table: Table) -> Table:
     if not set(sources) <= {*_SOURCES, ""}:
         return table
     human = pc.if_else(pc.equal(sources, "human"), strings_of(table.columns[label]), "")
-    columns = {
-        name: human if name == label else cells
-        for name, cells in table.columns.items()
-        if name not in ours.values()
-        and not name.removeprefix(EXPORT_PREFIX).startswith("probability:")
-    }
+    columns, written = (
+        {
+            name: human if name == label else cells
+            for name, cells in own.items()
+            if name not in ours.values()
+            and not name.removeprefix(EXPORT_PREFIX).startswith("probability:")
+        }
+        for own in (table.columns, table.written)
+    )
     note = f"{table.title} is an export, so only the rows whose source is human give labels."
     settled = table.roles | {label: Role.LABELS}
-    return replace(table, columns=columns, roles=settled, notes=[*table.notes, note])
+    return replace(
+        table, columns=columns, written=written, roles=settled, notes=[*table.notes, note]
+    )
 
 
 def find_id_column(
@@ -65,6 +70,11 @@ def find_id_column(
         return name
     barred = {*taken, *options.label_columns, *options.column_roles, *table.roles}
     names = [name for name in table.names if name not in barred]
+    parts = options.like.reading.get("parts", ()) if options.like is not None else ()
+    earlier = {part.get("id_column") for part in parts}
+    for name in names:
+        if name in earlier and roles.all_differ(table.texts(name)):
+            return name
     for name in filter(roles.names_ids, names):
         return name
     index = table.index_column or ""
@@ -72,6 +82,10 @@ def find_id_column(
         return index
     for name in filter(roles.may_name_ids, names):
         if roles.all_differ(cells := table.texts(name)) and not roles.has_fractions(cells):
+            return name
+    for name in names if options.like is None and len(table.names) > 1 else ():
+        is_code = (top := table.words(name, 2))[1:] and roles.are_codes(top)
+        if is_code and roles.are_codes(cells := table.texts(name)) and roles.all_differ(cells):
             return name
     return names[0] if names and names[0] == table.names[0] and _opens_with_names(table) else None
 

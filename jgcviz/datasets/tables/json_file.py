@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from jgcviz import limits
 from jgcviz.datasets.files import File, read_text
@@ -13,8 +15,10 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.tables.annotations import plain_records
 from jgcviz.datasets.tables.table import Table, column_of, named_columns
 from jgcviz.errors import InputError
+from jgcviz.written import json_column, json_text
 
 _SPACE = re.compile(r"\s*")
+_SHORT_LIST = 20
 
 
 def read_json(file: File, options: ReadOptions) -> Table:
@@ -37,9 +41,20 @@ def read_json(file: File, options: ReadOptions) -> Table:
         file.name, names, [column_of([one.get(name) for one in records]) for name in names]
     )
     rows = np.arange(len(records)) + 1
-    return Table(
-        file.name, columns, None, rows, notes, roles, decimal=options.decimal, folder=file.folder
+    keys = dict.fromkeys(key for one in values for key in one)
+    table = Table(file.name, columns, None, rows, notes, roles, decimal=options.decimal)
+    written = {key: _as_written(key, values, columns.get(key)) for key in keys}
+    return replace(table, folder=file.folder, written=written)
+
+
+def _as_written(key: str, records: list[dict[str, Any]], typed: pa.Array | None) -> pa.Array:
+    """Spelling an embedding anew would take longer than reading it."""
+    is_embedding = (
+        typed is not None and typed.type == pa.list_(pa.float64()) and not typed.null_count
     )
+    if is_embedding and all(len(one[key]) > _SHORT_LIST for one in records):
+        return typed
+    return json_column(json_text(one[key]) if key in one else None for one in records)
 
 
 def _values(title: str, text: str) -> Iterator[Any]:

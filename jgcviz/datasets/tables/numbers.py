@@ -43,6 +43,7 @@ class Numbers:
     stored: frozenset[str]
     decimal: str | None
     likely_decimal: str | None
+    usual_decimal: str | None
     _parsed: dict[str, Array | None] = field(default_factory=dict)
 
     def place(self, row: int, name: str) -> str:
@@ -101,7 +102,9 @@ class Numbers:
             return None
         raise InputError(
             f"{self.place(row, name)}: {written[row].as_py()[:60]!r} is not a number. "
-            "Correct it, leave the cell empty, or leave the column out with --ignore.",
+            "Correct it, leave the cell empty, or leave the column out with --ignore."
+            + " If that row belongs to the header, give --header-rows."
+            * (row < 2),
             code=Code.UNUSABLE_COLUMN,
             subject=name,
         )
@@ -109,7 +112,7 @@ class Numbers:
     def _with_points(self, name: str, cells: pa.Array) -> pa.Array:
         """With a decimal point and no thousands marks. The column's own cells decide first."""
         own = _needed_marks(cells)
-        marks = {self.decimal} if self.decimal else own or self._marks
+        marks = {*(self.decimal or own or self._marks or self.usual_decimal or ())}
         if len(marks) == 1:
             (mark,) = marks
         elif (row := pc.index(pc.match_substring_regex(cells, _AMBIGUOUS), True).as_py()) < 0:
@@ -140,7 +143,15 @@ class Numbers:
         """Whether 1.234 is a whole number."""
         if self.decimal:
             return self.decimal == ","
+        if self.usual_decimal == ",":
+            return "." not in self._marks
         return "," in _needed_marks(self._numeric_tops(plain=False)) and self._marks == {","}
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark, if the table settles it."""
+        only = next(iter(self._marks)) if len(self._marks) == 1 else None
+        return self.decimal or only or self.usual_decimal
 
     @cached_property
     def _marks(self) -> set[str]:

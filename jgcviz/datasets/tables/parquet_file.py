@@ -23,6 +23,7 @@ from jgcviz.schema import Role
 
 _NAMELESS_INDEX: Final = "__index_level_"
 _BUFFER_BYTES: Final = 1 << 20
+_PLAIN: Final = {pa.string_view().id: pa.large_string(), pa.binary_view().id: pa.large_binary()}
 
 
 def read_parquet(source: File, options: ReadOptions) -> Table:
@@ -91,9 +92,15 @@ def _opened(source: File) -> Iterator[pq.ParquetFile]:
 def _table(source: File, stored: pa.Table, options: ReadOptions, start: int) -> Table:
     title, count = source.name, stored.num_rows
     indexes = (stored.schema.pandas_metadata or {}).get("index_columns", [])
-    stored, features = _flat(stored), _hub_features(stored)
+    features = _hub_features(stored)
+    kinds = [_without_views(field) for field in stored.schema]
+    whole = stored.cast(pa.schema(kinds)).combine_chunks()
+    stored = _flat(whole)
     named_columns(title, stored.column_names, stored.columns)
-    found = {name: stored[at].combine_chunks() for at, name in enumerate(stored.column_names)}
+    found, written = (
+        {name: _array(table[at]) for at, name in enumerate(table.column_names)}
+        for table in (stored, whole)
+    )
     roles: dict[str, str] = {}
     pictures, skipped = {}, []
     for name in [
@@ -120,7 +127,9 @@ def _table(source: File, stored: pa.Table, options: ReadOptions, start: int) -> 
                 pa.array(map(str, classes)).take(pc.if_else(known, column, None)),
                 Role.CLASSES,
             )
+            written[name] = found[name]
     names = [_name(at, name) for at, name in enumerate(found)]
+    renamed = dict(zip(found, names, strict=True))
     return Table(
         title,
         named_columns(title, names, list(found.values())),
@@ -132,7 +141,23 @@ def _table(source: File, stored: pa.Table, options: ReadOptions, start: int) -> 
         index_column=names[-1] if indexes == stored.column_names[-1:] and names else None,
         decimal=options.decimal,
         folder=source.folder,
+        written={renamed.get(name, name): cells for name, cells in written.items()},
     )
+
+
+def _array(column: pa.ChunkedArray) -> pa.Array:
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
+def _without_views(field: pa.Field) -> pa.Field:
+    """Few of Arrow's functions take its view types, which a file holds as plain ones anyway."""
+    kind = field.type
+    if pa.types.is_struct(kind):
+        return field.with_type(pa.struct(map(_without_views, kind)))
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        of = pa.list_ if pa.types.is_list(kind) else pa.large_list
+        return field.with_type(of(_without_views(kind.value_field)))
+    return field.with_type(_PLAIN.get(kind.id, kind))
 
 
 def _hub_features(stored: pa.Table) -> dict[str, dict[str, Any]]:

@@ -1,10 +1,13 @@
 """What becomes of a table's columns. A project keeps the plan, and reads new samples by it."""
 
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from typing import cast
 
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.tables.encoding import days
 from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
 from jgcviz.schema import StoredPlan
@@ -15,6 +18,7 @@ class Plan:
     groups: dict[str, list[str]] = field(default_factory=dict)  # each view's columns
     vectors: list[str] = field(default_factory=list)
     dates: list[str] = field(default_factory=list)
+    spellings: dict[str, str] = field(default_factory=dict)  # of dates, as for strptime
     cycles: dict[str, list[str]] = field(default_factory=dict)  # of dates: weekday, hour
     categories: dict[str, list[str]] = field(default_factory=dict)
     text: str | None = None
@@ -39,7 +43,7 @@ class Plan:
 def earlier_plan(table: Table, view_name: str, options: ReadOptions) -> Plan | None:
     """The plan of the table in ``options.like`` that this one resembles most."""
     parts = options.like.reading.get("parts", []) if options.like is not None else []
-    plans = [Plan(**part["plan"]) for part in parts if "plan" in part]
+    plans = [Plan(**deepcopy(part["plan"])) for part in parts if "plan" in part]
     names = set(table.names)
     plans = [plan for plan in plans if names.intersection(plan.needed)]
     if not plans:
@@ -54,6 +58,10 @@ def earlier_plan(table: Table, view_name: str, options: ReadOptions) -> Plan | N
     if len(best) > 1 and len(plan.groups) == 1:  # the columns do not tell which view this is
         plan.side = plan.side and view_name
         plan.groups = {view_name: next(iter(plan.groups.values()))}
+    known = Table("", options.like.columns if options.like is not None else {})
+    for name in {*plan.dates} & {*known.names} - {*plan.spellings}:  # not kept before format 4
+        with suppress(InputError):
+            days(known, name, plan.spellings)
     plan.text = plan.text if plan.text in names else None
     plan.images = plan.images if plan.images in names else None
     return plan

@@ -1,6 +1,7 @@
 """Guess which columns make which views."""
 
 import os
+from collections import Counter
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Final
@@ -21,6 +22,7 @@ from jgcviz.schema import Role
 
 SURVEYED_ROWS: Final = 2000
 _FEWEST_WORDS: Final = 4  # on average, in a column of text
+_FEWEST_ANSWERS: Final = 10
 FEW_COLUMNS: Final = 5  # fewer columns than this are taken for metadata, not features
 _MOST_SIDE_NUMBERS: Final = 100  # more columns of numbers are an embedding
 
@@ -123,7 +125,7 @@ def _plan_default_groups(
     for name, cells in written.items():
         if encoding.look_like_dates(cells):
             with suppress(InputError):  # dates that read two ways are only shown
-                plan.cycles[name] = encoding.cycles_in(encoding.days(table, name))
+                plan.cycles[name] = encoding.cycles_in(encoding.days(table, name, plan.spellings))
                 plan.dates.append(name)
         elif categories := encoding.common_categories(cells):
             plan.categories[name] = categories
@@ -199,7 +201,13 @@ def _likeliest_text(table: Table, names: list[str], fewest_words: float) -> str 
             continue
         words = sum(map(roles.word_count, filled)) / len(filled)
         is_named = roles.names_text(name) and any(map(str.isalpha, "".join(filled)))
-        is_prose = words >= fewest_words and 2 * len(set(filled)) > len(filled)
+        own = [cell for cell, times in Counter(filled).items() if times == 1]
+        has_answers = (
+            len(own) >= _FEWEST_ANSWERS and np.mean([*map(roles.word_count, own)]) >= _FEWEST_WORDS
+        )
+        is_prose = (words >= fewest_words and 2 * len(set(filled)) > len(filled)) or (
+            has_answers and 10 * len(own) > len(filled)  # among many such as "No" and "N/A"
+        )
         if (is_named or is_prose) and not encoding.look_like_dates(filled):
             ranks[name] = (is_prose, is_named, words)
     found = sorted(ranks, key=ranks.__getitem__, reverse=True)

@@ -21,6 +21,7 @@ from jgcviz.datasets.tables.planning import holds_image_paths, picture_files
 from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
 from jgcviz.schema import Role
+from jgcviz.written import end_to_end
 
 _NUMBERED: Final = re.compile(r"\D{0,10}\d+")  # as column1, 0 or f_12, which tell nothing
 _PIECE: Final = re.compile(
@@ -91,6 +92,13 @@ def stacked(tables: Sequence[Table], options: ReadOptions, title: str | None = N
         name: _joined([table.columns.get(name, pa.nulls(len(table))) for table in tables])
         for name in names
     }
+    own_cells = [table.as_written() for table in tables]
+    written = {
+        name: end_to_end(
+            [one.get(name, pa.nulls(size)) for one, size in zip(own_cells, sizes, strict=True)]
+        )
+        for name in dict.fromkeys(name for one in own_cells for name in one)
+    }
     titles: dict[str, None] = {}
     for table in tables:
         titles[free_name(table.title, titles)] = None
@@ -103,6 +111,7 @@ def stacked(tables: Sequence[Table], options: ReadOptions, title: str | None = N
         if first.roles.get(name) == Role.FILE or len(set().union(*own)) < sum(map(len, own)):
             cells = zip(origins, strings_of(columns[name]).to_pylist(), strict=True)
             columns[name] = pa.array([cell and f"{origin}/{cell}" for origin, cell in cells])
+            written[name] = columns[name]
             notes.append(f"{title}: each id begins with the name of its source.")
     source = free_name("source", columns)
     index = [label for table in tables for label in table.index or ()]
@@ -111,6 +120,7 @@ def stacked(tables: Sequence[Table], options: ReadOptions, title: str | None = N
         first,
         title=title,
         columns=columns | {source: pa.array(origins)},
+        written=written,
         index=index if len(set(index)) == sum(sizes) else None,
         rows=np.array(
             [

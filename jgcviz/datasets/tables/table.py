@@ -1,15 +1,18 @@
 """A table of any format, before its columns have roles."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from pandas.api.types import infer_dtype
 
 from jgcviz import limits
 from jgcviz.arrays import Array
@@ -18,6 +21,7 @@ from jgcviz.datasets.files import File
 from jgcviz.datasets.tables.numbers import Numbers
 from jgcviz.errors import InputError
 from jgcviz.typed_columns import is_text
+from jgcviz.written import column_of_values, untyped
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,14 @@ class Table:
     has_header: bool = True
     index_column: str | None = None  # the column that the file itself calls its index
     sheet: str | None = None
+    usual_decimal: str | None = None  # the mark of the project that this is added to
     folder: Path = Path()  # that paths in the cells start from
     decimal: str | None = None  # the mark that the user gave
     likely_decimal: str | None = None  # the mark to take if no cell settles it
     stored_numbers: frozenset[str] = frozenset()  # columns of text in which 1.234 was a number
     vector_lengths: dict[str, int] = field(default_factory=dict)  # of the file, if this is a batch
+    written: dict[str, pa.Array] = field(default_factory=dict)  # if `columns` are not as they came
+    places: Sequence[int] = ()  # of the columns in a grid, which may have empty ones too
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -51,7 +58,7 @@ class Table:
 
     @cached_property
     def numbers(self) -> Numbers:
-        marks = self.decimal, self.likely_decimal
+        marks = self.decimal, self.likely_decimal, self.usual_decimal
         return Numbers(self.title, self.columns, self.rows, self.notes, self.stored_numbers, *marks)
 
     def place(self, row: int, name: str) -> str:
@@ -67,6 +74,13 @@ class Table:
         is_written = is_text(column) or pa.types.is_dictionary(column.type)
         return self.texts(name, most) if is_written and name not in self.numbers.plain else []
 
+    def as_written(self, left_out: Collection[str] = ()) -> dict[str, pa.Array]:
+        found = {n: one for n, one in (self.written or self.columns).items() if n not in left_out}
+        for name, column in found.items() if self.apostrophes and not self.written else ():
+            has_some = is_text(column) and pc.any(pc.starts_with(column, "'")).as_py()
+            found[name] = untyped(pa.array(self.texts(name)) if has_some else column)
+        return found
+
     def path_of(self, cell: str) -> Path:
         """Beside the table. Backslashes separate folders too, as on Windows."""
         return self.folder / cell.strip().replace("\\", "/")
@@ -78,6 +92,7 @@ class Table:
         return replace(
             self,
             columns={name: column.take(kept) for name, column in self.columns.items()},
+            written={name: column.take(kept) for name, column in self.written.items()},
             index=self.index and [self.index[row] for row in kept],
             rows=kept if self.rows is None else self.rows[kept],
             pictures={name: [files[row] for row in kept] for name, files in self.pictures.items()},
@@ -97,7 +112,8 @@ def named_columns(
 def column_of(values: Any) -> pa.Array:
     """Typed if the values agree on a type, and else as text."""
     try:
-        return pa.array(values, from_pandas=True)
+        column = pa.array(values, from_pandas=True)
+        return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
         # JSON can spell half a character, which nothing can store.
         return pa.array([text.encode(errors="replace") for text in cell_texts(values)], pa.string())
@@ -106,4 +122,9 @@ def column_of(values: Any) -> pa.Array:
 def table_of_frame(title: str, frame: pd.DataFrame) -> Table:
     dense = (np.asarray(one) if hasattr(one, "sparse") else one for _, one in frame.items())
     columns = named_columns(title, [*map(str, frame.columns)], [*map(column_of, dense)])
-    return Table(title, columns, cell_texts(frame.index))
+    own = dict(columns)
+    for name, kind, at in zip(columns, frame.dtypes, count()):
+        if kind == "object" and infer_dtype(cells := frame.iloc[:, at]) != "string":
+            is_vector = isinstance(next(iter(cells), None), np.ndarray)
+            own[name] = columns[name] if is_vector else column_of_values(cells.tolist())
+    return Table(title, columns, cell_texts(frame.index), written=own)

@@ -25,6 +25,7 @@ from jgcviz.schema import Role
 from jgcviz.typed_columns import is_text, typed
 
 MOST_KEPT_FEATURES: Final = 1000  # columns; beyond, they are kept only as a view
+_MOST_KEPT_BYTES: Final = 2**28  # of one column of vectors or of binary data
 _NOT_A_CODE: Final = r"(?i)^[^tf]*[^0-9+tf][^tf]*$"  # a mark or a gap, which 007 and true lack
 
 
@@ -37,6 +38,7 @@ def part_of_table(
     others = [name for name in table.names if not name.startswith("probability:")]
     if identity.is_export(table) and (len(others) == 3 or {"confidence", "margin"} & {*others}):
         return part_of_export(table)
+    table = replace(table, usual_decimal=options.habits.get("decimal"))
     options.watch(table, {})
     plan = earlier_plan(table, view_name, options)
     named = {*options.patterns_of_views, options.text_column} & table.columns.keys()
@@ -70,6 +72,7 @@ def part_of_table(
         for n in rest
         if found[n] == Role.SHOWN and n not in {*ignored, *options.column_roles, *table.roles}
     ]
+    too_large = _too_large_to_keep(table, found)
     patterns = [*options.patterns_of_views, *options.ignore]
     part = Part(
         table.title,
@@ -82,11 +85,13 @@ def part_of_table(
         columns=_own_columns(table, found, plan)
         | {name: pa.array(cells, pa.string()) for name, cells in classes.items()},
         roles=found,
+        written=table.as_written(too_large),
+        marks=made.marks,
         empty=table.empty,
         pictures=made.pictures,
         texts=made.texts,
         waiting=made.waiting,
-        notes=[*table.notes, *_notes(table, id_column, indexes, unused), *made.notes],
+        notes=[*table.notes, *_notes(table, id_column, indexes, unused, too_large), *made.notes],
         reading={
             "id_column": id_column,
             "text_column": plan.text,
@@ -95,6 +100,12 @@ def part_of_table(
             "matched": [pattern for pattern in patterns if matching(table.names, [pattern])],
             "columns": [name for name in options.column_roles if name in table.columns],
             "plan": plan.stored(),
+            "habits": {
+                "encoding": options.encoding,
+                "decimal": table.numbers.mark,
+                "sheet": table.sheet,
+                "places": [] if table.has_header else [*table.places],
+            },
         },
     )
     if (
@@ -126,6 +137,8 @@ def _guessed_labels(table: Table, names: list[str], options: ReadOptions) -> lis
         for name in names
         if not matching([name], [*options.ignore, *options.patterns_of_views])
     ]
+    for name in filter(roles.hints_at_labels, names):
+        table.notes.append(f"{table.title}: if {name!r} holds labels, name it with --labels.")
     guess = guessed_classes({name: table.texts(name) for name in names if table.words(name, 1)})
     if not table.has_header and names[1:] and names[-1] == table.names[-1]:
         measured = [
@@ -146,8 +159,17 @@ def _guessed_labels(table: Table, names: list[str], options: ReadOptions) -> lis
     return []
 
 
+def _too_large_to_keep(table: Table, found: dict[str, str]) -> dict[str, None]:
+    if len(table.names) > MOST_KEPT_FEATURES:
+        return dict.fromkeys(name for name in table.names if found[name] == Role.FEATURE)
+    own = (table.written or table.columns).items()
+    return {
+        name: None for name, cells in own if cells.nbytes > _MOST_KEPT_BYTES and not is_text(cells)
+    }
+
+
 def _own_columns(table: Table, found: dict[str, str], plan: Plan) -> dict[str, pa.Array]:
-    """The user's columns with their types. Vectors are kept as views alone."""
+    """The user's columns with the types that filters need."""
     is_wide = len(table.names) > MOST_KEPT_FEATURES
     columns = {}
     for name, column in table.columns.items():
@@ -170,8 +192,16 @@ def _own_columns(table: Table, found: dict[str, str], plan: Plan) -> dict[str, p
     return columns
 
 
-def _notes(table: Table, id_column: str | None, indexes: list[str], unused: list[str]) -> list[str]:
+def _notes(
+    table: Table,
+    id_column: str | None,
+    indexes: list[str],
+    unused: list[str],
+    too_large: Collection[str],
+) -> list[str]:
     notes = []
+    if too_large:
+        notes.append(f"too large to keep, and so not in an export: {listed(too_large)}")
     if id_column is not None and id_column not in table.roles:
         notes.append(f"the ids are the column {id_column!r} (--id-column)")
     if indexes:

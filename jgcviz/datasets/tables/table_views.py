@@ -27,6 +27,7 @@ class TableViews:
     views: list[View] = field(default_factory=list)
     pictures: Pictures | None = None
     texts: list[str] | None = None
+    marks: list[str] | None = None
     notes: list[str] = field(default_factory=list)
     waiting: list[int] = field(default_factory=list)
 
@@ -58,6 +59,7 @@ def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progres
         )
         made.add(described.views, described.pictures, described.notes)
         made.waiting += described.waiting
+        made.marks = [file.mark() if file else "" for file in named]
     made.views = [_beside(made, view, plan) for view in columns] + made.views
     return made
 
@@ -95,7 +97,7 @@ def _block(table: Table, name: str, plan: Plan) -> tuple[Array, list[str]]:
         names = [f"{name}={category}" for category in categories]
         return encoding.one_hot(table.texts(name), categories), names
     if name in plan.dates:
-        days, cycles = encoding.days(table, name), plan.cycles.get(name, [])
+        days, cycles = encoding.days(table, name, plan.spellings), plan.cycles.get(name, [])
         values = np.column_stack([days, *(encoding.cycle(days, one) for one in cycles)])
         return values, [name, *(f"{name}={one}" for one in cycles)]
     return table.numbers.required(name), [name]

@@ -5,8 +5,10 @@ import warnings
 import zipfile
 from dataclasses import replace
 from datetime import date, datetime, time
+from functools import partial
 from typing import IO, Any, Final
 
+import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from jgcviz import limits
@@ -16,11 +18,13 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.tables.grid import grid_of_rows, table_of_grid
 from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
+from jgcviz.written import column_of_values
 
 _FILLED: Final = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-# A formula with no saved value, or a format that shows 7 as 007.
+# A formula with no saved value, a format that shows 7 as 007, or an error such as #N/A.
 _BEYOND_VALUES: Final = re.compile(
     rb'<c (?![^>]*"str")[^>]*><f\b[^>]*(/>|>[^<]*</f>)(<v ?/>|<v></v>)?</c>|formatCode="00+"'
+    rb'|<c [^>]*t="e"'
 )
 
 
@@ -30,9 +34,7 @@ def read_workbook(file: File, options: ReadOptions) -> Table:
         try:
             needs_styles = zipfile.is_zipfile(stream) and _surveyed(file.name, stream)
             stream.seek(0)
-            sheet = _chosen_sheet(
-                file.name, CalamineWorkbook.from_filelike(stream), options.sheet, notes
-            )
+            sheet = _chosen_sheet(file.name, CalamineWorkbook.from_filelike(stream), options, notes)
             rows = sheet.to_python(skip_empty_area=False)
         except (CalamineError, zipfile.BadZipFile) as error:
             raise InputError(f"{file.name} cannot be read as an xlsx workbook: {error}.") from error
@@ -46,7 +48,14 @@ def read_workbook(file: File, options: ReadOptions) -> Table:
     )
     fractions = {str(cell) for row in rows for cell in row if isinstance(cell, float) and cell % 1}
     stored = frozenset(name for name in table.names if not fractions.isdisjoint(table.texts(name)))
-    return replace(table, stored_numbers=stored, sheet=sheet.name, folder=file.folder)
+    body = [rows[row - 1] for row in np.asarray(table.rows)]
+    written = {
+        name: column_of_values([_value(row[at]) for row in body])
+        for name, at in zip(table.names, table.places, strict=True)
+    }
+    return replace(
+        table, stored_numbers=stored, sheet=sheet.name, folder=file.folder, written=written
+    )
 
 
 def _surveyed(title: str, stream: IO[bytes]) -> bool:
@@ -68,8 +77,12 @@ def _surveyed(title: str, stream: IO[bytes]) -> bool:
     return found
 
 
-def _chosen_sheet(title: str, book: CalamineWorkbook, wanted: str | None, notes: list[str]) -> Any:
+def _chosen_sheet(
+    title: str, book: CalamineWorkbook, options: ReadOptions, notes: list[str]
+) -> Any:
     sheets = {one.name: one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet}
+    usual = options.habits.get("sheet")
+    wanted = options.sheet or (usual if usual in sheets else None)
     if wanted is not None and wanted not in sheets:
         raise InputError(f"--sheet: {title} has no sheet {wanted!r}, only {listed(sheets)}.")
     if wanted is None and len(sheets) > 1:
@@ -87,21 +100,32 @@ def _chosen_sheet(title: str, book: CalamineWorkbook, wanted: str | None, notes:
 
 
 def _apply_styles(title: str, stream: IO[bytes], sheet: str, rows: list[list[Any]]) -> None:
-    """calamine tells neither formats nor formulas."""
+    """calamine tells neither formats, errors nor formulas."""
     import openpyxl
 
     with warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(stream, read_only=True, keep_links=False)
-        for row, cells in enumerate(book[sheet].iter_rows() if sheet in book else ()):
-            for at, cell in enumerate(cells):
-                value = rows[row][at] if row < len(rows) and at < len(rows[row]) else ""
-                if cell.data_type == "f" and value == "" and '""' not in str(cell.value):
+        load = partial(openpyxl.load_workbook, stream, read_only=True, keep_links=False)
+        books = load(), load(data_only=True)
+        both = zip(*(one[sheet].iter_rows() if sheet in one else () for one in books), strict=True)
+        for row, (cells, saved_cells) in enumerate(both):
+            for at, (cell, saved) in enumerate(zip(cells, saved_cells, strict=True)):
+                is_inside = row < len(rows) and at < len(rows[row])
+                is_lost = cell.data_type == "f" and saved.value is None and saved.data_type != "str"
+                if saved.data_type == "e" and is_inside:
+                    rows[row][at] = saved.value or ""
+                elif is_lost and '""' not in str(cell.value):
                     raise InputError(
                         f"{title}: the formula in {cell.coordinate} has no saved value. "
                         "Open the workbook in a spreadsheet program, and save it again."
                     )
                 if type(cell.value) is int and set(cell.number_format) == {"0"}:
                     rows[row][at] = str(cell.value).zfill(len(cell.number_format))
+
+
+def _value(cell: Any) -> Any:
+    """A sheet has one kind of number."""
+    is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53
+    return int(cell) if is_whole else None if cell == "" else cell
 
 
 def _text(value: Any) -> str:

@@ -34,6 +34,26 @@ def blueprint(library: Library) -> Blueprint:
         asked = requests.OpenProject.of(request.get_json())
         return {"name": library.open(asked.demo, asked.project)}
 
+    @data.post("/rename")
+    def rename() -> dict[str, Any]:
+        asked = requests.Rename.of(request.get_json())
+        return {"name": library.rename(asked.project, asked.name)}
+
+    @data.post("/remove")
+    def remove_project() -> dict[str, Any]:
+        library.remove(requests.Named.of(request.get_json()).name)
+        return {}
+
+    @data.post("/restore")
+    def restore() -> dict[str, Any]:
+        library.restore(requests.Named.of(request.get_json()).name)
+        return {}
+
+    @data.post("/undo-addition")
+    def undo_addition() -> dict[str, Any]:
+        asked = requests.UndoAddition.of(request.get_json())
+        return {"removed": len(library.project(asked.uid).withdraw(asked.author, asked.addition))}
+
     @data.post("/uploads")
     def begin() -> dict[str, str]:
         return {"key": library.begin_upload()}
@@ -42,18 +62,37 @@ def blueprint(library: Library) -> Blueprint:
     def upload(key: str) -> dict[str, Any]:
         request.max_content_length = limits.UPLOAD.most
         size = request.content_length or 0
-        library.upload(key).receive(request.args.get("name", ""), request.stream, size)
+        name, offset = request.args.get("name", ""), request.args.get("offset", type=int)
+        library.upload(key).files.receive(name, request.stream, size, offset and abs(offset))
+        library.upload(key).changed()
+        return {}
+
+    @data.post("/uploads/<key>/expect")
+    def expect(key: str) -> dict[str, Any]:
+        files = [(f.name, f.size, f.changed) for f in requests.Expect.of(request.get_json()).files]
+        library.upload(key).changed()
+        return {"offsets": list(library.upload(key).files.expect(files).items())}
+
+    @data.post("/uploads/<key>/give-up")
+    def give_up(key: str) -> dict[str, Any]:
+        library.upload(key).files.give_up()
         return {}
 
     @data.post("/uploads/<key>/read")
     def read(key: str) -> UploadStatus:
+        """With a ``uid``, as more samples of that project; with ``or-new``, only if they fit it."""
         Request.of(options := request.get_json())  # `ReadOptions` checks the fields
-        library.upload(key).read(options)
+        if uid := request.args.get("uid"):
+            may_be_new = "or-new" in request.args
+            library.project(uid).read_upload(library.upload(key), options, may_be_new=may_be_new)
+        else:
+            library.upload(key).read(options)
         return library.upload(key).status()
 
     @data.post("/uploads/<key>/remove")
     def remove(key: str) -> dict[str, Any]:
-        library.upload(key).remove(requests.Named.of(request.get_json()).name)
+        library.upload(key).files.remove(requests.Named.of(request.get_json()).name)
+        library.upload(key).changed()
         return {}
 
     @data.get("/uploads/<key>")

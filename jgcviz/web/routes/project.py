@@ -1,9 +1,12 @@
 """The routes of an open project. Each reads the request, calls its service once and answers."""
 
 import json
+import os
+from contextlib import ExitStack
 from dataclasses import asdict
-from io import BytesIO
+from tempfile import TemporaryFile
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 from flask import Blueprint, Response, g, jsonify, request, send_file
@@ -26,6 +29,7 @@ from jgcviz.web.study_page.report import download_of
 
 _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>', "image/svg+xml"
 
+_LONGEST_NOTES = 1500  # characters
 _FILE_KINDS = {
     "npz": "model",
     "mat": "model",
@@ -227,15 +231,22 @@ def choose_encoders() -> dict[str, Any]:
 @routes.route("/export", methods=["GET", "POST"])
 def export() -> Response:
     """A POST holds the filter."""
-    content, format = BytesIO(), request.args.get("format", "csv")
+    format = request.args.get("format", "csv")
     asked = requests.Filtered.of(request.get_json() if request.method == "POST" else {})
     contents = Contents("probabilities" in request.args, "columns" in request.args)
-    notes = _project().download(_person(), content, format, asked.query.parsed(), contents)
+    with ExitStack() as closing:
+        content = closing.enter_context(TemporaryFile())  # photos may not fit in memory
+        notes = _project().download(_person(), content, format, asked.query.parsed(), contents)
+        closing.pop_all()
+    size = content.seek(0, os.SEEK_END)
     content.seek(0)
     name = folder_name(_project().folder.resolve().name)
     name += f"-{_FILE_KINDS.get(format, 'labels')}.{format}"
     response = send_file(content, as_attachment=True, download_name=name)
-    response.headers.update({"Jgcviz-Audit": " ".join(notes)} if notes else {})
+    response.content_length = size
+    if said := " ".join(notes)[:_LONGEST_NOTES]:  # they may quote any name
+        response.headers["Jgcviz-Audit"] = said.encode("unicode_escape").decode()
+        response.headers["Jgcviz-Notes"] = quote(said)
     return response
 
 

@@ -1,0 +1,131 @@
+"""What adding a batch will do to a project, worked out before anything is changed."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from jgcviz import limits
+from jgcviz.arrays import Array
+from jgcviz.core.intake.known_rows import NEW, are_files, free_ids, has_row_numbers, known_rows
+from jgcviz.datasets.additions import options_like
+from jgcviz.datasets.cells import listed
+from jgcviz.datasets.class_names import spelling_key
+from jgcviz.datasets.joining import Placed
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.part import Part
+from jgcviz.schema import Dataset
+from jgcviz.store.ledger import Labels
+from jgcviz.store.log import Kind
+from jgcviz.words import counted
+
+
+@dataclass(frozen=True)
+class Addition:
+    """Printed, it says what the batch brings."""
+
+    new: int  # samples
+    known: int  # samples, which are passed over
+    labels: int  # of the new samples
+    new_classes: list[str]
+    notes: list[str]
+    by_content: bool  # whether known samples were told without ids
+
+    def __str__(self) -> str:
+        classes = f" New classes: {listed(self.new_classes, 10)}." * bool(self.new_classes)
+        known = f" {self.known:,} known and passed over." * bool(self.known)
+        head = f"{counted(self.new, 'new sample')}, with {counted(self.labels, 'label')}."
+        return " ".join([head + known + classes, *self.notes])
+
+
+def options_for(known: Dataset, labels: Labels, given: dict[str, Any]) -> ReadOptions:
+    known.require_no_waiting("Add more")
+    return replace(options_like(known, given), classes=(*labels.classes.by_name, *known.classes))
+
+
+def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addition]:
+    """``new`` is in the project's terms. The batch to store has only its new samples."""
+    rows, notes = known_rows(known, new), list[str]()
+    kept = np.flatnonzero(rows == NEW)
+    limits.SAMPLES.check(len(known) + len(kept), "With these, the project")
+    given = _respelled(new.labels, _spellings(labels), notes)
+    truth = _respelled(new.truth, {name: name for name in known.classes}, notes)
+    batch = _only(replace(new, labels=given, truth=truth), kept)
+    if (ids := free_ids(known, new, kept)) != batch.ids and are_files(new):
+        notes.append(f"Some of their names are taken, so their ids are like {ids[0]!r}.")
+        batch = _with_id_column(batch, ids)
+    now = [*map(labels.classes.names.get, labels.of_row[rows].tolist())]
+    if differing := sum(
+        name not in (None, now[at]) for at, name in enumerate(given or ()) if rows[at] != NEW
+    ):
+        subject = counted(differing, "known sample has", "known samples have")
+        notes.append(f"{subject} another label there than in the project, which is not taken.")
+    by_content = has_row_numbers(known) and len(kept) < len(new)
+    if by_content:
+        notes.append("With no ids, a row like a known one counts as that one (--keep-repeats).")
+    names = [name for name in batch.labels or () if name is not None]
+    classes = [name for name in dict.fromkeys(names) if name not in labels.classes.by_name]
+    addition = Addition(len(kept), len(new) - len(kept), len(names), classes, notes, by_content)
+    return replace(batch, ids=ids), addition
+
+
+def _spellings(labels: Labels) -> dict[str, str]:
+    """Each name that a living class has or has had, with its present one."""
+    classes, had = labels.classes, []
+    for entry in list(labels.entries.values()):
+        had += [(new[1], new[0]) for new in entry.details.get("new", ())]
+        if entry.kind is Kind.RENAME_CLASS and "name" in entry.details:
+            had.append((entry.details["name"], entry.details["class"]))
+    former = {name: classes.names.get(classes.resolve(class_id)) for name, class_id in had}
+    return {old: new for old, new in former.items() if new} | {one: one for one in classes.by_name}
+
+
+def _respelled(
+    cells: list[str | None] | None, known: dict[str, str], notes: list[str]
+) -> list[str | None] | None:
+    """A name that fits two classes stays as it is."""
+    alike = defaultdict(set)
+    for name, present in known.items():
+        alike[spelling_key(name)].add(present)
+    changes: dict[str | None, str] = {}
+    for name in filter(None, dict.fromkeys(cells or ())):
+        fits = {known[name]} if name in known else alike[spelling_key(name)]
+        if len(fits) == 1 and name not in fits:
+            [changes[name]] = fits
+    if changes:
+        notes.append(f"Classes are named as in the project: {_first(changes.items())}.")
+    return cells and [changes.get(name, name) for name in cells]
+
+
+def _first(changes: Iterable[tuple[str | None, str]]) -> str:
+    said = [f"{old!r} is {new!r}" for old, new in changes]
+    return ", ".join(said[:5]) + f" and {len(said) - 5:,} more" * (len(said) > 5)
+
+
+def _only(dataset: Dataset, rows: Array) -> Dataset:
+    placed = Placed(Part("", len(dataset)), rows)
+
+    def cells(column: list[Any] | None) -> Any:
+        return column and [column[row] for row in rows]
+
+    return replace(
+        dataset,
+        ids=cells(dataset.ids),
+        views=[*map(placed.view, dataset.views)],
+        labels=cells(dataset.labels),
+        truth=cells(dataset.truth),
+        texts=cells(dataset.texts),
+        marks=cells(dataset.marks),
+        pictures=placed.pictures(dataset.pictures) if dataset.pictures and len(rows) else None,
+        columns={name: placed.column(one) for name, one in dataset.columns.items()},
+        written={name: placed.column(one) for name, one in dataset.written.items()},
+    )
+
+
+def _with_id_column(batch: Dataset, ids: list[str]) -> Dataset:
+    names = {part.get("id_column") for part in batch.reading.get("parts", ())}
+    cells = {name: pa.array(ids) for name in batch.columns if name in names}
+    return replace(batch, columns=batch.columns | cells, written=batch.written | cells)
