@@ -60,7 +60,9 @@ class Geometry:
         present: Array | None = None,
         kinds: Sequence[ViewKind] | None = None,
         progress: Progress = silent,
+        placed: Sequence[Matrix] | None = None,
     ) -> "Geometry":
+        """``placed`` are the values that the spaces get, if not those that they are fitted on."""
         preparation = fit_preparation(
             views,
             shape.preprocess,
@@ -69,7 +71,7 @@ class Geometry:
             kinds=(kinds or [ViewKind.ARRAY] * len(views)) if shape.knows_kinds else None,
             progress=progress,
         )
-        spaces = preparation.transform(views, present)
+        spaces = preparation.transform(placed or views, present)
         width = max(_LEAST_CANDIDATES, 3 * shape.n_neighbors)
         candidates = tuple(
             Searcher(points).nearest(width, progress=within(progress, done, len(spaces)))

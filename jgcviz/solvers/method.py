@@ -96,9 +96,11 @@ class Method(ABC):
         present: Array | None = None,
         kinds: Sequence[ViewKind] | None = None,
         progress: Progress = silent,
+        placed: Sequence[Matrix] | None = None,
     ) -> Geometry:
         """As a project uses it."""
-        return replace(Geometry.of(views, self.shape, present, kinds, progress), is_live=True)
+        geometry = Geometry.of(views, self.shape, present, kinds, progress, placed)
+        return replace(geometry, is_live=True)
 
     @abstractmethod
     def learn(self, geometry: Geometry, evidence: Evidence, progress: Progress = silent) -> Learned:

@@ -54,10 +54,11 @@ class Kind(StrEnum):
     REDO = "redo"
     MODEL = "model"
     AUDIT = "audit"
-    ADD = "add"  # a batch of samples, with the labels that came with it; cannot be undone
+    ADD = "add"  # a batch of samples, with the labels that came with it
     SETTING = "setting"
     FILL = "fill"  # the features of samples that a project began without
     VIEWS = "views"  # every sample's views anew, after a change of encoders
+    WITHDRAW = "withdraw"  # takes the last addition out
 
 
 BATCH_KINDS = (Kind.ADD, Kind.FILL, Kind.VIEWS)  # their details name a folder under batches/

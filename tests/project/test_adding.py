@@ -81,14 +81,14 @@ def test_known_samples_are_passed_over_and_changed_ones_refused(project):
     assert len(project.ids) == 120
 
 
-def test_without_ids_a_grown_array_is_known_by_its_beginning(tmp_path):
+def test_without_ids_a_grown_array_is_known_by_its_rows(tmp_path):
     rows = VIEWS[0]
     with Project.create(tmp_path / "work", rows[:100]) as project:
         assert project.add(rows[:102]) == ["100", "101"]
         assert project.add(rows[150:152]) == ["102", "103"]
         assert project.add(rows[150:153]) == ["104"]
-        with pytest.raises(JgcvizError, match="row 6 differs"):
-            project.add(np.where(np.arange(99)[:, None] == 5, 0, rows[:99]))
+        edited = project.preview_add(np.where(np.arange(105)[:, None] == 5, 0, rows[:105]))
+        assert (edited.known, "A row that was edited counts as new" in str(edited)) == (101, True)
 
 
 def test_a_batchs_label_column_gives_labels_even_if_it_is_full(tmp_path):

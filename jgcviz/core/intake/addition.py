@@ -66,6 +66,10 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     by_content = has_row_numbers(known) and len(kept) < len(new)
     if by_content:
         notes.append("With no ids, a row like a known one counts as that one (--keep-repeats).")
+        if len(kept) and 0 < (absent := len(known) - len(new) + len(kept)) < len(known) / 2:
+            notes.append(
+                f"It lacks {absent:,} of the project's. A row that was edited counts as new."
+            )
     names = [name for name in batch.labels or () if name is not None]
     classes = [name for name in dict.fromkeys(names) if name not in labels.classes.by_name]
     addition = Addition(len(kept), len(new) - len(kept), len(names), classes, notes, by_content)

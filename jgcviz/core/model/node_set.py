@@ -16,6 +16,7 @@ from jgcviz.arrays import Array, Matrix, Sparse, fingerprint, sample_rows
 from jgcviz.core.model.cache import Cache
 from jgcviz.core.model.choice import ModelChoice
 from jgcviz.core.model.inputs import Inputs
+from jgcviz.core.model.new_categories import between_known_categories
 from jgcviz.errors import InputError
 from jgcviz.graph.neighbours import Searcher
 from jgcviz.progress import Progress, silent
@@ -62,7 +63,11 @@ class FixedNodes:
         def prepare() -> Geometry:
             views = self.views(self.rows if len(self.rows) < self.row_count else slice(None))
             kinds = [view.kind for view in self.views_used]
-            return choice.method.geometry(*views, kinds, progress)
+            pairs = zip(self.views_used, views[0], strict=True)
+            placed = [
+                between_known_categories(dataset, view, self.rows, one) for view, one in pairs
+            ]
+            return choice.method.geometry(*views, kinds, progress, placed)
 
         self.geometry = cache.fetch(prepare, "geometry", self.key)
 
