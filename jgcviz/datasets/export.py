@@ -3,7 +3,6 @@
 import json
 import os
 import tempfile
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import date, datetime
@@ -21,6 +20,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from jgcviz.datasets.cells import cell_text, protected
+from jgcviz.drafts import draft_in
 from jgcviz.errors import InputError, cause_of
 from jgcviz.typed_columns import is_text
 
@@ -73,24 +73,21 @@ def export_format(target: Target, format: str | None = None) -> str:
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A stream whose bytes take the path's name only once all of them are on the disk."""
     final = Path(os.path.realpath(path))  # write through a link, not over it
-    draft = final.parent / f".draft-{uuid.uuid4().hex}"
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
             with path.open("wb") as file:
                 yield file
             return
-        with draft.open("xb") as file:
-            if final.exists():
-                draft.chmod(final.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(final)
+        with draft_in(final.parent) as draft:
+            with draft.open("xb") as file:
+                if final.exists():
+                    draft.chmod(final.stat().st_mode)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(final)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {cause_of(error)}.") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _alike(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:

@@ -2,9 +2,7 @@
 
 import errno
 import os
-import re
 import shutil
-import uuid
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -14,19 +12,19 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from jgcviz import drafts
 from jgcviz.arrays import fingerprint
 from jgcviz.errors import ProjectError, SaveError, cause_of
 from jgcviz.schema import Dataset
+from jgcviz.store import leftovers
 from jgcviz.store.classes import LabelClass
 from jgcviz.store.dataset_files import DESCRIPTION, read_dataset, read_description, write_dataset
 from jgcviz.store.label_book import LabelBook, rows_by_class
+from jgcviz.store.layout import LOCK, LOG, batch_folder, belongs_to
 from jgcviz.store.log import BATCH_KINDS, Kind, Log, Origin
 from jgcviz.store.stacking import kind_of, stacked
 
 KEPT_SOURCES, WAITING_SOURCES = "sources", "waiting"
-LOG, _LOCK, BATCHES = "labels.sqlite", "writer.lock", "batches"
-# Names that an export could be given.
-_OWN = re.compile(r"views|sources|waiting|batches|inbox|study|backups|(samples|columns)\.parquet")
 _DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile)
 
 
@@ -56,7 +54,10 @@ class ProjectFolder:
                 stack.callback(take_lock(path).release)
             log = stack.enter_context(closing(Log(path / LOG, writable=writable)))
             entries = list(log.entries())  # once, as a writer may be adding a batch
-            self._read([one.details["batch"] for one in entries if one.kind in BATCH_KINDS])
+            batch_names = [one.details["batch"] for one in entries if one.kind in BATCH_KINDS]
+            self._read(batch_names)
+            if writable:
+                leftovers.sweep_project(path, batch_names)
             self.book = LabelBook(log, len(self.dataset), entries)
             self._opened = stack.pop_all()
 
@@ -65,7 +66,7 @@ class ProjectFolder:
         if not self.is_writable:
             raise SaveError("Not saved: the project was opened read-only.")
         name = str(self._batch_count + 2)
-        folder = self.path / BATCHES / name
+        folder = batch_folder(self.path, name)
         try:
             shutil.rmtree(folder, ignore_errors=True)  # what a crash has left
             folder.mkdir(parents=True)
@@ -95,8 +96,7 @@ class ProjectFolder:
 
     def owns(self, path: Path) -> bool:
         """Whether writing there could harm the project."""
-        inside = path.is_relative_to(root := self.path.resolve()) and path.relative_to(root).parts
-        return bool(inside and _OWN.fullmatch(inside[0]))
+        return belongs_to(self.path, path)
 
     def close(self) -> None:
         self.book.close()
@@ -121,7 +121,7 @@ class ProjectFolder:
             raise ProjectError(f"The data in {self.path} is damaged: {error}") from error
 
     def _read_batch(self, name: str) -> tuple[Dataset, str]:
-        folder = self.path / BATCHES / str(int(name))
+        folder = batch_folder(self.path, name)
         description = read_description(folder)
         return read_dataset(folder, description, is_batch=True), description["fingerprint"]
 
@@ -138,7 +138,7 @@ class ProjectFolder:
 def is_held(path: Path) -> bool:
     """Whether a program has the project open for writing."""
     try:
-        with FileLock(path / _LOCK, timeout=0):
+        with FileLock(path / LOCK, timeout=0):
             return False
     except OSError as error:
         return isinstance(error, Timeout)
@@ -156,7 +156,10 @@ def require_project(path: Path) -> None:
 def require_vacant(path: Path) -> None:
     if is_project(path):
         raise ProjectError(f"{path} holds a project already. Open it, or choose another folder.")
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+    leftovers.undo_dead_filling(path)
+    if any(map(drafts.is_in_use, drafts.drafts_in(path))):
+        raise ProjectError(f"Another program is writing to {path}. Choose another folder.")
+    if path.exists() and not (path.is_dir() and all(map(drafts.is_draft, path.iterdir()))):
         raise ProjectError(f"{path} exists and is not an empty folder. Choose another one.")
 
 
@@ -167,25 +170,23 @@ def create_folder(
     require_vacant(path)
     # An empty folder may be a mounted volume, which can be filled but not replaced.
     filling = path.is_dir()
-    draft = (path if filling else path.parent) / f".draft-{uuid.uuid4().hex}"
     try:
-        draft.mkdir(parents=True)
-        _write_log(draft, dataset, model, classes)
-        write_dataset(draft, dataset)
-        _flush(draft)
-        if not filling:
-            draft.rename(path)
-            return
-        for item in sorted(draft.iterdir(), key=lambda item: item.name == DESCRIPTION):
-            item.rename(path / item.name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with drafts.draft_in(path if filling else path.parent) as draft:
+            draft.mkdir()
+            _write_log(draft, dataset, model, classes)
+            write_dataset(draft, dataset)
+            _flush(draft)
+            if filling:
+                leftovers.fill(path, draft)
+            else:
+                draft.rename(path)
     except OSError as error:
         raise ProjectError(f"{path} cannot be created: {cause_of(error)}.") from error
     except ProjectError as error:  # of the log, and it names the draft
         if error.__cause__ is None:
             raise
         raise ProjectError(f"{path} cannot be created: {error.__cause__}.") from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _write_log(
@@ -216,7 +217,7 @@ def _flush(folder: Path) -> None:
 
 
 def take_lock(path: Path) -> FileLock:
-    lock = FileLock(path / _LOCK, thread_local=False)
+    lock = FileLock(path / LOCK, thread_local=False)
     try:
         lock.acquire(timeout=0)
     except Timeout:

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from jgcviz.errors import Code, ProjectError, cause_of
 from jgcviz.store.backups import Backups, Row
-from jgcviz.store.folder import BATCHES, LOG, require_project, take_lock
+from jgcviz.store.folder import require_project, take_lock
+from jgcviz.store.layout import BATCHES, LOG
 from jgcviz.store.log import INSERT, MIGRATIONS, Entry, Log, entry_of, row_of
 from jgcviz.store.mending import mended
 

@@ -3,7 +3,6 @@
 import re
 import shutil
 import tempfile
-import uuid
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -19,6 +18,7 @@ from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.listing import is_image
 from jgcviz.datasets.tables.identity import EXPORT_PREFIX
+from jgcviz.drafts import draft_in
 from jgcviz.errors import InputError, cause_of
 from jgcviz.schema import Dataset
 
@@ -35,8 +35,9 @@ def sort_into_folders(
     """The folder appears whole, or not at all. Returns what there is to say."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and is not an empty folder. Choose another one.")
-    draft, notes = folder.absolute().parent / f".draft-{uuid.uuid4().hex}", list[str]()
+    drafting, notes = ExitStack(), list[str]()
     try:
+        draft = drafting.enter_context(draft_in(folder.absolute().parent))
         draft.mkdir()
         for name, opener in _sorted_pictures(dataset, labels, sources, notes):
             (draft / name).parent.mkdir(exist_ok=True)
@@ -48,7 +49,7 @@ def sort_into_folders(
     except OSError as error:
         raise InputError(f"{folder} cannot be written: {cause_of(error)}.") from error
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        drafting.close()
     return notes
 
 

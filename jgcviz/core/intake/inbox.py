@@ -6,18 +6,20 @@ A batch's folder is renamed as it goes from draft to waiting to taken, so each s
 import json
 import shutil
 import time
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from jgcviz.datasets.export import whole_file
+from jgcviz.drafts import draft_in, remove
 from jgcviz.errors import JgcvizError, ProjectError, cause_of
 from jgcviz.schema import Dataset
 from jgcviz.store.dataset_files import read_dataset, read_description, write_dataset
 from jgcviz.store.folder import is_held
+from jgcviz.store.layout import INBOX
+from jgcviz.store.leftovers import sweep_inbox
 
 LOOK_EVERY: Final = 0.3  # seconds
 _TIMEOUT: Final = 10.0  # seconds, for the other program to take the batch
@@ -25,10 +27,21 @@ _TIMEOUT: Final = 10.0  # seconds, for the other program to take the batch
 
 def hand_over(folder: Path, new: Dataset) -> list[str]:
     """Returns the ids that the other program added."""
-    draft = folder / "inbox" / uuid.uuid4().hex
+    try:
+        (folder / INBOX).mkdir(exist_ok=True)
+        with draft_in(folder / INBOX) as draft:
+            answer = _answer_to(folder, new, draft)
+    except OSError as error:
+        raise ProjectError(f"{folder} cannot be written to: {cause_of(error)}.") from error
+    if "error" in answer:
+        raise ProjectError(answer["error"])
+    return list(answer["ids"])
+
+
+def _answer_to(folder: Path, new: Dataset, draft: Path) -> dict[str, Any]:
     waiting, taken, reply = (draft.with_suffix(end) for end in (".waiting", ".taken", ".reply"))
     try:
-        draft.mkdir(parents=True)
+        draft.mkdir()
         write_dataset(draft, new)
         (draft / "labels.json").write_text(json.dumps(new.labels), "utf-8")
         draft.rename(waiting)
@@ -41,21 +54,15 @@ def hand_over(folder: Path, new: Dataset) -> list[str]:
             if not is_held(folder) and not reply.exists():
                 raise ProjectError(f"The server of {folder} has stopped. Give the samples again.")
             time.sleep(0.05)
-        answer = json.loads(reply.read_text("utf-8"))
-    except OSError as error:
-        raise ProjectError(f"{folder} cannot be written to: {cause_of(error)}.") from error
+        return dict(json.loads(reply.read_text("utf-8")))
     finally:
-        for stage in draft, waiting, taken:
-            shutil.rmtree(stage, ignore_errors=True)
-        with suppress(OSError):
-            reply.unlink()
-    if "error" in answer:
-        raise ProjectError(answer["error"])
-    return list(answer["ids"])
+        for stage in waiting, taken, reply:
+            remove(stage)
 
 
 def take_in(folder: Path, add: Callable[[Dataset], list[str]]) -> None:
-    for waiting in sorted(folder.glob("inbox/*.waiting")):
+    sweep_inbox(folder)
+    for waiting in sorted(folder.glob(f"{INBOX}/*.waiting")):
         try:
             taken = waiting.rename(waiting.with_suffix(".taken"))
         except OSError:  # withdrawn
