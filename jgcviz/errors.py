@@ -14,6 +14,7 @@ class Code(StrEnum):
     UNUSABLE_IDS = "unusable_ids"
     UNUSABLE_PROJECT = "unusable_project"
     DAMAGED_LOG = "damaged_log"
+    DAMAGED_DATA = "damaged_data"
     OTHER_PROJECT = "other_project"  # a page speaks of a project that the server does not have
     NOT_SAVED = "not_saved"
     TOO_LARGE = "too_large"

@@ -24,6 +24,7 @@ from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.core.prediction.results import Results
 from jgcviz.core.quality.audits import answer_marks, start_audit
 from jgcviz.core.quality.report import Report, checked_target, latest_report, set_target
+from jgcviz.core.recovering import recover_project
 from jgcviz.core.search.finder import Finder
 from jgcviz.core.search.query import Query
 from jgcviz.core.visibility import Visible
@@ -95,6 +96,11 @@ class Project:
     def open(cls, folder: str | PathLike[str], *, read_only: bool = False) -> Self:
         """Open a project. One program at a time may write to it, and any number may read."""
         return cls(Workspace(Path(folder), writable=not read_only))
+
+    @staticmethod
+    def recover(folder: str | PathLike[str]) -> list[str]:
+        """As ``jgcviz recover``, for a project that does not open. Returns what that prints."""
+        return recover_project(Path(folder))
 
     @property
     def ids(self) -> list[str]:

@@ -53,6 +53,7 @@ type Code =
   | "unusable_ids"
   | "unusable_project"
   | "damaged_log"
+  | "damaged_data"
   | "other_project"
   | "not_saved"
   | "too_large"

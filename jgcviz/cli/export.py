@@ -21,10 +21,16 @@ def export(
     """Write a project's labels (.csv, .tsv, .parquet, .xlsx, .jsonl, .h5ad), its photos by class
     (FOLDER/, .zip), a report (.html), its classifier (.jgcviz) or its model (.npz, .mat).
 
-    Works while the project is being served.
+    Works while the project is being served. If its data is damaged, a table gets the human labels.
     """
+    from jgcviz.core.rescuing import DamagedDataError, export_rescued
     from jgcviz.project import Project
 
-    with Project.open(project, read_only=True) as opened:
+    try:
+        opened = Project.open(project, read_only=True)
+    except DamagedDataError as error:
+        options.say(export_rescued(output, error))
+        return
+    with opened:
         notes = opened.export(output, probabilities=probabilities, columns=columns, sources=sources)
     options.say(notes)

@@ -8,7 +8,7 @@ from jgcviz.cli import options
 @click.command()
 @click.argument("project", type=options.PATH)
 def recover(project: Path) -> None:
-    """Mend a damaged label log from its backups, and say what could not be had."""
+    """Check a project, mend its label log, and rescue the labels if its data is damaged."""
     from jgcviz.core.recovering import recover_project
 
     for line in recover_project(project):

@@ -15,16 +15,26 @@ from scipy import sparse
 
 from jgcviz.arrays import Array
 from jgcviz.schema import Dataset, Pictures, Role, View, ViewKind
+from jgcviz.store.seal import stamps_of, write_seal
 from jgcviz.typed_columns import typed
 
 DESCRIPTION = "project.json"
-_SAMPLES = "samples.parquet"
-_COLUMNS = "columns.parquet"
-_WRITTEN = "written.arrow"
-_WAITING = "waiting.npy"
+SAMPLES = "samples.parquet"
+COLUMNS = "columns.parquet"
+WRITTEN = "written.arrow"
+WAITING = "waiting.npy"
+ZOOM_FILES = ("large.npy", "large.offsets.npy")
 
 
 def write_dataset(folder: Path, dataset: Dataset) -> None:
+    """Whatever file it writes gets a checksum."""
+    before = set(folder.rglob("*"))
+    _write_files(folder, dataset)
+    files = filter(Path.is_file, set(folder.rglob("*")) - before)
+    write_seal(folder, stamps_of(folder, files), dataset.ids)
+
+
+def _write_files(folder: Path, dataset: Dataset) -> None:
     (folder / "views").mkdir()
     for number, view in enumerate(dataset.views):
         if sparse.issparse(view.values):
@@ -42,7 +52,7 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
             if pictures.offsets is not None:
                 _save(folder / f"{name}.offsets.npy", pictures.offsets)
     if len(dataset.waiting):
-        _save(folder / _WAITING, dataset.waiting)
+        _save(folder / WAITING, dataset.waiting)
     columns: dict[str, Any] = {
         "id": dataset.ids,
         "truth": dataset.truth,
@@ -50,14 +60,15 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
         "mark": dataset.marks,
     }
     table = {name: pa.array(cells, pa.large_string()) for name, cells in columns.items() if cells}
-    pq.write_table(pa.table(table), folder / _SAMPLES)
+    pq.write_table(pa.table(table), folder / SAMPLES)
     if dataset.columns:
-        pq.write_table(pa.table(dataset.columns), folder / _COLUMNS)
+        pq.write_table(pa.table(dataset.columns), folder / COLUMNS)
     if dataset.written:
-        _write_cells(folder / _WRITTEN, pa.table(dataset.written))
+        _write_cells(folder / WRITTEN, pa.table(dataset.written))
     description = {
         "uid": uuid.uuid4().hex,
         "fingerprint": dataset.fingerprint(),
+        "sealed": True,
         "samples": len(dataset),
         "views": [
             {
@@ -83,16 +94,21 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
 
 
 def read_description(folder: Path) -> dict[str, Any]:
-    return dict(json.loads((folder / DESCRIPTION).read_text("utf-8")))
+    description = json.loads((folder / DESCRIPTION).read_text("utf-8"))
+    if not isinstance(description, dict):
+        raise ValueError(f"{DESCRIPTION} holds no description")
+    return description
 
 
-def read_dataset(folder: Path, description: dict[str, Any], *, is_batch: bool = False) -> Dataset:
+def read_dataset(
+    folder: Path, description: dict[str, Any], *, is_batch: bool = False, zooms: bool = True
+) -> Dataset:
     """The starting labels are in the log, not here.
 
     Dense arrays are mapped, which keeps their files open. A project can have any number of
     batches, so their views are loaded, and their pictures are mapped only while one is read.
     """
-    with pq.ParquetFile(folder / _SAMPLES) as samples:
+    with pq.ParquetFile(folder / SAMPLES) as samples:
         columns = samples.read().to_pydict()
     # The first release kept only the columns that are shown, as text.
     own = {
@@ -100,13 +116,14 @@ def read_dataset(folder: Path, description: dict[str, Any], *, is_batch: bool = 
         for name, cells in columns.items()
         if name.startswith("detail:")
     }
-    if (folder / _COLUMNS).exists():
-        with pq.ParquetFile(folder / _COLUMNS) as stored:
+    if (folder / COLUMNS).exists():
+        with pq.ParquetFile(folder / COLUMNS) as stored:
             table = stored.read().combine_chunks()
         own = {name: table[name].chunk(0) for name in table.column_names}
-    pictures = _all_pictures(folder) if description["pictures"] else None
+    pictures = _all_pictures(folder, zooms) if description["pictures"] else None
     if pictures and is_batch:
-        pictures = Pictures(np.zeros(0, np.uint8), load=partial(_all_pictures, folder.resolve()))
+        later = partial(_all_pictures, folder.resolve(), zooms)
+        pictures = Pictures(np.zeros(0, np.uint8), load=later)
     load = partial(np.load, allow_pickle=False) if is_batch else _mapped
     return Dataset(
         ids=columns.pop("id"),
@@ -115,18 +132,18 @@ def read_dataset(folder: Path, description: dict[str, Any], *, is_batch: bool = 
         texts=columns.pop("text", None),
         marks=columns.pop("mark", None),
         columns=own,
-        written=_read_cells(folder / _WRITTEN, is_batch) if description.get("written") else {},
+        written=_read_cells(folder / WRITTEN, is_batch) if description.get("written") else {},
         roles=description.get("roles") or dict.fromkeys(own, Role.SHOWN),
         pictures=pictures,
         notes=description["notes"],
         sources=description["sources"],
         reading=description["reading"],
-        waiting=np.load(folder / _WAITING) if description.get("waiting") else np.zeros(0, int),
+        waiting=np.load(folder / WAITING) if description.get("waiting") else np.zeros(0, int),
     )
 
 
-def _all_pictures(folder: Path) -> Pictures:
-    large = _read_pictures(folder, "large") if (folder / "large.npy").exists() else None
+def _all_pictures(folder: Path, zooms: bool) -> Pictures:
+    large = _read_pictures(folder, "large") if zooms and (folder / ZOOM_FILES[0]).exists() else None
     return _read_pictures(folder, "pictures", large)
 
 

@@ -1,9 +1,8 @@
 """Create and open project folders."""
 
-import errno
+import logging
 import os
 import shutil
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
@@ -18,14 +17,23 @@ from jgcviz.errors import ProjectError, SaveError, cause_of
 from jgcviz.schema import Dataset
 from jgcviz.store import leftovers
 from jgcviz.store.classes import LabelClass
-from jgcviz.store.dataset_files import DESCRIPTION, read_dataset, read_description, write_dataset
+from jgcviz.store.damage import Checked, Damage, DamagedDataError, check
+from jgcviz.store.dataset_files import (
+    DESCRIPTION,
+    SAMPLES,
+    read_dataset,
+    read_description,
+    write_dataset,
+)
 from jgcviz.store.label_book import LabelBook, rows_by_class
 from jgcviz.store.layout import LOCK, LOG, batch_folder, belongs_to
 from jgcviz.store.log import BATCH_KINDS, Kind, Log, Origin
 from jgcviz.store.stacking import kind_of, stacked
+from jgcviz.store.zoom_check import ZoomCheck
 
 KEPT_SOURCES, WAITING_SOURCES = "sources", "waiting"
-_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile)
+_ZOOM_BYTES_AT_ONCE = 2**26  # more are checked beside the work
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,7 @@ class ProjectFolder:
         self.path, self.is_writable = path, writable
         self.sources: list[dict[str, str]] = []  # of every batch
         self.source_paths: list[Path] = sorted(path.glob(f"{KEPT_SOURCES}/*"))
+        self.warnings: list[str] = []  # of damage that does not stop the work
         self._batch_count = 0
         with ExitStack() as stack:
             if writable:
@@ -55,9 +64,13 @@ class ProjectFolder:
             log = stack.enter_context(closing(Log(path / LOG, writable=writable)))
             entries = list(log.entries())  # once, as a writer may be adding a batch
             batch_names = [one.details["batch"] for one in entries if one.kind in BATCH_KINDS]
-            self._read(batch_names)
+            parts = self._read([path, *(batch_folder(path, name) for name in batch_names)])
+            if log.doubt:
+                self._warn(log.doubt)
             if writable:
-                leftovers.sweep_project(path, batch_names)
+                leftovers.sweep_project(path, None if log.doubt else batch_names)
+            if put_off := {file: stamp for part in parts for file, stamp in part.put_off.items()}:
+                stack.enter_context(closing(ZoomCheck(put_off, self._warn)))
             self.book = LabelBook(log, len(self.dataset), entries)
             self._opened = stack.pop_all()
 
@@ -72,10 +85,12 @@ class ProjectFolder:
             folder.mkdir(parents=True)
             write_dataset(folder, batch)
             _flush(folder)
-            part, key = self._read_batch(name)
+            description = read_description(folder)
+            part = read_dataset(folder, description, is_batch=True)
         except OSError as error:
             shutil.rmtree(folder, ignore_errors=True)
             raise SaveError(f"Not saved: {cause_of(error)}.") from error
+        key = description["fingerprint"]
         return StoredBatch(
             name, replace(part, labels=batch.labels), key, stacked(self.dataset, [part])
         )
@@ -102,28 +117,56 @@ class ProjectFolder:
         self.book.close()
         self._opened.close()
 
-    def _read(self, batch_names: list[str]) -> None:
+    def _read(self, folders: list[Path]) -> list[Checked]:
+        """It checks first, so that no damaged byte reaches a result or the cache."""
+        try:
+            parts = [check(one, _ZOOM_BYTES_AT_ONCE / len(folders)) for one in folders]
+            damage = [one for part in parts for one in part.damage]
+            if fatal := [one for one in damage if one.stops_work]:
+                raise DamagedDataError(self.path, fatal)
+            ids = self._load(parts)
+        except OSError as error:
+            raise ProjectError(f"{self.path} cannot be read: {cause_of(error)}.") from error
+        for one in damage:
+            self._warn(one.warning())
+        for part, own in zip(parts, ids, strict=True) if self.is_writable else ():
+            part.renew_seal(own)
+        return parts
+
+    def _load(self, parts: list[Checked]) -> list[list[str]]:
+        """Returns each part's ids."""
+        ids = []
+
+        def read(one: Checked) -> tuple[Dataset, dict[str, Any]]:
+            description = read_description(one.folder)
+            zooms = not any(damage.is_of_zoom for damage in one.damage)
+            part = read_dataset(one.folder, description, is_batch=one is not parts[0], zooms=zooms)
+            ids.append(part.ids)
+            return part, description
+
         def batches() -> Iterator[Dataset]:
-            for name in batch_names:
-                part, key = self._read_batch(name)
-                self._note_batch(part, key)
+            for part, description in map(read, parts[1:]):
+                self._note_batch(part, description["fingerprint"])
                 yield part
 
         try:
-            description = read_description(self.path)
+            first, description = read(parts[0])
             self.uid: str = description["uid"]
             self.fingerprint: str = description["fingerprint"]
-            self._note_sources(first := read_dataset(self.path, description))
+            self._note_sources(first)
             self.dataset = stacked(first, batches())
-        except _DAMAGE as error:
-            if isinstance(error, OSError) and error.errno not in (None, errno.ENOENT):
-                raise ProjectError(f"{self.path} cannot be read: {cause_of(error)}.") from error
-            raise ProjectError(f"The data in {self.path} is damaged: {error}") from error
+        except (ValueError, LookupError, TypeError) as error:
+            # Without checksums, some damage shows only when the files are put together.
+            suspects = [one.folder / DESCRIPTION for one in parts if one.stamps is None]
+            if not suspects:
+                raise
+            damage = [Damage(file, "or a file beside it may be damaged") for file in suspects]
+            raise DamagedDataError(self.path, damage) from error
+        return ids
 
-    def _read_batch(self, name: str) -> tuple[Dataset, str]:
-        folder = batch_folder(self.path, name)
-        description = read_description(folder)
-        return read_dataset(folder, description, is_batch=True), description["fingerprint"]
+    def _warn(self, warning: str) -> None:
+        self.warnings.append(warning)
+        _log.warning("Warning: %s", warning)
 
     def _note_batch(self, part: Dataset, key: str) -> None:
         self._note_sources(part)
@@ -145,7 +188,11 @@ def is_held(path: Path) -> bool:
 
 
 def is_project(path: Path) -> bool:
-    return (path / DESCRIPTION).is_file()
+    """Also one that has lost its description, as its labels can be rescued."""
+    if (path / DESCRIPTION).is_file():
+        return True
+    has_data = (path / SAMPLES).is_file() or (path / "views").is_dir()
+    return has_data and (path / LOG).is_file() and not leftovers.is_half_filled(path)
 
 
 def require_project(path: Path) -> None:

@@ -1,6 +1,7 @@
 """The names in a project's folder."""
 
 import re
+import shlex
 from pathlib import Path
 from typing import Final
 
@@ -14,6 +15,10 @@ _OWN = re.compile(r"views|sources|waiting|batches|inbox|study|backups|(samples|c
 
 def batch_folder(project: Path, name: str) -> Path:
     return project / BATCHES / str(int(name))
+
+
+def recover_command(project: Path) -> str:
+    return shlex.join(["jgcviz", "recover", str(project)])
 
 
 def belongs_to(project: Path, path: Path) -> bool:

@@ -1,36 +1,38 @@
 """Close the gaps that lost entries leave, so that the others can be replayed."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from jgcviz.store.dataset_files import DESCRIPTION, read_description
+from jgcviz.store.damage import check
+from jgcviz.store.dataset_files import read_description
+from jgcviz.store.layout import batch_folder
 from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Origin
+from jgcviz.store.rescue import sample_count
 from jgcviz.store.stacking import kind_of
 
 
-def mended(
-    found: dict[int, Entry], last: int, project: Path, batches: Path
-) -> tuple[list[Entry], list[int]]:
+def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entry], list[int]]:
     """An entry for each id up to ``last``, and the ids of those that only stand in.
 
     What follows from a lost entry is lost with it, but labels of a lost class get a new one.
     """
     entries, lost, classes = list[Entry](), list[int](), set[int]()
-    stored = [read_description(batches / name) for name in _batch_names(batches)]
     claimed = {one.details.get("batch") for one in found.values() if one.kind in BATCH_KINDS}
-    rows, batch, kept = read_description(project)["samples"], 0, set[int]()
+    rows, batch, kept = _size(project), 0, set[int]()
     for number in range(1, last + 1):
         entry = found.get(number)
-        if entry is None or not _can_follow(entry, kept, rows, stored[batch:]):
+        if entry is None or not _can_follow(entry, kept, rows):
             lost.append(number)
             entry = Entry(Kind.START if number == 1 else Kind.SETTING, Origin(), id=number)
-            if number > 1 and batch < len(stored) and (name := str(batch + 2)) not in claimed:
-                kind = kind_of(stored[batch]["reading"])
+            name = str(batch + 2)
+            if number > 1 and name not in claimed and (kind := _kind(batch_folder(project, name))):
                 entry = replace(entry, kind=kind, details={"batch": name})
         else:
             kept.add(number)
         if entry.kind in BATCH_KINDS:
-            rows += stored[batch]["samples"] * (entry.kind is Kind.ADD)
+            if entry.kind is Kind.ADD:
+                rows += _size(batch_folder(project, entry.details["batch"]))
             batch += 1
         classes |= {new[0] for new in entry.details.get("new", ())}
         unknown = sorted({one for one, _ in entry.details.get("labels", ()) if one >= 0} - classes)
@@ -44,16 +46,20 @@ def mended(
     return entries, lost
 
 
-def _batch_names(batches: Path) -> list[str]:
-    names: list[str] = []
-    while (batches / (name := str(len(names) + 2)) / DESCRIPTION).is_file():
-        names.append(name)
-    return names
+def _size(folder: Path) -> float:
+    """Damage to the data must cost no label, so a size that is unknown has room for all."""
+    return sample_count(check(folder, most_zoom_bytes=0)) or float("inf")
 
 
-def _can_follow(entry: Entry, kept: set[int], rows: int, batches: list[dict[str, int]]) -> bool:
+def _kind(batch: Path) -> Kind | None:
+    with suppress(OSError, ValueError, KeyError):
+        return kind_of(read_description(batch)["reading"])
+    return None
+
+
+def _can_follow(entry: Entry, kept: set[int], rows: float) -> bool:
     if entry.kind in BATCH_KINDS:
-        return bool(batches)
+        return True
     earlier = {entry.target, entry.details.get("audit")} - {None}
     named = (row for _, some in entry.details.get("labels", ()) for row in some)
     if "labels" in entry.details and entry.details.get("audit") not in kept:

@@ -3,19 +3,24 @@
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 from jgcviz.errors import Code, ProjectError, cause_of
-from jgcviz.store.backups import Backups, Row
+from jgcviz.store.backups import Backups
+from jgcviz.store.checksums import Row, is_proven
 from jgcviz.store.folder import require_project, take_lock
-from jgcviz.store.layout import BATCHES, LOG
-from jgcviz.store.log import INSERT, MIGRATIONS, Entry, Log, entry_of, row_of
+from jgcviz.store.layout import LOG
+from jgcviz.store.log import INSERT, MIGRATIONS, Entry, Log, entry_of, migrate, row_of
+from jgcviz.store.log_end import End
 from jgcviz.store.mending import mended
 
+_WRITE_VERSION_AT = 18  # in SQLite's header
 _PAGE = 4096  # bytes
 _SHORTEST_ENTRY = 40  # bytes
 
@@ -24,8 +29,9 @@ _SHORTEST_ENTRY = 40  # bytes
 class Recovery:
     entries: list[Entry]  # with stand-ins for the lost ones
     lost: list[int]
-    knows_end: bool  # whether there is a record of how many entries there were
+    end: End | None = None  # the record of how many entries a rebuilt log had, if one is left
     set_aside: Path | None = None  # the damaged files; None if there were none
+    unsure: Sequence[int] = ()  # entries of which there were two forms, and no checksum
 
 
 def recover(project: Path) -> Recovery:
@@ -33,7 +39,9 @@ def recover(project: Path) -> Recovery:
     lock = take_lock(project)
     try:
         with closing(Log(project / LOG, writable=False)) as log:
-            return Recovery(list(log.entries()), [], knows_end=True)
+            entries = list(log.entries())
+        _require_writable_header(project / LOG)
+        return Recovery(entries, [])
     except ProjectError as error:
         if error.code is not Code.DAMAGED_LOG:
             raise
@@ -46,30 +54,60 @@ def recover(project: Path) -> Recovery:
         lock.release()
 
 
+def _require_writable_header(log: Path) -> None:
+    """The one damage that only a writer would notice."""
+    with log.open("rb") as file:
+        file.seek(_WRITE_VERSION_AT)
+        if file.read(1) > b"\2":
+            raise ProjectError(f"The header of {log} is damaged.", code=Code.DAMAGED_LOG)
+
+
 def _rebuilt(project: Path) -> Recovery:
-    backups, found = Backups(project), dict[int, Entry]()
-    known_last = backups.last_entry()
-    # The damaged log comes first, so that a sound copy of an entry replaces its own.
-    for rows in *map(_salvaged, [project / LOG, *backups.copies()]), backups.journal():
-        for row in rows:
-            with suppress(ValueError):
-                found[row[0]] = entry_of(row)
+    backups = Backups(project)
+    known_last, end = backups.last_entry(), backups.end()
+    found, unsure = _found(project, backups)
+    if end and end.last < max([known_last, *found]):
+        end = None  # it is out of date
     now = datetime.now(UTC)
-    entries, lost = mended(found, max([known_last, 2, *found]), project, project / BATCHES)
+    entries, lost = mended(found, max([known_last, 2, *found]), project)
     entries = [one if one.time else replace(one, time=now.isoformat()) for one in entries]
     aside = backups.folder / f"damaged-{now:%Y-%m-%d-%H%M%S-%f}"
     aside.mkdir(parents=True)
     for file in project.glob(f"{LOG}*"):
         shutil.copy(file, aside)
     with closing(sqlite3.connect(draft := aside / "recovered.sqlite")) as whole:
-        whole.executescript(f"{';'.join(MIGRATIONS)}; PRAGMA user_version = {len(MIGRATIONS)}")
+        migrate(whole, 0, len(MIGRATIONS))
         with whole:
             whole.executemany(INSERT, map(row_of, entries))
         backups.copy(whole, again=True)  # so that a kill from here on loses nothing
     for file in project.glob(f"{LOG}-*"):
         file.unlink()
     draft.replace(project / LOG)
-    return Recovery(entries, lost, known_last > 0, aside)
+    backups.mark(End(len(entries), is_closed=True))
+    return Recovery(entries, lost, end, aside, unsure)
+
+
+def _found(project: Path, backups: Backups) -> tuple[dict[int, Entry], list[int]]:
+    """The entries by id, and the ids of those whose copies are at odds with no way to tell.
+
+    An entry whose checksum is right comes first, the newest of them. Formats 1 to 3 have no
+    checksums: there most copies decide, and in a tie the newest backup.
+    """
+    log = list(_salvaged(project / LOG))
+    kept = [*chain(*map(_salvaged, backups.copies()), backups.journal())]
+    proven = {row[0]: row for row in filter(is_proven, chain(kept, log))}
+    votes = defaultdict[int, Counter[Row]](Counter)
+    for row in reversed([*log, *kept]):
+        with suppress(ValueError, TypeError):
+            if entry_of(row).id not in proven:
+                votes[row[0]][row] += 1
+    ranked = {number: own.most_common(2) for number, own in votes.items() if own}
+    tied = [number for number, top in ranked.items() if len(top) > 1 and top[0][1] == top[1][1]]
+    found = {}
+    for row in chain((top[0][0] for top in ranked.values()), proven.values()):
+        with suppress(ValueError):
+            found[row[0]] = entry_of(row)
+    return found, sorted(tied)
 
 
 def _salvaged(path: Path) -> Iterator[Row]:
@@ -79,7 +117,7 @@ def _salvaged(path: Path) -> Iterator[Row]:
         size = sum(one.stat().st_size for one in files)
         with (copy := Path(scratch, path.name)).open("ab") as file:
             file.write(bytes(-file.tell() % _PAGE))
-        with closing(sqlite3.connect(copy)) as database, suppress(sqlite3.Error):
+        with closing(sqlite3.connect(copy)) as database, suppress(sqlite3.Error, UnicodeError):
             database.execute("PRAGMA writable_schema = ON")  # also opens a file that is too short
             for number in range(1, size // _SHORTEST_ENTRY + 1):
                 with suppress(sqlite3.Error, UnicodeError):

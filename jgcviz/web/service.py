@@ -234,7 +234,9 @@ class PageService:
         }
 
     def model_form(self, person: str) -> ModelForm:
-        return model_form(self._visibility.to(person))
+        form = model_form(self._visibility.to(person))
+        form["warnings"] = [*self._workspace.folder.warnings, *form["warnings"]]
+        return form
 
     def heatmaps(self, person: str, **asked: Any) -> Heatmaps | None:
         visible = self._visibility.to(person)

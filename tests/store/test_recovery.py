@@ -91,6 +91,52 @@ def test_without_backups_it_says_what_is_lost(states, count):
     assert "may be lost" in said
 
 
+def test_work_that_is_gone_with_the_write_ahead_file_and_the_journal_is_counted(states):
+    for name in "labels.sqlite-wal", "backups/journal.jsonl":
+        (states[0] / name).unlink()
+    said = recovered(states[0])
+    assert "Lost: entries 3 to 203, made after" in said
+    assert "Nothing was lost" not in said
+
+
+@pytest.mark.parametrize("record", [None, b"", b"\x02" + bytes(12)])
+def test_without_a_record_of_the_end_it_says_since_when_work_may_be_lost(states, record):
+    (end := states[1] / "backups/end").unlink()
+    if record is not None:
+        end.write_bytes(record)
+    cut(states[1] / "labels.sqlite", 100)
+    said = recovered(states[1])
+    assert "203 of 203 entries" in said
+    assert "whatever was done after 20" in said
+    assert "Nothing was lost" not in said
+
+
+def test_a_crashed_project_with_no_witness_left_does_not_open_in_silence(states, caplog):
+    for name in "labels.sqlite-wal", "backups/journal.jsonl", "backups/end":
+        (states[0] / name).unlink()
+    (batch := states[0] / "batches/2").mkdir(parents=True)  # its entry may be among the lost
+    said = CliRunner().invoke(main, ["recover", str(states[0])]).output
+    with closing(ProjectFolder(states[0])) as folder:
+        [warning] = folder.warnings
+    assert "not closed properly" in warning
+    assert warning in said
+    assert warning in caplog.text
+    assert "whole" not in said
+    assert batch.exists()
+
+
+def test_a_crash_or_a_close_beside_a_reader_raises_no_doubt(states):
+    crashed, closed = states
+    with closing(ProjectFolder(closed)), closing(ProjectFolder(closed, writable=False)) as reader:
+        assert reader.warnings == []
+    writer = ProjectFolder(closed)
+    with closing(ProjectFolder(closed, writable=False)):
+        writer.close()
+    for path in crashed, crashed, closed:  # the first reader takes the write-ahead file in
+        with closing(ProjectFolder(path, writable=False)) as reader:
+            assert reader.warnings == []
+
+
 def test_entries_outlive_the_ones_that_they_rest_on(tmp_path):
     create_folder(path := tmp_path / "work", dataset(0, 4), {})
     with closing(ProjectFolder(path)) as folder:

@@ -1,0 +1,84 @@
+"""Write the human labels of a project whose data is damaged."""
+
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from jgcviz.arrays import UNLABELED
+from jgcviz.core.exports.exporting import TABLE_FORMATS, format_of
+from jgcviz.datasets.export import write_table
+from jgcviz.datasets.reading import describe_sources
+from jgcviz.errors import InputError
+from jgcviz.store.damage import DamagedDataError, named
+from jgcviz.store.layout import belongs_to
+from jgcviz.store.rescue import Rescue, rescue
+from jgcviz.words import counted
+
+__all__ = ["DamagedDataError", "export_rescued", "write_rescued"]
+
+
+def export_rescued(output: str | PathLike[str], error: DamagedDataError) -> list[str]:
+    """In place of an export that ``error`` has stopped. Returns what there is to say."""
+    if format_of(output) not in TABLE_FORMATS:
+        raise error
+    found, path = rescue(error.project), Path(output)
+    if belongs_to(error.project, path.resolve()):
+        raise InputError(f"{path} is a part of the project. Write to another file.")
+    if _is_source(found, path):
+        raise InputError(f"{path} is one of the sources. Write to another file.")
+    written, *about_ids = write_rescued(found, path)
+    return [
+        f"Warning: The project's data is damaged: {named(error.damage)}. "
+        "The export has no predictions, no unlabeled samples and none of your columns.",
+        *(f"Warning: {one}" for one in filter(None, [found.doubt])),
+        written,
+        *about_ids,
+    ]
+
+
+def write_rescued(found: Rescue, path: Path) -> list[str]:
+    """As a table that ``--labels`` takes. Returns what there is to say."""
+    labels = found.labels
+    rows = np.flatnonzero(labels.of_row != UNLABELED).tolist()
+    entries = [labels.entries[labels.entry_ids[row]] for row in rows]
+    names = labels.classes.names
+    columns = {
+        "id": _ids_of(rows, found.ids),
+        "label": [names[class_id] for class_id in labels.of_row[rows].tolist()],
+        "source": ["human"] * len(rows),
+        "author": [entry.origin.author or None for entry in entries],
+        "time": [entry.time for entry in entries],
+    }
+    write_table(pd.DataFrame(columns, dtype=object), path)
+    said = [f"Wrote {counted(len(rows), 'human label')} to {path}."]
+    if found.spare_sources:
+        said.append(f"Ids were taken from {', '.join(map(str, found.spare_sources))}.")
+    if nameless := sum(row not in found.ids for row in rows):
+        said.append(
+            f"Warning: {counted(nameless, 'label has', 'labels have')} a row number from 0 in "
+            "place of the id, which is lost. Row numbers fit only the same samples in the same "
+            "order, read with --id-column none."
+        )
+    return said
+
+
+def _ids_of(rows: list[int], ids: dict[int, str]) -> list[str]:
+    """A row's number must not pass for another sample's id."""
+    taken = set(ids.values())
+    return [ids.get(row, f"row {row}" if str(row) in taken else str(row)) for row in rows]
+
+
+def _is_source(found: Rescue, path: Path) -> bool:
+    """By its place or, if it has moved, by its name and its bytes."""
+    if not path.is_file():
+        return False
+    [described] = describe_sources([path])
+    for description in found.descriptions:
+        reading = description.get("reading", {})
+        if path.resolve() in (Path(one).resolve() for one in reading.get("paths", ())):
+            return True
+        if described in (*description.get("sources", ()), *reading.get("label_files", ())):
+            return True
+    return False
