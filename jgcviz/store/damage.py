@@ -101,9 +101,10 @@ def check(folder: Path, most_zoom_bytes: float = float("inf")) -> Checked:
             how = fault_of(file, stamp, blocks_of(file))
         if how:
             damage.append(Damage(file, how))
-    if sum(name in stamps for name in ZOOM_FILES) == 1:  # the other was damaged before the seal
-        lost = (folder / name for name in ZOOM_FILES if name not in stamps)
-        damage += [Damage(file, CHANGED if file.exists() else MISSING) for file in lost]
+    if any((folder / name).exists() for name in ZOOM_FILES):
+        # One that was damaged when an older folder got its seal has no stamp.
+        unstamped = (folder / name for name in ZOOM_FILES if name not in stamps)
+        damage += [Damage(file, how) for file in unstamped if (how := _fault_of_form(file))]
     return Checked(folder, damage, stamps, put_off)
 
 

@@ -221,7 +221,7 @@ def test_a_rescue_writes_only_tables_and_over_no_source(tmp_path):
 def test_the_page_lists_a_damaged_project_and_says_the_same(path):
     (path / "project.json").unlink()
     with closing(Library(None, path)) as library:
-        reply = create_app(library).server.test_client().post("/data/open", json={"name": "work"})
+        reply = create_app(library).server.test_client().post("/data/open", json={"project": "work"})
     assert reply.json["error"] == refusal(path.resolve())
 
 
@@ -232,6 +232,15 @@ def test_labeling_goes_on_without_the_zoom_copies_and_the_page_says_so(path):
         pictures = workspace.dataset.pictures
         assert [thumbnail(pictures, row, large=True)[0] for row in (2, 3)] == [b"small", b"large"]
         assert "large.npy is damaged" in PageService(workspace).model_form("")["warnings"][0]
+
+
+def test_zoom_copies_that_were_cut_before_the_seal_are_still_told_of(path):
+    (path / "checksums.json").unlink()
+    for name in "large.npy", "large.offsets.npy":
+        cut(path / name)
+    ProjectFolder(path).close()
+    with closing(ProjectFolder(path)) as folder:
+        assert ["zooming" in warning for warning in folder.warnings] == [True, True]
 
 
 def test_large_zoom_copies_are_checked_beside_the_work(path, monkeypatch):
