@@ -221,7 +221,9 @@ def test_a_rescue_writes_only_tables_and_over_no_source(tmp_path):
 def test_the_page_lists_a_damaged_project_and_says_the_same(path):
     (path / "project.json").unlink()
     with closing(Library(None, path)) as library:
-        reply = create_app(library).server.test_client().post("/data/open", json={"project": "work"})
+        reply = (
+            create_app(library).server.test_client().post("/data/open", json={"project": "work"})
+        )
     assert reply.json["error"] == refusal(path.resolve())
 
 
