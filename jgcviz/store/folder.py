@@ -1,11 +1,8 @@
 """Create and open project folders."""
 
-import errno
+import logging
 import os
-import re
 import shutil
-import uuid
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
@@ -14,20 +11,29 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from jgcviz import drafts
 from jgcviz.arrays import fingerprint
 from jgcviz.errors import ProjectError, SaveError, cause_of
 from jgcviz.schema import Dataset
+from jgcviz.store import leftovers
 from jgcviz.store.classes import LabelClass
-from jgcviz.store.dataset_files import DESCRIPTION, read_dataset, read_description, write_dataset
+from jgcviz.store.damage import Checked, Damage, DamagedDataError, check
+from jgcviz.store.dataset_files import (
+    DESCRIPTION,
+    SAMPLES,
+    read_dataset,
+    read_description,
+    write_dataset,
+)
 from jgcviz.store.label_book import LabelBook, rows_by_class
+from jgcviz.store.layout import LOCK, LOG, batch_folder, belongs_to
 from jgcviz.store.log import BATCH_KINDS, Kind, Log, Origin
 from jgcviz.store.stacking import kind_of, stacked
+from jgcviz.store.zoom_check import ZoomCheck
 
 KEPT_SOURCES, WAITING_SOURCES = "sources", "waiting"
-LOG, _LOCK, BATCHES = "labels.sqlite", "writer.lock", "batches"
-# Names that an export could be given.
-_OWN = re.compile(r"views|sources|waiting|batches|inbox|study|backups|(samples|columns)\.parquet")
-_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile)
+_ZOOM_BYTES_AT_ONCE = 2**26  # more are checked beside the work
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -50,13 +56,21 @@ class ProjectFolder:
         self.path, self.is_writable = path, writable
         self.sources: list[dict[str, str]] = []  # of every batch
         self.source_paths: list[Path] = sorted(path.glob(f"{KEPT_SOURCES}/*"))
+        self.warnings: list[str] = []  # of damage that does not stop the work
         self._batch_count = 0
         with ExitStack() as stack:
             if writable:
                 stack.callback(take_lock(path).release)
             log = stack.enter_context(closing(Log(path / LOG, writable=writable)))
             entries = list(log.entries())  # once, as a writer may be adding a batch
-            self._read([one.details["batch"] for one in entries if one.kind in BATCH_KINDS])
+            batch_names = [one.details["batch"] for one in entries if one.kind in BATCH_KINDS]
+            parts = self._read([path, *(batch_folder(path, name) for name in batch_names)])
+            if log.doubt:
+                self._warn(log.doubt)
+            if writable:
+                leftovers.sweep_project(path, None if log.doubt else batch_names)
+            if put_off := {file: stamp for part in parts for file, stamp in part.put_off.items()}:
+                stack.enter_context(closing(ZoomCheck(put_off, self._warn)))
             self.book = LabelBook(log, len(self.dataset), entries)
             self._opened = stack.pop_all()
 
@@ -65,16 +79,18 @@ class ProjectFolder:
         if not self.is_writable:
             raise SaveError("Not saved: the project was opened read-only.")
         name = str(self._batch_count + 2)
-        folder = self.path / BATCHES / name
+        folder = batch_folder(self.path, name)
         try:
             shutil.rmtree(folder, ignore_errors=True)  # what a crash has left
             folder.mkdir(parents=True)
             write_dataset(folder, batch)
             _flush(folder)
-            part, key = self._read_batch(name)
+            description = read_description(folder)
+            part = read_dataset(folder, description, is_batch=True)
         except OSError as error:
             shutil.rmtree(folder, ignore_errors=True)
             raise SaveError(f"Not saved: {cause_of(error)}.") from error
+        key = description["fingerprint"]
         return StoredBatch(
             name, replace(part, labels=batch.labels), key, stacked(self.dataset, [part])
         )
@@ -95,35 +111,62 @@ class ProjectFolder:
 
     def owns(self, path: Path) -> bool:
         """Whether writing there could harm the project."""
-        inside = path.is_relative_to(root := self.path.resolve()) and path.relative_to(root).parts
-        return bool(inside and _OWN.fullmatch(inside[0]))
+        return belongs_to(self.path, path)
 
     def close(self) -> None:
         self.book.close()
         self._opened.close()
 
-    def _read(self, batch_names: list[str]) -> None:
+    def _read(self, folders: list[Path]) -> list[Checked]:
+        """It checks first, so that no damaged byte reaches a result or the cache."""
+        try:
+            parts = [check(one, _ZOOM_BYTES_AT_ONCE / len(folders)) for one in folders]
+            damage = [one for part in parts for one in part.damage]
+            if fatal := [one for one in damage if one.stops_work]:
+                raise DamagedDataError(self.path, fatal)
+            ids = self._load(parts)
+        except OSError as error:
+            raise ProjectError(f"{self.path} cannot be read: {cause_of(error)}.") from error
+        for one in damage:
+            self._warn(one.warning())
+        for part, own in zip(parts, ids, strict=True) if self.is_writable else ():
+            part.renew_seal(own)
+        return parts
+
+    def _load(self, parts: list[Checked]) -> list[list[str]]:
+        """Returns each part's ids."""
+        ids = []
+
+        def read(one: Checked) -> tuple[Dataset, dict[str, Any]]:
+            description = read_description(one.folder)
+            zooms = not any(damage.is_of_zoom for damage in one.damage)
+            part = read_dataset(one.folder, description, is_batch=one is not parts[0], zooms=zooms)
+            ids.append(part.ids)
+            return part, description
+
         def batches() -> Iterator[Dataset]:
-            for name in batch_names:
-                part, key = self._read_batch(name)
-                self._note_batch(part, key)
+            for part, description in map(read, parts[1:]):
+                self._note_batch(part, description["fingerprint"])
                 yield part
 
         try:
-            description = read_description(self.path)
+            first, description = read(parts[0])
             self.uid: str = description["uid"]
             self.fingerprint: str = description["fingerprint"]
-            self._note_sources(first := read_dataset(self.path, description))
+            self._note_sources(first)
             self.dataset = stacked(first, batches())
-        except _DAMAGE as error:
-            if isinstance(error, OSError) and error.errno not in (None, errno.ENOENT):
-                raise ProjectError(f"{self.path} cannot be read: {cause_of(error)}.") from error
-            raise ProjectError(f"The data in {self.path} is damaged: {error}") from error
+        except (ValueError, LookupError, TypeError) as error:
+            # Without checksums, some damage shows only when the files are put together.
+            suspects = [one.folder / DESCRIPTION for one in parts if one.stamps is None]
+            if not suspects:
+                raise
+            damage = [Damage(file, "or a file beside it may be damaged") for file in suspects]
+            raise DamagedDataError(self.path, damage) from error
+        return ids
 
-    def _read_batch(self, name: str) -> tuple[Dataset, str]:
-        folder = self.path / BATCHES / str(int(name))
-        description = read_description(folder)
-        return read_dataset(folder, description, is_batch=True), description["fingerprint"]
+    def _warn(self, warning: str) -> None:
+        self.warnings.append(warning)
+        _log.warning("Warning: %s", warning)
 
     def _note_batch(self, part: Dataset, key: str) -> None:
         self._note_sources(part)
@@ -138,14 +181,18 @@ class ProjectFolder:
 def is_held(path: Path) -> bool:
     """Whether a program has the project open for writing."""
     try:
-        with FileLock(path / _LOCK, timeout=0):
+        with FileLock(path / LOCK, timeout=0):
             return False
     except OSError as error:
         return isinstance(error, Timeout)
 
 
 def is_project(path: Path) -> bool:
-    return (path / DESCRIPTION).is_file()
+    """Also one that has lost its description, as its labels can be rescued."""
+    if (path / DESCRIPTION).is_file():
+        return True
+    has_data = (path / SAMPLES).is_file() or (path / "views").is_dir()
+    return has_data and (path / LOG).is_file() and not leftovers.is_half_filled(path)
 
 
 def require_project(path: Path) -> None:
@@ -156,7 +203,10 @@ def require_project(path: Path) -> None:
 def require_vacant(path: Path) -> None:
     if is_project(path):
         raise ProjectError(f"{path} holds a project already. Open it, or choose another folder.")
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+    leftovers.undo_dead_filling(path)
+    if any(map(drafts.is_in_use, drafts.drafts_in(path))):
+        raise ProjectError(f"Another program is writing to {path}. Choose another folder.")
+    if path.exists() and not (path.is_dir() and all(map(drafts.is_draft, path.iterdir()))):
         raise ProjectError(f"{path} exists and is not an empty folder. Choose another one.")
 
 
@@ -167,25 +217,23 @@ def create_folder(
     require_vacant(path)
     # An empty folder may be a mounted volume, which can be filled but not replaced.
     filling = path.is_dir()
-    draft = (path if filling else path.parent) / f".draft-{uuid.uuid4().hex}"
     try:
-        draft.mkdir(parents=True)
-        _write_log(draft, dataset, model, classes)
-        write_dataset(draft, dataset)
-        _flush(draft)
-        if not filling:
-            draft.rename(path)
-            return
-        for item in sorted(draft.iterdir(), key=lambda item: item.name == DESCRIPTION):
-            item.rename(path / item.name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with drafts.draft_in(path if filling else path.parent) as draft:
+            draft.mkdir()
+            _write_log(draft, dataset, model, classes)
+            write_dataset(draft, dataset)
+            _flush(draft)
+            if filling:
+                leftovers.fill(path, draft)
+            else:
+                draft.rename(path)
     except OSError as error:
         raise ProjectError(f"{path} cannot be created: {cause_of(error)}.") from error
     except ProjectError as error:  # of the log, and it names the draft
         if error.__cause__ is None:
             raise
         raise ProjectError(f"{path} cannot be created: {error.__cause__}.") from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _write_log(
@@ -216,7 +264,7 @@ def _flush(folder: Path) -> None:
 
 
 def take_lock(path: Path) -> FileLock:
-    lock = FileLock(path / _LOCK, thread_local=False)
+    lock = FileLock(path / LOCK, thread_local=False)
     try:
         lock.acquire(timeout=0)
     except Timeout:
