@@ -346,7 +346,7 @@ def test_views_count_once_and_tables_of_text_not_at_all(read, tmp_path):
 
 
 def test_unusual_pictures_are_read(read, put, tmp_path):
-    put("phone.HEIC", photo("HEIF"))
+    put("a.png", photo())
     tifffile.imwrite(tmp_path / "deep.tif", NOISE.astype(np.uint16) * 16, photometric="rgb")
     tifffile.imwrite(tmp_path / "float.tif", NOISE / 255, photometric="rgb")
     tifffile.imwrite(

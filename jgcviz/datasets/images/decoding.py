@@ -9,10 +9,10 @@ from typing import IO, Final
 import numpy as np
 import tifffile
 from PIL import ExifTags, Image, UnidentifiedImageError
-from pillow_heif import register_heif_opener
 
 from jgcviz import limits
 from jgcviz.arrays import Array
+from jgcviz.datasets.images import tiff
 from jgcviz.errors import InputError
 from jgcviz.schema import Pictures
 
@@ -23,10 +23,16 @@ LOSSLESS_SIDE: Final = 96
 # A file's content picks its decoder, and some of Pillow's others start outside programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF", "HEIF")
 _TRANSPOSES = dict(enumerate(map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), 2))  # by EXIF orientation
+_TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
+_NO_HEIC = 'HEIC needs the extra `heic`: run `pip install ".[heic]"` in a clone of jgcviz'
 
 Ranges = dict[str, tuple[float, float]]  # black and white, by the kind of number
 
-register_heif_opener()
+with suppress(ImportError):  # an extra, as its wheels are under the GPL
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener()
 
 
 def decode(file: IO[bytes], side: int, ranges: Ranges) -> Image.Image:
@@ -34,73 +40,77 @@ def decode(file: IO[bytes], side: int, ranges: Ranges) -> Image.Image:
 
     The error's text is the cause alone, for the caller to put after the file's name.
     """
-    with _opened(file) as (opened, values, is_cut):
-        if values is not None:
-            units = ranges.get(values.dtype.kind) or value_range(values)
-            image = Image.fromarray(eight_bit(unit_scaled(values, *units)))
-        elif opened:
+    with _opened(file) as (opened, is_cut):
+        if isinstance(opened, tiff.Deep):
+            image = _scaled(opened, ranges)
+        else:
             opened.draft(None, (side, side))
             is_clear = opened.has_transparency_data
             image = opened.convert(
                 "RGBA" if is_clear else "L" if opened.mode in ("1", "L") else "RGB"
             )
             image = _flattened(image) if is_clear else image
-        with suppress(Exception):  # a damaged tag must not cost the picture
-            image = (
-                image.transpose(_TRANSPOSES[opened.getexif()[ExifTags.Base.Orientation]])
-                if opened
-                else image
-            )
+        if (turn := _TRANSPOSES.get(_orientation(opened))) is not None:
+            image = image.transpose(turn)
         image.thumbnail((side, side))
         image.info = {"is_cut": is_cut}
         return image
 
 
 def deep_values(file: IO[bytes]) -> Array | None:
-    with _opened(file) as (_, values, _):
-        return values
+    with _opened(file) as (opened, _):
+        return opened.values if isinstance(opened, tiff.Deep) and opened.has_units else None
+
+
+def _scaled(deep: tiff.Deep, ranges: Ranges) -> Image.Image:
+    units = (0.0, 1.0)
+    if deep.has_units:
+        units = ranges.get(deep.values.dtype.kind) or value_range(deep.values)
+    scaled = unit_scaled(deep.values, *units)
+    image = Image.fromarray(eight_bit(1 - scaled if deep.is_negative else scaled))
+    if deep.opacity is None:
+        return image
+    image = image.convert("RGB")
+    image.putalpha(Image.fromarray(eight_bit(unit_scaled(deep.opacity, 0, 1))))
+    return _flattened(image)
+
+
+def _orientation(opened: Image.Image | tiff.Deep) -> int:
+    with suppress(Exception):  # a damaged tag must not cost the picture
+        if isinstance(opened, tiff.Deep):
+            return int(opened.orientation)
+        return int(opened.getexif()[ExifTags.Base.Orientation])
+    return 1
 
 
 @contextmanager
-def _opened(file: IO[bytes]) -> Iterator[tuple[Image.Image | None, Array | None, bool]]:
-    """Pillow's image, the numbers that Pillow would clip, and whether part is left out."""
+def _opened(file: IO[bytes]) -> Iterator[tuple[Image.Image | tiff.Deep, bool]]:
+    """Pillow's image or the numbers that Pillow would clip, and whether part is left out."""
     Image.init()
     try:
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # of odd metadata, and sizes within the limit
-            is_tiff, is_cut = file.read(4) in (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"), False
+        # They are of odd metadata, and of sizes within the limit.
+        with warnings.catch_warnings(action="ignore"):
+            start, is_cut = file.read(12), False
             file.seek(0)
-            if is_tiff:
-                with tifffile.TiffFile(file, name="image") as tiff:
-                    page = tiff.pages.first
+            if start.startswith(_TIFF_STARTS):
+                with tifffile.TiffFile(file, name="image") as whole:
+                    page = whole.pages.first
                     limits.PIXELS.check(page.size // min(3, page.samplesperpixel), "it")
-                    bands = page.samplesperpixel
-                    is_cut = len(tiff.pages) > 1 or bands > 4
-                    if (
-                        bands > 4
-                        or page.bitspersample > 32
-                        or (bands > 1 and page.bitspersample > 8)
-                    ):
-                        values = (
-                            np.moveaxis(page.asarray(), page.axes.index("S"), -1)
-                            if bands > 1
-                            else page.asarray()[..., None]
-                        )
-                        yield None, values[..., :3] if bands > 2 else values[..., 0], is_cut
+                    is_cut = len(whole.pages) > 1 or tiff.has_more_bands(page)
+                    if tiff.is_deep(page):
+                        yield tiff.read_deep(page), is_cut
                         return
                 file.seek(0)
-            with Image.open(
-                file, formats=[name for name in _FORMATS if name in Image.OPEN]
-            ) as opened:
+            formats = [name for name in _FORMATS if name in Image.OPEN]
+            with Image.open(file, formats=formats) as opened:
                 limits.PIXELS.check(opened.width * opened.height, "it")
-                yield (
-                    opened,
-                    np.asarray(opened) if opened.mode.startswith(("I", "F")) else None,
-                    is_cut,
-                )
+                if opened.mode.startswith(("I", "F")):
+                    yield tiff.Deep(np.asarray(opened), orientation=_orientation(opened)), is_cut
+                else:
+                    yield opened, is_cut
     except UnidentifiedImageError as error:
-        raise InputError("not an image") from error
+        lacks_extra = start[4:].startswith(_HEIC_BRANDS) and "HEIF" not in Image.OPEN
+        raise InputError(_NO_HEIC if lacks_extra else "not an image") from error
     except Image.DecompressionBombError as error:  # Pillow's own, higher limit is met on opening
         most = limits.PIXELS.most
         raise InputError(f"it is too large, and the limit is {most:,} pixels") from error
