@@ -6,7 +6,7 @@ them, which takes the cores from the work itself and makes it several times slow
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache
 
 import scipy.linalg  # noqa: F401 - its pool must be loaded to be found
@@ -18,7 +18,23 @@ _holders = 0
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit applies to the whole process, so only the last caller to leave lifts it."""
+    """Some builds have one limit for the process. OpenMP builds and MKL have one a thread."""
+    with _in_the_process(), _in_this_thread():
+        yield
+
+
+@contextmanager
+def _in_this_thread() -> Iterator[None]:
+    """For the pools that the process's limit has not reached."""
+    pools = _pools()
+    free = [pool.filepath for pool in pools.lib_controllers if pool.num_threads != 1]
+    with pools.select(filepath=free).limit(limits=1) if free else nullcontext():
+        yield
+
+
+@contextmanager
+def _in_the_process() -> Iterator[None]:
+    """Only the last caller to leave lifts it."""
     global _holders
     with _lock:
         if not _holders:

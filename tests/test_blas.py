@@ -2,8 +2,9 @@ import multiprocessing
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
+from jgcviz import blas
 from jgcviz.blas import one_blas_thread
 
 
@@ -35,3 +36,28 @@ def test_the_limit_lasts_until_its_last_holder_is_done():
     # In its own process, since this one's limit is held for all the tests.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert pool.submit(threads_while_and_after_two_overlap).result() == ({1}, {2})
+
+
+class OpenMPBuild(threading.local):
+    """Each thread has a limit of its own."""
+
+    user_api, prefix, filepath, num_threads = "blas", "libopenblas", "libopenblas.so", 4
+
+    def info(self, **_):
+        return {key: getattr(self, key) for key in ("user_api", "filepath", "num_threads")}
+
+    def set_num_threads(self, count):
+        self.num_threads = count
+
+
+def test_a_limit_that_is_per_thread_is_set_and_lifted_in_each(monkeypatch):
+    pools, build = ThreadpoolController(), OpenMPBuild()
+    pools.lib_controllers = [build]
+    monkeypatch.setattr(blas, "_pools", lambda: pools)
+    limited = one_blas_thread()(lambda: build.num_threads)
+    with ThreadPoolExecutor(1) as other:
+        with one_blas_thread():
+            assert (limited(), build.num_threads) == (1, 1)
+            assert other.submit(limited).result() == 1
+            assert other.submit(lambda: build.num_threads).result() == 4
+        assert build.num_threads == 4
