@@ -10,7 +10,8 @@ import pytest
 from jgcviz import JgcvizError
 from jgcviz.core.search.conditions import meets
 from jgcviz.core.search.query import PROBABILITY, Condition
-from jgcviz.core.search.search import by_text
+from jgcviz.core.search.search import by_text, searched_text
+from jgcviz.schema import Dataset
 
 TIMES = pd.to_datetime(
     ["2026-01-14 23:59:59", "2026-01-15 00:00:00", "2026-01-15 23:59:30", "2026-02-01 00:00:00"]
@@ -79,7 +80,8 @@ def test_an_unclear_bound_names_its_cause(column, field, typed, cause):
 
 
 def test_an_id_and_rare_words_come_before_whatever_is_near_in_meaning():
-    searched = pa.array([f"t-{row}\nsee t-7" if row < 3 else f"t-{row}\nhi" for row in range(200)])
+    texts = ["see t-7"] * 3 + ["hi"] * 197
+    searched = searched_text(Dataset([f"t-{row}" for row in range(200)], [], texts=texts))
     nearness = [np.arange(200.0)]
     for text, first in ("T-7", [7]), ('"t-7"', [7]), ("see", [2, 1, 0]):
         scores = by_text(searched, nearness, text).scores

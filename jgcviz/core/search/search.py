@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from jgcviz.arrays import Array, sample_rows
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.search.folding import folded, folded_column
 from jgcviz.schema import Dataset
 from jgcviz.typed_columns import is_text
 
@@ -19,7 +20,10 @@ _RARE = 10  # words that at most so many samples have are a name or a code, and 
 _MOST_ALIKE, _MOST_EXAMPLES = 200, 50
 _MOST_COLUMNS = 50
 _QUOTES = '"“”'
-_PUNCTUATION = _QUOTES + ".,;:!?¿¡()'«»…"
+_APOSTROPHES = "'`\u00b4\u02bc\u2018\u2019"
+_PUNCTUATION = _QUOTES + _APOSTROPHES + ".,;:!?¿¡()«»…"
+_SPACES = r"[\s\v\x{85}\p{Z}]+"
+_BETWEEN_CELLS = "\0"  # no space, so that a phrase does not run from one into the next
 
 
 class Matches(NamedTuple):
@@ -31,25 +35,27 @@ class Matches(NamedTuple):
 
 
 def searched_text(dataset: Dataset) -> pa.Array:
-    """Each sample's id, text and worded columns, in lower case."""
+    """Each sample's id, text and worded columns, folded."""
     worded = [dataset.columns[one] for one in dataset.shown if is_text(dataset.columns[one])][
         :_MOST_COLUMNS
     ]
     parts = [pa.array(cells, pa.large_string()) for cells in (dataset.ids, dataset.texts) if cells]
     parts += [column.cast(pa.large_string()).fill_null("") for column in worded]
-    return pc.utf8_lower(pc.binary_join_element_wise(*parts, pa.scalar("\n", pa.large_string())))
+    between = pa.scalar(_BETWEEN_CELLS, pa.large_string())
+    return folded_column(pc.binary_join_element_wise(*parts, between))
 
 
 def by_text(searched: pa.Array, fits: list[Array], text: str) -> Matches:
     """Quoted words must be there. ``fits`` are each encoder's cosines between it and the rows."""
-    phrases = re.findall(r'["“]([^"”]+)["”]', text.lower())
-    unquoted = re.sub(r'["“][^"”]+["”]', " ", text.lower()).split()
+    text = folded(text)
+    phrases = re.findall(r'["“]([^"”]+)["”]', text)
+    unquoted = re.sub(r'["“][^"”]+["”]', " ", text).split()
     words = [bare for word in unquoted if (bare := word.strip(_PUNCTUATION))]
     words = words if words or phrases else unquoted
     has_phrases = _has_all(searched, phrases)
     has_words = has_phrases & _has_all(searched, words)
     is_id, rows = np.zeros(len(searched), bool), np.flatnonzero(has_words)
-    own_id = f"^{re.escape(text.lower().strip(_QUOTES))}(\n|$)"
+    own_id = f"^{_pattern(text.strip(_QUOTES))}({_BETWEEN_CELLS}|$)"
     is_id[rows] = pc.match_substring_regex(searched.take(rows), own_id)
     fit, is_near = np.zeros(len(searched)), False
     if fits:
@@ -81,7 +87,13 @@ def _has_all(searched: pa.Array, words: list[str]) -> Array:
     """Long words are rare, and leave few texts to search for the others."""
     found, rows = np.zeros(len(searched), bool), np.arange(len(searched))
     for word in sorted(words, key=len, reverse=True):
-        has = pc.match_substring_regex(searched, re.escape(word))  # quicker than the plain one
+        has = pc.match_substring_regex(searched, _pattern(word))  # quicker than the plain one
         searched, rows = searched.filter(has), rows[has.to_numpy(zero_copy_only=False)]
     found[rows] = True
     return found
+
+
+def _pattern(words: str) -> str:
+    """Any apostrophe stands for any other, and so does any run of spaces and line breaks."""
+    escaped = _SPACES.join(map(re.escape, re.split(r"\s+", words)))
+    return re.sub(f"[{_APOSTROPHES}]", f"[{_APOSTROPHES}]", escaped)
