@@ -30,6 +30,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     _classes: dict[str, Any]  # what to answer for each name
+    _training_data: TrainingData
 
     def __init__(self, model: ModelSpec = None) -> None:
         self.model = model
@@ -43,7 +44,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def load(cls, path: str | PathLike[str]) -> Self:
         """The model is learned again from the file's features and labels; no code in it is run."""
         with opened(Path(path)) as workspace:
-            return cls.of(workspace.model.settled())
+            loaded = cls.of(workspace.model.settled())
+            if classes := workspace.dataset.reading.get("class_values"):
+                loaded._answer_with(dict(classes))  # noqa: SLF001
+        return loaded
 
     def fit(self, X: Any, y: Any) -> Self:
         """None or -1 in ``y`` means unlabeled."""
@@ -55,8 +59,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             with closing(Workspace.create(Path(scratch) / "work", dataset, choice)) as workspace:
                 self._fitted_to(workspace.model.settled())
         given = dict(zip(dataset.labels or (), y, strict=True))
-        self._classes = {name: given[name] for name in self._classes}
-        self.classes_ = np.array(sorted(self._classes.values()))
+        names = sorted(self._classes, key=given.__getitem__)
+        self._answer_with({name: given[name] for name in names})
         return self
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -87,6 +91,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         predictor = replace(self._predictor, probabilities=probabilities)
         return predictor.of_sources(X, {"id_column": NONE})
+
+    def _answer_with(self, classes: dict[str, Any]) -> None:
+        self._classes, self.classes_ = classes, np.array(list(classes.values()))
+        self._training_data = self._training_data.answering(classes)
 
     def _fitted_to(self, snapshot: Snapshot) -> Self:
         self._predictor = Predictor.of(snapshot, "neighbours", False, flags=True)

@@ -141,16 +141,28 @@ def text_column_of(dataset: Dataset) -> str | None:
 
 def as_sources(samples: Any, text_column: str | None = "text") -> Any:
     """A sequence of strings is texts, unless it names files."""
+    if isinstance(samples, pd.Index | pd.api.extensions.ExtensionArray):
+        samples = np.asarray(samples)
     if isinstance(samples, np.ndarray) and samples.ndim == 1 and samples.dtype.kind in "OU":
         samples = samples.tolist()
     if isinstance(samples, pd.Series) and _are_photos(samples.tolist()):
         return samples.tolist()
     if text_column and isinstance(samples, pd.Series):
         return samples.to_frame(text_column)
-    is_words = isinstance(samples, list | tuple) and all(isinstance(one, str) for one in samples)
-    if text_column and is_words and not all(map(_names_file, samples)):
-        return pd.DataFrame({text_column: samples})
+    if not isinstance(samples, list | tuple):
+        return samples
+    filled = [one for one in samples if not _is_gap(one)]
+    if not text_column or not samples or not all(isinstance(one, str) for one in filled):
+        return samples
+    if not filled or not all(map(_names_file, filled)):
+        return pd.DataFrame({text_column: ["" if _is_gap(one) else one for one in samples]})
+    if gaps := [at for at, one in enumerate(samples) if _is_gap(one)]:
+        raise InputError(f"The list of files has a gap at index {gaps[0]}.")
     return samples
+
+
+def _is_gap(sample: Any) -> bool:
+    return bool(pd.api.types.is_scalar(sample) and pd.isna(sample))
 
 
 def _names_file(text: str) -> bool:

@@ -5,9 +5,11 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Final, cast
+from typing import IO, Any, Final, cast
+
+import numpy as np
 
 from jgcviz import limits
 from jgcviz.core.model.choice import ModelChoice
@@ -19,6 +21,7 @@ from jgcviz.store.classes import LabelClass
 from jgcviz.store.folder import create_folder
 
 ENDING: Final = "jgcviz"
+_NUMPY_PLAIN: Final = (np.number, np.bool_)
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,15 @@ class TrainingData:
         kept = {key: one for key, one in dataset.reading.items() if key in ("parts", "options")}
         bare = Dataset(ids, dataset.views, labels, reading=cast(Reading, kept))
         return cls(bare, tuple(classes.living.values()), snapshot.fit.choice)
+
+    def answering(self, classes: dict[str, Any]) -> "TrainingData":
+        """With what each name stands for, in order. What JSON cannot hold stays a name."""
+        values = [one.item() if isinstance(one, _NUMPY_PLAIN) else one for one in classes.values()]
+        if not all(isinstance(one, str | int | float) for one in values):
+            values = list(classes)
+        reading = self.dataset.reading.copy()
+        reading["class_values"] = list(zip(classes, values, strict=True))
+        return replace(self, dataset=replace(self.dataset, reading=reading))
 
     def write(self, stream: IO[bytes]) -> None:
         """A zipped project folder, so that later releases open it as they open those."""
