@@ -10,7 +10,7 @@ from typing import IO, Final
 import pandas as pd
 
 from jgcviz.arrays import Array
-from jgcviz.core.exports import originals
+from jgcviz.core.exports import ann_data, originals
 from jgcviz.core.exports.own_table import own_table
 from jgcviz.core.exports.report_page import report_page
 from jgcviz.core.model.inputs import Inputs
@@ -74,7 +74,7 @@ def export_to_stream(
     elif contents.rows is not None:
         raise InputError(f"A .{format} file holds every sample, so it takes no filter.")
     elif format == "h5ad":
-        originals.copy_with_labels(dataset, _table(inputs, snapshot, contents), sources, stream)
+        ann_data.copy_with_labels(dataset, _table(inputs, snapshot, contents), sources, stream)
     elif snapshot is None:
         raise workspace.model.failure()
     elif format == "html":

@@ -1,8 +1,7 @@
-"""Exports that are made of the user's own files: photos by class, and AnnData with labels."""
+"""Exports that are made of the user's own files: photos by class."""
 
 import re
 import shutil
-import tempfile
 import uuid
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -14,11 +13,9 @@ from typing import IO, Final
 
 import pandas as pd
 
-from jgcviz.datasets.cells import cell_texts, free_name
 from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.listing import is_image
-from jgcviz.datasets.tables.identity import EXPORT_PREFIX
 from jgcviz.errors import InputError, cause_of
 from jgcviz.schema import Dataset
 
@@ -107,40 +104,3 @@ def _unused(stem: str, ending: str, taken: set[str]) -> str:
         name = f"{stem} ({(number := number + 1)}){ending}"
     taken.add(name.casefold())
     return name
-
-
-def copy_with_labels(
-    dataset: Dataset, labels: pd.DataFrame, sources: Sequence[Path], stream: IO[bytes]
-) -> None:
-    """Only ``obs`` is written anew, so the matrices need not fit in memory."""
-    import anndata
-    import h5py
-
-    found = [path for path in sources if path.suffix.lower() == ".h5ad" and path.is_file()]
-    if not found:
-        raise InputError("The project's .h5ad file was not found. Name it with --source.")
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = shutil.copyfile(found[0], Path(scratch) / "copy.h5ad")
-        with h5py.File(copy, "r+") as file:
-            obs = anndata.io.read_elem(file["obs"]) if "obs" in file else None
-            if not isinstance(obs, pd.DataFrame):
-                raise InputError(f"{found[0].name} is too old. Save it again with anndata.")
-            said = labels.set_index("id").reindex(_cell_ids(dataset, obs, found[0].name))
-            for name, cells in said.drop(columns="margin").items():
-                own = "probability" if name == "confidence" else str(name).replace("/", "_")
-                own = own if own not in obs else free_name(EXPORT_PREFIX + own, obs)
-                obs[own] = pd.Categorical(cells) if cells.dtype == object else cells.to_numpy()
-            with anndata.settings.override(allow_write_nullable_strings=True):
-                anndata.io.write_elem(file, "obs", obs)
-        with copy.open("rb") as content:
-            shutil.copyfileobj(content, stream)
-
-
-def _cell_ids(dataset: Dataset, obs: pd.DataFrame, title: str) -> list[str]:
-    column, known = dataset.reading.get("options", {}).get("id_column"), set(dataset.ids)
-    ids = cell_texts(obs.get(column, obs.index))
-    if column == "none" or len(set(ids)) < len(ids):
-        ids = [str(row) for row in range(len(obs))]
-    if not known.issuperset(ids):
-        raise InputError(f"{title} has cells that the project has not, so it is another file.")
-    return ids
