@@ -18,4 +18,9 @@ def test_a_table_and_an_archive_together_fill_every_declared_key(read, write, tm
     reading = read([table, tmp_path / "arrays.npz"]).reading
 
     assert {key for part in reading["parts"] for key in part} == set(get_type_hints(PartReading))
-    assert set(reading) == set(get_type_hints(Reading)) - {"demo", "rows", "replaces_views"}
+    assert set(reading) == set(get_type_hints(Reading)) - {
+        "demo",
+        "rows",
+        "replaces_views",
+        "class_values",
+    }
