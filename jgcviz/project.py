@@ -29,6 +29,7 @@ from jgcviz.core.search.query import Query
 from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.pretrained import log_warnings
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.late_imports import importing
@@ -135,7 +136,9 @@ class Project:
         A known id with the same content is passed over, and one with other content is refused.
         """
         workspace = self._whole()
-        return workspace.intake.add(read_more(workspace.dataset, sources, options), _origin(author))
+        new = read_more(workspace.dataset, sources, options)
+        log_warnings(new.notes)
+        return workspace.intake.add(new, _origin(author))
 
     def suggest(
         self,

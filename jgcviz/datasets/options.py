@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Final, Self
 
 from jgcviz.errors import InputError
+from jgcviz.features.encoders.hub import located
 from jgcviz.schema import Dataset, Role
 
 NONE: Final = "none"  # for ids, labels, the truth or encoders
@@ -177,7 +178,7 @@ def _normalised(name: str, value: Any) -> Any:
         if name in ("ignore", "descriptors"):
             items = [part.strip() for item in items for part in item.split(",")]
         if name == "encoders":
-            items = [NONE if item.lower() == NONE else item for item in items]
+            items = [NONE if item.lower() == NONE else located(item) for item in items]
         return tuple(filter(None, items))
     if name == "image_shape" and isinstance(value, list | tuple):
         return "x".join(map(str, value))

@@ -11,6 +11,7 @@ from jgcviz.datasets.files import File
 from jgcviz.datasets.images.files import describe_files
 from jgcviz.datasets.images.large_copies import COST
 from jgcviz.datasets.joining import view_at
+from jgcviz.datasets.pretrained import is_about_encoders
 from jgcviz.datasets.tables.plan import Plan
 from jgcviz.datasets.tables.table_views import TableViews, add_text_views
 from jgcviz.progress import Progress, silent
@@ -64,7 +65,7 @@ def described(portion: Portion, progress: Progress = silent) -> Dataset:
         portion.ids,
         [replace(new, name=old.name) for old, new in zip(like.views, views, strict=True)],
         pictures=made.pictures,
-        notes=made.notes,
+        notes=[note for note in made.notes if not is_about_encoders(note)],
         reading={"rows": portion.rows.tolist()},
     )
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Final
 
 from jgcviz.datasets.options import NONE, ReadOptions
-from jgcviz.features.encoders import defaults, hub, networks
+from jgcviz.features.encoders import defaults, finding, hub
 from jgcviz.features.encoders.encoder import Encoder, Modality
 from jgcviz.progress import Progress
 
 LACKING: Final = "No pretrained model describes"  # begins the notes that are shown as warnings
+_OF_BATCHES: Final = (defaults.FOREIGN, finding.STAND_IN)
 _PLAIN: Final = {"texts": "their words", "images": "their pixels and edges"}
 _log = logging.getLogger(__name__)
 
@@ -30,13 +31,11 @@ def choose_encoders(
 ) -> Chosen:
     """A model that was named, or that a project was made with, must be had; a usual one may not."""
     if options.like is not None:
-        made_by = [view.encoder for view in options.like.views if view.encoder]
-        # The first release kept its models among the options, and not with the views.
-        models = list(
-            {hub.view_name(one): one for one in made_by + options.encoder_models}.values()
-        )
-        return Chosen(_reading(modality, models, progress, by_card=bool(made_by)), [])
-    if named := _reading(modality, options.encoder_models, progress):
+        makers, notes = finding.makers_of(options.like.views, options.encoder_models)
+        encoders = [*filter(None, (finding.same_encoder(m, modality, progress) for m in makers))]
+        notes += defaults.language_notes([encoder.name for encoder in encoders], usual)
+        return Chosen(encoders, notes if encoders else [])
+    if named := finding.new_encoders(options.encoder_models, modality, progress):
         return Chosen(named, [])
     try:
         return _usual(modality, usual, options, progress)
@@ -57,7 +56,7 @@ def required_encoders(
     progress: Progress,
 ) -> Chosen:
     """Those that the options name, or else the usual ones. An error if one cannot be had."""
-    if named := _reading(modality, options.encoder_models, progress):
+    if named := finding.new_encoders(options.encoder_models, modality, progress):
         return Chosen(named, [])
     return Chosen([], []) if options.encoders else _usual(modality, usual, options, progress)
 
@@ -71,24 +70,18 @@ def _usual(
     standing = os.environ.get("JGCVIZ_ENCODER", "").replace(",", " ").split()
     if NONE in (*options.encoders, *standing):
         return Chosen([], [])
-    encoders = _reading(modality, standing, progress) or _reading(modality, usual(), progress)
+    encoders = finding.new_encoders(standing, modality, progress)
+    encoders = encoders or finding.new_encoders(usual(), modality, progress)
     names = " and ".join(encoder.name for encoder in encoders)
     return Chosen(encoders, [f"The {modality} are encoded by {names} (--encoder)."] * bool(names))
 
 
 def is_about_encoders(note: str) -> bool:
-    return note.startswith((LACKING, *(f"The {one} are encoded by " for one in _PLAIN)))
+    return note.startswith((LACKING, *_OF_BATCHES, *(f"The {m} are encoded by " for m in _PLAIN)))
 
 
-def _reading(
-    modality: Modality, models: Sequence[str], progress: Progress, *, by_card: bool = True
-) -> list[Encoder]:
-    """Those of the models that read this modality."""
-    encoders = []
-    for model in dict.fromkeys(models):
-        if defaults.READS.get(model, modality) == modality:
-            folder = hub.folder_of(model, progress)
-            name = hub.view_name(model)
-            if model in defaults.READS or modality in networks.modalities(name, folder):
-                encoders.append(Encoder(model, folder, modality, by_card=by_card))
-    return encoders
+def log_warnings(notes: Sequence[str]) -> None:
+    """For the calls that return no notes."""
+    for note in notes:
+        if note.startswith(_OF_BATCHES):
+            _log.warning("Warning: %s", note)

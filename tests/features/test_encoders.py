@@ -45,7 +45,7 @@ def as_first_release(folder):
     """Take from a project's description what the first release did not write."""
     description = json.loads((folder / "project.json").read_text())
     for view in description["views"]:
-        del view["kind"], view["encoder"]
+        del view["kind"], view["encoder"], view["revision"]
     (folder / "project.json").write_text(json.dumps(description))
 
 
@@ -163,10 +163,11 @@ def test_a_part_that_another_program_fetched_is_completed(transformers, monkeypa
     from huggingface_hub import hf_hub_download
 
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    config = hf_hub_download(model := defaults.ENGLISH[0], "config.json")
+    hf_hub_download(model := defaults.ENGLISH[0], "config.json")
     with monkeypatch.context() as offline:
         offline.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-        assert str(hub.folder_of(model) / "config.json") == config
+        with pytest.raises(hub.UnavailableError, match="Go online once"):
+            hub.folder_of(model)
     assert (hub.folder_of(model) / "model.safetensors").is_file()
 
 

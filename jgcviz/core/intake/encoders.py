@@ -51,7 +51,7 @@ def with_encoders(
 ) -> Dataset | None:
     """The batch that replaces the views. None if the project has these encoders already."""
     options = ReadOptions.of(encoders=models if models is None else [*models] or [NONE])
-    if models is not None and _names(options.encoder_models) == _names(encoders_of(dataset)):
+    if models is not None and _has_just(dataset, options.encoder_models):
         return None
     if not (modalities := modalities_of(dataset)):
         raise InputError("Encoders need a project with one column of texts, or with pictures.")
@@ -82,6 +82,14 @@ def _encoded_views(dataset: Dataset) -> dict[str, str]:
     by_name = {hub.view_name(model): model for model in named if model != NONE}
     models = {view.name: view.encoder or by_name.get(view.name) for view in dataset.views}
     return {name: model for name, model in models.items() if model}
+
+
+def _has_just(dataset: Dataset, models: Sequence[str]) -> bool:
+    """A folder whose model has changed counts as another."""
+    folders = [view for view in dataset.views if Path(view.encoder or "").is_absolute()]
+    return _names(models) == _names(encoders_of(dataset)) and not any(
+        hub.has_changed(Path(str(view.encoder)), view.revision) for view in folders
+    )
 
 
 def _names(models: Sequence[str]) -> set[str]:

@@ -123,5 +123,5 @@ class Intake:
         inbox.take_in(self._folder.path, lambda new: self.add(new, Origin()))
 
 
-def _layout(dataset: Dataset) -> list[tuple[str, str | None]]:
-    return [(view.name, view.encoder) for view in dataset.views]
+def _layout(dataset: Dataset) -> list[tuple[str, str | None, str | None]]:
+    return [(view.name, view.encoder, view.revision) for view in dataset.views]

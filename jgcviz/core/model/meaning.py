@@ -1,15 +1,20 @@
 """How well a few words fit each sample, by the encoders of the project's views."""
 
+import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.errors import InputError
-from jgcviz.features.encoders import defaults, hub, networks
+from jgcviz.features.encoders import defaults
 from jgcviz.features.encoders.encoder import Encoder
+from jgcviz.features.encoders.finding import Made, same_encoder
 from jgcviz.schema import Dataset, View, ViewKind
+
+_log = logging.getLogger(__name__)
 
 
 class Meaning:
@@ -17,22 +22,25 @@ class Meaning:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()  # an encoder serves one thread at a time
-        self._encoders: dict[str, Encoder | None] = {}  # None for one that cannot read texts here
-        self._loaded: set[str] = set()
+        self._encoders: dict[Made, Encoder | None] = {}  # None for one that cannot read texts here
+        self._loaded: set[Made] = set()
 
     def is_possible(self, dataset: Dataset) -> bool:
         return bool(self._candidates(dataset))
 
     def is_loaded(self, dataset: Dataset) -> bool:
-        return all(view.encoder in self._loaded for view in self._candidates(dataset))
+        return all(_made(view) in self._loaded for view in self._candidates(dataset))
 
     def fits(self, dataset: Dataset, texts: Sequence[str]) -> list[Array]:
         """Each text encoder's cosines, shape (rows, texts). Empty rows have NaN."""
         has_texts = dataset.texts or any(view.kind is ViewKind.WORDS for view in dataset.views)
         phrase = "{}" if has_texts else "a photo of {}."
         phrases = [phrase.format(text.replace("_", " ")) for text in texts]
+        vectors = []
         with self._lock:
-            vectors = [(view, encoder.texts(phrases)) for view, encoder in self._readers(dataset)]
+            for view, encoder in self._readers(dataset):
+                with self._unless_unusable(view):
+                    vectors.append((view, encoder.texts(phrases)))
         found = []
         for view, asked in vectors:
             cosines = np.asarray(view.values @ asked.T.astype(view.values.dtype), np.float32)
@@ -45,10 +53,11 @@ class Meaning:
         """The first text takes seconds, which are better spent before somebody waits for it."""
         with self._lock:
             try:
-                for _, encoder in self._readers(dataset):
-                    encoder.load()
+                for view, encoder in self._readers(dataset):
+                    with self._unless_unusable(view):
+                        encoder.load()
             finally:  # after a failure, the next search says why
-                self._loaded = {view.encoder for view in dataset.views if view.encoder}
+                self._loaded = {_made(view) for view in dataset.views if view.encoder}
 
     def _candidates(self, dataset: Dataset) -> list[View]:
         return [
@@ -56,28 +65,33 @@ class Meaning:
             for view in dataset.views
             if view.encoder
             and defaults.READS.get(view.encoder) != "images"
-            and self._encoders.get(view.encoder, True)
+            and self._encoders.get(_made(view), True)
         ]
 
     def _readers(self, dataset: Dataset) -> list[tuple[View, Encoder]]:
-        models = {view.encoder for view in dataset.views}
-        encoders = {model: one for model, one in self._encoders.items() if model in models}
+        makers = {_made(view) for view in dataset.views if view.encoder}
+        self._encoders = {made: one for made, one in self._encoders.items() if made in makers}
+        self._loaded &= self._encoders.keys()
         readers = []
         for view in self._candidates(dataset):
-            if (model := str(view.encoder)) not in encoders:
-                encoders[model] = _text_encoder(model, view.name)
-            if encoder := encoders[model]:
+            if (made := _made(view)) not in self._encoders:
+                with self._unless_unusable(view):
+                    self._encoders[made] = same_encoder(made, "texts", use="searches")
+            if encoder := self._encoders[made]:
                 readers.append((view, encoder))
-        self._encoders = encoders
-        self._loaded &= encoders.keys()
         return readers
 
+    @contextmanager
+    def _unless_unusable(self, view: View) -> Iterator[None]:
+        """A project also opens where its encoders are not to be had. Then only words match."""
+        try:
+            yield
+        except InputError as error:
+            if (encoder := self._encoders.get(_made(view))) and encoder.is_loaded:
+                raise  # the fault of these words, and not of the model
+            self._encoders[_made(view)] = None
+            _log.warning("Warning: searches and class names do without %s. %s", view.name, error)
 
-def _text_encoder(model: str, name: str) -> Encoder | None:
-    """A project also opens where its encoders are not to be had. Then only words match."""
-    try:
-        folder = hub.folder_of(model)
-        reads_texts = model in defaults.READS or "texts" in networks.modalities(name, folder)
-    except InputError:
-        return None
-    return Encoder(model, folder, "texts") if reads_texts else None
+
+def _made(view: View) -> Made:
+    return Made(str(view.encoder), view.revision)

@@ -129,8 +129,8 @@ class FixedNodes:
         return self._attachments
 
 
-def _identity(view: View) -> tuple[str, str | None]:
-    return view.name, view.encoder
+def _identity(view: View) -> tuple[str, str | None, str | None]:
+    return view.name, view.encoder, view.revision
 
 
 def _fixed_key(dataset: Dataset, data_key: str, choice: ModelChoice, whole: bool) -> str:

@@ -17,6 +17,7 @@ from jgcviz.datasets.batches import Batches, slices
 from jgcviz.datasets.listing import is_image
 from jgcviz.datasets.matching import matched_views
 from jgcviz.datasets.options import NONE, ReadOptions
+from jgcviz.datasets.pretrained import log_warnings
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.evidence import Evidence
@@ -84,6 +85,7 @@ class Predictor:
         new = read_dataset(as_sources(sources, text_column_of(self.like)), options)
         if _are_photos(sources) and len(new) != len(sources):
             raise InputError(f"Some of the pictures cannot be read. {' '.join(new.notes)}")
+        log_warnings(new.notes)
         return self.table(new)
 
     @property

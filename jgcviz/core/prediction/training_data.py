@@ -26,7 +26,10 @@ _NUMPY_PLAIN: Final = (np.number, np.bool_)
 
 @dataclass(frozen=True)
 class TrainingData:
-    """Features, labels and classes, without the ids, texts, pictures, columns, authors or paths."""
+    """Features, labels and classes, without the ids, texts, pictures, columns or authors.
+
+    The only path in it is that of an encoder's folder.
+    """
 
     dataset: Dataset
     classes: tuple[LabelClass, ...]

@@ -1,6 +1,7 @@
 """The models that are used when none is named; docs/encoders.md says why these."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import Final
 
 import numpy as np
@@ -14,7 +15,10 @@ ENGLISH: Final = ("sentence-transformers/all-MiniLM-L6-v2", "intfloat/e5-small-v
 MULTILINGUAL: Final = ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",)
 PHOTOGRAPHS: Final = ("facebook/dinov2-small",)
 READS: Final = dict.fromkeys(ENGLISH + MULTILINGUAL, "texts") | dict.fromkeys(PHOTOGRAPHS, "images")
+FOREIGN: Final = "Over a tenth of these texts are not in English"  # begins a note
 
+# The defaults' families, and the models whose names say so.
+_ENGLISH_ONLY = re.compile(r"all-(MiniLM|mpnet|\w*roberta)-.*|e5-(small|base|large).*|.*-en(-v.*)?")
 _SURVEYED_TEXTS = 300
 _PASSAGE_BYTES = 30  # a language cannot be told from less, so shorter texts are joined
 _FOREIGN_ODDS = 10  # the log odds against English that settle it
@@ -25,6 +29,17 @@ _TINT = 10  # of 255; a scan or a JPEG of something grey has channels that diffe
 
 def for_texts(texts: Sequence[str]) -> tuple[str, ...]:
     return MULTILINGUAL if foreign_share(texts) > _FOREIGN_SHARE else ENGLISH
+
+
+def language_notes(names: Sequence[str], usual: Callable[[], Sequence[str]]) -> list[str]:
+    """For a batch that meets these models. ``usual`` gives those that it would get by itself."""
+    if not names or not all(map(_ENGLISH_ONLY.fullmatch, names)) or usual() != MULTILINGUAL:
+        return []
+    return [
+        f"{FOREIGN}, the only language of {' and '.join(names)}, so expect more mistakes. Change "
+        f"to a multilingual model with `jgcviz serve PROJECT --encoder {MULTILINGUAL[0]}`. "
+        "Your labels stay."
+    ]
 
 
 def for_images(images: Sequence[Image.Image]) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ import numpy as np
 from PIL import Image
 
 from jgcviz.arrays import Array, fingerprint
-from jgcviz.features.encoders import hub, networks
+from jgcviz.features.encoders import hub, model_files, networks
+from jgcviz.features.encoders.prompts import Use
 from jgcviz.features.encoders.vector_cache import VectorCache
 from jgcviz.progress import Progress, silent, with_time_left
 from jgcviz.schema import View, ViewKind
@@ -23,16 +24,27 @@ _LONGEST_READ = 2500  # characters; about what 512 tokens hold
 
 class Encoder:
     def __init__(
-        self, model: str, folder: Path, modality: Modality, *, by_card: bool = True
+        self,
+        model: str,
+        folder: Path,
+        modality: Modality,
+        *,
+        by_card: bool = True,
+        revision: str | None = None,
+        use: Use = "samples",
     ) -> None:
+        """Without a ``revision`` it runs as the releases that stored none, which had no prompts."""
         self.name = hub.view_name(model)
         self._model, self._folder, self._modality, self._by_card = model, folder, modality, by_card
-        key = fingerprint(self.name, hub.revision_of(folder), modality, by_card)
-        self._cache = VectorCache(key)
+        self._revision, self._use = revision, use if revision else None
+        stamp = model_files.stamp_of(folder)
+        self._cache = VectorCache(
+            fingerprint(self.name, stamp, revision, modality, by_card, self._use)
+        )
 
     def view(self, values: Array, present: Array | None) -> View:
         made_by = self._model if self._by_card else None
-        return View(self.name, values, present, kind=ViewKind.ENCODED, encoder=made_by)
+        return View(self.name, values, present, None, ViewKind.ENCODED, made_by, self._revision)
 
     def images(self, images: Sequence[Image.Image]) -> Array:
         keys = [_hash(f"{one.mode}{one.size}".encode() + one.tobytes()) for one in images]
@@ -59,6 +71,10 @@ class Encoder:
         nothing = np.full_like(next(iter(found.values())), np.nan)
         return np.array([found[key_of[text]] if text else nothing for text in stripped])
 
+    @property
+    def is_loaded(self) -> bool:
+        return "_network" in vars(self)
+
     def load(self) -> None:
         _ = self._network
 
@@ -71,8 +87,10 @@ class Encoder:
 
     @cached_property
     def _network(self) -> Callable[[Sequence[Any]], Array]:
-        load = networks.text_network if self._modality == "texts" else networks.image_network
-        return load(self.name, self._folder, by_card=self._by_card)
+        hub.require_unchanged(self._model, self._folder, self._revision)  # days may have passed
+        if self._modality == "images":
+            return networks.image_network(self.name, self._folder, by_card=self._by_card)
+        return networks.text_network(self.name, self._folder, by_card=self._by_card, use=self._use)
 
 
 def cost_of(text: str) -> int:

@@ -1,7 +1,8 @@
 """Run a model as its card says: the libraries do the pooling, the lengths and the resizing."""
 
+import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
@@ -13,6 +14,7 @@ from PIL import Image
 from jgcviz.arrays import Array, unit_rows
 from jgcviz.errors import InputError
 from jgcviz.features.encoders.hub import first_line
+from jgcviz.features.encoders.prompts import Use, prompt_for
 from jgcviz.features.encoders.streams import batches_of, in_streams
 from jgcviz.late_imports import importing
 
@@ -36,15 +38,18 @@ def modalities(name: str, folder: Path) -> set[str]:
     return {kind for kind, names in signs.items() if any(hasattr(config, one) for one in names)}
 
 
-def text_network(name: str, folder: Path, *, by_card: bool) -> Network:
-    """Without ``by_card``, as the first release did: the mean of up to 512 tokens, no prefix."""
+def text_network(name: str, folder: Path, *, by_card: bool, use: Use | None = None) -> Network:
+    """Without ``by_card``, as the first release did: the mean of up to 512 tokens, no prefix.
+
+    ``use`` picks among the model's own prompts.
+    """
     with _loading(name):
         from sentence_transformers import SentenceTransformer
         from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
 
         weights = {"use_safetensors": True, "dtype": "float32"}
         network = SentenceTransformer(str(folder), model_kwargs=weights, **_NO_CODE)
-        config = network[0].config
+        config, untrained = network[0].config, _missing_weights(network[0].auto_model, folder)
         if not by_card and not hasattr(config, "vision_config"):
             words = Transformer(str(folder), model_kwargs=weights)
             words.max_seq_length = min(words.max_seq_length, _FIRST_RELEASE_TOKENS)
@@ -52,7 +57,12 @@ def text_network(name: str, folder: Path, *, by_card: bool) -> Network:
             network = SentenceTransformer(modules=[words, mean])
         tokenizer = network.tokenizer
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    _require_weights(name, untrained)
+    if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:  # some add a mark for spaces
+        raise InputError(f"--encoder: {name} lacks its tokenizer's files, such as tokenizer.json.")
     options: dict[str, Any] = {"show_progress_bar": False}
+    if use:
+        options["prompt"] = prompt_for(use, network.prompts, network.default_prompt_name)
     # These two families need settings that only their model cards state.
     if by_card and _E5.fullmatch(name):
         options["prompt"] = "query: "
@@ -91,9 +101,7 @@ def image_network(name: str, folder: Path, *, by_card: bool) -> Network:
         )
         device = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else 0
         network = network.float().to(device or "cpu").eval()
-    untrained = sorted(report["missing_keys"])
-    if needed := [one for one in untrained if not any(part in one for part in _SPARE_WEIGHTS)]:
-        raise InputError(f"--encoder: {name} lacks weights, such as {needed[0]}.")
+    _require_weights(name, untrained := report["missing_keys"])
     has_pooler = not any("pooler" in one for one in untrained)
 
     def encode_batch(images: Sequence[Image.Image]) -> Array:
@@ -111,6 +119,24 @@ def image_network(name: str, folder: Path, *, by_card: bool) -> Network:
         return in_streams(encode_batch, batches, network.device)
 
     return encode
+
+
+def _missing_weights(model: Any, folder: Path) -> Iterable[str]:
+    """sentence-transformers keeps no report of its loading. A second one only maps the file."""
+    modules = folder / "modules.json"
+    inner = json.loads(modules.read_bytes())[0]["path"] if modules.is_file() else ""
+    config = deepcopy(model.config)
+    config.dtype = None  # as in the file, so that nothing is converted
+    _, report = type(model).from_pretrained(
+        folder / inner, config=config, use_safetensors=True, output_loading_info=True, **_NO_CODE
+    )
+    return list(report["missing_keys"])
+
+
+def _require_weights(name: str, untrained: Iterable[str]) -> None:
+    """Transformers fills the gaps with random numbers."""
+    if needed := [one for one in untrained if not any(part in one for part in _SPARE_WEIGHTS)]:
+        raise InputError(f"--encoder: {name} lacks weights, such as {min(needed)}.")
 
 
 def _batch_factor(network: Any) -> int:

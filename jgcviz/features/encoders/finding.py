@@ -1,0 +1,67 @@
+"""An encoder for new views, or the very one that made a project's."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from jgcviz.features.encoders import defaults, hub, networks
+from jgcviz.features.encoders.encoder import Encoder, Modality
+from jgcviz.features.encoders.model_files import is_digest
+from jgcviz.features.encoders.prompts import Use
+from jgcviz.progress import Progress, silent
+from jgcviz.schema import View
+
+STAND_IN: Final = "The given folder stands in for"  # begins a note
+
+
+class Made(NamedTuple):
+    """What a view was encoded by, and how."""
+
+    model: str
+    revision: str | None = None  # earlier releases stored none, and used no prompts of the model's
+    by_card: bool = True  # False for the first release
+
+
+def new_encoders(models: Sequence[str], modality: Modality, progress: Progress) -> list[Encoder]:
+    """Those of the models that read this modality."""
+    return [
+        Encoder(model, folder, modality, revision=hub.revision_of(model, folder))
+        for model in dict.fromkeys(map(hub.located, models))
+        if (folder := _folder_if_it_reads(Made(model), modality, progress))
+    ]
+
+
+def same_encoder(
+    made: Made, modality: Modality, progress: Progress = silent, use: Use = "samples"
+) -> Encoder | None:
+    """None if it does not read this modality."""
+    if not (folder := _folder_if_it_reads(made, modality, progress)):
+        return None
+    return Encoder(
+        made.model, folder, modality, by_card=made.by_card, revision=made.revision, use=use
+    )
+
+
+def makers_of(views: Sequence[View], given: Sequence[str]) -> tuple[list[Made], list[str]]:
+    """The views' models, and notes. A ``given`` model takes the place of one of its name."""
+    own = list(dict.fromkeys(Made(view.encoder, view.revision) for view in views if view.encoder))
+    known = {hub.located(made.model) for made in own}
+    others = {hub.view_name(model): model for model in given if hub.located(model) not in known}
+    makers, notes = [], []
+    for made in own:
+        model = others.pop(hub.view_name(made.model), made.model)
+        if made.revision and not is_digest(made.revision) and Path(model).is_absolute():
+            notes.append(
+                f"{STAND_IN} {made.model} unchecked. It must hold the commit {made.revision}."
+            )
+        makers.append(made._replace(model=model))
+    # The first release kept its models among the options, and not with the views.
+    return makers + [Made(model, by_card=bool(own)) for model in others.values()], notes
+
+
+def _folder_if_it_reads(made: Made, modality: Modality, progress: Progress) -> Path | None:
+    if defaults.READS.get(made.model, modality) != modality:
+        return None
+    folder, name = hub.folder_of(made.model, progress, made.revision), hub.view_name(made.model)
+    reads = made.model in defaults.READS or modality in networks.modalities(name, folder)
+    return folder if reads else None
