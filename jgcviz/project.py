@@ -31,6 +31,7 @@ from jgcviz.core.search.query import Query
 from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.pretrained import log_warnings
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.late_imports import importing
@@ -143,6 +144,7 @@ class Project:
         """
         workspace = self._whole()
         new = read_more(workspace.inputs(), sources, options)
+        log_warnings(new.notes)
         return workspace.intake.add(new, _origin(author))
 
     def preview_add(self, sources: Any, **options: Any) -> Addition:
