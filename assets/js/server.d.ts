@@ -1,5 +1,14 @@
 // What the routes send. `make types` writes this file from the Python types.
 
+type Addition = {
+  new: number;
+  known: number;
+  labels: number;
+  new_classes: string[];
+  notes: string[];
+  by_content: boolean;
+};
+
 type Advice = {
   size: number;
   checks: number;
@@ -30,7 +39,10 @@ type Card = {
 type Catalogue = {
   demos: Record<string, string>;
   projects: StoredProject[];
+  current: string | null;
+  removed: string[];
   summary: Summary | null;
+  lastAddition: LastAddition | null;
   largestUpload: number;
 };
 
@@ -51,6 +63,8 @@ type Code =
   | "bad_parameter"
   | "unusable_column"
   | "unusable_ids"
+  | "unsure_encoding"
+  | "cut_upload"
   | "unusable_project"
   | "damaged_log"
   | "damaged_data"
@@ -84,10 +98,13 @@ type DraftStatus = {
   failure: string | null;
   code: Code | null;
   subject: string | null;
+  encodings: [string, string][];
   names: string[];
   options: Record<string, unknown>;
   tables: FirstRows[];
   summary: Summary | null;
+  adds: boolean;
+  addition: Addition | null;
 };
 
 type EncodingStatus = {
@@ -184,6 +201,13 @@ type Labels = {
   secondOpinions: number;
 };
 
+type LastAddition = {
+  id: number;
+  samples: number;
+  author: string;
+  time: string;
+};
+
 type Link = {
   row: number;
   label: number;
@@ -263,6 +287,7 @@ type ProjectFacts = {
   columns: string[];
   idWidth: number;
   largestAudit: number;
+  withdrawal: number;
 };
 
 type Result = {
@@ -313,6 +338,7 @@ type Status = {
   mapper: Work;
   canUndo: boolean;
   canRedo: boolean;
+  withdrawal: number;
   ranking: number;
   encoder?: EncodingStatus;
   switching?: Work;

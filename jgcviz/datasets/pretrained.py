@@ -12,7 +12,7 @@ from jgcviz.features.encoders.encoder import Encoder, Modality
 from jgcviz.progress import Progress
 
 LACKING: Final = "No pretrained model describes"  # begins the notes that are shown as warnings
-_OF_BATCHES: Final = (defaults.FOREIGN, finding.STAND_IN)
+OF_BATCHES: Final = (defaults.FOREIGN, finding.STAND_IN)
 _PLAIN: Final = {"texts": "their words", "images": "their pixels and edges"}
 _log = logging.getLogger(__name__)
 
@@ -77,11 +77,11 @@ def _usual(
 
 
 def is_about_encoders(note: str) -> bool:
-    return note.startswith((LACKING, *_OF_BATCHES, *(f"The {m} are encoded by " for m in _PLAIN)))
+    return note.startswith((LACKING, *OF_BATCHES, *(f"The {m} are encoded by " for m in _PLAIN)))
 
 
 def log_warnings(notes: Sequence[str]) -> None:
     """For the calls that return no notes."""
     for note in notes:
-        if note.startswith(_OF_BATCHES):
+        if note.startswith(OF_BATCHES):
             _log.warning("Warning: %s", note)

@@ -1,10 +1,12 @@
 """Create and open project folders."""
 
+import json
 import logging
 import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -26,8 +28,8 @@ from jgcviz.store.dataset_files import (
     write_dataset,
 )
 from jgcviz.store.label_book import LabelBook, rows_by_class
-from jgcviz.store.layout import LOCK, LOG, batch_folder, belongs_to
-from jgcviz.store.log import BATCH_KINDS, Kind, Log, Origin
+from jgcviz.store.layout import LOCK, LOG, ORIGINALS, WITHDRAWN, batch_folder, belongs_to
+from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Log, Origin, standing_batches
 from jgcviz.store.stacking import kind_of, stacked
 from jgcviz.store.zoom_check import ZoomCheck
 
@@ -50,21 +52,22 @@ class ProjectFolder:
     """An open project. One writer at a time; any number of readers beside it."""
 
     dataset: Dataset  # replaced as a whole, under the label lock
+    fingerprint: str
+    sources: list[dict[str, str]]  # of every batch
+    source_paths: list[Path]
 
     def __init__(self, path: Path, *, writable: bool = True) -> None:
         require_project(path)
         self.path, self.is_writable = path, writable
-        self.sources: list[dict[str, str]] = []  # of every batch
-        self.source_paths: list[Path] = sorted(path.glob(f"{KEPT_SOURCES}/*"))
         self.warnings: list[str] = []  # of damage that does not stop the work
-        self._batch_count = 0
         with ExitStack() as stack:
             if writable:
                 stack.callback(take_lock(path).release)
             log = stack.enter_context(closing(Log(path / LOG, writable=writable)))
             entries = list(log.entries())  # once, as a writer may be adding a batch
             batch_names = [one.details["batch"] for one in entries if one.kind in BATCH_KINDS]
-            parts = self._read([path, *(batch_folder(path, name) for name in batch_names)])
+            self._batch_count = len(batch_names)
+            parts = self._read([path, *self._folders_of(standing_batches(entries))])
             if log.doubt:
                 self._warn(log.doubt)
             if writable:
@@ -104,7 +107,34 @@ class ProjectFolder:
             else:
                 self.book.commit(kind, origin, {"batch": batch.name})
             self.dataset = batch.whole
+            self._batch_count += 1
             self._note_batch(part, batch.key)
+
+    def withdraw(self, origin: Origin) -> list[str]:
+        """Take the last addition out, and return its ids. No model may be running."""
+        start = self.dataset.starts[-1]
+        addition, ids = self.book.require_withdrawable(start), self.dataset.ids[start:]
+        entries = list(self.book.ledger.entries.values())
+        others = [one for one in entries if one.kind in BATCH_KINDS and one is not addition]
+        earlier = copy(self)  # so that a failure changes nothing
+        earlier._read([self.path, *self._folders_of(others)])  # noqa: SLF001
+        with self.book.lock:
+            entry = self.book.withdraw(start, origin)
+            kept, self.source_paths = self.source_paths, earlier.source_paths
+            self.dataset, self.fingerprint = earlier.dataset, earlier.fingerprint
+            self.sources = earlier.sources
+        with suppress(OSError):
+            [folder] = self._folders_of([addition])
+            (folder / WITHDRAWN).write_text(json.dumps([entry.id, entry.details]), "utf-8")
+        for upload in {one.parent for one in kept if one not in self.source_paths}:
+            if upload.parent == self.path / ORIGINALS:
+                shutil.rmtree(upload, ignore_errors=True)
+        return ids
+
+    @property
+    def originals(self) -> list[Path]:
+        """Where the user's files may be: those that were uploaded, and those that were named."""
+        return [*sorted(self.path.glob(f"{KEPT_SOURCES}/*")), *self.source_paths]
 
     def drop_waiting_sources(self) -> None:
         shutil.rmtree(self.path / WAITING_SOURCES, ignore_errors=True)
@@ -116,6 +146,9 @@ class ProjectFolder:
     def close(self) -> None:
         self.book.close()
         self._opened.close()
+
+    def _folders_of(self, entries: Sequence[Entry]) -> list[Path]:
+        return [batch_folder(self.path, one.details["batch"]) for one in entries]
 
     def _read(self, folders: list[Path]) -> list[Checked]:
         """It checks first, so that no damaged byte reaches a result or the cache."""
@@ -152,7 +185,8 @@ class ProjectFolder:
         try:
             first, description = read(parts[0])
             self.uid: str = description["uid"]
-            self.fingerprint: str = description["fingerprint"]
+            self.fingerprint = description["fingerprint"]
+            self.sources, self.source_paths = [], []
             self._note_sources(first)
             self.dataset = stacked(first, batches())
         except (ValueError, LookupError, TypeError) as error:
@@ -170,12 +204,11 @@ class ProjectFolder:
 
     def _note_batch(self, part: Dataset, key: str) -> None:
         self._note_sources(part)
-        self._batch_count += 1
         self.fingerprint = fingerprint(self.fingerprint, key)
 
     def _note_sources(self, part: Dataset) -> None:
         self.sources += [*part.sources, *part.reading.get("label_files", ())]
-        self.source_paths += map(Path, part.reading.get("paths", ()))
+        self.source_paths += [self.path / one for one in part.reading.get("paths", ())]
 
 
 def is_held(path: Path) -> bool:

@@ -72,12 +72,13 @@ class LabelBook:
                 )
             return addition
 
-    def withdraw(self, start: int, origin: Origin) -> None:
+    def withdraw(self, start: int, origin: Origin) -> Entry:
         with self.lock:
-            details = {"addition": self.require_withdrawable(start).id, "rows": start}
-            self._append(Kind.WITHDRAW, origin, details | self.labels.classes.key_details())
-            assert self._log is not None
-            self.ledger = Ledger(start, self._log.entries())
+            batch = self.require_withdrawable(start).details["batch"]
+            details = {"withdrawn": batch, "rows": start}
+            entry = self._append(Kind.WITHDRAW, origin, details | self.labels.classes.key_details())
+            self.ledger = Ledger(start, [*self.ledger.entries.values(), entry])
+            return entry
 
     def label(
         self,

@@ -9,8 +9,12 @@ LOG: Final = "labels.sqlite"
 LOCK: Final = "writer.lock"
 BATCHES: Final = "batches"
 INBOX: Final = "inbox"
+ORIGINALS: Final = "originals"
+WITHDRAWN: Final = "withdrawn.json"  # in a batch's folder, in case the log loses that entry
 # Names that an export could be given.
-_OWN = re.compile(r"views|sources|waiting|batches|inbox|study|backups|(samples|columns)\.parquet")
+_OWN = re.compile(
+    r"views|sources|originals|waiting|batches|inbox|study|backups|(samples|columns)\.parquet"
+)
 
 
 def batch_folder(project: Path, name: str) -> Path:

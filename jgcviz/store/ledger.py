@@ -242,7 +242,8 @@ def _without_withdrawn(entries: list[Entry]) -> list[Entry]:
     for at, withdrawal in enumerate(entries):
         if withdrawal.kind is not Kind.WITHDRAW or "rows" not in withdrawal.details:
             continue
-        end, void = withdrawal.details["rows"], {withdrawal.details["addition"]}
+        end, batch = withdrawal.details["rows"], withdrawal.details["withdrawn"]
+        void = {entry.id for entry in entries[:at] if entry.details.get("batch") == batch}
         for place, entry in enumerate(entries[:at]):
             votes = [
                 [class_id, kept]

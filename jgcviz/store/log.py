@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -98,6 +98,13 @@ class Entry:
     target: int | None = None  # the entry that is undone or redone
     id: int = 0  # given by the log, as is the time
     time: str = ""
+
+
+def standing_batches(entries: Sequence[Entry]) -> list[Entry]:
+    """The entries of the batches that have not been withdrawn."""
+    withdrawn = {one.details["withdrawn"] for one in entries if one.kind is Kind.WITHDRAW}
+    batches = (one for one in entries if one.kind in BATCH_KINDS)
+    return [one for one in batches if one.details["batch"] not in withdrawn]
 
 
 def entry_of(row: Row) -> Entry:

@@ -1,12 +1,14 @@
 """Close the gaps that lost entries leave, so that the others can be replayed."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from jgcviz.store.damage import check
 from jgcviz.store.dataset_files import read_description
-from jgcviz.store.layout import batch_folder
+from jgcviz.store.layout import BATCHES, WITHDRAWN, batch_folder
 from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Origin
 from jgcviz.store.rescue import sample_count
 from jgcviz.store.stacking import kind_of
@@ -20,13 +22,18 @@ def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entr
     entries, lost, classes = list[Entry](), list[int](), set[int]()
     claimed = {one.details.get("batch") for one in found.values() if one.kind in BATCH_KINDS}
     rows, batch, kept = _size(project), 0, set[int]()
+    withdrawals = _withdrawals(project)
     for number in range(1, last + 1):
         entry = found.get(number)
         if entry is None or not _can_follow(entry, kept, rows):
             lost.append(number)
             entry = Entry(Kind.START if number == 1 else Kind.SETTING, Origin(), id=number)
             name = str(batch + 2)
-            if number > 1 and name not in claimed and (kind := _kind(batch_folder(project, name))):
+            if number in withdrawals:
+                entry = replace(entry, kind=Kind.WITHDRAW, details=withdrawals[number])
+            elif (
+                number > 1 and name not in claimed and (kind := _kind(batch_folder(project, name)))
+            ):
                 entry = replace(entry, kind=kind, details={"batch": name})
         else:
             kept.add(number)
@@ -34,6 +41,8 @@ def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entr
             if entry.kind is Kind.ADD:
                 rows += _size(batch_folder(project, entry.details["batch"]))
             batch += 1
+        elif entry.kind is Kind.WITHDRAW:
+            rows = entry.details["rows"]
         classes |= {new[0] for new in entry.details.get("new", ())}
         unknown = sorted({one for one, _ in entry.details.get("labels", ()) if one >= 0} - classes)
         if unknown:
@@ -44,6 +53,16 @@ def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entr
             classes.update(unknown)
         entries.append(entry)
     return entries, lost
+
+
+def _withdrawals(project: Path) -> dict[int, dict[str, Any]]:
+    """Without one of these, the labels of the next addition would fall on other samples."""
+    found = {}
+    for file in project.glob(f"{BATCHES}/*/{WITHDRAWN}"):
+        with suppress(OSError, ValueError, TypeError):
+            number, details = json.loads(file.read_text("utf-8"))
+            found[number] = details
+    return found
 
 
 def _size(folder: Path) -> float:

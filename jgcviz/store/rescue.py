@@ -16,7 +16,7 @@ from jgcviz.store.dataset_files import COLUMNS, DESCRIPTION, SAMPLES, read_descr
 from jgcviz.store.folder import ProjectFolder
 from jgcviz.store.layout import LOG, batch_folder
 from jgcviz.store.ledger import Labels, Ledger
-from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Log
+from jgcviz.store.log import Entry, Kind, Log, standing_batches
 from jgcviz.store.seal import SPARE_IDS, read_spare_ids
 
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError, AttributeError, pa.ArrowException)
@@ -36,16 +36,20 @@ def rescue(project: Path) -> Rescue:
     """It checks every byte, and writes nothing."""
     with closing(Log(project / LOG, writable=False)) as log:
         entries = list(log.entries())
+    batches = standing_batches(entries)
     folders = [(Kind.ADD, project)] + [
-        (one.kind, batch_folder(project, one.details["batch"]))
-        for one in entries
-        if one.kind in BATCH_KINDS
+        (one.kind, batch_folder(project, one.details["batch"])) for one in batches
+    ]
+    withdrawals = [one for one in entries if one.kind is Kind.WITHDRAW]
+    ends = [
+        min((one.details["rows"] for one in withdrawals if one.id > batch.id), default=None)
+        for batch in batches
     ]
     try:
         parts = [(kind, check(folder)) for kind, folder in folders]
     except OSError as error:
         raise ProjectError(f"{project} cannot be read: {cause_of(error)}.") from error
-    ids, spare_sources = _all_ids(parts)
+    ids, spare_sources = _all_ids(parts, [None, *ends])
     return Rescue(
         _all_damage(project, [part for _, part in parts]),
         Ledger(_rows_named(entries), entries).labels,
@@ -78,15 +82,20 @@ def _rows_named(entries: Sequence[Entry]) -> int:
     return 1 + max((max(rows, default=0) for rows in groups), default=0)
 
 
-def _all_ids(parts: Sequence[tuple[Kind, Checked]]) -> tuple[dict[int, str], list[Path]]:
-    """Batches that add no samples repeat the ids of those that they describe."""
+def _all_ids(
+    parts: Sequence[tuple[Kind, Checked]], ends: Sequence[int | None]
+) -> tuple[dict[int, str], list[Path]]:
+    """Batches that add no samples repeat the ids of those that they describe.
+
+    A part's rows from its end on were withdrawn later.
+    """
     ids, spare_sources = dict[int, str](), list[Path]()
     start: int | None = 0  # of the next addition; unknown after one whose size is
-    for kind, part in parts:
+    for (kind, part), end in zip(parts, ends, strict=True):
         own, source = _ids(part) or ([], part.folder)
         rows: Sequence[int] = ()
         if kind is Kind.VIEWS and own:
-            rows, start = range(len(own)), len(own)
+            rows, start = range(len(own[:end])), len(own[:end])
         elif kind is Kind.FILL and part.is_sound(DESCRIPTION):
             rows = _description(part.folder).get("reading", {}).get("rows", ())
         elif kind is Kind.ADD and start is not None:

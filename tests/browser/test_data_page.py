@@ -6,6 +6,8 @@ import pandas as pd
 from PIL import Image
 from playwright.sync_api import expect
 
+from browser.driving import SERVER_AWAY
+
 
 def test_from_a_zip_of_images_to_an_export(serve, visit, tmp_path):
     rng = np.random.default_rng(0)
@@ -73,7 +75,9 @@ def test_texts_without_an_encoder_get_a_warning_an_account_and_probabilities(
     expect(user.page.locator("#data-summary .warning")).to_contain_text("compared by their words")
 
     user.drops(tmp_path / "t.csv")
-    expect(user.page.get_by_role("button", name="Start labeling")).to_be_enabled()
+    expect(user.page.locator(".totals")).to_contain_text("0new samples40known")
+    user.page.get_by_role("button", name="A new project").click()
+    expect(user.page.locator("#data-summary .warning")).to_contain_text("compared by their words")
     user.page.get_by_text("More ways to read").click()
     user.page.get_by_label("Pretrained model").select_option("none")
     expect(user.page.locator("#data-summary .totals")).to_be_visible()
@@ -151,3 +155,43 @@ def test_the_page_adds_and_removes_a_pretrained_model(serve, visit, text_model, 
     editor.get_by_role("button", name="Remove").click()
     expect(editor.get_by_role("checkbox", name="tiny")).to_have_count(0)
     user.sees_saved(3)
+
+
+def test_a_cut_upload_goes_on_in_its_own_tab_and_its_project_is_renamed(serve, visit, tmp_path):
+    for name, start in ("a.csv", 0), ("b.csv", 100):
+        rows = [f"{row},5;{'Grün' if row == 3 else 'Rot'}" for row in range(start, start + 100)]
+        (tmp_path / name).write_text("\n".join(["Länge;Farbe", *rows]), "cp1252")
+    user = visit(server := serve("serve"))
+    page, button = user.page, lambda name: user.page.get_by_role("button", name=name, exact=True)
+    user.expected_errors += SERVER_AWAY
+    user.drops(tmp_path / "a.csv")
+    page.get_by_role("button", name="Windows-1252").click()
+    expect(page.locator(".totals")).to_contain_text("100samples")
+    page.route("**/uploads/*?name=b.csv*", lambda route: route.abort())
+    user.drops(tmp_path / "b.csv")
+    expect(button("Resume")).to_be_visible()
+    page.reload()
+    expect(page.locator(".failure")).to_contain_text("1 of 2 files have arrived")
+    expect(button("Start labeling")).to_be_disabled()
+
+    tab = page.context.new_page()
+    tab.goto(server.url)
+    expect(tab.locator("#page-data.empty")).to_be_visible()
+    tab.close()
+
+    user.drops(tmp_path / "b.csv")
+    expect(button("Resume")).to_be_visible()
+    page.unroute_all()
+    button("Resume").click()
+    expect(page.locator(".totals")).to_contain_text("200samples")
+    button("Start labeling").click()
+    user.sees_first_sample().page.get_by_role("link", name="Data").click()
+    button("Edit").click()
+    page.get_by_label("New name").fill("Farben")
+    page.keyboard.press("Enter")
+    expect(page.locator(".project-name")).to_have_text("Farben")
+    button("Edit").click()
+    button("Remove").click()
+    page.locator("#page-data.empty").get_by_text("Removed (1)").click()
+    button("Restore").click()
+    expect(page.locator("#project-list .entry")).to_have_text("Farben")

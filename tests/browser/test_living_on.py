@@ -32,6 +32,7 @@ def test_a_drop_adds_samples_while_another_person_labels(folder, tmp_path, serve
     ROWS.to_csv(grown := tmp_path / "grown.csv", index=False)
     user.page.get_by_role("link", name="Data").click()
     user.drops(grown)
+    expect(user.page.locator(".totals")).to_contain_text("50new samples100known")
     user.page.get_by_role("button", name="Add to this project").dblclick()
     expect(user.page.get_by_text("Added 50 samples.")).to_be_visible()
     expect(other.page.locator("#list")).to_have_attribute("data-count", "150")
@@ -41,9 +42,16 @@ def test_a_drop_adds_samples_while_another_person_labels(folder, tmp_path, serve
     after = other.waits_until_settled().points()
     moves = [np.hypot(*(after[row][c] - before[row][c] for c in "xy")) for row in before]
     assert np.median(moves) < 40
+    other.page.locator('.line[data-row="12"]').click()
     other.presses("1")
     user.sees_saved(13)
     assert len(user.exports()) == 13
+
+    user.page.get_by_role("link", name="Data").click()
+    user.page.get_by_role("button", name="Undo this addition").click()
+    expect(other.page.locator("#list")).to_have_attribute("data-count", "100")
+    expect(user.page.locator(".totals")).to_contain_text("100samples")
+    other.sees_saved(13)
 
 
 def test_opening_a_demo_leaves_others_in_their_project(folder, serve, visit):

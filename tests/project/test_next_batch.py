@@ -1,6 +1,9 @@
 """A batch is read as its project was, shown before it is added, and can be taken out again."""
 
 import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -113,18 +116,18 @@ def test_minus_one_means_what_it_means_in_the_project(first, added):
         ] == added
 
 
-@pytest.mark.parametrize("seed", [0, 2, 4])
+@pytest.mark.parametrize("seed", range(6))
 def test_a_batch_from_a_new_site_keeps_its_classes_apart(seed):
     def trees(count, seed, sites):
         random, kind = np.random.default_rng(seed), np.arange(count) % 2
         sizes = random.normal([5 + 8 * kind, 20 - 8 * kind]).T
         return pd.DataFrame(sizes, columns=["a", "b"]).assign(site=random.choice(sites, count))
 
-    labels = ["ash", "fir"] * 3 + [None] * 30
-    with Project.create("work", trees(36, seed, ["hill", "vale"]), labels=labels) as project:
+    labels = ["ash", "fir"] * 3 + [None] * 34
+    with Project.create("work", trees(40, seed, ["hill", "vale"]), labels=labels) as project:
         project.add(trees(12, seed + 1, ["coast"]))
         project.wait()
-        assert project.predictions().label[36:].tolist() == ["ash", "fir"] * 6
+        assert project.predictions().label[40:].tolist() == ["ash", "fir"] * 6
 
 
 def test_an_addition_is_undone_with_its_labels_and_classes(project):
@@ -158,6 +161,24 @@ def test_a_late_label_never_lands_on_the_sample_that_took_the_row(project):
     groups = [{"name": "card", "rows": [21]}]
     late = {"kind": "label", "client": "c", "seq": 1, "groups": groups, "seen": seen}
     assert "taken out" in serve(project).deliver([late])["results"][0]["refused"]
+
+
+def test_a_lost_withdrawal_is_recovered_and_moves_no_label(project):
+    project.add(tickets(20, 24, 4))
+    project.undo_add()
+    project.add(tickets(31, 33, 2))
+    wanted, entry = project.predictions(), project._workspace.book.ledger.withdrawal
+    project.close()
+    shutil.rmtree("work/backups")
+    with closing(sqlite3.connect("work/labels.sqlite")) as log:
+        log.executescript(f"DROP TRIGGER no_delete; DELETE FROM entries WHERE id = {entry}")
+    Project.recover("work")
+    with Project.open("work") as again:
+        assert again.predictions()[["id", "source"]].equals(wanted[["id", "source"]])
+        assert again.predictions().label[20:].tolist() == ["refund", "card"]
+    Path("work/views/0.npz").unlink()
+    run("export", "work", "-o", "rescued.csv")
+    assert pd.read_csv("rescued.csv").id.tolist() == [0, 1, 2, 3, 20, 21]
 
 
 def test_an_audit_keeps_the_addition_that_it_counted(project):
@@ -211,3 +232,13 @@ def test_class_folders_that_need_other_names_are_told(tmp_path):
     folders = {path.name for path in (tmp_path / "out").iterdir()}
     assert folders == {"a_b", "a_b (2)", "caf\u00e9", "cafe\u0301 (2)", "_CON"}
     assert "'a:b' is in 'a_b (2)'" in said
+
+
+def test_an_addition_is_undone_after_a_change_of_encoders(project, text_model):
+    project.add(tickets(20, 24))
+    project.encoders = [str(text_model)]
+    project.undo_add()
+    assert project.add(tickets(30, 32)) == ["20", "21"]
+    project.close()
+    with Project.open("work") as again:
+        assert {view.values.shape[0] for view in again._workspace.dataset.views} == {22}

@@ -20,6 +20,7 @@ from jgcviz.store.audits import audits
 from jgcviz.store.folder import ProjectFolder
 from jgcviz.store.log import Origin
 from jgcviz.store.recovery import recover
+from jgcviz.written import texts_of
 
 CLASS_OF_ROW = [0, 0, 1, -1, -1, -1, -1, 1, -1, 1, 1, 1]
 HUMAN = {"007": "Kätzchen", "7": "Kätzchen"} | dict.fromkeys(
@@ -161,3 +162,16 @@ def test_a_read_only_project_is_exported_but_not_served(path, tmp_path, run_read
     assert f"{path} cannot be written to" in served.stderr
     assert "export works" in served.stderr
     assert "Traceback" not in served.stderr
+
+
+def test_format_4(tmp_path):
+    """One addition was withdrawn, and another has taken its rows."""
+    path = shutil.copytree(Path(__file__).parents[1] / "fixtures/format-4", tmp_path / "project")
+    with closing(ProjectFolder(path)) as folder:
+        data = folder.dataset
+        assert (data.ids, data.starts, folder.warnings) == ([*"abcdyz"], (0, 4), [])
+        assert texts_of(data.written["x"]) == ["1.10", "1.1", "2", "NA", "7", "8.5"]
+        assert folder.book.labels.of_row.tolist() == [0, 1, -1, -1, -1, 1]
+        assert list(folder.book.labels.classes.by_name) == ["cat", "dog"]
+    (path / "labels.sqlite").unlink()
+    assert recover(path).lost == []

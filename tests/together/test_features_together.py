@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
@@ -208,6 +209,26 @@ class TwoPeople(RuleBasedStateMachine):
         assert self.project.add(batch, labels=labels or None) == list(batch.id)
         self.plain.ids += list(batch.id)
         self.plain.actions += [Action("", "import", labels)] if labels else []
+
+    @rule(class_place=places, is_cleared=st.booleans())
+    def add_samples_and_think_better_of_it(self, class_place, is_cleared):
+        batch, name = (
+            TABLE[len(self.plain.ids) :][:BATCH_ROWS],
+            pick(self.plain.classes, class_place),
+        )
+        if batch.empty or name is None:
+            return
+        added = self.project.add(batch, labels={batch.id.iloc[0]: "came with the batch"})
+        self.give("bob", {added[1]: name})
+        with pytest.raises(JgcvizError, match="labeled since"):
+            self.project.undo_add()
+        if is_cleared:
+            self.give("ann", {added[1]: None})
+        else:
+            self.send("undo")
+        assert self.project.undo_add() == added
+        assert not self.page.is_current
+        self.page = self.page.renewed()
 
     @rule()
     def start_an_audit(self):

@@ -1,10 +1,10 @@
 // New files on their way to becoming a project. The server keeps them, and this tab their key.
 // The steps live outside React, so that no rendering can start one of them again.
 
-import { upload } from "./upload.js";
 import { number } from "../words.js";
 import { keepDraft, keptDraft } from "./draft_keeping.js";
 import { askLibrary, causeOf, pause, Refusal, until } from "./requests.js";
+import { upload } from "./upload.js";
 
 const POLL_INTERVAL = 150; // milliseconds
 

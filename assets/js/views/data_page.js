@@ -1,14 +1,14 @@
 // The Data page: the open project's summary, or new files on their way to becoming a project.
 
+import { chosenFiles, droppedFiles } from "../effects/chosen_files.js";
 import { keptDraft } from "../effects/draft_keeping.js";
 import { delivered } from "../effects/outbox.js";
 import { askLibrary, causeOf, Refusal } from "../effects/requests.js";
-import { chosenFiles, droppedFiles } from "../effects/chosen_files.js";
 import { LastAdditionBar } from "./addition.js";
-import { ProjectList } from "./project_list.js";
 import { summaryOf } from "./data_summary.js";
 import { Draft } from "./draft.js";
 import { hint } from "./pieces.js";
+import { ProjectList } from "./project_list.js";
 import { h, useEffect, useRef, useState } from "./react.js";
 
 /**

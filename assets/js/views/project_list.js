@@ -69,7 +69,11 @@ export function ProjectList({ page, catalogue, open, refresh }) {
         h("b", name),
         h("span.hint", isOpen ? "Open now" : ""),
       ),
-      h("button.link", { title: `Rename or remove ${name}`, onClick: () => setEdited(name) }, "Edit"),
+      h(
+        "button.link",
+        { title: `Rename or remove ${name}`, onClick: () => setEdited(name) },
+        "Edit",
+      ),
     );
   const removed = catalogue.removed.map((name) =>
     h(
@@ -89,7 +93,9 @@ export function ProjectList({ page, catalogue, open, refresh }) {
         "details#removed-projects",
         h("summary", `Removed (${removed.length})`),
         removed,
-        hint("They lie in the folder .removed beside the projects. Delete that to free their room."),
+        hint(
+          "They lie in the folder .removed beside the projects. Delete that to free their room.",
+        ),
       ),
   );
 }

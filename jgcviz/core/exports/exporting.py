@@ -66,7 +66,7 @@ def export_to_stream(
         raise InputError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
     report, notes = latest_report(workspace.book, snapshot), []
     inputs = snapshot.inputs if snapshot else workspace.inputs()
-    dataset, sources = inputs.dataset, contents.sources or workspace.folder.source_paths
+    dataset, sources = inputs.dataset, contents.sources or workspace.folder.originals
     if format in TABLE_FORMATS:
         table = _table(inputs, snapshot, contents, format)
         write_table(table, stream, format, {"audit": str(report)} if report else None)
@@ -100,7 +100,7 @@ def export_to_file(
         warnings.append(f"{subject} no prediction until the project is served.")
     said = [f"Warning: {one}" for one in warnings]
     if format == FOLDERS:
-        sources = contents.sources or workspace.folder.source_paths
+        sources = contents.sources or workspace.folder.originals
         table = _table(inputs, snapshot, contents)
         return said + originals.sort_into_folders(inputs.dataset, table, sources, path)
     with whole_file(path) as stream:
@@ -111,7 +111,7 @@ def require_no_source(workspace: Workspace, path: Path, sources: Sequence[Path] 
     """A source is known by its place or, if it has moved, by its name and its bytes."""
     folder, final = workspace.folder, path.resolve()
     namesakes = [one for one in folder.sources if one["name"] == path.name and path.is_file()]
-    if final in map(Path.resolve, [*sources, *folder.source_paths]) or (
+    if final in map(Path.resolve, [*sources, *folder.originals]) or (
         namesakes and describe_sources([path])[0] in namesakes
     ):
         raise InputError(f"{path} is one of the sources. Write to another file.")

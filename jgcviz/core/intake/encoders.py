@@ -53,6 +53,7 @@ def with_encoders(
     options = ReadOptions.of(encoders=models if models is None else [*models] or [NONE])
     if models is not None and _has_just(dataset, options.encoder_models):
         return None
+    dataset.require_no_waiting("Change the encoders")
     if not (modalities := modalities_of(dataset)):
         raise InputError("Encoders need a project with one column of texts, or with pictures.")
     views = [view for view in dataset.views if view.name not in _encoded_views(dataset)]

@@ -53,7 +53,6 @@ class Intake:
             raise SaveError("Not saved: the project was opened read-only.")
         while True:
             known = self._folder.dataset
-            known.require_no_waiting("Change the encoders")
             if (batch := with_encoders(known, models, progress)) is None:
                 return
             with self._lock:

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from jgcviz import limits
 from jgcviz.core.model.inputs import Inputs
-from jgcviz.datasets.pretrained import LACKING
+from jgcviz.datasets.pretrained import LACKING, OF_BATCHES
 from jgcviz.schema import Dataset, Role, ViewKind
 from jgcviz.store.label_book import clean_name
 from jgcviz.typed_columns import is_number
@@ -76,4 +76,4 @@ def notes_of(dataset: Dataset) -> list[str]:
 
 def warnings_of(dataset: Dataset) -> list[str]:
     """The notes that must not be overlooked."""
-    return [note for note in dataset.notes if note.startswith(LACKING)]
+    return [note for note in dataset.notes if note.startswith((LACKING, *OF_BATCHES))]

@@ -21,9 +21,8 @@ from jgcviz.errors import Code, InputError, UnsureEncodingError
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import KEPT_SOURCES
+from jgcviz.store.layout import ORIGINALS
 from jgcviz.worker import Worker
-
-_ORIGINALS = "originals"  # in a project's folder
 
 
 class UploadStatus(TypedDict):
@@ -167,7 +166,7 @@ class Upload:
         dataset = read_dataset(sources, options, progress)
         if dataset.marks:
             kept = (name for name in self.files.names if not name.endswith(".h5ad"))
-            dataset.reading["paths"] = [f"{_ORIGINALS}/{self._folder.name}/{name}" for name in kept]
+            dataset.reading["paths"] = [f"{ORIGINALS}/{self._folder.name}/{name}" for name in kept]
         if project:
             dataset = in_terms_of(project.dataset, dataset, options)
             _, now.addition = planned(project.dataset, project.labels, dataset)
