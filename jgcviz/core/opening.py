@@ -24,7 +24,7 @@ from jgcviz.errors import InputError, ProjectError
 from jgcviz.progress import Progress, silent
 from jgcviz.progress_bar import progress_bar
 from jgcviz.schema import Dataset
-from jgcviz.store.folder import ProjectFolder, is_held, is_project, require_vacant
+from jgcviz.store.folder import ProjectFolder, is_held, is_project, require_project, require_vacant
 from jgcviz.store.log import Origin
 from jgcviz.words import counted
 
@@ -155,10 +155,13 @@ def add_to(
 
 
 def undo_addition(folder: Path) -> str:
+    require_project(folder)
     if is_held(folder):
-        raise ProjectError(f"{folder} is open in another program. Undo it there, on the Data page.")
-    with closing(ProjectFolder(folder)) as stored:
-        return f"Took {counted(len(stored.withdraw(Origin())), 'sample')} out of {folder}."
+        ids = hand_over(folder, None)
+    else:
+        with closing(ProjectFolder(folder)) as stored:
+            ids = stored.withdraw(Origin())
+    return f"Took {counted(len(ids), 'sample')} out of {folder}."
 
 
 def _difference(folder: ProjectFolder, sources: Sequence[Path], options: ReadOptions) -> str | None:

@@ -27,7 +27,7 @@ class Workspace:
             stack.callback(self.folder.close)
             self.book = self.folder.book
             ModelChoice.parse(self.book.ledger.model)  # refuses a model that this release lacks
-            self._restarting = threading.Lock()
+            self._restarting, self._is_closed = threading.Lock(), False
             self._start()
             stack.pop_all()
 
@@ -38,7 +38,9 @@ class Workspace:
             stack.callback(self.model.close)
             stack.callback(self.workers.close)
             self.maps = MapKeeper(self.model, self.folder.uid, self.workers.upkeep)
-            self.intake = Intake(self.folder, self.model, self.workers)
+            self.intake = Intake(
+                self.folder, self.model, self.workers, partial(self.withdraw, Origin())
+            )
             stack.callback(self.intake.close)
             self.at_close = stack.pop_all()
         self.opening = secrets.token_hex(4)  # in stamps, as numbers restart at each opening
@@ -80,12 +82,17 @@ class Workspace:
     def withdraw(self, origin: Origin) -> list[str]:
         """Take the last addition out. The model counts on rows to stay, so it starts anew."""
         with self._restarting:
+            if self._is_closed:
+                raise ProjectError("The project is closed.")
             self.book.require_withdrawable(self.dataset.starts[-1])
+            is_served = self.intake.watches_inbox
             self.at_close.close()
             try:
                 return self.folder.withdraw(origin)
             finally:
                 self._start()
+                if is_served:
+                    self.intake.watch_inbox()
 
     def is_still(self, opening: str) -> bool:
         """Whether the model and the workers are those of that opening."""
@@ -95,4 +102,5 @@ class Workspace:
     def close(self) -> None:
         """When it returns, the project has no thread left."""
         with self._restarting, closing(self.folder):
+            self._is_closed = True
             self.at_close.close()

@@ -163,7 +163,7 @@ def test_a_cut_upload_goes_on_in_its_own_tab_and_its_project_is_renamed(serve, v
         (tmp_path / name).write_text("\n".join(["Länge;Farbe", *rows]), "cp1252")
     user = visit(server := serve("serve"))
     page, button = user.page, lambda name: user.page.get_by_role("button", name=name, exact=True)
-    user.expected_errors += SERVER_AWAY
+    user.expected_errors += [*SERVER_AWAY, "409"]  # the last, for polls of a removed project
     user.drops(tmp_path / "a.csv")
     page.get_by_role("button", name="Windows-1252").click()
     expect(page.locator(".totals")).to_contain_text("100samples")

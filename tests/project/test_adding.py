@@ -130,6 +130,9 @@ def test_the_command_adds_through_the_program_that_serves(project, tmp_path):
     DATA.assign(x0=1).to_csv(grown, index=False)
     refused = run("add", project.folder, grown)
     assert (refused.exit_code, "with other content" in refused.output) == (2, True)
+    assert "Took 60 samples out" in run("add", project.folder, "--undo").output
+    assert "no addition to undo" in run("add", project.folder, "--undo").output
+    assert len(project.ids) == 120
     assert list((project.folder / "inbox").iterdir()) == []
 
 

@@ -68,7 +68,7 @@ def test_the_preview_says_what_then_happens(project):
     batch = tickets(18, 24).assign(label=["card", None, "Card ", "refund", "fraud", None])
     said = project.preview_add(batch)
     assert (said.new, said.known, said.labels, said.new_classes) == (4, 2, 3, ["fraud"])
-    assert "1 known sample has another label" in str(said)
+    assert "Not taken: 1 label that known" in str(said)
     assert len(project.ids) == 20
     project.add(batch)
     assert project.predictions().label[20:23].tolist() == ["card", "Money back", "fraud"]

@@ -141,6 +141,7 @@ export class DraftUpload {
         // The earlier tables stay on screen until there are new ones.
         const { tables } = status.busy && !status.tables.length ? this.state.status : status;
         this.#update({ status: { ...status, tables } });
+        if (status.tables.length) this.#adds ??= status.adds;
         if (!status.busy) return;
         await pause(POLL_INTERVAL);
         if (!signal.aborted) status = await askLibrary(this.#path);
@@ -163,6 +164,7 @@ export class DraftUpload {
   async start(openProject) {
     if (this.state.isStarting) return;
     this.#update({ isStarting: true });
+    if (this.#uid && this.#adds === undefined && this.state.status.busy) this.choosePurpose(false);
     await until(this, ({ status }) => !status.busy);
     const { status, name } = this.state;
     const canStart = status.summary && !status.adds && !this.#isClosed;

@@ -32,6 +32,7 @@ function changesOf(before, state) {
 export function noticeClassChanges(before, state, { name }) {
   if (name !== "frame" || !before.labels || before.labels === state.labels) return state;
   if (before.pending.some(({ kind }) => kind === "undo" || kind === "redo")) return state;
+  if (before.labels.samples !== state.labels?.samples) return state; // they came with an addition
   const changes = changesOf(before, state);
   if (!changes.length) return state;
   const more = changes.length > MOST_SAID ? `, and ${changes.length - MOST_SAID} more` : "";

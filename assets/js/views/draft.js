@@ -144,6 +144,7 @@ function addButtons(draft, page) {
         "Add repeats too",
       ),
     h("span.grow"),
+    status.addition && h("span.hint", counted(status.addition.new, "new sample")),
     status.busy && h(".bar.hint", progressOf(status)),
     h(
       "button.primary",

@@ -61,11 +61,11 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     if differing := sum(
         name not in (None, now[at]) for at, name in enumerate(given or ()) if rows[at] != NEW
     ):
-        subject = counted(differing, "known sample has", "known samples have")
-        notes.append(f"{subject} another label there than in the project, which is not taken.")
+        subject = counted(differing, "label", "labels")
+        notes.append(f"Not taken: {subject} that known samples have in the files, but not here.")
     by_content = has_row_numbers(known) and len(kept) < len(new)
     if by_content:
-        notes.append("With no ids, a row like a known one counts as that one (--keep-repeats).")
+        notes.append("With no ids, rows are known by their content. --keep-repeats adds them all.")
         if len(kept) and 0 < (absent := len(known) - len(new) + len(kept)) < len(known) / 2:
             notes.append(
                 f"It lacks {absent:,} of the project's. A row that was edited counts as new."

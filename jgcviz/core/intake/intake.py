@@ -1,7 +1,7 @@
 """The one way by which samples and views enter an open project."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
@@ -24,8 +24,15 @@ Models = Sequence[str] | None  # None for the usual ones
 class Intake:
     """A batch is stored and prepared first. Only its entry in the log takes the label lock."""
 
-    def __init__(self, folder: ProjectFolder, model: LiveModel, workers: Workers) -> None:
-        self._folder, self._model = folder, model
+    def __init__(
+        self,
+        folder: ProjectFolder,
+        model: LiveModel,
+        workers: Workers,
+        withdraw: Callable[[], list[str]],
+    ) -> None:
+        self._folder, self._model, self._withdraw = folder, model, withdraw
+        self.watches_inbox = False
         self._lock = threading.Lock()  # one batch at a time; never held while progress is reported
         self._is_closed = False
         self._wanted_encoders: tuple[Models, Origin] = None, Origin()
@@ -71,6 +78,7 @@ class Intake:
 
     def watch_inbox(self) -> None:
         if self._folder.is_writable:
+            self.watches_inbox = True
             self._inbox.request()
 
     def close(self) -> None:
@@ -119,7 +127,7 @@ class Intake:
 
     def _check_inbox(self, _: Progress) -> None:
         self._inbox.request(inbox.LOOK_EVERY)
-        inbox.take_in(self._folder.path, lambda new: self.add(new, Origin()))
+        inbox.take_in(self._folder.path, lambda new: self.add(new, Origin()), self._withdraw)
 
 
 def _layout(dataset: Dataset) -> list[tuple[str, str | None, str | None]]:

@@ -101,7 +101,7 @@ class Upload:
             "options": now.given,
             "tables": now.rows.tables(now.dataset) if now.rows else [],
             "summary": summarise(now.dataset) if now.dataset else None,
-            "adds": now.project is not None,
+            "adds": now.project is not None and not now.may_be_new,
             "addition": now.addition,
         }
 
@@ -171,7 +171,7 @@ class Upload:
             dataset = in_terms_of(project.dataset, dataset, options)
             _, now.addition = planned(project.dataset, project.labels, dataset)
         summarise(dataset)  # which refuses what a project would
-        now.dataset = dataset
+        now.dataset, now.may_be_new = dataset, False
 
 
 def _like(project: Inputs, given: dict[str, Any]) -> ReadOptions:
