@@ -294,6 +294,8 @@ class PageService:
             rows = self._finder.rows(visible, query)
             contents = Contents(contents.probabilities, contents.columns, rows[rows < len(dataset)])
         notes = export_to_stream(self._workspace, snapshot, stream, format, contents)
+        if format == "zip" and not notes:
+            notes = ["The photos are your own files, in a folder for each class."]
         holds_hidden = bool(visible.hidden.rows) and not is_filtered
         return self._export_warnings(dataset, holds_hidden) + notes
 

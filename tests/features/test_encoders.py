@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from internals import rewrite_description
 from PIL import Image
 from samples import TINY
 from skimage import data as photographs
@@ -46,7 +47,7 @@ def as_first_release(folder):
     description = json.loads((folder / "project.json").read_text())
     for view in description["views"]:
         del view["kind"], view["encoder"], view["revision"]
-    (folder / "project.json").write_text(json.dumps(description))
+    rewrite_description(folder, description)
 
 
 @pytest.mark.parametrize(

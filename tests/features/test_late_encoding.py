@@ -116,7 +116,7 @@ def test_uploaded_photos_stay_until_they_have_joined(photos, tmp_path, monkeypat
     library = Library(None)
     upload = library.upload(key := library.begin_upload())
     for file in photos[0].iterdir():
-        upload.receive(f"photos/{file.name}", BytesIO(file.read_bytes()), 1)
+        upload.files.receive(f"photos/{file.name}", BytesIO(file.read_bytes()), 1)
     shutil.rmtree(photos[0])
     upload.read({})
     upload.reading.wait()
@@ -124,7 +124,7 @@ def test_uploaded_photos_stay_until_they_have_joined(photos, tmp_path, monkeypat
     page = library.named(library.create(key, "mine"))
     page._workspace.intake.encoding.wait()
     assert page._workspace.dataset.described().sum() == 119
-    assert not (page.folder / "waiting").exists()
+    assert len([*page.folder.glob("originals/*/photos/*")]) == 120
     library.close()
 
 

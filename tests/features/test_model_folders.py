@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from internals import rewrite_description
 
 from jgcviz import Classifier, JgcvizError, Project
 from jgcviz.cli import main
@@ -32,7 +33,7 @@ def as_earlier_release(folder):
     description = json.loads((folder / "project.json").read_text())
     for view in description["views"]:
         del view["revision"]
-    (folder / "project.json").write_text(json.dumps(description))
+    rewrite_description(folder, description)
 
 
 def give_prompts(model, **prompts):
@@ -76,7 +77,7 @@ def test_a_changed_folder_is_refused_until_all_is_encoded_anew(text_model, retra
         assert project.find("cat") == ["0", "2"]
         assert "tiny has changed" in caplog.text
         project.encoders = text_model
-        project.add(["dog"])
+        project.add(["dog"], keep_repeats=True)
         np.testing.assert_allclose(*last_view(project).values[[1, 4]], atol=1e-5)
         assert len(project.find("cat")) == 5
 
@@ -94,7 +95,7 @@ def test_late_encoding_refuses_a_changed_folder(text_model, retrain, work, tmp_p
 def test_two_folders_of_one_name_stay_apart(text_model, retrain, work, tmp_path):
     earlier = shutil.copytree(text_model, tmp_path / "earlier/tiny")
     with Project.create(work, TEXTS, encoders=[earlier, retrain()]) as project:
-        project.add(["dog"])
+        project.add(["dog"], keep_repeats=True)
         for view in project._workspace.dataset.views[-2:]:
             np.testing.assert_allclose(view.values[4], view.values[1], atol=1e-5)
 
@@ -124,7 +125,7 @@ def test_an_earlier_project_goes_on_without_prompts(text_model, work):
     give_prompts(text_model, query="cat ", document="dog ")
     with Project.open(work) as project:
         project.encoders = text_model
-        project.add(["dog"])
+        project.add(["dog"], keep_repeats=True)
         view = last_view(project)
         [cosines] = project._workspace.model.meaning.fits(project._workspace.dataset, ["cat"])
     assert view.revision is None

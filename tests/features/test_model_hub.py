@@ -104,7 +104,7 @@ def test_a_project_keeps_to_its_commit_when_main_moves(server, retrain, tmp_path
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "elsewhere"))
     assert hub.folder_of(MODEL).name == SECOND
     with Project.open(tmp_path / "work") as project:
-        project.add(["dog"])
+        project.add(["dog"], keep_repeats=True)
         dataset = project._workspace.dataset
         view = dataset.views[-1]
         assert (view.encoder, view.revision) == (MODEL, FIRST)

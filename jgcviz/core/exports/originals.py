@@ -89,15 +89,6 @@ def _sorted_pictures(
             name = _unused(f"{folders[label]}/{_plain(stem)}", _UNSAFE.sub("_", ending[1:]), taken)
             renamed += [sample] * (name != f"{folders[label]}/{stem}{ending}")
             yield name, opener
-    changed = [
-        f"{label!r} is in {own!r}" for label, own in folders.items() if label not in (own, None)
-    ]
-    if changed:
-        notes.append(f"Not every class can be a folder's name: {', '.join(changed)}.")
-    if renamed:
-        notes.append(
-            f"Renamed, as their names clash or not every system allows them: {listed(renamed)}."
-        )
     if copies:
         notes.append(
             f"{copies:,} of the pictures are the project's own copies, which may be smaller, as "
@@ -107,6 +98,15 @@ def _sorted_pictures(
         notes.append(
             f"Warning: it holds only {len(labels) - len(lacking):,} of {len(labels):,} samples. "
             f"No picture was found for {listed(lacking)}."
+        )
+    changed = [
+        f"{label!r} is in {own!r}" for label, own in folders.items() if label not in (own, None)
+    ]
+    if changed:
+        notes.append(f"Not every class can be a folder's name: {', '.join(changed)}.")
+    if renamed:
+        notes.append(
+            f"Renamed, as their names clash or not every system allows them: {listed(renamed)}."
         )
 
 

@@ -2,10 +2,11 @@
 
 import json
 import os
-from contextlib import ExitStack
 from dataclasses import asdict
+from io import BytesIO
+from mmap import ACCESS_READ, mmap
 from tempfile import TemporaryFile
-from typing import Any
+from typing import IO, Any, cast
 from urllib.parse import quote
 
 import numpy as np
@@ -234,12 +235,13 @@ def export() -> Response:
     format = request.args.get("format", "csv")
     asked = requests.Filtered.of(request.get_json() if request.method == "POST" else {})
     contents = Contents("probabilities" in request.args, "columns" in request.args)
-    with ExitStack() as closing:
-        content = closing.enter_context(TemporaryFile())  # photos may not fit in memory
-        notes = _project().download(_person(), content, format, asked.query.parsed(), contents)
-        closing.pop_all()
-    size = content.seek(0, os.SEEK_END)
-    content.seek(0)
+    with TemporaryFile() as file:  # photos may not fit in memory
+        notes = _project().download(_person(), file, format, asked.query.parsed(), contents)
+        file.flush()
+        size = file.seek(0, os.SEEK_END)
+        content = cast(
+            IO[bytes], mmap(file.fileno(), size, access=ACCESS_READ) if size else BytesIO()
+        )
     name = folder_name(_project().folder.resolve().name)
     name += f"-{_FILE_KINDS.get(format, 'labels')}.{format}"
     response = send_file(content, as_attachment=True, download_name=name)
