@@ -41,7 +41,7 @@ def column_of_values(values: Sequence[Any]) -> pa.Array:
         rows_of[kind, getattr(value, "tzinfo", None)].append(row)
     pieces = [_of_one_type([values[row] for row in rows]) for rows in rows_of.values()]
     order = np.argsort([row for rows in rows_of.values() for row in rows])
-    return end_to_end(pieces).take(order)
+    return end_to_end(pieces).take(order) if pieces else pa.nulls(0)
 
 
 def end_to_end(pieces: Sequence[pa.Array]) -> pa.Array:

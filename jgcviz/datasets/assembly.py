@@ -31,7 +31,7 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
     ids, placed = join(parts, notes)
     limits.SAMPLES.check(len(ids), "The data")
     views, readings = _views(placed, notes, options.like is not None)
-    if options.like is not None and not any(view.missing < len(ids) for view in views):
+    if not any(view.missing < len(ids) or view.is_raw for view in views):
         raise InputError(f"The view {views[0].name!r} has no number for any sample.")
     settled = settle_labels(ids, placed, options, notes)
     pictures = (one.pictures(one.part.pictures) for one in placed if one.part.pictures)

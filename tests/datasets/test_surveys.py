@@ -112,3 +112,9 @@ def test_a_huge_cell_is_refused_wherever_it_stands(read, write, monkeypatch, row
     rows[row] = f'x,"{piece * 220_000}"'
     with pytest.raises(InputError, match=r"A cell of a\.csv has 1,100,000 bytes"):
         read(write("a.csv", *rows))
+
+
+def test_a_sheet_with_only_a_header_has_no_samples(read, tmp_path):
+    pd.DataFrame(columns=["id", "text"]).to_excel(tmp_path / "a.xlsx", index=False)
+    with pytest.raises(InputError, match="has no samples"):
+        read(tmp_path / "a.xlsx")

@@ -3,17 +3,20 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from internals import serve
+from internals import project_of, serve
 from PIL import Image
 
 from jgcviz import JgcvizError, Project
 from jgcviz.cli import main
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.reading import read_dataset
 
 
 def tickets(start, end, labeled=0, **columns):
@@ -242,3 +245,14 @@ def test_an_addition_is_undone_after_a_change_of_encoders(project, text_model):
     project.close()
     with Project.open("work") as again:
         assert {view.values.shape[0] for view in again._workspace.dataset.views} == {22}
+
+
+def test_a_sample_with_no_mark_does_not_get_a_later_namesake(tmp_path):
+    photos(tmp_path / "one", [0, 60])
+    second = photos(tmp_path / "two", [180, 240])
+    unmarked = replace(read_dataset("one", ReadOptions()), marks=None)
+    with project_of(tmp_path / "work", unmarked) as project:
+        project.add("two")
+        shutil.rmtree("one")
+        files, said = exported(project, tmp_path / "out")
+    assert (files, "2 of the pictures are the project's own" in said) == (second, True)

@@ -25,13 +25,13 @@ def original_pictures(
     Names repeat from one camera folder to the next, so a file must have the sample's mark.
     Samples from before there were marks go by their ids.
     """
-    found: dict[tuple[str, str], File] = {}
+    marks = dataset.marks or [""] * len(dataset)
+    found, times = dict[tuple[str, str], File](), Counter(marks)
     for sample, file in _pictures_in(dataset, sources, opened):
         if mark := file.mark():
-            for key in ("", sample), (mark, sample), (mark, _name(sample)), (mark, ""):
-                found.setdefault(key, file)
-    marks = dataset.marks or [""] * len(dataset)
-    files, times = {}, Counter(marks)
+            for name in (sample, _name(sample), "") if mark in times else (sample,):
+                found.setdefault((mark if mark in times else "", name), file)
+    files = {}
     for sample, mark in zip(dataset.ids, marks, strict=True):
         names = [sample, _name(sample), *[""] * (times[mark] == 1)] if mark else [sample]
         if fitting := [found[mark, name] for name in names if (mark, name) in found]:
