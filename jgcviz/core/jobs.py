@@ -35,14 +35,14 @@ from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.batches import read_batches
 from jgcviz.datasets.demos import DEMO_MODELS, DEMOS, read_demo
-from jgcviz.datasets.export import write_tables
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
-from jgcviz.datasets.xlsx_export import XLSX_ROWS
 from jgcviz.errors import InputError
 from jgcviz.progress_bar import progress_bar
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import is_project
+from jgcviz.writers.tables import write_tables
+from jgcviz.writers.xlsx import XLSX_ROWS
 
 
 def inspect(sources: Sequence[Path], reading: dict[str, Any]) -> Summary:

@@ -8,13 +8,13 @@ import pandas as pd
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.core.exports.exporting import TABLE_FORMATS, format_of
-from jgcviz.datasets.export import write_table
 from jgcviz.datasets.reading import describe_sources
 from jgcviz.errors import InputError
 from jgcviz.store.damage import DamagedDataError, named
 from jgcviz.store.layout import belongs_to
 from jgcviz.store.rescue import Rescue, rescue
 from jgcviz.words import counted
+from jgcviz.writers.tables import write_table
 
 __all__ = ["DamagedDataError", "export_rescued", "write_rescued"]
 

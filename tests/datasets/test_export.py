@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jgcviz.datasets import export
 from jgcviz.datasets.cells import protected, unprotected
-from jgcviz.datasets.export import write_table, write_tables
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
+from jgcviz.writers import tables
+from jgcviz.writers.tables import write_table, write_tables
 
 
 def predictions(ids, labels, sources):
@@ -49,7 +49,7 @@ def test_a_failed_export_leaves_the_old_file(tmp_path, monkeypatch):
         stream.write(b"half")
         raise OSError(28, "No space left")
 
-    monkeypatch.setitem(export.WRITERS, "csv", fill_the_disk)
+    monkeypatch.setitem(tables.WRITERS, "csv", fill_the_disk)
     (tmp_path / "out.csv").write_text("old")
     with pytest.raises(InputError, match=r"out\.csv cannot be written: No space left"):
         write_table(pd.DataFrame(), tmp_path / "out.csv")

@@ -14,11 +14,11 @@ import pytest
 from jgcviz import drafts
 from jgcviz.core.exports.originals import sort_into_folders
 from jgcviz.core.intake.inbox import take_in
-from jgcviz.datasets.export import whole_file
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.schema import Dataset, Pictures, View
 from jgcviz.store.folder import ProjectFolder, create_folder, is_project
 from jgcviz.store.log import Origin
+from jgcviz.writers.tables import whole_file
 
 DATASET = Dataset(
     ["a", "b"], [View("x", np.eye(2))], pictures=Pictures(np.zeros((2, 4, 4), np.uint8))

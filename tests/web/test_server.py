@@ -9,11 +9,11 @@ import pytest
 from browser.driving import Server
 from waitress.adjustments import Adjustments
 
-from jgcviz.datasets import xlsx_export
 from jgcviz.errors import JgcvizError
 from jgcviz.web.guard import Access
 from jgcviz.web.library import Library
 from jgcviz.web.server import SETTINGS, listening
+from jgcviz.writers import xlsx
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,7 @@ def test_a_full_disk_is_named_to_the_page(open_tab, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "a library's many words")
 
-    monkeypatch.setattr(xlsx_export, "_write_cell", full)
+    monkeypatch.setattr(xlsx, "_write_cell", full)
     tab = open_tab()
     answer = tab.http.get(f"{tab.api}/export?format=xlsx")
     assert answer.json["error"] == "The server cannot use its disk: No space left on device."

@@ -22,11 +22,11 @@ from jgcviz.core.prediction.training_data import ENDING, TrainingData
 from jgcviz.core.quality.collapse import collapse_warnings
 from jgcviz.core.quality.report import latest_report
 from jgcviz.core.workspace import Workspace
-from jgcviz.datasets.export import WRITERS, whole_file, write_table
-from jgcviz.datasets.model_export import MATRIX_FORMATS, write_matrices
 from jgcviz.datasets.reading import describe_sources
 from jgcviz.errors import InputError
 from jgcviz.words import counted
+from jgcviz.writers.matrices import MATRIX_FORMATS, write_matrices
+from jgcviz.writers.tables import WRITERS, whole_file, write_table
 
 FOLDERS: Final = "/"
 TABLE_FORMATS: Final = tuple(WRITERS)

@@ -13,8 +13,8 @@ from typing import IO, Final
 
 import pandas as pd
 
+from jgcviz.core.intake.original_pictures import original_pictures
 from jgcviz.datasets.cells import listed
-from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.listing import is_image
 from jgcviz.drafts import draft_in

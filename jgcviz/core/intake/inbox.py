@@ -14,7 +14,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
-from jgcviz.datasets.export import whole_file
 from jgcviz.drafts import draft_in, remove
 from jgcviz.errors import JgcvizError, ProjectError, cause_of
 from jgcviz.schema import Dataset
@@ -22,6 +21,7 @@ from jgcviz.store.dataset_files import read_dataset, read_description, write_dat
 from jgcviz.store.folder import is_held
 from jgcviz.store.layout import INBOX
 from jgcviz.store.leftovers import sweep_inbox
+from jgcviz.writers.tables import whole_file
 
 LOOK_EVERY: Final = 0.3  # seconds
 _TIMEOUT: Final = 10.0  # seconds, for the other program to take the batch

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from jgcviz.arrays import UNLABELED
+from jgcviz.core.intake.original_pictures import original_pictures
 from jgcviz.datasets.files import File
 from jgcviz.datasets.first_portion import shuffled
-from jgcviz.datasets.images.originals import original_pictures
 from jgcviz.datasets.portions import Portion, described, photos_wait
 from jgcviz.datasets.reading import describe_sources
 from jgcviz.errors import ProjectError

@@ -18,9 +18,9 @@ from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.prediction.predictor import Predictor, as_sources
 from jgcviz.core.prediction.training_data import TrainingData, opened
 from jgcviz.core.workspace import Workspace
-from jgcviz.datasets.export import whole_file
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.reading import read_dataset
+from jgcviz.writers.tables import whole_file
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -12,9 +12,9 @@ import pandas as pd
 
 from jgcviz.core.inspection.study.findings import Findings, Panel
 from jgcviz.core.inspection.study.plan import Plan
-from jgcviz.datasets.export import whole_file
 from jgcviz.errors import InputError
 from jgcviz.store.classes import LabelClass
+from jgcviz.writers.tables import whole_file
 
 _DAMAGE = (OSError, ValueError, KeyError, TypeError)
 _ARRAYS = {"positions": np.float32, "labeled": bool}  # of a panel

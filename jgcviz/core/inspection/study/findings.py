@@ -14,10 +14,10 @@ from jgcviz.core.inspection.study.comparison import Saving, saving_of
 from jgcviz.core.inspection.study.plan import Plan
 from jgcviz.core.inspection.study.trial import Asking, Checkpoint
 from jgcviz.core.model.cache import Cache
-from jgcviz.datasets.export import write_table
 from jgcviz.maps.alignment import aligned_maps
 from jgcviz.progress import Progress
 from jgcviz.store.classes import LabelClass
+from jgcviz.writers.tables import write_table
 
 MOST_DRAWN: Final = 1200  # the maps are SVG
 

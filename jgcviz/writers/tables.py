@@ -17,10 +17,10 @@ import pyarrow.parquet as pq
 
 from jgcviz import written
 from jgcviz.datasets.cells import protected
-from jgcviz.datasets.xlsx_export import write_xlsx
 from jgcviz.drafts import draft_in
 from jgcviz.errors import InputError, cause_of
 from jgcviz.typed_columns import is_number, is_text
+from jgcviz.writers.xlsx import write_xlsx
 
 Target: TypeAlias = str | PathLike[str] | IO[bytes]
 Frame: TypeAlias = pd.DataFrame | pa.Table
