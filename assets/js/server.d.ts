@@ -282,6 +282,7 @@ type ProjectFacts = {
   truth: boolean;
   model: string;
   annData: boolean;
+  format: string;
   demo: boolean;
   meaning: boolean;
   columns: string[];

@@ -81,13 +81,21 @@ def _likely_encoding(data: bytes, title: str, options: ReadOptions, among: Seque
         return usual
     if is_sure or len({data.decode(name, "replace") for name in names[:_AGREEING]}) == 1:
         return names[0]
-    # One choice for each way to read the file, with the first words that tell them apart.
+    # One choice for each way to read the file, with words that tell them apart.
     names = sorted(names, key=lambda one: not one.endswith("1252"))[:_MOST_CHOICES]
     choices = [*{hash(data.decode(one, "replace")): one for one in reversed(names)}.values()]
     words = dict.fromkeys(one[0][:40] for one in islice(_BEYOND_ASCII.finditer(data), 100_000))
-    ranked = sorted(words, key=lambda word: -len({word.decode(one, "ignore") for one in choices}))
-    shown, choices = b" ".join(ranked[:3]), sorted(choices, key=names.index)
-    raise UnsureEncodingError(title, {one: shown.decode(one, "ignore") for one in choices})
+    shown: list[bytes] = []
+
+    def readings(*more: bytes) -> dict[str, str]:
+        return {one: b" ".join([*shown, *more]).decode(one, "ignore") for one in choices}
+
+    for _ in range(min(3, len(words))):
+        shown.append(max(words, key=lambda word: len({*readings(word).values()})))
+        del words[shown[-1]]
+    raise UnsureEncodingError(
+        title, dict(sorted(readings().items(), key=lambda one: names.index(one[0])))
+    )
 
 
 def _checked_bytes(file: File) -> bytes:

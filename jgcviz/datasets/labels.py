@@ -57,7 +57,8 @@ def settle_labels(
         settled.classes[role] = classes
         filled = sum(cell is not None for cell in classes)
         notes.append(f"{title} gives {meaning}: {filled:,} of {len(ids):,} samples.{reason}")
-    notes += spelling_notes(name for column in settled.classes.values() for name in column if name)
+    if options.like is None:  # a batch's names are yet to be matched with the project's
+        notes += spelling_notes(n for column in settled.classes.values() for n in column if n)
     return settled
 
 

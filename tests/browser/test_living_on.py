@@ -49,6 +49,9 @@ def test_a_drop_adds_samples_while_another_person_labels(folder, tmp_path, serve
 
     user.page.get_by_role("link", name="Data").click()
     user.page.get_by_role("button", name="Undo this addition").click()
+    for one in user, other:
+        one.expected_errors += ["400"]  # of requests about rows that have just gone
+    user.page.get_by_role("button", name="Take them out").click()
     expect(other.page.locator("#list")).to_have_attribute("data-count", "100")
     expect(user.page.locator(".totals")).to_contain_text("100samples")
     other.sees_saved(13)

@@ -256,3 +256,15 @@ def test_a_sample_with_no_mark_does_not_get_a_later_namesake(tmp_path):
         shutil.rmtree("one")
         files, said = exported(project, tmp_path / "out")
     assert (files, "2 of the pictures are the project's own" in said) == (second, True)
+
+
+def test_a_column_that_is_spelled_otherwise_is_named():
+    first, grown = tickets(0, 20, paid=["WAHR", "FALSCH"] * 10), tickets(0, 22, paid="yes")
+    with Project.create("plain", first) as project:
+        said = "20 new samples have the text of a known one (in 'paid', 'WAHR' is now 'yes')"
+        assert said in str(project.preview_add(grown))
+    with (
+        Project.create("named", first.assign(id=range(20))) as project,
+        pytest.raises(JgcvizError, match="in 'paid', 'WAHR' is now 'yes'"),
+    ):
+        project.add(grown.assign(id=range(22)))

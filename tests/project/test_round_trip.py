@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from internals import serve
 
 from jgcviz import Project
 from jgcviz.core.exports.exporting import Contents, export_to_file
@@ -191,3 +192,15 @@ def test_an_object_has_a_column_for_each_key_in_a_flat_format(tmp_path):
     back = read_csv(handed_back(path, "csv"))
     assert back.iloc[1][["meta.page", "meta.part"]].tolist() == ["1", "1.10"]
     assert "meta" not in back
+
+
+def test_a_sheets_numbers_with_gaps_are_numbers_in_a_frame(tmp_path):
+    table = pd.DataFrame(BASE).assign(price=[250, 1.5, "NA", 3], size=[1, 2.5, None, 4])
+    table.assign(account=[f"400012341234123400{n}" for n in range(4)]).to_excel(
+        path := tmp_path / "a.xlsx", index=False
+    )
+    with Project.create(tmp_path / "work", path) as project:
+        back = project.predictions(columns=True)
+        assert serve(project).facts()["format"] == "xlsx"
+        assert project._workspace.dataset.roles["account"] == "shown"
+    assert (back.price.sum(), back["size"].dtype) == (254.5, float)

@@ -26,6 +26,7 @@ export function additionOf({ new: fresh, known, labels, new_classes, notes }, su
 /** @type {View<{page: Page, last: LastAddition}>} */
 export function LastAdditionBar({ page, last }) {
   const [{ isBusy, failure }, set] = useState({ isBusy: false, failure: "" });
+  const [isAsking, setAsking] = useState(false);
 
   // The page loads anew once its frames tell of the change.
   async function undo() {
@@ -36,6 +37,7 @@ export function LastAdditionBar({ page, last }) {
       await askLibrary("undo-addition", { uid: facts.uid, author, addition: last.id });
     } catch (error) {
       set({ isBusy: false, failure: causeOf(error) });
+      setAsking(false);
     }
   }
 
@@ -46,8 +48,18 @@ export function LastAdditionBar({ page, last }) {
     h(
       "#last-addition.bar",
       h("span.grow", `Last added: ${counted(last.samples, "sample")}, ${when}${who}.`),
-      h("button", { disabled: isBusy, onClick: undo }, isBusy ? "Undoing…" : "Undo this addition"),
+      h("button", { disabled: isAsking, onClick: () => setAsking(true) }, "Undo this addition"),
     ),
+    isAsking &&
+      h(
+        ".warning",
+        h(
+          ".bar",
+          h("span.grow", "The samples go, with the labels and classes that came with them."),
+          h("button.danger", { disabled: isBusy, onClick: undo }, "Take them out"),
+          h("button", { disabled: isBusy, onClick: () => setAsking(false) }, "Keep them"),
+        ),
+      ),
     failure && h("p.failure", { role: "alert" }, failure),
   );
 }

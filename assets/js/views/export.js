@@ -11,7 +11,14 @@ import { Dialog } from "./modal.js";
 import { hint, optionsOf } from "./pieces.js";
 import { Group, h, usePage, useState } from "./react.js";
 
-const TABLES = { csv: "CSV", xlsx: "Excel workbook", parquet: "Parquet", jsonl: "JSON Lines" };
+/** @type {Record<string, string>} */
+const TABLES = {
+  csv: "CSV",
+  tsv: "TSV",
+  xlsx: "Excel workbook",
+  parquet: "Parquet",
+  jsonl: "JSON Lines",
+};
 
 /** @type {View} */
 export function Export() {
@@ -42,15 +49,20 @@ export function Export() {
     setBusy(false);
   }
 
+  const { format } = state.facts;
   const onClick = () =>
-    download({ format: "csv", columns: "on", withReport: state.insights?.report ? "on" : "" });
+    download({ format, columns: "on", withReport: state.insights?.report ? "on" : "" });
   return h(
     Group,
     h(
       ".joined",
       h(
         "button#export.primary",
-        { title: "Download your table with its labels, as CSV", disabled: busy, onClick },
+        {
+          title: `Download your table with its labels (${TABLES[format]})`,
+          disabled: busy,
+          onClick,
+        },
         "Export",
       ),
       h(
@@ -66,7 +78,7 @@ export function Export() {
 /** @type {View<{download: (form: Record<string, string>) => void}>} */
 function FormatDialog({ download }) {
   const { facts, query, found, insights } = usePage().state;
-  const [format, setFormat] = useState("csv");
+  const [format, setFormat] = useState(facts.format);
   const others = {
     ...(facts.pictures && { zip: "Pictures in class folders (zip)" }),
     ...(facts.annData && { h5ad: "AnnData, with the labels in obs" }),

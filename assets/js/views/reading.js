@@ -136,7 +136,8 @@ export function singleRoles({ tables, names }, options, set) {
     }
 
     const chosen = roles.find(([, other]) => other === role)?.[0];
-    const value = `${options[option] ?? chosen ?? found ?? "none"}`;
+    const isOpen = role !== "id" && columns.some((column) => !column.role);
+    const value = `${options[option] ?? chosen ?? found ?? (isOpen ? "" : "none")}`;
     const offered = [...new Set([...columns.map((column) => column.name), ...files])];
     return h(
       "label",
@@ -144,6 +145,7 @@ export function singleRoles({ tables, names }, options, set) {
       h(
         "select",
         { value, onChange: ({ currentTarget }) => choose(currentTarget.value) },
+        !value && optionsOf([["", "…"]]),
         optionsOf([["none", role === "id" ? "None: number the rows" : "None"]]),
         optionsOf(offered.map((one) => [one, one])),
       ),

@@ -116,9 +116,16 @@ def _typed(name: str, cells: pa.Array, dataset: Dataset, mixes: bool) -> pa.Arra
 
     In a format that ``mixes`` types, words such as NA stay among the numbers.
     """
+    typed = dataset.columns.get(name)
+    is_measure = dataset.roles.get(name) == Role.FEATURE and typed is not None and is_number(typed)
+    is_mixed = bool(dataset.sources) and (
+        cells.type == written.JSON or pa.types.is_union(cells.type)
+    )
     if written.UNTYPED not in written.types_in(cells):
-        return cells
-    texts, typed = written.texts_of(cells), dataset.columns.get(name)
+        has_words = is_measure and is_mixed and not mixes and is_text(written.of_one_type(cells))
+        if not has_words:
+            return cells
+    texts = written.texts_of(cells)
     as_text = pa.array([text or None for text in texts], pa.large_string())
     if typed is None or is_text(typed) or (is_number(typed) and not keeps_spelling(as_text)):
         return as_text
@@ -136,8 +143,10 @@ def _json_number(text: str, number: float | None) -> str:
 def _series(column: pa.Array) -> pd.Series:
     """Whole numbers stay whole beside a gap."""
     if column.type == written.JSON or pa.types.is_nested(column.type):
-        values = pd.Series(written.values_of(column), dtype=object)
-        return values if values.isna().any() else values.infer_objects()
+        typed = written.of_one_type(column)
+        if is_text(typed) or pa.types.is_nested(typed.type):
+            return pd.Series(written.values_of(column), dtype=object)
+        column = typed
     if pa.types.is_integer(column.type) and column.null_count:
         kind = pd.UInt64Dtype() if column.type == pa.uint64() else pd.Int64Dtype()
         return column.to_pandas(types_mapper=lambda _: kind)

@@ -1,5 +1,6 @@
 """What a page needs to know of a project before it shows anything."""
 
+from pathlib import Path
 from typing import TypedDict
 
 from jgcviz.core.quality.audits import LARGEST_AUDIT
@@ -7,6 +8,12 @@ from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 
 _MOST_COLUMNS = 96  # as many as a preview has
+_FORMATS = {
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "xlsx"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    ".parquet": "parquet",
+    ".tsv": "tsv",
+}
 
 
 class ProjectFacts(TypedDict):
@@ -19,6 +26,7 @@ class ProjectFacts(TypedDict):
     truth: bool
     model: str
     annData: bool
+    format: str  # in which the user's table is handed back, unless another is chosen
     demo: bool
     meaning: bool
     columns: list[str]
@@ -30,6 +38,7 @@ class ProjectFacts(TypedDict):
 def facts_of(workspace: Workspace, visible: Visible) -> ProjectFacts:
     dataset, pictures = visible.dataset, visible.dataset.pictures
     some_ids = dataset.ids[:: max(1, len(dataset) // 1000)]
+    first = dataset.sources[0]["name"].removesuffix(".gz") if dataset.sources else ""
     return {
         "uid": workspace.folder.uid,
         "name": workspace.folder.path.resolve().name,
@@ -40,6 +49,7 @@ def facts_of(workspace: Workspace, visible: Visible) -> ProjectFacts:
         "truth": any(dataset.truth or ()),
         "model": visible.choice.name,
         "annData": any(one["name"].endswith(".h5ad") for one in dataset.sources),
+        "format": _FORMATS.get(Path(first).suffix.lower(), "csv"),
         "demo": "demo" in dataset.reading,
         "meaning": workspace.model.meaning.is_possible(dataset),
         "columns": dataset.shown[:_MOST_COLUMNS],

@@ -10,10 +10,17 @@ import pyarrow as pa
 
 from jgcviz import limits
 from jgcviz.arrays import Array
-from jgcviz.core.intake.known_rows import NEW, are_files, free_ids, has_row_numbers, known_rows
+from jgcviz.core.intake.known_rows import (
+    NEW,
+    are_files,
+    free_ids,
+    has_row_numbers,
+    known_rows,
+    namesake_notes,
+)
 from jgcviz.datasets.additions import options_like
 from jgcviz.datasets.cells import listed
-from jgcviz.datasets.class_names import spelling_key
+from jgcviz.datasets.class_names import spelling_key, spelling_notes
 from jgcviz.datasets.joining import Placed
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part
@@ -63,6 +70,7 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     ):
         subject = counted(differing, "label", "labels")
         notes.append(f"Not taken: {subject} that known samples have in the files, but not here.")
+    notes += namesake_notes(known, new, kept) if has_row_numbers(known) else []
     by_content = has_row_numbers(known) and len(kept) < len(new)
     if by_content:
         notes.append("With no ids, rows are known by their content. --keep-repeats adds them all.")
@@ -72,6 +80,7 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
             )
     names = [name for name in batch.labels or () if name is not None]
     classes = [name for name in dict.fromkeys(names) if name not in labels.classes.by_name]
+    notes += spelling_notes(classes)
     addition = Addition(len(kept), len(new) - len(kept), len(names), classes, notes, by_content)
     return replace(batch, ids=ids), addition
 

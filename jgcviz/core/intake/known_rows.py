@@ -10,12 +10,13 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix
-from jgcviz.datasets.cells import free_name, listed, strings_of
+from jgcviz.datasets.cells import cell_text, free_name, listed, strings_of
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.listing import is_image
 from jgcviz.datasets.tables.identity import is_saved_index
 from jgcviz.errors import InputError
 from jgcviz.schema import INDEX_PREFIX, Dataset, Role, View, ViewKind
+from jgcviz.words import counted
 
 NEW: Final = -1
 _BLOCK_CELLS: Final = 4_000_000
@@ -40,9 +41,32 @@ def known_rows(known: Dataset, new: Dataset) -> Array:
     if len(changed):
         raise InputError(
             f"Nothing was added: the project has {listed(new.ids[at] for at in changed)} "
-            "already, with other content. A new sample needs a new id."
+            f"already, with other content{_difference(known, rows[changed[0]], new, changed[0])}. "
+            "Leave those rows out, or give them new ids."
         )
     return rows
+
+
+def namesake_notes(known: Dataset, new: Dataset, rows: Array) -> list[str]:
+    """If many of these new rows have a known text, one column may just be spelled otherwise."""
+    if not (known.texts and new.texts):
+        return []
+    times, row_of = Counter(known.texts), {text: row for row, text in enumerate(known.texts)}
+    alike = [at for at in rows.tolist() if times[new.texts[at]] == 1 and new.texts[at]]
+    if 10 * len(alike) <= len(rows):
+        return []
+    difference = _difference(known, row_of[new.texts[alike[0]]], new, alike[0])
+    subject = counted(len(alike), "new sample has", "new samples have")
+    return [f"{subject} the text of a known one{difference}."]
+
+
+def _difference(known: Dataset, row: int, new: Dataset, at: int) -> str:
+    for name, role in known.roles.items():
+        if role in (Role.FEATURE, Role.TEXT) and name in new.columns:
+            was, now = (cell_text(d.columns[name][r].as_py()) for d, r in ((known, row), (new, at)))
+            if was != now:
+                return f" (in {name!r}, {was[:60]!r} is now {now[:60]!r})"
+    return ""
 
 
 def free_ids(known: Dataset, new: Dataset, rows: Array) -> list[str]:

@@ -19,10 +19,12 @@ from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.vectors import holds_vectors
 from jgcviz.errors import Code, InputError
 from jgcviz.schema import Role
+from jgcviz.typed_columns import is_text
 
 SURVEYED_ROWS: Final = 2000
 _FEWEST_WORDS: Final = 4  # on average, in a column of text
 _FEWEST_ANSWERS: Final = 10
+_MOST_DIGITS: Final = 15  # of a measurement
 FEW_COLUMNS: Final = 5  # fewer columns than this are taken for metadata, not features
 _MOST_SIDE_NUMBERS: Final = 100  # more columns of numbers are an embedding
 
@@ -164,6 +166,9 @@ def _plan_encodings(table: Table, names: list[str], plan: Plan) -> None:
 
 
 def _identifies(table: Table, name: str) -> bool:
+    top = table.texts(name, 5) if is_text(table.columns[name]) else []
+    if top and all(cell.isdecimal() and len(cell) > _MOST_DIGITS for cell in top):
+        return True  # such as an account's number
     is_named_so = roles.names_ids(name) or roles.may_name_ids(name)
     return is_named_so and not roles.has_fractions(table.texts(name, SURVEYED_ROWS))
 
