@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
+from jgcviz.core.adding import read_more
 from jgcviz.core.exports.exporting import Contents, export_to_file, format_of
 from jgcviz.core.exports.own_table import own_frame
 from jgcviz.core.inspection.explanation import Reasons, explain
@@ -20,7 +21,6 @@ from jgcviz.core.intake.encoders import encoders_of
 from jgcviz.core.labeling.review import disputes_of, doubts
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
-from jgcviz.core.opening import read_more
 from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.core.prediction.results import Results
 from jgcviz.core.quality.audits import answer_marks, start_audit

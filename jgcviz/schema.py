@@ -106,6 +106,7 @@ class Habits(TypedDict, total=False):
     encoding: str | None  # as the user named it
     decimal: str | None
     sheet: str | None
+    skipped: list[list[str]]  # the header's further rows
     places: list[int]  # of the columns that were not empty, if there is no header
 
 

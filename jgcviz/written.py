@@ -5,6 +5,7 @@ type, as a sheet's may, it is a union.
 """
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -29,8 +30,9 @@ def json_column(texts: Iterable[str | None]) -> pa.Array:
 
 
 def json_text(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=_plain)
-    return text.encode(errors="backslashreplace").decode()  # JSON can spell half a character
+    return (
+        _encode(value).encode(errors="backslashreplace").decode()
+    )  # JSON can spell half a character
 
 
 def column_of_values(values: Sequence[Any]) -> pa.Array:
@@ -109,10 +111,10 @@ def json_texts_of(column: pa.Array) -> list[str | None]:
             return list(cells.to_pylist())
         if pa.types.is_decimal(cells.type):
             return ["null" if one is None else str(one) for one in cells.to_pylist()]
-        return [
-            "null" if isinstance(one, float) and not np.isfinite(one) else json_text(one)
-            for one in values_of(cells)
-        ]
+        if pa.types.is_floating(cells.type):
+            numbers = values_of(cells)
+            return ["null" if n is None or not math.isfinite(n) else repr(n) for n in numbers]
+        return [*map(json_text, values_of(cells))]
 
     return _each(column, convert)
 
@@ -134,6 +136,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return float(value) if isinstance(value, Decimal) else text_of(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
 
 def _of_one_type(values: list[Any]) -> pa.Array:

@@ -8,6 +8,7 @@ import { runLoads } from "./effects/loads.js";
 import { runOutbox } from "./effects/outbox.js";
 import { retryPictures } from "./effects/pictures.js";
 import { Previews } from "./effects/previews.js";
+import { followProject } from "./effects/project_changes.js";
 import { createStore } from "./effects/store.js";
 import { Viewport } from "./map/viewport.js";
 import { initialState } from "./state/reducer.js";
@@ -22,6 +23,7 @@ const EFFECTS = [
   runFeed,
   runLoads,
   retryPictures,
+  followProject,
 ];
 
 /**

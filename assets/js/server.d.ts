@@ -339,6 +339,7 @@ type Status = {
   mapper: Work;
   canUndo: boolean;
   canRedo: boolean;
+  name: string;
   withdrawal: number;
   ranking: number;
   encoder?: EncodingStatus;

@@ -16,13 +16,19 @@ from jgcviz.cli import options
 def add(
     project: Path, sources: tuple[Path, ...], dry_run: bool, undo: bool, **reading: Any
 ) -> None:
-    """Add samples to a project, also while it is being served. Known ones are passed over."""
-    from jgcviz.core.opening import add_to, undo_addition
+    """Add samples to a project, also while it is being served. Known ones are passed over.
+
+    With only --labels FILE, it labels the samples that the project has.
+    """
+    from jgcviz.core.adding import add_labels, add_to, undo_addition
 
     if undo and (sources or dry_run):
         raise click.UsageError("--undo takes only the project.")
-    if not undo and not sources:
+    if undo:
+        options.say([undo_addition(project)])
+    elif sources:
+        options.say(add_to(project, sources, reading, dry_run=dry_run))
+    elif reading["labels"] and not dry_run:
+        options.say(add_labels(project, reading))
+    else:
         raise click.UsageError("Missing argument 'SOURCE...'.")
-    options.say(
-        [undo_addition(project)] if undo else add_to(project, sources, reading, dry_run=dry_run)
-    )

@@ -24,7 +24,8 @@ def serve(
     **reading: Any,
 ) -> None:
     """Serve a project: create it from the sources, or resume it. With none, ask for data."""
-    from jgcviz.core.opening import GrownSourceError, add_to, open_to_serve
+    from jgcviz.core.adding import add_to
+    from jgcviz.core.opening import GrownSourceError, open_to_serve
 
     try:
         project = open_to_serve(sources, reading, folder, model)

@@ -9,24 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
 
-from jgcviz.core.intake.addition import options_for, planned
-from jgcviz.core.intake.inbox import hand_over
-from jgcviz.core.intake.summary import notes_of
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
-from jgcviz.core.model.inputs import Inputs
-from jgcviz.core.prediction.predictor import as_sources, text_column_of
 from jgcviz.core.workspace import Workspace
-from jgcviz.datasets.additions import in_terms_of
 from jgcviz.datasets.demos import DEMO_MODELS, read_demo
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import describe_sources, read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.progress import Progress, silent
 from jgcviz.progress_bar import progress_bar
-from jgcviz.schema import Dataset
-from jgcviz.store.folder import ProjectFolder, is_held, is_project, require_project, require_vacant
+from jgcviz.store.folder import ProjectFolder, is_project, require_vacant
 from jgcviz.store.log import Origin
-from jgcviz.words import counted
 
 PROJECTS: Final = Path("jgcviz-projects")
 _CHANGED: Final = "is new or has changed"
@@ -123,45 +115,6 @@ def open_sources(
             f"Resume it as it is with `jgcviz serve {folder}`, or choose another --project."
         )
     return resume(folder, choice, options.encoders)
-
-
-def read_more(inputs: Inputs, sources: Any, options: dict[str, Any]) -> Dataset:
-    """As the known samples were read, and in their terms."""
-    known = inputs.dataset
-    reading = options_for(known, inputs.labels, options)
-    with progress_bar() as progress:
-        new = read_dataset(as_sources(sources, text_column_of(known)), reading, progress)
-    return in_terms_of(known, new, reading)
-
-
-def add_to(
-    folder: Path, sources: Sequence[Path], reading: dict[str, Any], *, dry_run: bool = False
-) -> list[str]:
-    """Directly, or through the server that has the project open. Returns what there is to say."""
-    with closing(ProjectFolder(folder, writable=False)) as stored:
-        new = read_more(Inputs.of(stored), sources, reading)
-        _, addition = planned(stored.dataset, stored.book.labels, new)
-    if dry_run:
-        return [*notes_of(new), str(addition), "Nothing was added, as this is a dry run."]
-    if is_held(folder):
-        added = hand_over(folder, new)
-    else:
-        with closing(Workspace(folder)) as workspace:
-            added = workspace.intake.add(new, Origin())
-    known = f" {len(new) - len(added):,} were in it already." * (len(added) < len(new))
-    done = f"Added {counted(len(added), 'sample')} to {folder}.{known}"
-    undo = [f"`{shlex.join(['jgcviz', 'add', str(folder), '--undo'])}` takes that back."]
-    return [*notes_of(new), str(addition), done, *(undo if added else ())]
-
-
-def undo_addition(folder: Path) -> str:
-    require_project(folder)
-    if is_held(folder):
-        ids = hand_over(folder, None)
-    else:
-        with closing(ProjectFolder(folder)) as stored:
-            ids = stored.withdraw(Origin())
-    return f"Took {counted(len(ids), 'sample')} out of {folder}."
 
 
 def _difference(folder: ProjectFolder, sources: Sequence[Path], options: ReadOptions) -> str | None:

@@ -57,8 +57,9 @@ def _about_data(folder: Path, found: Rescue) -> list[str]:
     return [
         *said,
         *write_rescued(found, path),
-        "The project opens again once you put back what is damaged from a copy. Or read your "
-        "sources into another --project, with that file as --labels.",
+        "The project opens again once you put back what is damaged from a copy."
+        + " Or read your sources into another --project, with that file as --labels."
+        * (not found.additions),
     ]
 
 

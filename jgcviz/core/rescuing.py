@@ -51,8 +51,19 @@ def write_rescued(found: Rescue, path: Path) -> list[str]:
         "author": [entry.origin.author or None for entry in entries],
         "time": [entry.time for entry in entries],
     }
+    if found.texts:
+        columns["text"] = [found.texts.get(row) for row in rows]
     write_table(pd.DataFrame(columns, dtype=object), path)
     said = [f"Wrote {counted(len(rows), 'human label')} to {path}."]
+    if found.additions:
+        batches = "; then ".join(
+            ", ".join(names) or "a batch from Python" for names in found.additions
+        )
+        said.append(
+            "Warning: Its ids may depend on how the project grew. Make the new project from the "
+            f"first sources alone, `jgcviz add` {batches}, and end with "
+            f"`jgcviz add PROJECT --labels {path}`."
+        )
     if found.spare_sources:
         said.append(f"Ids were taken from {', '.join(map(str, found.spare_sources))}.")
     if nameless := sum(row not in found.ids for row in rows):

@@ -1,6 +1,7 @@
 """Labels that come apart from the sources: a file, a mapping, a Series or one value a sample."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -36,7 +37,7 @@ def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list
         part = _of_values(role, given)
     counts_rows = part.ids == [str(row) for row in range(part.count)]
     if part.ids_from_index and counts_rows and set(ids) != set(part.ids or ()):
-        part = Part(part.title, part.count, label_columns=part.label_columns)
+        part = Part(part.title, part.count, label_columns=part.label_columns, texts=part.texts)
     if part.ids is None and part.count != len(ids):
         raise InputError(
             f"There are {len(ids):,} samples but {part.count:,} values in {part.title}. "
@@ -47,21 +48,32 @@ def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list
     return place(part, ids, notes)
 
 
+def require_same_texts(given: Placed, texts: Sequence[str]) -> None:
+    """Row numbers are ids only in one order of the rows. A file's own texts show if it is that."""
+    known, own = set(texts), given.cells(given.part.texts) if given.part.texts else []
+    moved = [row for row, text in enumerate(own) if text and text in known and text != texts[row]]
+    if 2 * len(moved) > sum(map(bool, own)):
+        raise InputError(
+            f"The labels of {given.part.title} would fall on other samples: it has "
+            f"{own[moved[0]][:60]!r} where the data has {texts[moved[0]][:60]!r}. "
+            "Give the rows in the order that they had, or ids of their own."
+        )
+
+
 def _of_file(path: Path, ids: Sequence[str], options: ReadOptions, role: str) -> Part:
     """The samples decide whether the file's first row is a header, which it alone cannot show."""
-    table = read_table(
-        File.at(path), ReadOptions(id_column=options.id_column, encoding=options.encoding)
-    )
+    own = ReadOptions(likely_encoding=options.encoding)  # an export is UTF-8, whatever the data is
+    table = read_table(File.at(path), replace(own, id_column=options.id_column))
     if not any(roles.names_labels(name) or roles.names_ids(name) for name in table.names):
         if len(table.names) == 1:
             is_wrong = len(table) == len(ids) + (-1 if table.has_header else 1)
         else:
             is_wrong = table.has_header and len(table.names) == 2 and table.names[0] in ids
         if is_wrong:
-            table = read_table(
-                File.at(path), ReadOptions(header=not table.has_header, encoding=options.encoding)
-            )
-    return _of_table(table, options, role)
+            table = read_table(File.at(path), replace(own, header=not table.has_header))
+    part = _of_table(table, options, role)
+    has_texts = "text" in table.columns and len(table) == part.count
+    return replace(part, texts=table.texts("text")) if has_texts else part
 
 
 def _of_table(table: Table, options: ReadOptions, role: str) -> Part:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jgcviz.datasets.cells import listed, strings_of
 from jgcviz.datasets.class_names import class_names, spelling_notes, without_decimals
-from jgcviz.datasets.given_labels import place_given
+from jgcviz.datasets.given_labels import place_given, require_same_texts
 from jgcviz.datasets.joining import Placed
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.roles import names_truth
@@ -47,6 +47,8 @@ def settle_labels(
             title, holders = f"The column {name!r}", _holders(placed, name)
         else:
             holders = [place_given(role, ids, options, notes)]
+            for one in [one for one in placed if one.part.texts][:1]:
+                require_same_texts(holders[0], one.cells(one.part.texts or ()))
             (name,) = holders[0].part.label_columns
             title = f"The column {name!r} of {holders[0].part.title}"
             if isinstance(given, str | PathLike):

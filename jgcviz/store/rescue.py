@@ -30,6 +30,8 @@ class Rescue:
     spare_sources: list[Path]  # the files that gave ids in place of a samples.parquet
     descriptions: list[dict[str, Any]]  # those that can be read, sound or not
     doubt: str | None  # about the log's end
+    texts: dict[int, str]  # by row, as far as they are known
+    additions: list[list[str]]  # the names of each one's sources
 
 
 def rescue(project: Path) -> Rescue:
@@ -57,6 +59,12 @@ def rescue(project: Path) -> Rescue:
         spare_sources,
         [_description(folder) for _, folder in folders],
         log.doubt,
+        _all_texts([part for kind, part in parts if kind is Kind.ADD]),
+        [
+            [str(one.get("name")) for one in _description(folder).get("sources", ())]
+            for kind, folder in folders[1:]
+            if kind is Kind.ADD
+        ],
     )
 
 
@@ -106,6 +114,22 @@ def _all_ids(
             spare_sources.append(source)
         ids |= new
     return ids, spare_sources
+
+
+def _all_texts(additions: Sequence[Checked]) -> dict[int, str]:
+    """They show which sample a row number means."""
+    texts, start = dict[int, str](), 0
+    for part in additions:
+        roles = _description(part.folder).get("roles", {}) if part.is_sound(DESCRIPTION) else {}
+        own = next((name for name, role in roles.items() if role == Role.TEXT), "")
+        file, name = (SAMPLES, "text") if part.is_sound(SAMPLES) else (COLUMNS, own)
+        with suppress(*_UNREADABLE), pq.ParquetFile(part.folder / file) as stored:
+            if part.is_sound(file):
+                texts.update(enumerate(stored.read([name])[name].to_pylist(), start))
+        if (count := sample_count(part)) is None:
+            break
+        start += count
+    return texts
 
 
 def _ids(part: Checked) -> tuple[list[str], Path] | None:

@@ -32,7 +32,8 @@ class PageStatus(TypedDict):
     mapper: Status
     canUndo: bool
     canRedo: bool
-    withdrawal: int  # as in the facts
+    name: str  # as in the facts, as is the next
+    withdrawal: int
     ranking: int  # grows whenever the queue may have changed
     encoder: NotRequired[EncodingStatus]
     switching: NotRequired[Status]  # of the encoders

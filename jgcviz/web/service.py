@@ -66,7 +66,7 @@ class PageService:
 
     def __init__(self, workspace: Workspace) -> None:
         self.uid, self.folder = workspace.folder.uid, workspace.folder.path
-        self._opening = workspace.opening
+        self._opening, self._name = workspace.opening, self.folder.resolve().name
         self.studies = StudyKeeper(workspace)
         self._workspace, self._model = workspace, workspace.model
         self._visibility = Visibility(workspace)
@@ -324,6 +324,7 @@ class PageService:
             "mapper": workspace.maps.drawing.status,
             "canUndo": undo is not None,
             "canRedo": redo is not None,
+            "name": self._name,
             "withdrawal": ledger.withdrawal,
             "ranking": self._assignments.rounds,
         }

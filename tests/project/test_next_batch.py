@@ -268,3 +268,41 @@ def test_a_column_that_is_spelled_otherwise_is_named():
         pytest.raises(JgcvizError, match="in 'paid', 'WAHR' is now 'yes'"),
     ):
         project.add(grown.assign(id=range(22)))
+
+
+@pytest.mark.parametrize("damaged", ["samples.parquet", "batches/2/views/0.npz"])
+def test_rescued_labels_find_their_rows_or_are_refused(damaged):
+    grown = saved(tickets(0, 30).sample(frac=1, random_state=0), "grown.csv")
+    with Project.create("work", saved(tickets(0, 20), "a.csv")) as project:
+        project.add(grown)
+        project.label({"3": "Rückruf", "8": "card", "25": "card"})
+        wanted = project.predictions(columns=True).query("source == 'human'")
+    Path("work", damaged).unlink()
+    assert "`jgcviz add` grown.csv, and end with" in run("export", "work", "-o", "rescued.csv")
+    assert "would fall on other samples" in run("inspect", grown, "--labels", "rescued.csv")
+    Project.create("again", "a.csv").close()
+    run("add", "again", grown)
+    said = run("add", "again", "--labels", "rescued.csv", "--encoding", "cp1252")
+    assert "Labeled 3 samples" in said
+    with Project.open("again") as again:
+        table = again.predictions(columns=True).query("source == 'human'")
+    assert table[["text", "jgcviz_label"]].equals(wanted[["text", "jgcviz_label"]])
+
+
+def test_no_cell_of_a_batchs_label_column_is_lost(project):
+    project.add(tickets(20, 22).assign(label="theirs"), truth="label")
+    project.export("out.csv", columns=True)
+    back = pd.read_csv("out.csv")
+    assert back["label (truth)"][20:].tolist() == ["theirs"] * 2
+    typed = pd.concat([back, tickets(22, 24, 1)])
+    assert project.preview_add(saved(typed)).labels == 1
+
+
+def test_a_batch_has_the_projects_header_rows_only_if_they_are_there():
+    def survey(start, end):
+        questions = pd.DataFrame({"text": ["What now?"], "age": ["How old?"]})
+        return pd.concat([questions, tickets(start, end, age=range(start, end))[["text", "age"]]])
+
+    with Project.create("work", saved(survey(0, 20), "a.csv"), header_rows=2) as project:
+        assert len(project.add(saved(survey(20, 23)))) == 3
+        assert len(project.add(saved(survey(23, 26)[1:]))) == 3

@@ -153,7 +153,7 @@ def test_a_server_keeps_a_reply_only_while_its_sender_lives(tmp_path):
     (inbox := tmp_path / "inbox").mkdir()
     with drafts.draft_in(inbox) as draft:
         (reply := draft.with_suffix(".reply")).touch()
-        take_in(tmp_path, list)
+        take_in(tmp_path, list, list)
         assert reply.exists()
     take_in(tmp_path, list)
     assert names(inbox) == []

@@ -1,6 +1,7 @@
 // Polls for frames: quickly while something is going on, slowly otherwise. See frames.py.
 
 import { isAuditing, isChoosingSample, unsent } from "../state/selectors.js";
+import { reloadAfterWithdrawal } from "./project_changes.js";
 import { causeOf, request, until, urlOf } from "./requests.js";
 
 const SLOWEST = 700; // milliseconds between polls
@@ -14,8 +15,7 @@ export async function runFeed(page) {
     try {
       const reply = await fetchFrame(state, stamp);
       if (page.state.author !== state.author) continue;
-      // An addition was undone, and whatever the page knows by row may be wrong. The outbox is kept.
-      if (reply.frame.status.withdrawal !== state.facts.withdrawal) return location.reload();
+      if (reply.frame.status.withdrawal !== state.facts.withdrawal) return reloadAfterWithdrawal();
       stamp = reply.stamp;
       page.dispatch("frame", reply.frame);
     } catch (error) {

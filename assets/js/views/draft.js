@@ -27,6 +27,9 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
   const { status, options, refusal } = state;
   const { tables, failure, busy, summary, adds, addition } = status;
   useEffect(() => void draft.send(dropped, catalogue), [dropped]);
+  useEffect(() => {
+    if (adds && options) draft.read(options); // somebody else has added samples
+  }, [page?.state.facts.samples]);
 
   const chosen = options ?? {};
   const read = (/** @type {Reading} */ changed) => draft.read(changed);
@@ -128,7 +131,8 @@ function addButtons(draft, page) {
   async function add() {
     const added = await draft.addTo(page.state.facts.uid, page.state.author);
     if (added === null) return;
-    page.dispatch("say", `Added ${counted(added, "sample")}. The Data page can undo that.`);
+    const done = `Added ${counted(added, "sample")}. The Data page can undo that.`;
+    page.dispatch("say", added ? done : "The project has all of these samples already.");
     location.hash = "label";
   }
 

@@ -97,7 +97,7 @@ def export_to_file(
     warnings = collapse_warnings(snapshot)
     if waiting := len(inputs.dataset.waiting):
         subject = counted(waiting, "sample has", "samples have")
-        warnings.append(f"{subject} no prediction until the project is served.")
+        warnings.append(f"{subject} no prediction until the project is served and has encoded all.")
     said = [f"Warning: {one}" for one in warnings]
     if format == FOLDERS:
         sources = contents.sources or workspace.folder.originals

@@ -19,12 +19,12 @@ from jgcviz.core.intake.known_rows import (
     namesake_notes,
 )
 from jgcviz.datasets.additions import options_like
-from jgcviz.datasets.cells import listed
+from jgcviz.datasets.cells import listed, strings_of
 from jgcviz.datasets.class_names import spelling_key, spelling_notes
 from jgcviz.datasets.joining import Placed
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.part import Part
-from jgcviz.schema import Dataset
+from jgcviz.schema import Dataset, Role
 from jgcviz.store.ledger import Labels
 from jgcviz.store.log import Kind
 from jgcviz.words import counted
@@ -64,13 +64,14 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     if (ids := free_ids(known, new, kept)) != batch.ids and are_files(new):
         notes.append(f"Some of their names are taken, so their ids are like {ids[0]!r}.")
         batch = _with_id_column(batch, ids)
+    batch = _with_untaken_labels_apart(known, batch)
     now = [*map(labels.classes.names.get, labels.of_row[rows].tolist())]
     if differing := sum(
         name not in (None, now[at]) for at, name in enumerate(given or ()) if rows[at] != NEW
     ):
         subject = counted(differing, "label", "labels")
         notes.append(f"Not taken: {subject} that known samples have in the files, but not here.")
-    notes += namesake_notes(known, new, kept) if has_row_numbers(known) else []
+    notes += namesake_notes(known, new, kept)
     by_content = has_row_numbers(known) and len(kept) < len(new)
     if by_content:
         notes.append("With no ids, rows are known by their content. --keep-repeats adds them all.")
@@ -136,6 +137,22 @@ def _only(dataset: Dataset, rows: Array) -> Dataset:
         columns={name: placed.column(one) for name, one in dataset.columns.items()},
         written={name: placed.column(one) for name, one in dataset.written.items()},
     )
+
+
+def _with_untaken_labels_apart(known: Dataset, batch: Dataset) -> Dataset:
+    """An export fills the project's ``label`` column in, which must cost none of these cells."""
+    role = batch.roles.get("label", Role.LABELS)
+    if known.roles.get("label") != Role.LABELS or role == Role.LABELS:
+        return batch
+    if not any(strings_of(batch.columns["label"]).to_pylist()):
+        return batch
+    apart = "label (truth)" if role == Role.TRUTH else "label (not taken)"
+
+    def renamed(by_name: dict[str, Any]) -> dict[str, Any]:
+        return {apart if name == "label" else name: one for name, one in by_name.items()}
+
+    columns, written, roles = map(renamed, (batch.columns, batch.written, batch.roles))
+    return replace(batch, columns=columns, written=written, roles=roles)
 
 
 def _with_id_column(batch: Dataset, ids: list[str]) -> Dataset:

@@ -52,7 +52,9 @@ def table_of_grid(
         start = rows[skipped]
         notes.append(f"{title}: the table starts in row {start + 1}; text above is skipped.")
     limits.SAMPLES.check(len(rows) - 1, title)
-    header_rows = options.header_rows or _survey_header_rows(head)
+    usual = options.habits.get("skipped", [])
+    is_usual = bool(usual) and head[1 : 1 + len(usual)] == usual
+    header_rows = options.header_rows or (1 + len(usual) if is_usual else _survey_header_rows(head))
     has_header = options.header or (True if header_rows else options.header)
     if has_header is None:
         has_header = _is_header(head, numeric, options)
@@ -85,6 +87,7 @@ def table_of_grid(
         empty=np.flatnonzero(~np.isin(body, rows)).tolist(),
         decimal=options.decimal,
         has_header=has_header,
+        skipped=head[1 : len(header)],
         places=places,
     )
 

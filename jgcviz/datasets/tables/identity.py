@@ -42,7 +42,10 @@ def without_predictions(table: Table) -> Table:
     sources, label = table.texts(ours["source"]), ours.pop("label")
     if not set(sources) <= {*_SOURCES, ""}:
         return table
-    human = pc.if_else(pc.equal(sources, "human"), strings_of(table.columns[label]), "")
+    # A row with neither a source nor a probability was typed in later.
+    pairs = zip(sources, table.texts(ours["probability"]), strict=True)
+    is_human = [source == "human" or not (source or chance) for source, chance in pairs]
+    human = pc.if_else(is_human, strings_of(table.columns[label]), "")
     columns, written = (
         {
             name: human if name == label else cells

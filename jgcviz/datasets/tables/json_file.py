@@ -15,6 +15,7 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.tables.annotations import plain_records
 from jgcviz.datasets.tables.table import Table, column_of, named_columns
 from jgcviz.errors import InputError
+from jgcviz.typed_columns import is_number
 from jgcviz.written import json_column, json_text
 
 _SPACE = re.compile(r"\s*")
@@ -48,12 +49,12 @@ def read_json(file: File, options: ReadOptions) -> Table:
 
 
 def _as_written(key: str, records: list[dict[str, Any]], typed: pa.Array | None) -> pa.Array:
-    """Spelling an embedding anew would take longer than reading it."""
-    is_embedding = (
-        typed is not None and typed.type == pa.list_(pa.float64()) and not typed.null_count
-    )
-    if is_embedding and all(len(one[key]) > _SHORT_LIST for one in records):
-        return typed
+    """Numbers of one kind, and embeddings, are kept as they were read, which is far quicker."""
+    if typed is not None and not typed.null_count:
+        if is_number(typed) and len({type(one[key]) for one in records}) == 1:
+            return typed
+        if typed.type == pa.list_(pa.float64()) and len(records[0][key]) > _SHORT_LIST:
+            return typed
     return json_column(json_text(one[key]) if key in one else None for one in records)
 
 

@@ -47,6 +47,7 @@ class Table:
     stored_numbers: frozenset[str] = frozenset()  # columns of text in which 1.234 was a number
     vector_lengths: dict[str, int] = field(default_factory=dict)  # of the file, if this is a batch
     written: dict[str, pa.Array] = field(default_factory=dict)  # if `columns` are not as they came
+    skipped: list[list[str]] = field(default_factory=list)  # the header's further rows
     places: Sequence[int] = ()  # of the columns in a grid, which may have empty ones too
 
     def __len__(self) -> int:

@@ -104,6 +104,7 @@ def part_of_table(
                 "encoding": options.encoding,
                 "decimal": table.numbers.mark,
                 "sheet": table.sheet,
+                "skipped": table.skipped,
                 "places": [] if table.has_header else [*table.places],
             },
         },
