@@ -155,5 +155,5 @@ def test_a_server_keeps_a_reply_only_while_its_sender_lives(tmp_path):
         (reply := draft.with_suffix(".reply")).touch()
         take_in(tmp_path, list, list)
         assert reply.exists()
-    take_in(tmp_path, list)
+    take_in(tmp_path, list, list)
     assert names(inbox) == []
