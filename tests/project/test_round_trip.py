@@ -142,7 +142,12 @@ def test_a_workbook_whose_cells_differ_in_type(tmp_path_factory, cells):
         book.active.append(row)
     book.save(path := tmp_path_factory.mktemp("sheet") / "a.xlsx")
     before, after = (
-        [*map(repr, pd.read_excel(one, dtype=object, keep_default_na=False).mixed)]
+        [
+            *map(
+                repr,
+                pd.read_excel(one, engine="openpyxl", dtype=object, keep_default_na=False).mixed,
+            )
+        ]
         for one in (path, handed_back(path, "xlsx", views="x"))
     )
     assert after == before
