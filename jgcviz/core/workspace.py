@@ -38,9 +38,7 @@ class Workspace:
             stack.callback(self.model.close)
             stack.callback(self.workers.close)
             self.maps = MapKeeper(self.model, self.folder.uid, self.workers.upkeep)
-            self.intake = Intake(
-                self.folder, self.model, self.workers, partial(self.withdraw, Origin())
-            )
+            self.intake = Intake(self.folder, self.model, self.workers)
             stack.callback(self.intake.close)
             self.at_close = stack.pop_all()
         self.opening = secrets.token_hex(4)  # in stamps, as numbers restart at each opening
@@ -92,7 +90,10 @@ class Workspace:
             finally:
                 self._start()
                 if is_served:
-                    self.intake.watch_inbox()
+                    self.watch_inbox()
+
+    def watch_inbox(self) -> None:
+        self.intake.watch_inbox(partial(self.withdraw, Origin()))
 
     def is_still(self, opening: str) -> bool:
         """Whether the model and the workers are those of that opening."""

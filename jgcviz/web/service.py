@@ -80,7 +80,7 @@ class PageService:
         self._model.solver.listen(self._churn.see)
         workspace.at_close.callback(self._churn.keep)
         self._model.start()
-        workspace.intake.watch_inbox()
+        workspace.watch_inbox()
         workspace.intake.encode_pending()
 
     @property

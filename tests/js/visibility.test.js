@@ -17,6 +17,8 @@ test("every address but a picture's names the author", () => {
     "/api/u/export?format=csv&author=Bo+%26+Co",
   );
   assert.equal(pictureUrl(state, 3), "/api/u/pictures/3");
+  const facts = { uid: "u", withdrawal: 7 };
+  assert.equal(pictureUrl({ facts }, 3, true), "/api/u/pictures/3?large&since=7");
 });
 
 test("nothing that was loaded for one person is shown to the next, even if it comes late", () => {

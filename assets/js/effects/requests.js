@@ -29,11 +29,14 @@ export function urlOf({ facts, author }, path, parameters) {
 }
 
 /**
- * The same for everybody, so that it stays cached.
+ * The same for everybody, so that it stays cached until a row can mean another sample.
  * @type {(state: State, row: number, isLarge?: boolean) => string}
  */
-export const pictureUrl = ({ facts }, row, isLarge = false) =>
-  `/api/${facts.uid}/pictures/${row}?since=${facts.withdrawal}${isLarge ? "&large" : ""}`;
+export function pictureUrl({ facts }, row, isLarge = false) {
+  const asked = [isLarge && "large", facts.withdrawal && `since=${facts.withdrawal}`];
+  const query = asked.filter(Boolean).join("&");
+  return `/api/${facts.uid}/pictures/${row}${query && `?${query}`}`;
+}
 
 /**
  * A POST if there is a body.

@@ -24,15 +24,9 @@ Models = Sequence[str] | None  # None for the usual ones
 class Intake:
     """A batch is stored and prepared first. Only its entry in the log takes the label lock."""
 
-    def __init__(
-        self,
-        folder: ProjectFolder,
-        model: LiveModel,
-        workers: Workers,
-        withdraw: Callable[[], list[str]],
-    ) -> None:
-        self._folder, self._model, self._withdraw = folder, model, withdraw
-        self.watches_inbox = False
+    def __init__(self, folder: ProjectFolder, model: LiveModel, workers: Workers) -> None:
+        self._folder, self._model = folder, model
+        self._withdraw: Callable[[], list[str]] | None = None
         self._lock = threading.Lock()  # one batch at a time; never held while progress is reported
         self._is_closed = False
         self._wanted_encoders: tuple[Models, Origin] = None, Origin()
@@ -76,15 +70,19 @@ class Intake:
         if len(self._folder.dataset.waiting) and self._folder.is_writable:
             self.encoding.request()
 
-    def watch_inbox(self) -> None:
+    @property
+    def watches_inbox(self) -> bool:
+        return self._withdraw is not None
+
+    def watch_inbox(self, withdraw: Callable[[], list[str]]) -> None:
         if self._folder.is_writable:
-            self.watches_inbox = True
+            self._withdraw = withdraw
             self._inbox.request()
 
     def close(self) -> None:
         """Waits for a batch that is being written, which must not outlast the writer's lock."""
         with self._lock:
-            self._is_closed = True
+            self._is_closed, self._withdraw = True, None  # which would keep the workspace alive
 
     def _store(self, batch: Dataset) -> StoredBatch:
         if self._is_closed:
@@ -127,7 +125,8 @@ class Intake:
 
     def _check_inbox(self, _: Progress) -> None:
         self._inbox.request(inbox.LOOK_EVERY)
-        inbox.take_in(self._folder.path, lambda new: self.add(new, Origin()), self._withdraw)
+        if withdraw := self._withdraw:
+            inbox.take_in(self._folder.path, lambda new: self.add(new, Origin()), withdraw)
 
 
 def _layout(dataset: Dataset) -> list[tuple[str, str | None, str | None]]:
