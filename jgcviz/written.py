@@ -79,6 +79,8 @@ def values_of(column: pa.Array, *, exact: bool = False) -> list[Any]:
         if cells.type == JSON:
             decode = json.JSONDecoder(parse_float=Decimal if exact else float).decode
             return [text and decode(text) for text in cells.to_pylist()]
+        if isinstance(cells.type, pa.ExtensionType):  # pandas' periods and intervals
+            return [None if pd.isna(one) else one for one in cells.to_pandas()]
         if cells.type in (pa.float16(), pa.float32()):  # or 0.1 would be 0.10000000149
             cells = cells.cast(pa.float32()).cast(pa.string()).cast(pa.float64())
         return list(cells.to_pylist())
@@ -102,7 +104,8 @@ def text_of(value: Any) -> str:
         return json_text(value)
     if isinstance(value, bytes):
         return value.decode("utf-8", "backslashreplace")
-    return "" if value is None or value != value else str(value)
+    text = "" if value is None or value != value else str(value)
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
 def json_texts_of(column: pa.Array) -> list[str | None]:

@@ -118,7 +118,7 @@ def _write_text(separator: str, tables: Iterator[pa.Table], stream: IO[bytes]) -
 
     def write(rows: Iterable[Iterable[str]]) -> None:
         csv.writer(text := StringIO(), delimiter=separator).writerows(rows)
-        stream.write(text.getvalue().encode(errors="backslashreplace"))
+        stream.write(text.getvalue().encode())
 
     def cells(column: pa.Array) -> Iterable[str]:
         texts = written.texts_of(column)

@@ -101,7 +101,7 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Any, style: Callable[[s
     elif text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for markup
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], style(_TEXT))
     elif text:
-        sheet.write_string(row, column, text.encode(errors="replace").decode(), style(_TEXT))
+        sheet.write_string(row, column, text, style(_TEXT))
 
 
 def _is_number(cell: Any) -> bool:

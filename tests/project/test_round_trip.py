@@ -19,6 +19,7 @@ from jgcviz.core.exports.exporting import Contents, export_to_file
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
+from jgcviz.written import texts_of
 
 ROWS = 4
 BASE = {"id": [f"s{row}" for row in range(ROWS)], "x": [1.5, 2.5, 4.5, 8.5]}
@@ -179,6 +180,7 @@ def test_a_frame_and_its_batches(tmp_path):
         digits=["1", "2", "3", "40"],
         mixed=[1, "two", {"a": [3]}, 4.5],
         kind=pd.Categorical(list("abab")),
+        month=pd.period_range("2020-01", periods=ROWS, freq="M"),
         large=pd.array([2**64 - 1, None, 1, 2], "UInt64"),
     )
     with Project.create(tmp_path / "work", frame, views="x") as project:
@@ -188,6 +190,7 @@ def test_a_frame_and_its_batches(tmp_path):
         project.export(tmp_path / "out.csv", columns=True)
     back = read_csv(tmp_path / "out.csv")
     assert back.x.tolist() == ["1.5", "2.5", "4.5", "8.5", "9.50"]
+    assert back.month[0] == "2020-01"
     assert back.mixed.tolist() == ["1", "two", '{"a": [3]}', "4.5", "NA"]
 
 
@@ -209,3 +212,12 @@ def test_a_sheets_numbers_with_gaps_are_numbers_in_a_frame(tmp_path):
         assert serve(project).facts()["format"] == "xlsx"
         assert project._workspace.dataset.roles["account"] == "shown"
     assert (back.price.sum(), back["size"].dtype) == (254.5, float)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "parquet"])
+def test_half_a_character_stops_no_export(tmp_path, format):
+    (path := tmp_path / "a.jsonl").write_text(
+        '{"x": 1.5, "cut": "\\ud83d"}\n{"x": 2.5, "cut": "a"}'
+    )
+    back = read_dataset(handed_back(path, format), ReadOptions())
+    assert texts_of(back.written["cut"]) == ["\\ud83d", "a"]

@@ -23,6 +23,7 @@ from jgcviz.errors import InputError
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Role
 from jgcviz.typed_columns import is_text, typed
+from jgcviz.written import texts_of
 
 MOST_KEPT_FEATURES: Final = 1000  # columns; beyond, they are kept only as a view
 _MOST_KEPT_BYTES: Final = 2**28  # of one column of vectors or of binary data
@@ -176,6 +177,8 @@ def _own_columns(table: Table, found: dict[str, str], plan: Plan) -> dict[str, p
     for name, column in table.columns.items():
         if name in plan.vectors or (is_wide and found[name] == Role.FEATURE):
             continue
+        if isinstance(column.type, pa.ExtensionType):
+            column = pa.array(texts_of(column), pa.large_string())
         if pa.types.is_nested(column.type) or (table.apostrophes and table.words(name, 1)):
             column = pa.array(table.texts(name), pa.large_string())
         if found[name] in (Role.FEATURE, Role.SHOWN) and not (
