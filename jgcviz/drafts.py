@@ -4,6 +4,7 @@ A draft's maker holds a lock beside it. The system releases that when the maker 
 whoever next makes a draft in that folder can tell the dead ones, and removes them.
 """
 
+import os
 import re
 import shutil
 import time
@@ -11,7 +12,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Final
+from typing import IO, Final
 
 from filelock import FileLock, Timeout
 
@@ -31,6 +32,17 @@ def draft_in(folder: Path) -> Iterator[Path]:
                 stack.callback(remove, draft)
                 yield draft
                 return
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream whose bytes take the path's name only once all of them are on the disk."""
+    with draft_in(path.parent) as draft:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
 
 
 def sweep(folder: Path) -> None:

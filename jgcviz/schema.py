@@ -61,6 +61,11 @@ class View:
         return int(self.values.shape[1])
 
     @property
+    def identity(self) -> tuple[str, str | None, str | None]:
+        """Two views' values can be compared only if this is the same."""
+        return self.name, self.encoder, self.revision
+
+    @property
     def is_raw(self) -> bool:
         """Whether it is made from a text or a picture."""
         return self.kind in (ViewKind.ENCODED, ViewKind.WORDS, ViewKind.DESCRIPTOR)

@@ -7,7 +7,7 @@ type, as a sheet's may, it is a union.
 import json
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any, Final
@@ -30,9 +30,8 @@ def json_column(texts: Iterable[str | None]) -> pa.Array:
 
 
 def json_text(value: Any) -> str:
-    return (
-        _encode(value).encode(errors="backslashreplace").decode()
-    )  # JSON can spell half a character
+    """Half of a surrogate pair, which JSON can spell and UTF-8 cannot, stays an escape."""
+    return _encode(value).encode(errors="backslashreplace").decode()
 
 
 def column_of_values(values: Sequence[Any]) -> pa.Array:
@@ -41,12 +40,24 @@ def column_of_values(values: Sequence[Any]) -> pa.Array:
     for row, value in enumerate(values):
         kind = type(None) if pd.isna(value) is True else type(value)
         rows_of[kind, getattr(value, "tzinfo", None)].append(row)
-    pieces = [_of_one_type([values[row] for row in rows]) for rows in rows_of.values()]
+    pieces = [_column_of_alike([values[row] for row in rows]) for rows in rows_of.values()]
     order = np.argsort([row for rows in rows_of.values() for row in rows])
-    return end_to_end(pieces).take(order) if pieces else pa.nulls(0)
+    return concatenated(pieces).take(order) if pieces else pa.nulls(0)
 
 
-def end_to_end(pieces: Sequence[pa.Array]) -> pa.Array:
+def stacked_columns(
+    tables: Sequence[Mapping[str, pa.Array]], sizes: Sequence[int]
+) -> dict[str, pa.Array]:
+    """One table's rows below another's. A column that a table lacks is empty there."""
+    return {
+        name: concatenated(
+            [table.get(name, pa.nulls(size)) for table, size in zip(tables, sizes, strict=True)]
+        )
+        for name in dict.fromkeys(name for table in tables for name in table)
+    }
+
+
+def concatenated(pieces: Sequence[pa.Array]) -> pa.Array:
     """No piece takes another's type."""
     if any(pa.types.is_union(piece.type) for piece in pieces):
         parts, order, start = [], [], 0
@@ -55,7 +66,7 @@ def end_to_end(pieces: Sequence[pa.Array]) -> pa.Array:
                 parts.append(cells)
                 order.append(start + rows)
             start += len(piece)
-        return end_to_end(parts).take(np.argsort(np.concatenate(order)))
+        return concatenated(parts).take(np.argsort(np.concatenate(order)))
     kinds = list(dict.fromkeys(one.type for one in pieces if one.type != pa.null())) or [pa.null()]
     pieces = [pa.nulls(len(one), kinds[0]) if one.type == pa.null() else one for one in pieces]
     children = [pa.concat_arrays([one for one in pieces if one.type == kind]) for kind in kinds]
@@ -144,7 +155,7 @@ def _plain(value: Any) -> Any:
 _encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
 
-def _of_one_type(values: list[Any]) -> pa.Array:
+def _column_of_alike(values: list[Any]) -> pa.Array:
     if pd.isna(values[0]) is True:
         return pa.nulls(len(values))
     with suppress(*_MISFITS):

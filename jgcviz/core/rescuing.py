@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jgcviz.arrays import UNLABELED
-from jgcviz.core.exports.exporting import TABLE_FORMATS, format_of
-from jgcviz.datasets.reading import describe_sources
+from jgcviz.core.exports.exporting import TABLE_FORMATS, format_of, is_source
 from jgcviz.errors import InputError
 from jgcviz.store.damage import DamagedDataError, named
 from jgcviz.store.layout import belongs_to
@@ -82,14 +81,9 @@ def _ids_of(rows: list[int], ids: dict[int, str]) -> list[str]:
 
 
 def _is_source(found: Rescue, path: Path) -> bool:
-    """By its place or, if it has moved, by its name and its bytes."""
-    if not path.is_file():
-        return False
-    [described] = describe_sources([path])
+    places, described = [], []
     for description in found.descriptions:
         reading = description.get("reading", {})
-        if path.resolve() in (Path(one).resolve() for one in reading.get("paths", ())):
-            return True
-        if described in (*description.get("sources", ()), *reading.get("label_files", ())):
-            return True
-    return False
+        places += [*map(Path, reading.get("paths", ()))]
+        described += [*description.get("sources", ()), *reading.get("label_files", ())]
+    return path.is_file() and is_source(path, places, described)

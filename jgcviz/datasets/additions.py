@@ -31,10 +31,8 @@ def in_terms_of(known: Dataset, new: Dataset, options: ReadOptions) -> Dataset:
     ]
     asked = options.column_roles | {options.text_column or "": Role.TEXT}
     for name, role in asked.items():
-        if new.roles.get(name, role) != role and {role, new.roles[name]} & {
-            Role.FEATURE,
-            Role.TEXT,
-        }:
+        found = new.roles.get(name, role)
+        if found != role and {found, role} & {Role.FEATURE, Role.TEXT}:
             raise InputError(
                 f"--role: the project's features are settled, so {name!r} cannot change."
             )

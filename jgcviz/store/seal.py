@@ -2,14 +2,13 @@
 
 import gzip
 import json
-import os
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from jgcviz.drafts import draft_in
+from jgcviz.drafts import replacing
 from jgcviz.store.checksums import blocks_of, checksum_of, checksum_of_blocks
 
 SEAL: Final = "checksums.json"
@@ -53,9 +52,5 @@ def read_spare_ids(folder: Path) -> list[str] | None:
 
 def _replace(path: Path, content: bytes) -> None:
     """An older project gets these files while readers may be at it."""
-    with draft_in(path.parent) as draft:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    with replacing(path) as file:
+        file.write(content)

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from jgcviz.schema import Dataset, Pictures, Role, View
 from jgcviz.store.log import Kind
-from jgcviz.written import end_to_end
+from jgcviz.written import stacked_columns
 
 _BATCH_COLUMNS: Final = ("batch", "jgcviz_batch")
 
@@ -55,22 +55,12 @@ def _appended(first: Dataset, batches: Sequence[Dataset]) -> Dataset:
         texts=_cells([part.texts for part in parts], sizes, ""),
         pictures=replace(pictures, later=pictures.later + later) if has_pictures else None,
         columns=columns | {batch: pa.array(numbers)},
-        written=_written(parts),
+        # Parts of earlier formats have their columns only as they were typed.
+        written=stacked_columns([part.written or part.columns for part in parts], sizes),
         marks=_cells([part.marks for part in parts], sizes, ""),
         roles=roles | {batch: Role.SHOWN},
         starts=all_starts,
     )
-
-
-def _written(parts: Sequence[Dataset]) -> dict[str, pa.Array]:
-    """Parts of earlier formats have their columns only as they were typed."""
-    own = [part.written or part.columns for part in parts]
-    return {
-        name: end_to_end(
-            [cells.get(name, pa.nulls(len(part))) for cells, part in zip(own, parts, strict=True)]
-        )
-        for name in dict.fromkeys(name for cells in own for name in cells)
-    }
 
 
 def _batch_column(dataset: Dataset) -> str | None:

@@ -66,22 +66,19 @@ class Library:
         )
 
     def named(self, name: str | None) -> PageService | None:
-        if not name:
-            return self.home
-        if (folder := self._stored().get(name)) is None:
-            raise InputError(f"There is no project named {name!r}.")
-        return self._opened(folder, Workspace)
+        return self._opened(self._folder_named(name), Workspace) if name else self.home
 
     def catalogue(self, uid: str | None) -> Catalogue:
         in_use = {one.folder.resolve() for one in list(self._open.values())}
         stored = self._stored().items()
+        project = self.project(uid) if uid else None
         return {
             "demos": DEMOS,
             "projects": [StoredProject(name=name, open=at in in_use) for name, at in stored],
-            "current": self._name_of(self.project(uid)) if uid else None,
+            "current": self._name_of(project) if project else None,
             "removed": list(self._removed()),
-            "lastAddition": self.project(uid).last_addition() if uid else None,
-            "summary": self.project(uid).summary() if uid else None,
+            "lastAddition": project.last_addition() if project else None,
+            "summary": project.summary() if project else None,
             "largestUpload": limits.UPLOAD.most,
         }
 
@@ -169,6 +166,11 @@ class Library:
                 found[free_name(path.name, found)] = path
         return found
 
+    def _folder_named(self, name: str) -> Path:
+        if (folder := self._stored().get(name)) is None:
+            raise InputError(f"There is no project named {name!r}.")
+        return folder
+
     def _removed(self) -> dict[str, Path]:
         found: dict[str, Path] = {}
         for place in dict.fromkeys(
@@ -180,8 +182,7 @@ class Library:
 
     def _closed(self, name: str) -> Path:
         """Its pages go on, as the next request opens it again wherever it then is."""
-        if (folder := self._stored().get(name)) is None:
-            raise InputError(f"There is no project named {name!r}.")
+        folder = self._folder_named(name)
         for uid, project in list(self._open.items()):
             if project.folder.resolve() == folder:
                 if self._is_lent and uid == self._home:

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 
 from jgcviz import written
 from jgcviz.datasets.cells import protected
-from jgcviz.drafts import draft_in
+from jgcviz.drafts import replacing
 from jgcviz.errors import InputError, cause_of
 from jgcviz.typed_columns import is_number, is_text
 from jgcviz.writers.xlsx import write_xlsx
@@ -67,21 +67,17 @@ def export_format(target: Target, format: str | None = None) -> str:
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """A stream whose bytes take the path's name only once all of them are on the disk."""
+    """As `replacing`, for a path that the user chose. A file there keeps its permissions."""
     final = Path(os.path.realpath(path))  # write through a link, not over it
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
             with path.open("wb") as file:
                 yield file
             return
-        with draft_in(final.parent) as draft:
-            with draft.open("xb") as file:
-                if final.exists():
-                    draft.chmod(final.stat().st_mode)
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(final)
+        with replacing(final) as file:
+            if final.exists():
+                Path(file.name).chmod(final.stat().st_mode)
+            yield file
     except OSError as error:
         raise InputError(f"{path} cannot be written: {cause_of(error)}.") from error
 

@@ -1,6 +1,6 @@
 // Each tab has its own draft, which outlives a reload.
 
-import { tryStorage } from "./identity.js";
+import { ofTab, tryStorage } from "./identity.js";
 
 const STORAGE_KEY = "jgcviz:draft";
 
@@ -11,7 +11,7 @@ let kept = {};
 
 // It is stored only between two loads, or a duplicated tab would share it.
 function claim() {
-  kept = tryStorage(() => JSON.parse(sessionStorage[STORAGE_KEY])) ?? kept;
+  kept = ofTab(STORAGE_KEY) ?? kept;
   tryStorage(() => sessionStorage.removeItem(STORAGE_KEY));
 }
 

@@ -31,7 +31,7 @@ export function tryStorage(use) {
 }
 
 /** @param {string} key */
-const ofTab = (key) => tryStorage(() => JSON.parse(sessionStorage[key]));
+export const ofTab = (key) => tryStorage(() => JSON.parse(sessionStorage[key]));
 
 // The id is stored only between two loads, so a duplicated tab finds none and makes its own.
 // With the same id and numbers as the original, its actions would be dropped as repeats.

@@ -1,11 +1,11 @@
 """Write a project's labels or its model, in the format that is asked for."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import IO, Final
+from typing import IO, Any, Final
 
 import numpy as np
 import pandas as pd
@@ -108,15 +108,19 @@ def export_to_file(
 
 
 def require_no_source(workspace: Workspace, path: Path, sources: Sequence[Path] = ()) -> None:
-    """A source is known by its place or, if it has moved, by its name and its bytes."""
-    folder, final = workspace.folder, path.resolve()
-    namesakes = [one for one in folder.sources if one["name"] == path.name and path.is_file()]
-    if final in map(Path.resolve, [*sources, *folder.originals]) or (
-        namesakes and describe_sources([path])[0] in namesakes
-    ):
+    folder = workspace.folder
+    if is_source(path, [*sources, *folder.originals], folder.sources):
         raise InputError(f"{path} is one of the sources. Write to another file.")
-    if folder.owns(final):
+    if folder.owns(path.resolve()):
         raise InputError(f"{path} is a part of the project. Write to another file.")
+
+
+def is_source(path: Path, places: Iterable[Path], described: Iterable[Mapping[str, Any]]) -> bool:
+    """A source is known by its place or, if it has moved, by its name and its bytes."""
+    if path.resolve() in map(Path.resolve, places):
+        return True
+    namesakes = [one for one in described if one.get("name") == path.name and path.is_file()]
+    return bool(namesakes) and describe_sources([path])[0] in namesakes
 
 
 def _table(

@@ -34,21 +34,19 @@ def sort_into_folders(
     """The folder appears whole, or not at all. Returns what there is to say."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and is not an empty folder. Choose another one.")
-    drafting, notes = ExitStack(), list[str]()
+    notes: list[str] = []
     try:
-        draft = drafting.enter_context(draft_in(folder.absolute().parent))
-        draft.mkdir()
-        for name, opener in _sorted_pictures(dataset, labels, sources, notes):
-            (draft / name).parent.mkdir(exist_ok=True)
-            with opener() as original, (draft / name).open("xb") as copy:
-                shutil.copyfileobj(original, copy)
-        if folder.exists():
-            folder.rmdir()
-        draft.rename(folder)
+        with draft_in(folder.absolute().parent) as draft:
+            draft.mkdir()
+            for name, opener in _sorted_pictures(dataset, labels, sources, notes):
+                (draft / name).parent.mkdir(exist_ok=True)
+                with opener() as original, (draft / name).open("xb") as copy:
+                    shutil.copyfileobj(original, copy)
+            if folder.exists():
+                folder.rmdir()
+            draft.rename(folder)
     except OSError as error:
         raise InputError(f"{folder} cannot be written: {cause_of(error)}.") from error
-    finally:
-        drafting.close()
     return notes
 
 

@@ -39,7 +39,7 @@ class Intake:
         with self._lock:
             known = self._folder.dataset
             known.require_no_waiting("Add more")
-            if _layout(new) != _layout(known):
+            if [view.identity for view in new.views] != [view.identity for view in known.views]:
                 raise InputError("The encoders were changed meanwhile. Add the samples again.")
             batch, _ = planned(known, self._folder.book.labels, new)
             if batch.ids:
@@ -127,7 +127,3 @@ class Intake:
         self._inbox.request(inbox.LOOK_EVERY)
         if withdraw := self._withdraw:
             inbox.take_in(self._folder.path, lambda new: self.add(new, Origin()), withdraw)
-
-
-def _layout(dataset: Dataset) -> list[tuple[str, str | None, str | None]]:
-    return [(view.name, view.encoder, view.revision) for view in dataset.views]

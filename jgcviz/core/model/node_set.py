@@ -21,7 +21,7 @@ from jgcviz.errors import InputError
 from jgcviz.graph.neighbours import Searcher
 from jgcviz.progress import Progress, silent
 from jgcviz.queries.coverage import Coverage
-from jgcviz.schema import Dataset, View
+from jgcviz.schema import Dataset
 from jgcviz.solvers.default.remoteness import mean_distance
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.unseen import Attacher
@@ -77,7 +77,7 @@ class FixedNodes:
 
     def has_views_of(self, inputs: Inputs) -> bool:
         chosen = [inputs.dataset.views[at] for at in inputs.views_used]
-        return [*map(_identity, chosen)] == [*map(_identity, self.views_used)]
+        return [view.identity for view in chosen] == [view.identity for view in self.views_used]
 
     def grown(self, dataset: Dataset) -> "FixedNodes":
         """The same nodes, with the rows that ``dataset`` has gained attached to them."""
@@ -87,8 +87,8 @@ class FixedNodes:
         more = copy(self)
         more.key, more.row_count, more._grown = f"{self.key} grown", len(dataset), None  # noqa: SLF001
         more.is_sampled = more.is_provisional = True
-        places = {_identity(view): at for at, view in enumerate(dataset.views)}
-        used = [places.get(_identity(view), -1) for view in self.views_used]
+        places = {view.identity: at for at, view in enumerate(dataset.views)}
+        used = [places.get(view.identity, -1) for view in self.views_used]
         if -1 in used:  # an encoder has gone, so the new rows wait for the next fit
             described, distances = np.zeros(count, bool), np.zeros(count, np.float32)
             weights = sparse.csr_array((count, len(self.rows)), dtype=np.float32)
@@ -132,10 +132,6 @@ class FixedNodes:
             self._attachments = self._cache.fetch(attach, "attachments", self.key)
             self._batches = {}
         return self._attachments
-
-
-def _identity(view: View) -> tuple[str, str | None, str | None]:
-    return view.name, view.encoder, view.revision
 
 
 def _fixed_key(dataset: Dataset, data_key: str, choice: ModelChoice, whole: bool) -> str:

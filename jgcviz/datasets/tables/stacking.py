@@ -21,7 +21,7 @@ from jgcviz.datasets.tables.planning import holds_image_paths, picture_files
 from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
 from jgcviz.schema import Role
-from jgcviz.written import end_to_end
+from jgcviz.written import stacked_columns
 
 _NUMBERED: Final = re.compile(r"\D{0,10}\d+")  # as column1, 0 or f_12, which tell nothing
 _PIECE: Final = re.compile(
@@ -92,13 +92,7 @@ def stacked(tables: Sequence[Table], options: ReadOptions, title: str | None = N
         name: _joined([table.columns.get(name, pa.nulls(len(table))) for table in tables])
         for name in names
     }
-    own_cells = [table.as_written() for table in tables]
-    written = {
-        name: end_to_end(
-            [one.get(name, pa.nulls(size)) for one, size in zip(own_cells, sizes, strict=True)]
-        )
-        for name in dict.fromkeys(name for one in own_cells for name in one)
-    }
+    written = stacked_columns([table.as_written() for table in tables], sizes)
     titles: dict[str, None] = {}
     for table in tables:
         titles[free_name(table.title, titles)] = None
