@@ -30,7 +30,7 @@ class ViewKind(StrEnum):
 
 
 class Role(StrEnum):
-    """What a column is for. A user can choose the first seven."""
+    """What a column is for. A user can choose the first nine."""
 
     ID = "id"
     TEXT = "text"
@@ -39,6 +39,8 @@ class Role(StrEnum):
     SHOWN = "shown"
     LABELS = "labels"
     TRUTH = "truth"
+    WEAK = "weak"  # labels that may be wrong
+    CONFIDENCE = "confidence"  # of those
     CLASSES = "classes"  # labels if partly filled, and else the truth
     FILE = "file"  # a file's path, which is its id
     INDEX = "index"  # a level of a DataFrame's index, kept only to be handed back
@@ -147,6 +149,7 @@ class Reading(TypedDict, total=False):
     options: dict[str, Any]  # keywords of `ReadOptions.of`
     picture_size: int | None
     label_columns: dict[str, str]  # the column or file behind "labels" and "truth"
+    weak_columns: list[tuple[str, str | None]]  # each with the column of its confidences
     label_files: list[dict[str, str]]  # as `Dataset.sources`
     paths: list[str]  # of the sources; those of uploaded photos start from the project's folder
     keeps_repeats: bool  # of a batch: its rows are new even if they repeat known ones
@@ -202,11 +205,17 @@ class Dataset:
 
     @property
     def classes(self) -> list[str]:
-        """The names in the labels and the truth, in the order in which they get their keys."""
-        names = {name for column in (self.labels, self.truth) for name in column or () if name}
+        """The names in any labels and in the truth, in the order in which they get their keys."""
+        weak = (self.columns[one].unique().to_pylist() for one in self.weak)
+        names = {n for column in (self.labels, self.truth, *weak) for n in column or () if n}
         if names <= set("0123456789"):
             return sorted(names, key="1234567890".index)  # so that a digit's key is that digit
         return sorted(names, key=_numbers_first)
+
+    @property
+    def weak(self) -> list[str]:
+        """The columns of weak labels."""
+        return [column for column, _ in self.reading.get("weak_columns", ())]
 
     @property
     def shown(self) -> list[str]:

@@ -6,9 +6,13 @@ python -m benchmarks.sets FOLDER [NAME...] [--sources DIR]
 import argparse
 from pathlib import Path, PurePosixPath
 
-from benchmarks.sets import files, photos, tables, texts, views
+from benchmarks.sets import files, guessed, photos, tables, texts, views
 
-RECIPES = tables.RECIPES | texts.RECIPES | photos.RECIPES | views.RECIPES | files.RECIPES
+RECIPES = {
+    path: recipe
+    for kind in (tables, texts, photos, views, files, guessed)
+    for path, recipe in kind.RECIPES.items()
+}
 
 
 def paths_named(name, recipes):

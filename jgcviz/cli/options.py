@@ -44,7 +44,7 @@ serving = together(
 
 layout = together(
     _option("--id-column", "COLUMN", "The column of sample ids, or none to number the rows."),
-    _list("--role roles", "COLUMN=ROLE", "id, text, picture, feature, shown, labels or truth."),
+    _list("--role roles", "COLUMN=ROLE", "Such as id, text, feature, shown, labels or weak."),
     _list("--view views", "NAME=PATTERN,...", "Make a view of these columns or variables."),
     _list("--ignore", "PATTERN", "Columns or variables that are no features."),
     _option("--text-column", "COLUMN", "The column of text."),
@@ -68,6 +68,7 @@ layout = together(
 reading = together(
     _option("--labels", "COLUMN|FILE", "Labels to start from, or none."),
     _option("--truth", "COLUMN|FILE", "Ground truth, hidden from the model; or none."),
+    _list("--weak-labels", "COLUMN[:CONFIDENCE]", "Labels by a model, a rule or a crowd."),
     _list("--unlabeled", "VALUE", "A value that means no label, such as Unknown."),
     layout,
     _list("--descriptors", "NAME,...", "The descriptors of images."),

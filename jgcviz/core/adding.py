@@ -64,7 +64,7 @@ def add_labels(folder: Path, reading: dict[str, Any]) -> list[str]:
         own = Placed(Part("", len(dataset), texts=dataset.texts), np.arange(len(dataset)))
         options = options_for(dataset, book.labels, reading | {"truth": NONE})
         names = settle_labels(dataset.ids, [own], options, notes).classes.get("labels", [])
-        book.label(rows_by_class(names), Origin())
+        book.label(rows_by_class(names), Origin(), marks={"imported": True})
     return [*notes[:-1], f"Labeled {counted(sum(map(bool, names)), 'sample')} of {folder}."]
 
 

@@ -63,7 +63,7 @@ def propagate(
     """Returns what there is to say about the result."""
     format_of(output)
     choice, dataset = ModelChoice.parse(model), _read(sources, reading, guesses_classes=True)
-    if not any(dataset.labels or ()):
+    if not any(dataset.labels or ()) and not dataset.weak:
         why = " A full label column counts as ground truth." if dataset.truth else ""
         raise InputError(f"There are no labels to start from.{why} Give them with --labels.")
     with (

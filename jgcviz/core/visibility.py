@@ -92,7 +92,7 @@ class Visible:
         masked = replace(
             whole,
             inputs=replace(whole.inputs, labels=self._masked_labels(whole.labels)),
-            evidence=whole.evidence.where(is_shown),
+            evidence=whole.evidence.showing(is_shown),
             own=_masked_scores(whole.own, is_shown),
             scores=_masked_scores(whole.scores, is_shown),
         )
@@ -155,7 +155,7 @@ class Visible:
         last = labels.last_row
         return replace(
             labels,
-            evidence=labels.evidence.where(self._is_shown),
+            evidence=labels.evidence.showing(self._is_shown),
             last_row=last if last is not None and self._is_shown[last] else None,
         )
 

@@ -15,6 +15,7 @@ from jgcviz.datasets.joining import Placed, join
 from jgcviz.datasets.labels import settle_labels
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.part import Part
+from jgcviz.datasets.weak_columns import with_weak_columns
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, PartReading, Role, View
 from jgcviz.typed_columns import typed
@@ -58,6 +59,7 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
         },
         waiting=placed[0].waiting,
     )
+    dataset = with_weak_columns(dataset, options)
     empty = np.setdiff1d(np.flatnonzero(~dataset.described()), dataset.waiting)
     if blank := [ids[row] for row in empty]:
         notes.append(f"Empty, and so never asked about and given no class: {listed(blank)}.")

@@ -38,6 +38,7 @@ def settle_labels(
         if given is None:
             other = "labels" if role == "truth" else "truth"
             reason = f" Name it with --{other}, or use --{role} none, to change that."
+            reason += " If a model, a rule or a crowd made it, name it with --weak-labels."
         elif isinstance(given, str) and given in known:
             settled.columns[role] = given
         elif isinstance(given, str) and not _exists(given, options):

@@ -29,7 +29,7 @@ _TEXTS = (
     "image_shape",
     "encoding",
 )
-_LISTS = ("views", "ignore", "descriptors", "encoders", "roles", "unlabeled")
+_LISTS = ("views", "ignore", "descriptors", "encoders", "roles", "unlabeled", "weak_labels")
 _CHOICES: dict[str, tuple[object, ...]] = {
     "header": (True, False),
     "keep_repeats": (True, False),
@@ -71,6 +71,7 @@ class ReadOptions:
     picture_size: int | None = None  # the longer side of the copies that the page zooms into
     combine: str | None = None  # of tables with the same columns
     keep_repeats: bool | None = None  # of added rows with no ids that are just like known ones
+    weak_labels: tuple[str, ...] = ()  # each "COLUMN" or "COLUMN:CONFIDENCE"
     # The rest are the program's, not the user's.
     guesses_classes: bool = False  # whether a class column may be guessed from its values alone
     defers: bool = False  # whether slow encoding may stop after a first portion
@@ -111,7 +112,7 @@ class ReadOptions:
                 choices = ", ".join(get_close_matches(keyword, known, 1) or known)
                 raise InputError(f"There is no option {keyword!r}. Try {choices}.")
         given = {name: _normalised(name, value) for name, value in keywords.items()}
-        plain, holders = [], dict[str, str]()
+        plain, holders, weak = [], dict[str, str](), list[tuple[str, str]]()
         for choice in given.get("roles", ()):
             column, _, role = choice.rpartition("=")
             if role in _BY_ROLE:
@@ -122,14 +123,29 @@ class ReadOptions:
                 given[_BY_ROLE[role]] = column
             elif role in (Role.FEATURE, Role.SHOWN):
                 plain.append(choice)
+            elif role in (Role.WEAK, Role.CONFIDENCE):
+                weak.append((column, role))
             else:
-                raise InputError(f"--role takes COLUMN={'|'.join([*Role][:7])}, not {choice!r}.")
+                raise InputError(f"--role takes COLUMN={'|'.join([*Role][:9])}, not {choice!r}.")
+        given["weak_labels"] = (*given.get("weak_labels", ()), *_paired(weak))
         given["roles"] = tuple(plain)
         return cls(**given)
 
     @cached_property
     def column_roles(self) -> dict[str, str]:
+        """For the readers, to which a column of weak labels is one that is only shown."""
+        weak = {name: Role.SHOWN.value for pair in self.weak_columns for name in pair if name}
+        return weak | self.chosen_roles
+
+    @cached_property
+    def chosen_roles(self) -> dict[str, str]:
         return dict(choice.rpartition("=")[::2] for choice in self.roles)
+
+    @cached_property
+    def weak_columns(self) -> list[tuple[str, str]]:
+        """Each with its confidence's column, or with "". The last colon parts them."""
+        pairs = (one.rpartition(":")[::2] if ":" in one else (one, "") for one in self.weak_labels)
+        return list(dict(pairs).items())
 
     @cached_property
     def habits(self) -> Habits:
@@ -179,6 +195,20 @@ class ReadOptions:
     def label_columns(self) -> list[str]:
         """The names that hold classes if a source has them, and so are never features."""
         return [given for given in (self.labels, self.truth) if isinstance(given, str)]
+
+
+def _paired(roles: list[tuple[str, str]]) -> list[str]:
+    """A confidence belongs to the weak labels that were named before it, or else to the first."""
+    confidences = {column: "" for column, role in roles if role == Role.WEAK}
+    last = next(iter(confidences), None)
+    for column, role in roles:
+        if role == Role.WEAK:
+            last = column
+        elif last is None or confidences[last]:
+            raise InputError(f"The confidence {column!r} needs a column of weak labels of its own.")
+        else:
+            confidences[last] = column
+    return [f"{one}:{sure}" if sure or ":" in one else one for one, sure in confidences.items()]
 
 
 def _normalised(name: str, value: Any) -> Any:

@@ -149,7 +149,7 @@ def _require_names_found(parts: list[Part], options: ReadOptions, titles: str) -
     for flag, patterns in ("--view", options.patterns_of_views), ("--ignore", options.ignore):
         for pattern in sorted(set(patterns) - matched):
             raise InputError(f"{flag}: nothing in {titles} is named {pattern!r}.")
-    for name, role in options.column_roles.items():
+    for name, role in options.chosen_roles.items():
         is_shown = role == Role.SHOWN and any(name in part.columns for part in parts)
         if not is_shown and not any(name in part.reading.get("columns", ()) for part in parts):
             raise InputError(f"--role: {titles} has no column {name!r} that can have that role.")

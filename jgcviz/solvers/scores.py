@@ -136,7 +136,7 @@ class Scores:
     def confidence(self) -> Array:
         """The top probability if calibrated; else the margin times the support, from 0 to 1."""
         if self.is_calibrated:
-            by_class = self._logits().T
+            by_class = self.logits().T
             by_class = np.exp(by_class - by_class.max(axis=0))
             return np.asarray(self.reached * self._hedged(1 / by_class.sum(axis=0)))
         return np.asarray(np.tanh(self.margin / self.typical_margin) * np.minimum(self.support, 1))
@@ -146,7 +146,7 @@ class Scores:
 
     def shares(self) -> Array:
         """Positive rows that sum to one. If calibrated, they are probabilities."""
-        logits = self._logits().astype(np.float64)
+        logits = self.logits().astype(np.float64)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True, initial=-np.inf))
         shares = np.asarray(odds / odds.sum(axis=1, keepdims=True))
         return self._hedged(shares.T).T
@@ -158,7 +158,7 @@ class Scores:
         kept = (1 - self.calibration.unseen) * (1 - np.asarray(self.remote, np.float64))
         return np.asarray(by_class * kept + (1 - kept) / max(len(self.classes), 1))
 
-    def _logits(self) -> Array:
+    def logits(self) -> Array:
         if self.calibration is None:
             return self.values.astype(np.float64) * (_SHARPNESS / self.typical_margin)
         typical = max(self.calibration.support, _LEAST_SUPPORT)

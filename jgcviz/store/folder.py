@@ -31,6 +31,7 @@ from jgcviz.store.label_book import LabelBook, rows_by_class
 from jgcviz.store.layout import LOCK, LOG, ORIGINALS, WITHDRAWN, batch_folder, belongs_to
 from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Log, Origin, standing_batches
 from jgcviz.store.stacking import kind_of, stacked
+from jgcviz.store.weak import Said, said_in
 from jgcviz.store.zoom_check import ZoomCheck
 
 KEPT_SOURCES, WAITING_SOURCES = "sources", "waiting"
@@ -98,12 +99,13 @@ class ProjectFolder:
             name, replace(part, labels=batch.labels), key, stacked(self.dataset, [part])
         )
 
-    def commit(self, batch: StoredBatch, origin: Origin) -> None:
+    def commit(self, batch: StoredBatch, origin: Origin, by_rules: Sequence[Said] = ()) -> None:
         """The quick half: the log's entry makes the batch a part of the project."""
         part, kind = batch.part, kind_of(batch.part.reading)
         with self.book.lock:
             if kind is Kind.ADD:
-                self.book.add_rows(batch.name, part.labels or [None] * len(part), origin)
+                weak = [*said_in(part, len(self.dataset)), *by_rules]
+                self.book.add_rows(batch.name, part.labels or [None] * len(part), origin, weak)
             else:
                 self.book.commit(kind, origin, {"batch": batch.name})
             self.dataset = batch.whole
@@ -273,9 +275,8 @@ def _write_log(
     folder: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass]
 ) -> None:
     with closing(LabelBook(Log(folder / LOG, create=True), len(dataset))) as book:
-        book.start(
-            [*(one.name for one in classes), *dataset.classes], rows_by_class(dataset.labels or ())
-        )
+        names = [*(one.name for one in classes), *dataset.classes]
+        book.start(names, rows_by_class(dataset.labels or ()), said_in(dataset))
         book.commit(Kind.MODEL, Origin(), model)
         for one in (one for one in classes if one.description):
             class_id = book.class_named(one.name)

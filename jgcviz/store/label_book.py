@@ -15,6 +15,7 @@ from jgcviz.errors import InputError, ProjectError
 from jgcviz.store.classes import KEYS
 from jgcviz.store.ledger import CLASS_CHANGES, Labels, Ledger
 from jgcviz.store.log import Entry, Kind, Log, Origin
+from jgcviz.store.weak import Said
 from jgcviz.words import counted
 
 
@@ -40,15 +41,22 @@ class LabelBook:
             origin.client or "", 0
         )
 
-    def start(self, classes: Sequence[str], rows_by_name: Mapping[str | None, list[int]]) -> Entry:
+    def start(
+        self,
+        classes: Sequence[str],
+        rows_by_name: Mapping[str | None, list[int]],
+        weak: Sequence[Said] = (),
+    ) -> Entry:
         with self.lock:
-            return self.commit(Kind.START, Origin(), self._votes(rows_by_name, classes))
+            return self.commit(Kind.START, Origin(), self._votes(rows_by_name, classes, weak=weak))
 
-    def add_rows(self, batch: str, labels: Sequence[str | None], origin: Origin) -> Entry:
+    def add_rows(
+        self, batch: str, labels: Sequence[str | None], origin: Origin, weak: Sequence[Said] = ()
+    ) -> Entry:
         """A row more for each of the ``labels``."""
         with self.lock:
             start = len(self.labels.of_row)
-            votes = self._votes(rows_by_class(labels, start), more_rows=len(labels))
+            votes = self._votes(rows_by_class(labels, start), more_rows=len(labels), weak=weak)
             entry = self._append(Kind.ADD, origin, votes | {"batch": batch})
             self.ledger.add_rows(len(labels))
             self.ledger.apply(entry)
@@ -105,6 +113,18 @@ class LabelBook:
                 if self._is_newer(row, class_id, origin, seen or 0)
             ]
             return self.commit(Kind.LABEL, origin, details | ({"stale": stale} if stale else {}))
+
+    def set_weak_labels(self, said: Said, origin: Origin, kind: Kind = Kind.WEAK) -> Entry:
+        with self.lock:
+            details = self._votes({}, weak=[said])
+            del details["labels"]
+            return self.commit(kind, origin, details)
+
+    def remove_weak_labels(self, source: str, origin: Origin) -> Entry:
+        with self.lock:
+            if (source := str(source).strip()) not in self.ledger.weak_sources:
+                raise InputError(f"There are no weak labels named {source!r}.")
+            return self.set_weak_labels(Said(source, marks={"clears": True}), origin)
 
     def class_named(self, name: object) -> int:
         return self.labels.classes.named(name)
@@ -193,8 +213,10 @@ class LabelBook:
         rows_by_name: Mapping[str | None, list[int]],
         first: Iterable[str] = (),
         more_rows: int = 0,
+        weak: Sequence[Said] = (),
     ) -> dict[str, Any]:
-        names = {name: clean_name(name) for name in [*first, *rows_by_name] if name is not None}
+        every = dict.fromkeys([*first, *rows_by_name, *(n for one in weak for n in one.names)])
+        names = {name: clean_name(name) for name in every if name is not None}
         new = self._new_classes(names.values())
         ids = self.labels.classes.by_name | {name: class_id for class_id, name, _ in new}
         labels = [
@@ -202,7 +224,20 @@ class LabelBook:
             for name, rows in rows_by_name.items()
             if len(rows)
         ]
-        return {"labels": labels, "new": new} if new else {"labels": labels}
+        changes = [
+            {
+                "source": clean_name(one.source, "A source's name"),
+                "rows": self._checked(one.rows, more_rows),
+                "classes": [UNLABELED if name is None else ids[names[name]] for name in one.names],
+                **({"confidence": list(one.confidence)} if one.confidence else {}),
+                **one.marks,
+            }
+            for one in weak
+        ]
+        if changes:
+            sources = {*self.ledger.weak_sources, *(one["source"] for one in changes)}
+            limits.SOURCES.check(len(sources), "With these, the project")
+        return {"labels": labels} | {k: one for k, one in (("new", new), ("weak", changes)) if one}
 
     def _new_classes(self, names: Iterable[str]) -> list[tuple[int, str, int]]:
         classes = self.labels.classes

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.evidence import Evidence, Source
+from jgcviz.evidence import Evidence, Source, WeakLabels
+from jgcviz.store import weak
 from jgcviz.store.classes import Classes
 from jgcviz.store.log import Entry, Kind, Origin
 
 CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS}
-_UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, *CLASS_CHANGES}
+_UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, Kind.WEAK, *CLASS_CHANGES}
 _CLASS_DETAILS = ("new", "keys", "keyed_below")
 
 
@@ -37,11 +38,19 @@ class Labels:
     last_row: int | None  # the row that was labeled last
     entry_ids: Array  # for each labeled row, the entry that gave it its label
     entries: Mapping[int, Entry]  # the log, which only grows
+    imported: Array  # each row's class as it came with the data, whatever was said since
+    trusts_imported: bool  # by the user's declaration
 
     @property
     def of_row(self) -> Array:
         """A class id or ``UNLABELED``."""
         return self.evidence.labels
+
+    @property
+    def is_checked(self) -> Array:
+        """Whether each row's label counts as right: a person gave it here, or vouches for it."""
+        is_labeled = self.of_row != UNLABELED
+        return np.asarray(is_labeled & (self.trusts_imported | ~self.evidence.is_imported))
 
     def entry_of(self, row: int) -> Entry | None:
         """The action that labeled the row, if it has a label."""
@@ -62,6 +71,10 @@ class Ledger:
         self._voted = np.full(rows, UNLABELED, np.int32)
         self._entry_ids = np.zeros(rows, np.int32)
         self._sources = np.zeros(rows, np.uint8)
+        self._imported = np.full(rows, UNLABELED, np.int32)
+        self._weak_entries: list[Entry] = []
+        self._weak_sources: dict[str, weak.WeakSource] | None = None  # None after a change
+        self._weak_labels: tuple[object, list[int], tuple[WeakLabels, ...]] = None, [], ()
         self._uses: Counter[int] = Counter()
         self._class_entries: list[Entry] = []
         self._done: defaultdict[str, list[Entry]] = defaultdict(list)
@@ -82,6 +95,13 @@ class Ledger:
         """The id of the last entry that took an addition out, or 0."""
         return self.withdrawals[-1].id if self.withdrawals else 0
 
+    @property
+    def weak_sources(self) -> dict[str, weak.WeakSource]:
+        if self._weak_sources is None:
+            standing = (one for one in self._weak_entries if one.id not in self.undone)
+            self._weak_sources = weak.replayed(standing, len(self._voted))
+        return self._weak_sources
+
     def apply(self, entry: Entry) -> None:
         self._record(entry)
         plain = entry.kind is Kind.LABEL and "new" not in entry.details
@@ -92,6 +112,8 @@ class Ledger:
         self._voted = np.pad(self._voted, (0, count), constant_values=UNLABELED)
         self._entry_ids = np.pad(self._entry_ids, (0, count))
         self._sources = np.pad(self._sources, (0, count))
+        self._imported = np.pad(self._imported, (0, count), constant_values=UNLABELED)
+        self._weak_sources = None
 
     def next_undo(self, origin: Origin) -> Entry | None:
         return _latest(self._done.get(origin.author, []), origin)
@@ -178,6 +200,9 @@ class Ledger:
             self._set_standing(self.entries[entry.target], stands=entry.kind is Kind.REDO)
         else:
             self._cast_votes(entry)
+        if "weak" in entry.details:
+            self._weak_entries.append(entry)
+            self._turn_weak_labels(entry, 1)
         if entry.kind is Kind.ADD:
             self._additions.append(entry)
         if "audit" in entry.details:
@@ -193,6 +218,8 @@ class Ledger:
         stale = set(entry.details.get("stale", ()))
         for class_id, rows in entry.details.get("labels", ()):
             self._uses[class_id] += 1
+            if source_of(entry) is Source.IMPORTED:
+                self._imported[rows] = class_id
             fresh, overruled = Vote(entry, class_id, True), Vote(entry, class_id, False)
             for row in rows:
                 votes = self._votes[row]
@@ -200,6 +227,10 @@ class Ledger:
                     self._revoted.add(row)
                 votes.append(overruled if row in stale else fresh)
             self._decide([row for row in rows if row not in stale], fresh)
+
+    def _turn_weak_labels(self, entry: Entry, by: int) -> None:
+        self._uses.update(dict.fromkeys(weak.classes_named(entry), by))
+        self._weak_sources = None
 
     def _decide(self, rows: list[int] | int, vote: Vote | None) -> None:
         self._voted[rows] = UNLABELED if vote is None else vote.class_id
@@ -213,6 +244,8 @@ class Ledger:
         source[:] = [other for other in source if other is not entry]
         destination.append(entry)
         (self.undone.discard if stands else self.undone.add)(entry.id)
+        if "weak" in entry.details:
+            self._turn_weak_labels(entry, 1 if stands else -1)
         for class_id, rows in entry.details.get("labels", ()):
             self._uses[class_id] += 1 if stands else -1
             for row in rows:
@@ -229,12 +262,22 @@ class Ledger:
         last = next((e for e in standing if e.kind is Kind.LABEL), None)
         return Labels(
             revision=next(reversed(self.entries), 0),
-            evidence=Evidence.of_labels(resolved[self._voted], self._sources),
+            evidence=Evidence.of_labels(resolved[self._voted], self._sources, self._weak(resolved)),
             classes=classes,
             last_row=last.details["labels"][0][1][0] if last else None,
             entry_ids=self._entry_ids.copy(),
             entries=self.entries,
+            imported=resolved[self._imported],
+            trusts_imported=bool(self.settings.get("trusts_imported")),
         )
+
+    def _weak(self, resolved: Array) -> tuple[WeakLabels, ...]:
+        """The same objects for as long as nothing changes them, so that a label stays quick."""
+        sources, (known, ids, labels) = self.weak_sources, self._weak_labels
+        if known is not sources or ids != resolved.tolist():
+            labels = tuple(one.labels(resolved) for one in sources.values())
+            self._weak_labels = sources, resolved.tolist(), labels
+        return labels
 
 
 def _without_withdrawn(entries: list[Entry]) -> list[Entry]:
@@ -256,11 +299,20 @@ def _without_withdrawn(entries: list[Entry]) -> list[Entry]:
                 entries[place] = replace(entry, kind=Kind.WITHDRAW, details=classes, target=None)
             elif entry.kind is Kind.LABEL:
                 entries[place] = replace(entry, details=entry.details | {"labels": votes})
+            elif changes := [weak.before_row(one, end) for one in weak.changes_of(entry)]:
+                entries[place] = replace(entry, details=entry.details | {"weak": changes})
     return entries
 
 
 def source_of(entry: Entry) -> Source:
-    return Source.PERSON if entry.kind is Kind.LABEL else Source.IMPORTED
+    is_given_here = entry.kind is Kind.LABEL and not entry.details.get("imported")
+    return Source.PERSON if is_given_here else Source.IMPORTED
+
+
+def last_row_named(entry: Entry) -> int:
+    groups = [rows for _, rows in entry.details.get("labels", ())]
+    groups += [change["rows"] for change in weak.changes_of(entry)]
+    return max((max(rows, default=0) for rows in groups), default=0)
 
 
 def _latest(stack: list[Entry], origin: Origin) -> Entry | None:

@@ -47,6 +47,8 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE TRIGGER no_update BEFORE UPDATE ON entries
         BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
     """,
+    # Weak labels and audits in rounds, which format 4 would miss. No table changes.
+    "SELECT 1",
 )
 """Script ``i`` takes a project from format ``i`` to format ``i + 1``. Never edit a released one."""
 INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -71,6 +73,8 @@ class Kind(StrEnum):
     FILL = "fill"  # the features of samples that a project began without
     VIEWS = "views"  # every sample's views anew, after a change of encoders
     WITHDRAW = "withdraw"  # takes the last addition out
+    WEAK = "weak"  # adds, replaces or removes a source of weak labels
+    ANSWERS = "answers"  # a portion of a language model's; it is not undone by itself
 
 
 BATCH_KINDS = (Kind.ADD, Kind.FILL, Kind.VIEWS)  # their details name a folder under batches/

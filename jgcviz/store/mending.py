@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from jgcviz.store import weak
 from jgcviz.store.damage import check
 from jgcviz.store.dataset_files import read_description
 from jgcviz.store.layout import BATCHES, WITHDRAWN, batch_folder
+from jgcviz.store.ledger import last_row_named
 from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Origin
 from jgcviz.store.rescue import sample_count
 from jgcviz.store.stacking import kind_of
@@ -44,8 +46,8 @@ def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entr
         elif entry.kind is Kind.WITHDRAW:
             rows = entry.details["rows"]
         classes |= {new[0] for new in entry.details.get("new", ())}
-        unknown = sorted({one for one, _ in entry.details.get("labels", ()) if one >= 0} - classes)
-        if unknown:
+        named = {one for one, _ in entry.details.get("labels", ()) if one >= 0}
+        if unknown := sorted((named | weak.classes_named(entry)) - classes):
             new = [(one, f"recovered class {one + 1}", one) for one in unknown]
             entry = replace(
                 entry, details=entry.details | {"new": [*entry.details.get("new", ()), *new]}
@@ -80,8 +82,7 @@ def _can_follow(entry: Entry, kept: set[int], rows: float) -> bool:
     if entry.kind in BATCH_KINDS:
         return True
     earlier = {entry.target, entry.details.get("audit")} - {None}
-    named = (row for _, some in entry.details.get("labels", ()) for row in some)
     if "labels" in entry.details and entry.details.get("audit") not in kept:
         entry.details.pop("audit", None)  # an answer is a label also without its audit
         earlier = set()
-    return earlier <= kept and max(named, default=0) < rows
+    return earlier <= kept and last_row_named(entry) < rows

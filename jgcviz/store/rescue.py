@@ -15,8 +15,8 @@ from jgcviz.store.damage import Checked, Damage, DamagedDataError, check
 from jgcviz.store.dataset_files import COLUMNS, DESCRIPTION, SAMPLES, read_description
 from jgcviz.store.folder import ProjectFolder
 from jgcviz.store.layout import LOG, batch_folder
-from jgcviz.store.ledger import Labels, Ledger
-from jgcviz.store.log import Entry, Kind, Log, standing_batches
+from jgcviz.store.ledger import Labels, Ledger, last_row_named
+from jgcviz.store.log import Kind, Log, standing_batches
 from jgcviz.store.seal import SPARE_IDS, read_spare_ids
 
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError, AttributeError, pa.ArrowException)
@@ -54,7 +54,7 @@ def rescue(project: Path) -> Rescue:
     ids, spare_sources = _all_ids(parts, [None, *ends])
     return Rescue(
         _all_damage(project, [part for _, part in parts]),
-        Ledger(_rows_named(entries), entries).labels,
+        Ledger(1 + max(map(last_row_named, entries), default=0), entries).labels,
         ids,
         spare_sources,
         [_description(folder) for _, folder in folders],
@@ -83,11 +83,6 @@ def _all_damage(project: Path, parts: Sequence[Checked]) -> list[Damage]:
         except DamagedDataError as error:
             damage += error.damage
     return damage
-
-
-def _rows_named(entries: Sequence[Entry]) -> int:
-    groups = (rows for one in entries for _, rows in one.details.get("labels", ()))
-    return 1 + max((max(rows, default=0) for rows in groups), default=0)
 
 
 def _all_ids(

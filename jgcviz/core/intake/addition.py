@@ -60,7 +60,11 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     limits.SAMPLES.check(len(known) + len(kept), "With these, the project")
     given = _respelled(new.labels, _spellings(labels), notes)
     truth = _respelled(new.truth, {name: name for name in known.classes}, notes)
-    batch = _only(replace(new, labels=given, truth=truth), kept)
+    weak = {
+        name: pa.array(_respelled(new.columns[name].to_pylist(), _spellings(labels), notes), "str")
+        for name in new.weak
+    }
+    batch = _only(replace(new, labels=given, truth=truth, columns=new.columns | weak), kept)
     if (ids := free_ids(known, new, kept)) != batch.ids and are_files(new):
         notes.append(f"Some of their names are taken, so their ids are like {ids[0]!r}.")
         batch = _with_id_column(batch, ids)
@@ -80,7 +84,10 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
                 f"It lacks {absent:,} of the project's. A row that was edited counts as new."
             )
     names = [name for name in batch.labels or () if name is not None]
-    classes = [name for name in dict.fromkeys(names) if name not in labels.classes.by_name]
+    guessed = (name for one in batch.weak for name in batch.columns[one].drop_null().to_pylist())
+    classes = [
+        one for one in dict.fromkeys([*names, *guessed]) if one not in labels.classes.by_name
+    ]
     notes += spelling_notes(classes)
     addition = Addition(len(kept), len(new) - len(kept), len(names), classes, notes, by_content)
     return replace(batch, ids=ids), addition

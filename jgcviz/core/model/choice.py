@@ -49,6 +49,11 @@ class ModelChoice:
     def method(self) -> Method:
         return METHODS[self.name](**self.parameters)
 
+    @property
+    def reads_weak_labels(self) -> bool:
+        """The published methods stay as they were published."""
+        return self.name == "default"
+
     def views_used(self, dataset: Dataset) -> list[int]:
         names = [view.name for view in dataset.views]
         for name in set(self.views_off) - set(names):

@@ -130,6 +130,7 @@ class LiveModel:
             snapshot is not None
             and snapshot.fit.choice == inputs.choice
             and snapshot.fit.node_set.fixed.has_views_of(inputs)
+            and _sources(snapshot.fit.learned_from) == _sources(inputs.labels.evidence)
         )
 
     def _run(self, progress: Progress) -> None:
@@ -161,9 +162,9 @@ class LiveModel:
             elif final and named:  # the quick start does not wait for an encoder to load
                 progress("Reading the classes' names", 0)
                 fit = fit.with_names(named, inputs.dataset, self.meaning)
-            if fit.names:
-                fit = replace(fit, names=fit.names.tested(learned, evidence))
-            self._hand_over(fit, progress)
+            if evidence.weak:
+                progress("Weighing the weak labels", 0.9 * final)
+            self._hand_over(fit.tested(last), progress)
 
         if last and last.choice == choice:
             is_same = last.node_set is node_set and last.learned_from.key == evidence.key
@@ -190,7 +191,7 @@ class LiveModel:
             snapshot = replace(snapshot, fit=replace(snapshot.fit, unfamiliar=unfamiliar))
         if fit.final or snapshot.is_large:
             count = POOL // 4 if snapshot.is_large else POOL  # the rest is prefetched
-            follower.prepare(wanted_pool(snapshot.own, ~snapshot.human, count))
+            follower.prepare(wanted_pool(snapshot.asked_by, ~snapshot.human, count))
         for _ in range(3):
             if snapshot.labels is not (inputs := self._inputs()).labels:
                 snapshot = Snapshot.of(snapshot.fit, follower, inputs, _CATCH_UP)
@@ -202,6 +203,10 @@ class LiveModel:
     def _place_outsiders(self, progress: Progress) -> None:
         if snapshot := self.snapshot:
             snapshot.fit.node_set.fixed.attachments(progress)
+
+
+def _sources(evidence: Evidence) -> list[str]:
+    return [one.name for one in evidence.weak]
 
 
 def _cache_key(node_set: NodeSet, method: Method, evidence: Evidence) -> tuple[object, ...]:

@@ -18,6 +18,7 @@ from jgcviz.solvers.linear_term import Projection
 from jgcviz.solvers.names import NameBlend
 from jgcviz.solvers.scores import Scores
 from jgcviz.solvers.unseen import Extension
+from jgcviz.solvers.weak.model import WeakBlend
 from jgcviz.store.ledger import Labels
 
 _LARGE = 8000  # nodes
@@ -32,7 +33,8 @@ class Snapshot:
     evidence: Evidence  # of the nodes
     own: Scores  # by the labels alone, for the solver's own use
     scores: Scores  # the final ones: for the page, the queue and the exports
-    blend: NameBlend | None  # turns `own` into `scores`
+    blend: NameBlend | None  # this and then the next turn `own` into `scores`
+    weak_blend: WeakBlend | None
 
     @classmethod
     def of(
@@ -44,14 +46,30 @@ class Snapshot:
         living = list(inputs.labels.classes.living)
         blend = fit.names.blend(own, evidence, living) if fit.names else None
         scores = blend.scores(own, fit.names.fit) if fit.names and blend else own
+        weak = fit.weak if evidence.weak else None  # its sources may just have been removed
+        weak_blend = weak.blend(scores, living) if weak else None
+        if weak and weak_blend:
+            scores = weak_blend.scores(scores, weak.of_nodes())
         if not np.isfinite(scores.values.sum()):  # NaN would pass for a sure prediction
             raise FloatingPointError("some scores are not numbers")
-        return cls(inputs, fit, evidence, own, scores, blend)
+        return cls(inputs, fit, evidence, own, scores, blend, weak_blend)
 
     def for_unseen(self) -> "UnseenScorer":
         """The same path, for samples that are not in the project."""
         extension = Extension.of(self.geometry, self.fit.learned, self.own)
-        return UnseenScorer(extension, self.blend, self.fit.names.fit if self.fit.names else None)
+        names, weak = self.fit.names, self.fit.weak
+        name_fit, shared = names.fit if names else None, weak.shared if weak else None
+        return UnseenScorer(extension, self.blend, name_fit, self.weak_blend, shared)
+
+    @property
+    def asked_by(self) -> Scores:
+        """The scores that the queue goes by."""
+        return self.scores if self.weak_blend else self.own
+
+    @property
+    def knows_classes(self) -> bool:
+        """Whether any label, weak or not, tells it what a class is like."""
+        return bool(self.human.any()) or self.weak_blend is not None
 
     @property
     def dataset(self) -> Dataset:
@@ -112,7 +130,11 @@ class Snapshot:
         parts = weights.data, weights.indices, weights.indptr
         weights = sparse.csr_array(parts, (fixed.row_count, len(self.given)))
         spread = scores.through(weights, fixed.described)
-        if (fitted := self.fit.learned.fitted) and fitted.remoteness:
+        if (weak := self.fit.weak) and (blend := self.weak_blend):
+            # A row's own weak labels count in place of its neighbours'.
+            change = weak.by_own_labels(self.labels.evidence.weak) - weights @ weak.own
+            spread = replace(spread, values=spread.values + blend.placed(change) / blend.margin)
+        elif (fitted := self.fit.learned.fitted) and fitted.remoteness:
             spread = replace(spread, remote=fitted.remoteness.of(fixed.distances))
         for name in "values", "reached", "support", "remote":
             getattr(spread, name)[self.rows] = getattr(scores, name)
@@ -156,11 +178,14 @@ class UnseenScorer:
     extension: Extension
     blend: NameBlend | None
     name_fit: Array | None  # of the nodes; an unseen sample takes it from its neighbours
+    weak_blend: WeakBlend | None
+    weak_logits: Array | None  # likewise
 
     def scores(self, points: Array, columns: Array, described: Array) -> Scores:
         around = self.extension.around(points)
-        own = self.extension.scores(points, columns, described, around)
-        if self.blend is None or self.name_fit is None:
-            return own
-        name_fit = self.extension.attacher.weights_to(around) @ self.name_fit
-        return self.blend.scores(own, np.asarray(name_fit), described)
+        scores = self.extension.scores(points, columns, described, around)
+        for blend, of_nodes in (self.blend, self.name_fit), (self.weak_blend, self.weak_logits):
+            if blend is not None and of_nodes is not None:
+                weights = self.extension.attacher.weights_to(around)
+                scores = blend.scores(scores, np.asarray(weights @ of_nodes), described)
+        return scores

@@ -88,7 +88,7 @@ class Solver:
             if among is not None:
                 askable &= np.isin(snapshot.rows, among, kind="table")
             known = snapshot.geometry, snapshot.fit.node_set.coverage, self._follower
-            situation = situation_of(*known, snapshot.own, askable, held, not request.pair)
+            situation = situation_of(*known, snapshot.asked_by, askable, held, not request.pair)
             if not request.pair:
                 situation = replace(situation, unfamiliar=snapshot.fit.unfamiliar)
             if request.seeking in snapshot.scores.classes:
@@ -138,7 +138,7 @@ class Solver:
             return
         wanted = snapshot.nodes_of(self._offered)
         if snapshot.is_large:
-            wanted = np.concatenate([wanted, wanted_pool(snapshot.own, ~snapshot.human)])
+            wanted = np.concatenate([wanted, wanted_pool(snapshot.asked_by, ~snapshot.human)])
         before = self._submit(partial(follower.unprepared, wanted)).result()
         if len(before):
             self._submit(follower.solve_aside(before[:_NEXT])).result()

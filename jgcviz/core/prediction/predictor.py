@@ -59,7 +59,7 @@ class Predictor:
         *,
         flags: bool = False,
     ) -> "Predictor":
-        if not snapshot.human.any():
+        if not (snapshot.knows_classes if method == "neighbours" else snapshot.human.any()):
             raise ProjectError("The project has no labels yet, so it cannot predict.")
         dataset, geometry = snapshot.dataset, snapshot.geometry
         projection, used = snapshot.projection, snapshot.fit.node_set.fixed.views_used
@@ -78,7 +78,7 @@ class Predictor:
         )
 
     def read_options(self, given: dict[str, Any]) -> ReadOptions:
-        return replace(options_like(self.like, given), picture_size=0)
+        return replace(options_like(self.like, given), picture_size=0, weak_labels=())
 
     def of_sources(self, sources: Any, given: dict[str, Any]) -> pd.DataFrame:
         options = replace(self.read_options(given), labels=NONE, truth=NONE)

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import IO, Any, Final, cast
 
 import numpy as np
+import pyarrow as pa
 
 from jgcviz import limits
 from jgcviz.core.model.choice import ModelChoice
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError, cause_of
-from jgcviz.schema import Dataset, Reading
+from jgcviz.schema import Dataset, Reading, Role
 from jgcviz.store.classes import LabelClass
 from jgcviz.store.folder import create_folder
 
@@ -26,7 +27,7 @@ _NUMPY_PLAIN: Final = (np.number, np.bool_)
 
 @dataclass(frozen=True)
 class TrainingData:
-    """Features, labels and classes, without the ids, texts, pictures, columns or authors.
+    """Features, any labels and classes, without the ids, texts, pictures, columns or authors.
 
     The only path in it is that of an encoder's folder.
     """
@@ -37,13 +38,22 @@ class TrainingData:
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "TrainingData":
-        if not snapshot.human.any():
+        if not snapshot.knows_classes:
             raise InputError("There are no labels yet, so there is no classifier.")
         dataset, classes = snapshot.dataset, snapshot.labels.classes
         labels = [*map(classes.names.get, snapshot.labels.of_row.tolist())]
         ids = [str(row) for row in range(len(dataset))]
         kept = {key: one for key, one in dataset.reading.items() if key in ("parts", "options")}
-        bare = Dataset(ids, dataset.views, labels, reading=cast(Reading, kept))
+        columns, weak = {}, []
+        for number, source in enumerate(snapshot.labels.evidence.weak, 1):
+            name, sure = f"source {number}", f"confidence {number}"
+            columns[name] = pa.array([*map(classes.names.get, source.classes.tolist())], "str")
+            if source.confidence is not None:
+                columns[sure] = pa.array(source.confidence, from_pandas=True)
+            weak.append((name, sure if sure in columns else None))
+        reading = cast(Reading, kept | {"weak_columns": weak})
+        roles = dict.fromkeys(columns, Role.WEAK.value)
+        bare = Dataset(ids, dataset.views, labels, columns=columns, roles=roles, reading=reading)
         return cls(bare, tuple(classes.living.values()), snapshot.fit.choice)
 
     def answering(self, classes: dict[str, Any]) -> "TrainingData":

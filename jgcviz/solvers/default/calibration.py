@@ -23,6 +23,19 @@ def unseen_share(counts: Array) -> float:
     return float(min(share, constants.MOST_UNSEEN))
 
 
+def noisy_loss(
+    logits: Array, columns: Array, noise: float, weights: Array | float = 1.0
+) -> tuple[float, Array, float]:
+    """The log loss if a share of the labels is random, and its slopes by the logits and by that."""
+    probabilities, own = softmax(logits, axis=1), (np.arange(len(logits)), columns)
+    meant, by_chance = probabilities[own], 1 / logits.shape[1]
+    likelihood = (1 - noise) * meant + noise * by_chance
+    probabilities[own] -= 1
+    by_logit = probabilities * (weights * (1 - noise) * meant / likelihood)[:, None]
+    by_noise = float((weights * (meant - by_chance) / likelihood).sum())
+    return -float((weights * np.log(likelihood)).sum()), by_logit, by_noise
+
+
 @dataclass(frozen=True)
 class Judge:
     """The labels that can test a model, and how much each counts."""
@@ -45,12 +58,7 @@ class Judge:
 
     def loss(self, logits: Array) -> tuple[float, Array]:
         """The log loss of the `rows`, if a few are slips, and its gradient."""
-        probabilities, own = softmax(logits, axis=1), (np.arange(len(logits)), self.answers)
-        meant = (1 - constants.SLIPS) * probabilities[own]
-        likelihood = meant + constants.SLIPS / logits.shape[1]
-        probabilities[own] -= 1
-        gradient = probabilities * (self.weights * meant / likelihood)[:, None]
-        return -float(self.weights @ np.log(likelihood)), gradient
+        return noisy_loss(logits, self.answers, constants.SLIPS, self.weights)[:2]
 
     def best_loss(self, held_out: Array) -> float:
         return float(self._fit(held_out).fun)

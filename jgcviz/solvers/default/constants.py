@@ -49,6 +49,25 @@ NAMES_SHARPNESS = 2.0  # the log odds for one deviation of their fit, before any
 NAMES_STEPS, NAMES_KEPT = 3, 0.15  # of smoothing on S, and what a sample keeps of its own fit
 NAMES_CAUTION = 0.85  # times the fitted sharpness, as a name misleads on whole clusters at once
 
+# Weak labels, before any answer
+WEAK_KERNEL_TERMS, WEAK_NOISE = (0.33, 0.5, 0.17), 2.0  # a high ridge, as many labels are wrong
+LEAST_SPREAD = 0.5  # of the median class's deviation; a stray name must not claim a region
+STEEPEST_SPREAD = 8.0  # log odds for one deviation, where the classes lie far apart
+WEAK_RANDOM, WEAK_RANDOM_SPREAD = 0.2, 0.7  # the share of random labels, and of its log odds
+WEAK_OFFSET_SPREAD = 5.0  # of the log frequencies of a source's classes
+WEAK_LABELS_COUNTED = 300  # at most, for that fit, as a source's errors are not independent
+WEAK_OWN, WEAK_OTHERS = 0.8, 1.1  # times the fitted weights; that fit misses systematic errors
+WEAK_SIZES = 0.25  # of a source's log frequencies, which show its bias as much as the sizes
+WEAK_SURENESS = 0.4  # of a label's weight, for one deviation of its confidence's rank
+WEAK_CAUTION = 1.0  # times the log odds, for the probabilities
+
+# Weak labels: how far answers move the log odds
+TRUST_SPREAD = 0.4  # of all that a source says
+WEAK_TERM_SPREADS = (0.4, 0.4, 0.3)  # of its own label, its confidence and its spread
+GAIN_SPREAD = 0.3  # of the scores by labels and names
+CONFUSION_SPREAD, WEAK_BIAS_SPREAD = 0.6, 0.7  # of one class taken for another, and of a class
+REGION_SPREAD = 2.5  # of the kernel's term, which mends a source where it errs throughout
+
 # The kernel
 KERNEL_CONSTANT = 0.3  # lets a class have a level of its own
 KERNEL_NOISE = 0.1  # the ridge: labels are nearly, but not quite, to be trusted

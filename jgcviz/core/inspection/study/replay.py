@@ -108,7 +108,7 @@ def _result(
     learned = inputs.choice.method.learn(geometry, evidence, progress)
     fit = Fit(inputs.choice, node_set, learned, evidence, final=True)
     fit = fit.with_names(named_classes(inputs, model.meaning), inputs.dataset, model.meaning)
-    snapshot = Snapshot.of(fit, Follower(geometry, learned, evidence.labels), inputs)
+    snapshot = Snapshot.of(fit.tested(), Follower(geometry, learned, evidence.labels), inputs)
     return snapshot.scores, projection_of(geometry, learned)
 
 

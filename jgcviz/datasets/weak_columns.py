@@ -1,0 +1,96 @@
+"""Turn the columns that ``weak_labels`` names into class names and confidences."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from jgcviz.datasets.cells import NO_NUMBER, listed, strings_of
+from jgcviz.datasets.class_names import class_names, spelling_key, spelling_notes
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.roles import has_fractions
+from jgcviz.errors import InputError
+from jgcviz.schema import Dataset, Role
+
+
+def with_weak_columns(dataset: Dataset, options: ReadOptions) -> Dataset:
+    """A batch may lack the columns that the project's first samples had."""
+    columns, roles, found = dict(dataset.columns), dict(dataset.roles), []
+    known = [*options.classes, *dataset.classes]
+    for column, wanted in options.weak_columns:
+        if not _has(dataset, column, options):
+            continue
+        title, cells = f"The column {column!r}", strings_of(columns[column]).to_pylist()
+        if has_fractions(cells):
+            raise InputError(
+                f"--weak-labels: {column!r} holds fractions, and no classes. If they are "
+                f"confidences, write COLUMN:{column}."
+            )
+        names = class_names(cells, title, dataset.notes, known)
+        names = [None if name in options.unlabeled else name for name in names]
+        names = _spelled_alike(names, known, title, dataset.notes)
+        known += filter(None, dict.fromkeys(names))
+        columns[column], roles[column] = pa.array(names, pa.string()), Role.WEAK
+        if confidence := wanted if wanted and _has(dataset, wanted, options) else None:
+            cells = strings_of(dataset.columns[confidence]).to_pylist()
+            numbers = {cell: _confidence(cell, confidence) for cell in set(cells)}
+            columns[confidence] = pa.array([numbers[cell] for cell in cells], pa.float64())
+            roles[confidence] = Role.CONFIDENCE
+        found.append((column, confidence))
+        beside = f", with the confidence in {confidence!r}" if confidence else ""
+        filled = f"{sum(map(bool, names)):,} of {len(names):,} samples"
+        dataset.notes.append(f"{title} gives weak labels{beside}: {filled}.")
+    if not found:
+        return dataset
+    if options.like is None:
+        dataset.notes.extend(spelling_notes(set(known) - set(dataset.classes)))
+    reading = dataset.reading.copy()
+    reading["weak_columns"] = found
+    return replace(dataset, columns=columns, roles=roles, reading=reading)
+
+
+def _has(dataset: Dataset, column: str, options: ReadOptions) -> bool:
+    role = dataset.roles.get(column)
+    if role not in (None, Role.SHOWN):
+        raise InputError(f"--weak-labels: the column {column!r} has the role {role} already.")
+    if role is None and not (options.like and column in options.like.columns):
+        raise InputError(
+            f"--weak-labels: there is no column {column!r}. "
+            f"The columns are {listed(dataset.columns, 10)}."
+        )
+    return role is not None
+
+
+def _spelled_alike(
+    names: list[str | None], known: Sequence[str], title: str, notes: list[str]
+) -> list[str | None]:
+    """A model writes "Sports." for "sports". A known class's spelling wins, or the commonest."""
+    counts, spellings = Counter(filter(None, names)), dict[str, str]()
+    for name in (*known, *(name for name, _ in counts.most_common())):
+        spellings.setdefault(spelling_key(name), name)
+    changes: dict[str | None, str] = {
+        name: usual
+        for name in counts
+        if name not in known and (usual := spellings[spelling_key(name)]) != name
+    }
+    if changes:
+        others = listed(filter(None, changes))
+        notes.append(f"{title}: {others} is read as {listed(changes.values())}.")
+    return [changes.get(name, name) for name in names]
+
+
+def _confidence(cell: str, column: str) -> float | None:
+    text = cell.strip()
+    if not text or text.lower() in NO_NUMBER:
+        return None
+    try:
+        number = float(text.removesuffix("%").replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(
+            f"--weak-labels: the confidence {column!r} holds {cell[:60]!r}, which is no number."
+        )
+    return number / 100 if text.endswith("%") else number
