@@ -22,10 +22,11 @@ from jgcviz.core.intake.first_rows import TableTop
 from jgcviz.core.intake.uploads import UploadStatus
 from jgcviz.core.labeling.actions import Delivery
 from jgcviz.core.labeling.assignments import Offer
+from jgcviz.core.llm.asker import Disclosure
+from jgcviz.core.quality.next_step import Advice
 from jgcviz.core.quality.report import ReportWords
 from jgcviz.core.search.finder import Choices, Colours
 from jgcviz.core.search.traits import Cluster
-from jgcviz.evaluation.target import Advice
 from jgcviz.store.audits import AuditProgress
 from jgcviz.web import replies
 from jgcviz.worker import Status
@@ -40,6 +41,7 @@ REPLIES = (
     Cluster,
     Colours,
     Delivery,
+    Disclosure,
     Explanation,
     ModelForm,
     Offer,
@@ -53,6 +55,7 @@ REPLIES = (
     replies.FrameReply,
     replies.Insights,
     replies.SmallHeatmaps,
+    replies.Sources,
     replies.StartedAudit,
 )
 NAMES_IN_SCRIPTS = {

@@ -19,22 +19,28 @@ from jgcviz.core.inspection.explanation import Reasons, explain
 from jgcviz.core.intake.addition import Addition, planned
 from jgcviz.core.intake.encoders import encoders_of
 from jgcviz.core.labeling.review import disputes_of, doubts
+from jgcviz.core.llm.asker import Asker, Disclosure, disclosure, planned_run
+from jgcviz.core.llm.run import Run, Task, Usage
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
 from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.core.prediction.results import Results
 from jgcviz.core.quality.audits import answer_marks, start_audit
-from jgcviz.core.quality.report import Report, checked_target, latest_report, set_target
+from jgcviz.core.quality.reaching import rows_to_reach
+from jgcviz.core.quality.report import Report, latest_report
+from jgcviz.core.quality.standing import checked_target, trust_imported
 from jgcviz.core.recovering import recover_project
 from jgcviz.core.search.finder import Finder
 from jgcviz.core.search.query import Query
 from jgcviz.core.visibility import Visible
+from jgcviz.core.weak_labels import accounts_table, said_by_mapping
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.pretrained import log_warnings
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.late_imports import importing
+from jgcviz.progress import silent
 from jgcviz.progress_bar import progress_bar
 from jgcviz.store.folder import require_vacant
 from jgcviz.store.log import Origin
@@ -233,6 +239,45 @@ class Project:
             with self._workspace.changing() as book:
                 book.label(rows_by_name, _origin(author), marks=answer_marks(book, rows_by_name))
 
+    def add_weak_labels(
+        self,
+        name: str,
+        mapping: Mapping[str, str | None],
+        *,
+        confidence: Mapping[str, float] | None = None,
+        author: str | None = None,
+    ) -> None:
+        """Labels that may be wrong, as one action. They replace any earlier ones of that name."""
+        workspace = self._workspace
+        said = said_by_mapping(workspace.dataset, workspace.book.labels, name, mapping, confidence)
+        with workspace.changing() as book:
+            book.set_weak_labels(said, _origin(author))
+        workspace.model.learned_so_far(silent)
+
+    def remove_weak_labels(self, name: str, *, author: str | None = None) -> None:
+        with self._workspace.changing() as book:
+            book.remove_weak_labels(name, _origin(author))
+
+    def weak_sources(self) -> pd.DataFrame:
+        """A row a source: ``labels``, ``answered``, ``agreed``, ``right`` and ``disputed``."""
+        workspace = self._whole()
+        return accounts_table(Visible.everything(workspace, workspace.model.settled()))
+
+    def preview_llm(self, url: str, model: str, *, limit: int | None = None) -> Disclosure:
+        """What `ask_llm` would send, with the ``prompt``. Nothing is sent."""
+        return disclosure(self._llm_run(url, model, limit))
+
+    def ask_llm(self, url: str, model: str, *, limit: int | None = None) -> Usage:
+        """Add the answers of a model on an OpenAI-compatible server, as weak labels of its name.
+
+        It resumes an earlier run. With a ``limit``, it asks about that many samples in all.
+        """
+        run = self._llm_run(url, model, limit)
+        with progress_bar() as progress:
+            usage = Asker(self._workspace).finish(run, progress)
+            self._workspace.model.learned_so_far(progress)
+        return usage
+
     def add_class(
         self, name: str, description: str | None = None, *, author: str | None = None
     ) -> None:
@@ -333,27 +378,39 @@ class Project:
         return found.by_name(workspace.dataset.ids, snapshot.labels.classes.names)
 
     def start_audit(self, size: int, *, seed: int | None = None) -> list[str]:
-        """Freeze the predictions, and return the ids to check blindly. `label` answers them."""
+        """Freeze the unchecked labels, and return ids to check blindly. `label` answers them."""
+        if size is None:
+            raise InputError("An audit needs a size. To have it chosen for a target, use to_reach.")
         audit = start_audit(self._whole(), size, Origin(), np.random.default_rng(seed))
         return [self._workspace.dataset.ids[row] for row in audit.rows]
 
     def report(self) -> Report:
-        """What the last finished audit says about the present labels."""
+        """What the audits say about the labels."""
         report = latest_report(self._workspace.book, self._workspace.model.settled())
         if report is None:
             raise InputError("No audit has been finished. Label every id that start_audit gives.")
         return report
 
-    def to_reach(self, accuracy: float) -> list[str]:
-        """The ids that a person must still check, for that accuracy with 95% confidence.
+    def to_reach(self, accuracy: float, *, seed: int | None = None) -> list[str]:
+        """The ids that a person should label next, for that accuracy with 95% confidence.
 
-        Labels change predictions, so ask again until none is left. The target is kept for reports.
+        Ask again until none is left. It audits as far as needed, so label without looking at the
+        predictions. The target is kept for reports.
         """
-        rows = self.report().to_check(accuracy := checked_target(accuracy))
-        if self._workspace.folder.is_writable:
-            with self._workspace.changing() as book:
-                set_target(book, accuracy, Origin())
+        rows = rows_to_reach(self._whole(), checked_target(accuracy), np.random.default_rng(seed))
         return list(self._workspace.dataset.id_column[rows])
+
+    @property
+    def trusts_imported(self) -> bool:
+        """Whether the labels that came with the data count as right. If so, reports say it."""
+        return self._workspace.book.labels.trusts_imported
+
+    @trusts_imported.setter
+    def trusts_imported(self, trusts: bool) -> None:
+        if not isinstance(trusts, bool | np.bool_):
+            raise InputError(f"trusts_imported must be True or False, not {trusts!r}.")
+        with self._workspace.changing() as book:
+            trust_imported(book, bool(trusts), Origin())
 
     def export(
         self,
@@ -361,6 +418,7 @@ class Project:
         *,
         probabilities: bool = False,
         columns: bool = False,
+        audited: bool = False,
         among: Iterable[str] | None = None,
         sources: Iterable[str | PathLike[str]] = (),
     ) -> list[str]:
@@ -374,7 +432,7 @@ class Project:
             else np.unique(np.fromiter(map(workspace.dataset.row, among), int))
         )
         paths = [sources] if isinstance(sources, str | PathLike) else sources
-        contents = Contents(probabilities, columns, rows, [*map(Path, paths)])
+        contents = Contents(probabilities, columns, rows, [*map(Path, paths)], audited)
         with progress_bar() as progress:
             snapshot = model.learned_so_far(progress)
         notes = []
@@ -408,6 +466,10 @@ class Project:
         if failure := encoding.status.failure:
             raise ProjectError(f"Some samples could not be encoded: {failure.rstrip('.')}.")
         return self._workspace
+
+    def _llm_run(self, url: str, model: str, limit: int | None) -> Run:
+        task, workspace = Task.of(url, model, limit), self._whole()
+        return planned_run(workspace, Visible.everything(workspace, None), task, Origin())
 
     def _served(self, port: int) -> "BackgroundServer":
         from jgcviz.web.notebook import BackgroundServer  # Dash takes a second to import

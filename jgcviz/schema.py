@@ -149,6 +149,7 @@ class Reading(TypedDict, total=False):
     options: dict[str, Any]  # keywords of `ReadOptions.of`
     picture_size: int | None
     label_columns: dict[str, str]  # the column or file behind "labels" and "truth"
+    unowned: str | None  # a full column of classes that was taken for the truth unasked
     weak_columns: list[tuple[str, str | None]]  # each with the column of its confidences
     label_files: list[dict[str, str]]  # as `Dataset.sources`
     paths: list[str]  # of the sources; those of uploaded photos start from the project's folder

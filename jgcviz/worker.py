@@ -49,6 +49,11 @@ class Worker:
             self._jobs.append(job := Job(self, name, work, is_brief))
         return job
 
+    @property
+    def is_busy(self) -> bool:
+        with self.changed:
+            return any(job.status.busy for job in self._jobs)
+
     def wake(self) -> None:
         """Hold `changed`."""
         self.changed.notify_all()

@@ -116,7 +116,7 @@ type SelectingMode = "labeling" | "secondOpinion" | "list" | "review" | "graph";
 
 type OpenDialog =
   | { kind: "pick" | "keys" | "author" | "export" | "filter" | "zoom" | "team" }
-  | { kind: "audit" | "endAudit" | "results" }
+  | { kind: "audit" | "endAudit" | "results" | "sources" | "rule" | "llm" }
   | { kind: "edit"; labelClass: LabelClass }
   | { kind: "merge"; labelClass: LabelClass; into: Named }
   | { kind: "overwrite"; labelClass: Named | null; others: number[] };
@@ -132,6 +132,8 @@ interface Settable {
   offline: string | null;
   marking: { space: string; border: number; weak: boolean };
   explaining: boolean;
+  /** Whether an audit is being started. */
+  isFreezing: boolean;
   dialog: OpenDialog | null;
   toast: { text: string } | null;
   card: Card | null;
@@ -197,6 +199,7 @@ interface Events {
   act: Action;
   shareTwice: number;
   setTarget: number;
+  trustImported: boolean;
   undo: undefined;
   redo: undefined;
   moveOn: undefined;

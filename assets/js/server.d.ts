@@ -17,6 +17,8 @@ type Advice = {
 };
 
 type AuditReport = {
+  headline: string;
+  brief: string;
   span: string[];
   sentence: string;
   grounds: string;
@@ -34,6 +36,8 @@ type Card = {
   calibrated: boolean;
   nearest: Neighbour[];
   conflicts: Neighbour[];
+  imported: boolean;
+  said: WeakLabel[];
 };
 
 type Catalogue = {
@@ -83,6 +87,12 @@ type Delivery = {
   results: Result[];
   error?: string;
   code?: Code;
+};
+
+type Disclosure = {
+  samples: number;
+  summary: string;
+  prompt: string;
 };
 
 type Doubt = {
@@ -180,6 +190,7 @@ type Insights = {
   steps: Step[];
   flat: boolean;
   target: number | null;
+  step: NextStep | null;
   team: Team;
   report: AuditReport | null;
 };
@@ -189,6 +200,9 @@ type Labels = {
   fit: string;
   samples: number;
   labeled: number;
+  imported: number;
+  trustsImported: boolean;
+  sources: string[];
   unreached: number | null;
   accuracy: number | null;
   audit: OpenAudit | null;
@@ -242,6 +256,12 @@ type Neighbour = {
   label: number;
 };
 
+type NextStep = {
+  draws: boolean;
+  count: number;
+  answers: number;
+};
+
 type Offer = {
   row: number;
   why: string;
@@ -288,6 +308,7 @@ type ProjectFacts = {
   columns: string[];
   idWidth: number;
   largestAudit: number;
+  llmServers: string[];
   withdrawal: number;
 };
 
@@ -297,6 +318,7 @@ type Result = {
   turned?: string;
   shortfall?: string;
   revived?: string[];
+  news?: string;
   stale?: number;
   revision: number;
 };
@@ -318,6 +340,25 @@ type Side = {
   ids: string[] | null;
   marked: number | null;
   blocks: number[] | null;
+};
+
+type SourceAccount = {
+  name: string;
+  whole: SourceRecord;
+  by_class: [number, SourceRecord][];
+};
+
+type SourceRecord = {
+  labels: number;
+  answered: number;
+  agreed: number;
+  right: number | null;
+  disputed: number;
+};
+
+type Sources = {
+  accounts: SourceAccount[];
+  usage: [string, string][];
 };
 
 type Space =
@@ -344,6 +385,7 @@ type Status = {
   ranking: number;
   encoder?: EncodingStatus;
   switching?: Work;
+  asking?: Work;
 };
 
 type Step = {
@@ -362,6 +404,8 @@ type Summary = {
   classes: string[];
   labeled: number;
   truth: number;
+  weak: number;
+  unowned: string | null;
   previews: string | null;
   other_columns: string[];
   notes: string[];
@@ -392,6 +436,12 @@ type ViewSwitch = {
   name: string;
   on: boolean;
   weight: number | null;
+};
+
+type WeakLabel = {
+  source: string;
+  label: number;
+  confidence: number | null;
 };
 
 type Work = {

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from jgcviz.cli.add import add
+from jgcviz.cli.ask_llm import ask_llm
 from jgcviz.cli.demo import demo
 from jgcviz.cli.export import export
 from jgcviz.cli.inspect import inspect
@@ -36,7 +37,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, serve, add, inspect, propagate, export, predict, study, recover],
+    commands=[demo, serve, add, ask_llm, inspect, propagate, export, predict, study, recover],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="jgcviz")

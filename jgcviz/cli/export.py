@@ -9,6 +9,9 @@ from jgcviz.cli import options
 @click.argument("project", type=options.PATH)
 @options.exporting
 @click.option(
+    "--audited", is_flag=True, help="The labels as the audit froze them, with their checks."
+)
+@click.option(
     "--source",
     "sources",
     type=options.PATH,
@@ -16,7 +19,12 @@ from jgcviz.cli import options
     help="Where the photos or the .h5ad file are now, if they have moved. Repeatable.",
 )
 def export(
-    project: Path, output: str, probabilities: bool, columns: bool, sources: tuple[Path, ...]
+    project: Path,
+    output: str,
+    probabilities: bool,
+    columns: bool,
+    audited: bool,
+    sources: tuple[Path, ...],
 ) -> None:
     """Write a project's labels (.csv, .tsv, .parquet, .xlsx, .jsonl, .h5ad), its photos by class
     (FOLDER/, .zip), a report (.html), its classifier (.jgcviz) or its model (.npz, .mat).
@@ -32,5 +40,7 @@ def export(
         options.say(export_rescued(output, error))
         return
     with opened:
-        notes = opened.export(output, probabilities=probabilities, columns=columns, sources=sources)
+        notes = opened.export(
+            output, probabilities=probabilities, columns=columns, audited=audited, sources=sources
+        )
     options.say(notes)

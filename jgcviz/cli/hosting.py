@@ -28,6 +28,7 @@ def host_project(
     host: str,
     port: int | None,
     allow_host: Sequence[str],
+    allow_llm: Sequence[str],
     no_browser: bool,
 ) -> None:
     from jgcviz.core.intake.summary import summarise
@@ -53,7 +54,7 @@ def host_project(
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     favour_key_presses()
-    with closing(Library(project, folder)) as library:
+    with closing(Library(project, folder, llm_servers=allow_llm)) as library:
         serve(library, access, host, port, announce)
 
 
@@ -69,7 +70,9 @@ def wsgi_application(folder: str | None) -> "Flask":
     access = Access.for_address(None, os.environ.get("JGCVIZ_HOSTS", "").replace(",", " ").split())
     favour_key_presses()
     workspace = Workspace(Path(folder)) if folder else open_demo("digits")
-    app = create_app(Library(workspace), access)
+    app = create_app(
+        Library(workspace, llm_servers=os.environ.get("JGCVIZ_ALLOW_LLM", "").split()), access
+    )
     click.echo(f"Open jgcviz at its address followed by /{_query(access)}", err=True)
     return cast("Flask", app.server)
 

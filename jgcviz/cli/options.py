@@ -39,6 +39,7 @@ serving = together(
     _option("--host", "ADDRESS", "Where to listen; 127.0.0.1 by default.", default="127.0.0.1"),
     _option("--port", "PORT", "8050, or the next free one.", type=click.IntRange(0, 65535)),
     _list("--allow-host", "NAME", "Also answer to this host name."),
+    _list("--allow-llm", "URL", "A language model's server, which the page may then ask."),
     click.option("--no-browser", is_flag=True, help="Do not open the page."),
 )
 

@@ -9,14 +9,16 @@ from jgcviz.arrays import UNLABELED, Array, fingerprint
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.audits import open_audit
-from jgcviz.core.quality.report import Report, advice, latest_report
+from jgcviz.core.quality.next_step import Advice, Step, advice, next_step
+from jgcviz.core.quality.report import Report
 from jgcviz.core.quality.second_opinions import due_to
+from jgcviz.core.quality.standing import Standing
 from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
-from jgcviz.evaluation.target import Advice
+from jgcviz.evidence import WeakLabels
 from jgcviz.schema import Dataset
 from jgcviz.solvers.scores import Scores
-from jgcviz.store.audits import Audit
+from jgcviz.store.audits import Round
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.ledger import Labels
 
@@ -27,7 +29,7 @@ _MOST_PEOPLE = 100  # whose views are kept
 class Hidden:
     """The samples that a person is yet to judge blindly."""
 
-    audit: Audit | None = None
+    audit: Round | None = None
     second_opinions: tuple[int, ...] = ()
 
     @classmethod
@@ -48,6 +50,7 @@ class Totals:
     human: list[int]  # by class id plus one; the first is for no class
     assigned: list[int]
     accuracy: float | None
+    imported: int
 
 
 class Visible:
@@ -111,6 +114,14 @@ class Visible:
     def shows(self, rows: Array | list[int] | int) -> Array:
         return np.asarray(self._is_shown[rows])
 
+    def disputed(self, source: WeakLabels) -> Array:
+        """Whether the model gives each unlabeled row another class than this source does."""
+        if (snapshot := self.snapshot) is None:
+            return np.zeros(len(source.classes), bool)
+        predicted, said = snapshot.row_scores.predicted, source.classes
+        is_open = (snapshot.labels.of_row == UNLABELED) & (predicted != UNLABELED)
+        return np.asarray(is_open & (said != UNLABELED) & (said != predicted))
+
     @cached_property
     def hidden_key(self) -> str:
         """Changes with the hidden samples. Empty if there is none."""
@@ -123,25 +134,36 @@ class Visible:
         def count(classes: Array) -> list[int]:
             return list(np.bincount(classes + 1, minlength=labels.classes.next_id + 1).tolist())
 
-        human = count(labels.of_row)
+        human, imported = count(labels.of_row), int(labels.evidence.is_imported.sum())
         if snapshot is None:
-            return Totals(human, human, None)
+            return Totals(human, human, None, imported)
         accuracy = self._truth.accuracy(snapshot) if self._truth else None
-        return Totals(human, count(snapshot.assigned), accuracy)
+        return Totals(human, count(snapshot.assigned), accuracy, imported)
 
     @cached_property
     def report(self) -> Report | None:
         """Of the last finished audit, and of all samples. None while another is open."""
-        return None if self.hidden.audit else latest_report(self._book, self._snapshot)
+        return Report.of(self._standing) if self._standing and not self.hidden.audit else None
+
+    @cached_property
+    def next_step(self) -> Step | None:
+        """Towards the project's target. None while an audit is open, whose score it would tell."""
+        if (standing := self._standing) is None or not standing.target or self.hidden.audit:
+            return None
+        return self.report.step if self.report else next_step(standing, standing.target)
 
     @cached_property
     def left_to_check(self) -> Array:
-        """The rows that the project's target still needs."""
-        report = latest_report(self._book, self._snapshot)
-        return report.due[self.shows(report.due)] if report else np.zeros(0, int)
+        """The rows that the project's target needs next, the most doubtful first."""
+        due = self.next_step.due if self.next_step else np.zeros(0, int)
+        return np.asarray(due[self.shows(due)])
 
     def audit_advice(self, accuracy: float) -> Advice | None:
-        return advice(self._snapshot, accuracy)
+        return advice(self._standing, accuracy) if self._standing else None
+
+    @cached_property
+    def _standing(self) -> Standing | None:
+        return Standing.of(self._book, self._snapshot) if self._snapshot else None
 
     @cached_property
     def _is_shown(self) -> Array:

@@ -54,6 +54,7 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
         reading={
             "parts": readings,
             "label_columns": settled.columns,
+            "unowned": settled.unowned,
             "options": options.remembered(),
             "picture_size": options.picture_size,
         },

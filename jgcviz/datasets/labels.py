@@ -22,6 +22,7 @@ class Settled:
     classes: dict[str, list[str | None]] = field(default_factory=dict)  # "labels" and "truth"
     columns: dict[str, str] = field(default_factory=dict)  # the sources' column for each of those
     files: list[Path] = field(default_factory=list)
+    unowned: str | None = None  # see `Reading`
 
 
 def settle_labels(
@@ -38,7 +39,9 @@ def settle_labels(
         if given is None:
             other = "labels" if role == "truth" else "truth"
             reason = f" Name it with --{other}, or use --{role} none, to change that."
-            reason += " If a model, a rule or a crowd made it, name it with --weak-labels."
+            if not names_truth(settled.columns[role]):
+                reason += " If a model, a rule or a crowd made it, name it with --weak-labels."
+                settled.unowned = settled.columns[role] if role == "truth" else settled.unowned
         elif isinstance(given, str) and given in known:
             settled.columns[role] = given
         elif isinstance(given, str) and not _exists(given, options):

@@ -2,13 +2,14 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from jgcviz import limits
 from jgcviz.core.intake.uploaded_files import new_upload, upload_folder
 from jgcviz.core.intake.uploads import Upload
+from jgcviz.core.llm.client import checked_address
 from jgcviz.core.opening import PROJECTS, folder_name, open_demo
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.cells import free_name
@@ -28,13 +29,19 @@ class Library:
     """Pages name projects by name and id. They never see or send a path."""
 
     def __init__(
-        self, home: Workspace | None, first_folder: Path | None = None, *, is_lent: bool = False
+        self,
+        home: Workspace | None,
+        first_folder: Path | None = None,
+        *,
+        is_lent: bool = False,
+        llm_servers: Sequence[str] = (),
     ) -> None:
         """``first_folder`` is where the user wants the project that the page will create.
 
         A ``home`` that ``is_lent`` belongs to a program, which goes on using it.
         """
-        project = PageService(home) if home else None
+        self._llm_servers = [*dict.fromkeys(map(checked_address, llm_servers))]
+        project = PageService(home, self._llm_servers) if home else None
         self._home, self._is_lent = project and project.uid, is_lent
         self._open = {project.uid: project} if project else {}
         self._used: dict[str, float] = {}
@@ -220,7 +227,7 @@ class Library:
                 is_idle = time.monotonic() - used > _IDLE_SECONDS
                 if is_idle and uid in self._open and uid != self._home:
                     self._open.pop(uid).close()
-            project = PageService(opener(folder))
+            project = PageService(opener(folder), self._llm_servers)
             self._open[project.uid], self._used[project.uid] = project, time.monotonic()
             return project
 

@@ -11,6 +11,7 @@ from jgcviz.core.labeling.review import Doubt
 from jgcviz.core.quality.agreement import Team
 from jgcviz.core.quality.churn import Step
 from jgcviz.core.quality.report import ReportWords
+from jgcviz.core.weak_labels import SourceAccount
 from jgcviz.errors import Code
 from jgcviz.store.audits import AuditProgress
 from jgcviz.worker import Status
@@ -37,10 +38,22 @@ class PageStatus(TypedDict):
     ranking: int  # grows whenever the queue may have changed
     encoder: NotRequired[EncodingStatus]
     switching: NotRequired[Status]  # of the encoders
+    asking: NotRequired[Status]  # a language model
 
 
 class FrameReply(Frame):
     status: PageStatus
+
+
+class NextStep(TypedDict):
+    draws: bool  # whether it is a round of an audit, and not checks
+    count: int
+    answers: int  # about so many in all, from here to the target
+
+
+class Sources(TypedDict):
+    accounts: list[SourceAccount]
+    usage: list[tuple[str, str]]  # of each language model
 
 
 class Insights(TypedDict):
@@ -53,6 +66,7 @@ class Insights(TypedDict):
     steps: list[Step]
     flat: bool
     target: float | None
+    step: NextStep | None  # towards the target, unless it is reached
     team: Team
     report: ReportWords | None
 

@@ -5,11 +5,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from jgcviz.core.search.query import Query, checked_condition
+from jgcviz.core.search.query import QueryFields
 from jgcviz.errors import InputError
 from jgcviz.validation import Author, Request, Rows
-
-_LONGEST_SEARCH = 1000  # characters
 
 
 class ByPerson(Request):
@@ -22,23 +20,6 @@ class Outbox(Request):
 
 class SomeRows(Request):
     rows: Rows = Field(default_factory=list)
-
-
-class ConditionFields(Request):
-    field: str
-    values: list[Any] | None = None
-    low: Any = None
-    high: Any = None
-
-
-class QueryFields(Request):
-    text: str = ""
-    like: Rows = Field(default_factory=list)
-    where: list[ConditionFields] = Field(default_factory=list)
-
-    def parsed(self) -> Query:
-        where = (checked_condition(one.field, one.values, one.low, one.high) for one in self.where)
-        return Query(self.text.strip()[:_LONGEST_SEARCH], tuple(self.like), tuple(where))
 
 
 class Filtered(Request):
@@ -63,7 +44,13 @@ class Redraw(Request):
 
 
 class StartAudit(ByPerson):
-    size: int
+    size: int | None = None  # None for the draw that the target needs next
+
+
+class AskLlm(ByPerson):
+    url: str
+    model: str
+    limit: int | None = None
 
 
 class ChooseModel(ByPerson):

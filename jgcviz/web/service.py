@@ -5,7 +5,7 @@ Reads never wait for the solver.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import IO, Any
 
 import numpy as np
@@ -27,21 +27,25 @@ from jgcviz.core.labeling.actions import Delivery, deliver
 from jgcviz.core.labeling.assignments import Assignments, Offer
 from jgcviz.core.labeling.mixed_pairs import mixed_pairs
 from jgcviz.core.labeling.review import Reviewer
+from jgcviz.core.llm.asker import Asker, Disclosure, disclosure, planned_run
+from jgcviz.core.llm.run import Run, Task, Usage
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
 from jgcviz.core.model.maps import Space
 from jgcviz.core.quality import audits
 from jgcviz.core.quality.agreement import team_figures
 from jgcviz.core.quality.churn import Churn
-from jgcviz.core.quality.report import CLASS_HEADS, checked_target
+from jgcviz.core.quality.next_step import Advice, Step, Way
+from jgcviz.core.quality.report import CLASS_HEADS
+from jgcviz.core.quality.standing import checked_target
 from jgcviz.core.search import finder
 from jgcviz.core.search.query import Query
 from jgcviz.core.search.traits import Cluster, Overview
 from jgcviz.core.visibility import Visibility
+from jgcviz.core.weak_labels import accounts
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.errors import InputError
-from jgcviz.evaluation.target import Advice
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset
 from jgcviz.store.log import Origin
@@ -52,10 +56,12 @@ from jgcviz.web.replies import (
     FrameReply,
     Insights,
     LastAddition,
+    NextStep,
     PageStatus,
+    Sources,
     StartedAudit,
 )
-from jgcviz.web.requests import Refill, class_pair
+from jgcviz.web.requests import AskLlm, Refill, class_pair
 from jgcviz.words import counted
 
 _AUDIT_TIMEOUT = 10  # seconds that a page waits for the learning
@@ -64,7 +70,7 @@ _AUDIT_TIMEOUT = 10  # seconds that a page waits for the learning
 class PageService:
     """It starts the project's background work, which ends when the workspace is closed."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, llm_servers: Sequence[str] = ()) -> None:
         self.uid, self.folder = workspace.folder.uid, workspace.folder.path
         self._opening, self._name = workspace.opening, self.folder.resolve().name
         self.studies = StudyKeeper(workspace)
@@ -76,6 +82,7 @@ class PageService:
         self._loading = workspace.workers.long_jobs.job(
             "Loading the encoders", self._load_encoders, is_brief=True
         )
+        self._asker, self._llm_servers = Asker(workspace), llm_servers
         self._churn = Churn(self._model.cache, self.uid)
         self._model.solver.listen(self._churn.see)
         workspace.at_close.callback(self._churn.keep)
@@ -89,7 +96,7 @@ class PageService:
         return self._workspace.is_still(self._opening)
 
     def renewed(self) -> "PageService":
-        return PageService(self._workspace)
+        return PageService(self._workspace, self._llm_servers)
 
     def close(self) -> None:
         self._workspace.close()
@@ -113,7 +120,7 @@ class PageService:
             raise InputError("That is no longer the last addition.")
         return self._workspace.withdraw(Origin(person))
 
-    def start_audit(self, person: str, size: int) -> StartedAudit:
+    def start_audit(self, person: str, size: int | None) -> StartedAudit:
         rng = np.random.default_rng()
         audit = audits.start_audit(self._workspace, size, Origin(person), rng, _AUDIT_TIMEOUT)
         return {**self.audit_state(person), "id": audit.start.id, "rows": audit.rows}
@@ -124,6 +131,12 @@ class PageService:
 
     def choose_encoders(self, person: str, *, are_used: bool) -> None:
         self._workspace.intake.set_encoders_soon(None if are_used else (), Origin(person))
+
+    def ask_llm(self, person: str, asked: AskLlm) -> None:
+        self._asker.start(self._llm_run(person, asked))
+
+    def stop_llm(self) -> None:
+        self._asker.stop()
 
     def select(self, rows: list[int]) -> None:
         _require_rows(rows, self._workspace.dataset)
@@ -139,7 +152,7 @@ class PageService:
     # What shows no class, and so is the same for everybody
 
     def facts(self) -> ProjectFacts:
-        return facts_of(self._workspace, self._visibility.to(""))
+        return facts_of(self._workspace, self._visibility.to(""), self._llm_servers)
 
     def summary(self) -> Summary:
         return summarise_project(self._workspace.inputs())
@@ -231,9 +244,18 @@ class PageService:
             "steps": self._churn.steps(),
             "flat": self._churn.is_due,
             "target": book.ledger.settings.get("target"),
+            "step": _in_brief(visible.next_step),
             "team": team_figures(book),
             "report": visible.report.words() if visible.report else None,
         }
+
+    def sources(self, person: str) -> Sources:
+        found = accounts(self._visibility.to(person))
+        usage = ((one.name, Usage.of(self._workspace.book, one.name)) for one in found)
+        return {"accounts": found, "usage": [(name, str(one)) for name, one in usage if one.calls]}
+
+    def preview_llm(self, person: str, asked: AskLlm) -> Disclosure:
+        return disclosure(self._llm_run(person, asked))
 
     def audit_advice(self, person: str, target: float) -> Advice | None:
         return self._visibility.to(person).audit_advice(checked_target(target))
@@ -292,7 +314,7 @@ class PageService:
         if is_filtered:
             _require_rows(query.like, visible.dataset)
             rows = self._finder.rows(visible, query)
-            contents = Contents(contents.probabilities, contents.columns, rows[rows < len(dataset)])
+            contents = replace(contents, rows=rows[rows < len(dataset)])
         notes = export_to_stream(self._workspace, snapshot, stream, format, contents)
         if format == "zip" and not notes:
             notes = ["The photos are your own files, in a folder for each class."]
@@ -332,10 +354,24 @@ class PageService:
             status["encoder"] = EncodingStatus(**asdict(intake.encoding.status), waiting=waiting)
         if (switching := intake.switching.status).busy or switching.failure:
             status["switching"] = switching
+        if (asking := self._asker.job.status).busy or asking.failure:
+            status["asking"] = asking
         return status
+
+    def _llm_run(self, person: str, asked: AskLlm) -> Run:
+        if asked.url not in self._llm_servers:
+            raise InputError("The page may ask only a server that jgcviz got with --allow-llm.")
+        task = Task.of(asked.url, asked.model, asked.limit)
+        return planned_run(self._workspace, self._visibility.to(person), task, Origin(person))
 
     def _load_encoders(self, _: Progress) -> None:
         self._model.meaning.load(self._workspace.dataset)
+
+
+def _in_brief(step: Step | None) -> NextStep | None:
+    if step is None or step.way is Way.DONE:
+        return None
+    return {"draws": step.draws, "count": step.size or len(step.due), "answers": step.answers}
 
 
 def _require_rows(rows: Sequence[int], dataset: Dataset) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from jgcviz.core.search.search import by_text, searched_text
+from jgcviz.core.matching.words import by_text, searched_text
 from jgcviz.schema import Dataset
 
 

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pytest
 
 from jgcviz import JgcvizError
-from jgcviz.core.search.conditions import meets
+from jgcviz.core.matching.conditions import meets
+from jgcviz.core.matching.words import by_text, searched_text
 from jgcviz.core.search.query import PROBABILITY, Condition
-from jgcviz.core.search.search import by_text, searched_text
 from jgcviz.schema import Dataset
 
 TIMES = pd.to_datetime(

@@ -6,6 +6,19 @@ export const EVERYTHING = { text: "", like: [], where: [] };
 /** @type {(query: Query) => boolean} */
 export const isFiltering = ({ text, like, where }) => Boolean(text || like.length || where.length);
 
+/**
+ * The weak labels that a field is about, if it is about any.
+ * @param {string} field
+ */
+export const sourceIn = (field) => /^@(?:said|disputed):(.*)/.exec(field)?.[1];
+
+/**
+ * Whether the search means the same for samples that come later, and so can be a rule.
+ * @type {(query: Query) => boolean}
+ */
+export const canBeRule = (query) =>
+  isFiltering(query) && !query.like.length && !query.where.some(({ field }) => field[0] === "@");
+
 /** @type {(listing: {query: Query, sort: string | null}) => string} */
 export function addressOf({ query: { text, like, where }, sort }) {
   const parts = new URLSearchParams();

@@ -13,6 +13,7 @@ import {
   classById,
   classes,
   isBlind,
+  isCheckingTarget,
   isChoosingSample,
   screenOf,
   shownClass,
@@ -71,7 +72,8 @@ function commit(state, groups, verb, noun = "sample") {
   const reviewed = mode.kind === "review";
   const second = mode.kind === "secondOpinion" || undefined;
   const lasso = selection.rows.length > 1 || undefined;
-  const moved = next(act(state, { ...action, reviewed, second, lasso }));
+  const checks = (lasso && isCheckingTarget(state)) || undefined;
+  const moved = next(act(state, { ...action, reviewed, second, lasso, checks }));
   if (reviewed && insights) {
     const review = insights.review.filter(({ row }) => row !== selection.rows[0]);
     return { ...moved, insights: { ...insights, review } };

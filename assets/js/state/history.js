@@ -121,7 +121,9 @@ function redo(state) {
 const isAtStartOfAudit = (state) =>
   state.mode.kind === "audit" && auditRowsLeft(state).length === state.mode.audit.rows.length;
 
-/** @type {Handlers<"act" | "drop" | "undo" | "redo" | "setTarget" | "shareTwice">} */
+/**
+ * @type {Handlers<"act" | "drop" | "undo" | "redo" | "setTarget" | "trustImported" | "shareTwice">}
+ */
 export const historyHandlers = {
   act,
   drop(state, rows) {
@@ -131,5 +133,6 @@ export const historyHandlers = {
   undo,
   redo,
   setTarget: (state, target) => send(state, { kind: "aim", target }),
+  trustImported: (state, trusts) => send(state, { kind: "trust_imported", trusts }),
   shareTwice: (state, percent) => send(state, { kind: "share_twice", percent }),
 };

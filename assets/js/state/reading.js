@@ -5,7 +5,7 @@
  * @type {(options: Reading, column: string, role: string) => Reading}
  */
 export function withRole(options, column, role) {
-  const isShared = role === "feature" || role === "shown";
+  const isShared = ["feature", "shown", "weak", "confidence"].includes(role);
   const { roles } = isShared ? options : withoutRole(options, role);
   const option = role === "id" ? "id_column" : role;
   return { ...options, [option]: undefined, roles: { ...roles, [column]: role } };

@@ -50,6 +50,7 @@ export const initialState = (facts, kept) => ({
   dialog: null,
   toast: null,
   explaining: false,
+  isFreezing: false,
   marking: { space: "labels", border: 0.05, weak: false },
   query: EVERYTHING,
   sort: null,
@@ -92,7 +93,7 @@ function withoutAction(state, action) {
  * Applies the server's answer to the oldest unsent action.
  * @type {(state: State, result: Result) => State}
  */
-function acknowledge(state, { revision, refused, turned, shortfall, revived, stale }) {
+function acknowledge(state, { revision, refused, turned, shortfall, revived, stale, news }) {
   const [action] = unsent(state);
   if (refused) {
     const without = { ...withoutAction(state, action), acknowledged: revision };
@@ -102,7 +103,8 @@ function acknowledge(state, { revision, refused, turned, shortfall, revived, sta
     other === action ? { ...action, revision } : other,
   );
   const saved = { ...state, pending, acknowledged: revision };
-  if (shortfall) return say(saved, shortfall);
+  const remark = shortfall ?? news;
+  if (remark) return say(saved, remark);
   if (revived) {
     const names = revived.map((name) => `“${name}”`).join(", ");
     return say(saved, `${names} had been deleted meanwhile. Your label has brought it back.`);

@@ -1,11 +1,12 @@
 // Which sample is asked about. Every change of mode goes through `select`.
 
-import { isFiltering } from "./address.js";
+import { EVERYTHING, isFiltering, sourceIn } from "./address.js";
 import {
   auditRowsLeft,
   classById,
   isAuditing,
   isBlind,
+  isCheckingTarget,
   pendingLabels,
   screenOf,
   shownClass,
@@ -157,6 +158,19 @@ function withLivingFilter(state) {
 }
 
 /**
+ * A filter lets go of weak labels that were removed.
+ * @type {Select<State>}
+ */
+function withLivingSources(state) {
+  const { query, labels } = state;
+  const where = query.where.filter(({ field }) => {
+    const source = sourceIn(field);
+    return source === undefined || labels?.sources.includes(source);
+  });
+  return where.length < query.where.length ? { ...state, query: { ...query, where } } : state;
+}
+
+/**
  * The arrow keys.
  * @type {(state: State, by: number) => State}
  */
@@ -189,7 +203,7 @@ export function settle(state) {
   const idNow = (/** @type {number | undefined} */ id) => classById(state, id)?.id ?? undefined;
   if (pair?.some((id) => idNow(id) !== id)) return requestQueue(state, { pair: null });
   if (idNow(seeking) !== seeking) return requestQueue(state, { seeking: idNow(seeking) });
-  const filtered = withLivingFilter(state);
+  const filtered = withLivingSources(withLivingFilter(state));
   const [offer] = mode.kind === "waiting" ? upcoming(state) : [];
   return offer ? choose(filtered, selectionOf(state, offer)) : filtered;
 }
@@ -230,6 +244,7 @@ export const selectionHandlers = {
   audit(state, audit) {
     // The offers and the card may be of samples that the audit drew.
     const cleared = { ...state, offers: [], isQueueEmpty: false, card: null, dialog: null };
+    if (audit && isCheckingTarget(state)) Object.assign(cleared, { query: EVERYTHING, sort: null });
     return select(cleared, { rows: [] }, audit ? { kind: "audit", audit } : { kind: "waiting" });
   },
 };

@@ -8,6 +8,7 @@ export const HUMAN = 1;
 export const BORDER = 2;
 export const WEAK = 4;
 export const FADED = 8;
+const IMPORTED = 16;
 
 /** @type {Select<boolean>} */
 export const isAuditing = ({ mode }) => mode.kind === "audit";
@@ -17,6 +18,12 @@ export const isAuditing = ({ mode }) => mode.kind === "audit";
  * @type {Select<boolean>}
  */
 export const isBlind = ({ mode }) => mode.kind === "audit" || mode.kind === "secondOpinion";
+
+/**
+ * Whether the page keeps to the labels that a target needs checked.
+ * @type {Select<boolean>}
+ */
+export const isCheckingTarget = ({ query }) => query.where.some(({ field }) => field === "@due");
 
 /**
  * Whether a suggestion is about to be selected.
@@ -68,8 +75,10 @@ export const filteredClasses = (state) =>
 export const pendingLabels = (state) => outlookOf(state).given;
 
 /**
- * The class that the page shows for a row, and whether a person gave it.
- * @type {(state: State, row: number) => {labelClass?: LabelClass, human: boolean}}
+ * The class that the page shows for a row, and whether a person gave it. While a target's labels
+ * are checked, an imported one is confirmed or mended as a prediction is.
+ * @type {(state: State, row: number) =>
+ *   {labelClass?: LabelClass, human: boolean, imported?: boolean}}
  */
 export function shownClass(state, row) {
   const { card, points, everyRow } = state;
@@ -79,20 +88,23 @@ export function shownClass(state, row) {
   const given = pendingLabels(state).get(row);
   if (given !== undefined) return given ? { labelClass: given, human: true } : { human: false };
 
-  /** @type {(id: number | null | undefined, isHuman: unknown) => ReturnType<typeof shownClass>} */
-  function shown(id, isHuman) {
+  /** @type {(id: number | null | undefined, marks: number) => ReturnType<typeof shownClass>} */
+  function shown(id, marks) {
     const labelClass = classById(state, id);
-    return { labelClass, human: Boolean(labelClass && isHuman) };
+    const human = Boolean(labelClass && marks & HUMAN);
+    if (!(human && marks & IMPORTED)) return { labelClass, human };
+    return { labelClass, human: !isCheckingTarget(state), imported: true };
   }
 
   if (card?.row === row && state.shown === row) {
-    return shown(card.label ?? card.predicted, card.label !== null);
+    const marks = (card.label === null ? 0 : HUMAN) | (card.imported ? IMPORTED : 0);
+    return shown(card.label ?? card.predicted, marks);
   }
   const point = points?.indexOfRow.get(row);
   if (points && point !== undefined) {
-    return shown(points.classes[points.classOf[point]]?.id, points.marks[point] & HUMAN);
+    return shown(points.classes[points.classOf[point]]?.id, points.marks[point]);
   }
-  return everyRow ? shown(everyRow.classOf[row], everyRow.marks[row] & HUMAN) : { human: false };
+  return everyRow ? shown(everyRow.classOf[row], everyRow.marks[row]) : { human: false };
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { unsent } from "../state/selectors.js";
 import { counted, number } from "../words.js";
+import { Asking } from "./llm.js";
 import { progressOf } from "./pieces.js";
 import { Group, h, usePage } from "./react.js";
 
@@ -9,7 +10,7 @@ import { Group, h, usePage } from "./react.js";
 export function Alerts() {
   const { state } = usePage();
   const waiting = unsent(state).length;
-  const { solver, mapper, encoder, switching } = state.status ?? {};
+  const { solver, mapper, encoder, switching, asking } = state.status ?? {};
   const retry = `This browser keeps ${waiting === 1 ? "it" : "them"} and tries again.`;
   const alerts = [
     state.unsaved
@@ -36,6 +37,7 @@ export function Alerts() {
         h("span.grow", "Label on: the others get their predictions as they join."),
         progressOf(encoder),
       ),
+    asking && h(Asking, asking),
     switching?.busy &&
       h(
         "#encoding",

@@ -1,6 +1,6 @@
 // The card of the audit that this tab is in.
 
-import { auditRowsLeft } from "../state/selectors.js";
+import { auditRowsLeft, freshReport } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { reportOf, TargetLine } from "./audit_report.js";
 import { Dialog } from "./modal.js";
@@ -27,7 +27,7 @@ function Running({ audit, left }) {
   const consequence =
     left === size
       ? "Nothing is answered, so there will be no result."
-      : `The ${counted(left, "sample")} left will count as skipped, which widens the interval.`;
+      : `The ${counted(left, "sample")} left will count as skipped. An earlier result stands.`;
 
   function end() {
     dispatch("act", { kind: "end_audit", audit: audit.id });
@@ -40,9 +40,9 @@ function Running({ audit, left }) {
     h(
       "p",
       "Give each sample its class. ",
-      "The map and the predictions stay hidden, so that they cannot sway you.",
+      "The map, the predictions and other labels stay hidden, so that they cannot sway you.",
     ),
-    hint("Your answers are saved as labels. A skip counts as wrong for the lower bound."),
+    hint("Your answers are saved as labels. A skip counts as wrong."),
     h(
       ".commands",
       h("button", { onClick: () => dispatch("audit", null) }, "Pause"),
@@ -59,6 +59,15 @@ function Running({ audit, left }) {
         h("p", consequence),
       ),
   );
+}
+
+/**
+ * The answers may have changed predictions, so it waits for the newest model.
+ * @type {(state: State, report: AuditReport) => React.ReactNode}
+ */
+function resultOf(state, report) {
+  if (!freshReport(state)) return h(".report", hint("Waiting for the model…"));
+  return reportOf(report);
 }
 
 /** @type {View} */
@@ -78,7 +87,7 @@ function Finished() {
   if (!isSaved) return h(Group, hint("Saving…"), back);
   return h(
     Group,
-    insights.report ? reportOf(insights.report) : hint("There is no result."),
+    insights.report ? resultOf(state, insights.report) : hint("There is no result."),
     h(TargetLine),
     insights.report && h("button", { onClick: showResults }, "Class by class…"),
     back,

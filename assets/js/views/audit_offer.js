@@ -1,68 +1,59 @@
-// The button that starts, resumes or reports an audit, and the choice of its size.
+// The button that starts, resumes or reports an audit, and the choice of a target or a size.
 
-import { delivered } from "../effects/outbox.js";
-import { call, causeOf, get, Refusal } from "../effects/requests.js";
+import { aimAt, startAudit } from "../effects/auditing.js";
+import { get } from "../effects/requests.js";
 import { classes, isAuditing } from "../state/selectors.js";
 import { counted, number, percentOf } from "../words.js";
 import { TargetLine } from "./audit_report.js";
 import { Dialog } from "./modal.js";
-import { hint } from "./pieces.js";
-import { h, useEffect, usePage, useState } from "./react.js";
+import { hint, segments } from "./pieces.js";
+import { Group, h, useEffect, usePage, useState } from "./react.js";
 import { Results } from "./results.js";
 
 const USUAL_SIZE = 100;
 
 /** @type {View} */
 export function AuditOffer() {
-  const { page, state, dispatch } = usePage();
-  const [isStarting, setStarting] = useState(false);
-  const open = state.labels?.audit;
+  const { state, dispatch } = usePage();
+  const { labels, insights, isFreezing } = state;
+  const open = labels?.audit;
   if (open) {
     const text = `Resume the audit (${open.done.length} of ${open.rows.length})`;
     return h("button.primary", { onClick: () => dispatch("audit", open) }, text);
   }
-  const report = state.insights?.report;
+  const report = insights?.report;
   const predicted = classes(state).reduce((sum, { assigned, human }) => sum + assigned - human, 0);
-  const isDue = state.insights?.flat && !report;
-  const text = report ? `Audited: ${report.span.join(" to ")} right` : "Audit the predictions…";
+  const isDue = insights?.flat && !report && !insights.target;
 
   function onClick() {
     if (report) dispatch("set", { dialog: { kind: "results" } });
-    else if (predicted) dispatch("set", { dialog: { kind: "audit" } });
-    else dispatch("say", "The model has labeled no sample, so there is nothing to audit.");
+    else if (predicted || labels?.imported) dispatch("set", { dialog: { kind: "audit" } });
+    else dispatch("say", "No label is unchecked, so there is nothing to audit.");
   }
 
-  /**
-   * @param {number} size
-   * @param {number} target
-   */
-  async function start(size, target) {
-    if (target) dispatch("setTarget", target);
-    setStarting(true);
-    dispatch("select", { rows: [] }); // a key must not label while the predictions are being frozen
-    try {
-      if (!(await delivered(page))) throw new Refusal("Some labels are not saved yet.");
-      dispatch("audit", await call(state, "audit", { size, author: state.author }));
-    } catch (error) {
-      dispatch("say", causeOf(error));
-      dispatch("moveOn");
-    }
-    setStarting(false);
-  }
-
-  const most = Math.min(predicted, state.facts.largestAudit);
   return h(
     "#audit-offer",
     isDue && hint("Little changes now. Time to audit?"),
     !isAuditing(state) && h(TargetLine),
     h(
       isDue ? "button.primary" : "button",
-      { onClick, disabled: isStarting },
-      isStarting ? "Freezing the predictions…" : text,
+      { onClick, disabled: isFreezing },
+      isFreezing ? "Freezing the labels…" : buttonText(insights),
     ),
-    state.dialog?.kind === "audit" && h(SizeDialog, { most, start }),
+    state.dialog?.kind === "audit" && h(AuditDialog, { predicted }),
     state.dialog?.kind === "results" && h(Results),
   );
+}
+
+/**
+ * Beside a target it has no figure, so that the card shows one.
+ * @param {Insights | null} insights
+ */
+function buttonText(insights) {
+  if (!insights?.report) return insights?.target ? "Change the target…" : "Audit the labels…";
+  return insights.target
+    ? "What the audit found…"
+    : `Audited: ${insights.report.span.join(" to ")} right`;
 }
 
 /** @param {number} target In percent. */
@@ -80,18 +71,15 @@ function useAdvice(target) {
     return () => {
       isWanted = false;
     };
-  }, [target]);
+  }, [target, state.labels?.trustsImported]);
   return advice;
 }
 
 /** @param {Advice} advice */
-function adviceInWords({ size, checks, saved, more }) {
-  const cheapest =
-    `By the model’s own rough guess, an audit of ${number(size)} is cheapest, ` +
-    `with about ${counted(checks, "check")} after it.`;
-  if (saved <= 0) return `${cheapest} More ordinary labels first would hardly be cheaper.`;
-  const labels = counted(more, "more ordinary label");
-  return `${cheapest} ${labels} first may save about ${counted(saved, "answer")}.`;
+function adviceInWords({ size, checks, more }) {
+  const first = more ? `check about ${counted(more, "doubtful label")}, then ` : "";
+  const after = checks ? `, and perhaps ${number(checks)} more` : "";
+  return `By the model’s own rough guess, you ${first}audit ${number(size)}${after}.`;
 }
 
 /**
@@ -109,46 +97,60 @@ const numberField = (title, attributes, set) =>
     }),
   );
 
-/** @type {View<{most: number, start: (size: number, target: number) => void}>} */
-function SizeDialog({ most, start }) {
-  const { state } = usePage();
+/** @type {View<{predicted: number}>} */
+function AuditDialog({ predicted }) {
+  const { page, state, dispatch } = usePage();
+  const { imported = 0, trustsImported = false } = state.labels ?? {};
+  const [purpose, setPurpose] = useState("target");
   const [target, setTarget] = useState(`${percentOf(state.insights?.target ?? 0.95)}`);
   const [typed, setTyped] = useState(/** @type {string | null} */ (null));
-  // Advice that arrives late must not replace the number while somebody is about to type over it.
-  const [held, setHeld] = useState(/** @type {string | null} */ (null));
   const advice = useAdvice(Number(target));
-  const value = typed ?? held ?? `${Math.min(advice?.size ?? USUAL_SIZE, most)}`;
+  const most = Math.min(predicted + (trustsImported ? 0 : imported), state.facts.largestAudit);
+  const value = typed ?? `${Math.min(USUAL_SIZE, most)}`;
   const size = Number(value);
   const bound = Math.floor(1000 * 0.025 ** (1 / size)) / 10; // Clopper-Pearson, with no error
-  const sizeBox = {
-    value,
-    max: most,
-    required: true,
-    onFocus: () => setHeld(value),
-    onBlur: () => setHeld(null),
-  };
-  return h(
-    Dialog,
-    { title: "Audit", choices: most ? { Start: () => start(size, Number(target) / 100) } : {} },
+  const Start = () =>
+    purpose === "target" ? aimAt(page, Number(target) / 100) : startAudit(page, size);
+  const forTarget = [
     h(
       "p",
-      "You label a random draw of the model’s samples without seeing its predictions. ",
-      "That tells how many of all its labels are right, ",
-      "and which you must check to reach a target.",
+      "You check the most doubtful labels, and then label a random draw blindly. ",
+      "jgcviz says when the target is proven, with 95% confidence.",
     ),
-    most > 0 && [
-      numberField(
-        "Percent of all labels that should be right",
-        { value: target, max: 100, step: 0.1 },
-        setTarget,
+    numberField(
+      "Percent of all labels that should be right",
+      { value: target, max: 100, step: 0.1, required: true },
+      setTarget,
+    ),
+    h("p#advice.hint", advice ? adviceInWords(advice) : "\u00a0"),
+  ];
+  const forSize = [
+    h(
+      "p",
+      "You label a random draw blindly. That tells how many of the unchecked labels are right.",
+    ),
+    numberField("Samples to check", { value, max: most, required: true }, setTyped),
+    hint(
+      size >= 1 && size <= most
+        ? `If all are right, the interval starts at ${bound}%.`
+        : `Choose from 1 to ${number(most)}.`,
+    ),
+  ];
+  const trust = h("input", {
+    type: "checkbox",
+    defaultChecked: trustsImported,
+    onChange: ({ currentTarget }) => dispatch("trustImported", currentTarget.checked),
+  });
+  return h(
+    Dialog,
+    { title: "Audit", choices: { Start } },
+    segments({ target: "Reach a target", size: "Only measure" }, purpose, setPurpose),
+    h(Group, purpose === "target" ? forTarget : forSize),
+    imported > 0 &&
+      h(
+        "label.check",
+        trust,
+        `Trust the ${counted(imported, "imported label")}. The report says so.`,
       ),
-      advice && h("p#advice.hint", adviceInWords(advice)),
-      numberField("Samples to check", sizeBox, setTyped),
-      hint(
-        size >= 1 && size <= most
-          ? `If all are right, the interval starts at ${bound}%. The size cannot be changed later.`
-          : `Choose from 1 to ${number(most)}.`,
-      ),
-    ],
   );
 }

@@ -1,36 +1,35 @@
 // The audit's result in brief, as several cards and dialogs show it.
 
-import { EVERYTHING } from "../state/address.js";
-import { freshReport } from "../state/selectors.js";
+import { takeStep } from "../effects/auditing.js";
+import { freshReport, isCheckingTarget } from "../state/selectors.js";
 import { number, percentOf } from "../words.js";
 import { hint } from "./pieces.js";
-import { h, usePage } from "./react.js";
-
-const DUE = { ...EVERYTHING, where: [{ field: "@due", values: ["yes"] }] };
+import { Group, h, usePage } from "./react.js";
 
 /** @param {AuditReport} report */
-export const reportOf = ({ sentence, grounds }) => h(".report", h("p", sentence), hint(grounds));
+export const reportOf = ({ headline, grounds, guarantee, left }) =>
+  h(".report", h("p", headline), hint(grounds), left > 0 && hint(guarantee));
 
 /**
  * It waits for the newest model, so that it never shows a guarantee that has lapsed.
- * @type {View}
+ * @type {View<{id?: string}>}
  */
-export function TargetLine() {
-  const { state, dispatch } = usePage();
-  const { target, report } = state.insights ?? {};
-  if (!target || !report) return;
-
-  function listSamplesToCheck() {
-    dispatch("audit", null);
-    dispatch("filter", DUE);
-    dispatch("sort", "+@probability");
+export function TargetLine({ id = "target" }) {
+  const { page, state } = usePage();
+  const { target, report, step } = state.insights ?? {};
+  if (!target) return;
+  const percent = `${percentOf(target)}%`;
+  if (step) {
+    const rest = hint(`About ${number(step.answers)} more answers for ${percent}`);
+    if (!step.draws && isCheckingTarget(state)) return h(`#${id}`, rest);
+    const text = step.draws
+      ? `Audit ${number(step.count)} for ${percent}`
+      : `Check doubtful labels for ${percent}`;
+    const button = { onClick: () => takeStep(page, step), disabled: state.isFreezing };
+    return h(Group, h(`button#${id}.primary`, button, state.isFreezing ? "Drawing…" : text), rest);
   }
-
-  if (report.left) {
-    const text = `Check ${number(report.left)} more for ${percentOf(target)}%`;
-    return h("button#target.primary", { onClick: listSamplesToCheck }, text);
-  }
-  if (!freshReport(state)) return h("p#target.hint", "Checking the target…");
-  const text = `✓ ${percentOf(target)}% right, with 95% confidence`;
-  return h("p#target.reached", { title: report.guarantee ?? "" }, text);
+  if (!report || !freshReport(state)) return h(`p#${id}.hint`, "Checking the target…");
+  const ifTrusted = state.labels?.imported && state.labels.trustsImported;
+  const text = `✓ At least ${percent} right${ifTrusted ? ", if the trusted labels are" : ""}`;
+  return h(`p#${id}.reached`, { title: report.headline }, text);
 }

@@ -9,7 +9,7 @@ const MOST_NAMES = 40;
 
 /** @param {Summary} summary */
 export function summaryOf(summary) {
-  const { samples, views, classes, labeled, truth, other_columns, warnings } = summary;
+  const { samples, views, classes, labeled, truth, weak, other_columns, warnings } = summary;
   return [
     warnings.map((warning) => h("p.warning", { role: "alert" }, inPageWords(warning))),
     totalsOf([
@@ -18,6 +18,7 @@ export function summaryOf(summary) {
       [classes.length, "class", "classes"],
       [labeled, "labeled", "labeled"],
       [truth, "with ground truth", "with ground truth"],
+      ...(weak ? [/** @type {const} */ ([weak, "with a weak label", "with weak labels"])] : []),
     ]),
     h(
       "table",
@@ -35,7 +36,7 @@ export function summaryOf(summary) {
   ];
 }
 
-/** @param {[number, string, string][]} totals Each with its name for one, and for several. */
+/** @param {(readonly [number, string, string])[]} totals Each with its name for one, and for several. */
 export const totalsOf = (totals) =>
   h(
     ".totals",

@@ -1,7 +1,7 @@
 // Dropped files: how they were read, and the choice to start a project or add to the open one.
 
 import { DraftUpload } from "../effects/draft_upload.js";
-import { remedyFor } from "../state/reading.js";
+import { remedyFor, withRole } from "../state/reading.js";
 import { counted } from "../words.js";
 import { additionOf } from "./addition.js";
 import { summaryOf } from "./data_summary.js";
@@ -10,6 +10,11 @@ import { Group, h, useEffect, useState } from "./react.js";
 import { firstRows, inPageWords, otherFields, singleRoles } from "./reading.js";
 
 const MOST_LISTED = 12;
+const MAKERS = [
+  ["weak", "A model, a rule or a crowd", "Weak labels: the model mends them, with your help."],
+  ["labels", "People, with care", "They stay as they are, and an audit can check them."],
+  ["truth", "They are the known truth", "Hidden, to measure the model. This is the default."],
+];
 
 /**
  * @typedef {object} DraftProps
@@ -57,6 +62,7 @@ export function Draft({ page, dropped, catalogue, openProject, close }) {
     fileList(draft),
     failureOf(draft, catalogue),
     refusal && h("p.failure", { role: "alert" }, inPageWords(refusal)),
+    h(Group, !adds && summary?.unowned && makerQuestion(summary.unowned, chosen, read)),
     // Each group is one child. Otherwise the boxes after it would be rebuilt, and lose the focus.
     h(
       Group,
@@ -101,6 +107,23 @@ function failureOf(draft, catalogue) {
     unsent.length > 0 && h("button", { onClick: () => draft.send(unsent, catalogue) }, "Resume"),
     status.code === "cut_upload" &&
       h("button", { onClick: () => draft.giveUp() }, "Go on without the rest"),
+  );
+}
+
+/** @type {(column: string, options: Reading, read: SetReading) => React.ReactNode} */
+function makerQuestion(column, options, read) {
+  const choices = MAKERS.map(([role, who, consequence]) =>
+    h(
+      "button.entry",
+      { onClick: () => read(withRole(options, column, role)) },
+      h("b", who),
+      h("span.hint", consequence),
+    ),
+  );
+  return h(
+    "#maker.warning",
+    h("p", `Every row has a class in “${column}”. Who made those labels?`),
+    h(".fields", choices),
   );
 }
 

@@ -107,6 +107,8 @@ function FormatDialog({ download }) {
     format in TABLES && [
       check("columns", "With my own columns", true),
       check("probabilities", "Add a column for each class"),
+      Boolean(insights?.report?.span.length) &&
+        check("audited", "The labels as they were audited, with their checks"),
     ],
     (format in TABLES || format === "zip") &&
       isFiltering(query) &&
@@ -116,6 +118,6 @@ function FormatDialog({ download }) {
       ),
     insights?.report
       ? reportOf(insights.report)
-      : hint("An audit would tell how many of the model’s labels are right."),
+      : hint("An audit would tell how many of the labels are right."),
   );
 }

@@ -15,6 +15,9 @@ export const fieldNames = (state) => ({
   "@source": "Labeled by",
   "@author": "Author",
   "@probability": confidenceName(state),
+  ...Object.fromEntries(
+    state.labels?.sources.map((name) => [`@said:${name}`, `${name} says`]) ?? [],
+  ),
 });
 
 /** @type {(state: State, field: string) => boolean} */

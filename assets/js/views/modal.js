@@ -19,6 +19,7 @@ export function Dialog({ title, choices = {}, danger, children }) {
   /** @param {React.FormEvent} event */
   function onSubmit(event) {
     event.preventDefault();
+    if (!names.length) return; // Enter in a field
     const { dialog } = page.state;
     const { submitter } = /** @type {SubmitEvent} */ (event.nativeEvent);
     const form = new FormData(/** @type {HTMLFormElement} */ (event.target));

@@ -2,6 +2,7 @@ import { counted } from "../words.js";
 import { EncoderNotes } from "./encoders.js";
 import { ModelEditor } from "./model_editor.js";
 import { h, usePage, useState } from "./react.js";
+import { SourcesLink } from "./sources.js";
 
 /** @type {View} */
 export function ModelCard() {
@@ -16,6 +17,7 @@ export function ModelCard() {
     "section.card.model.revealing",
     h(".heading", h("h2", "Model"), change),
     h("#model-summary", form && summaryOf(form)),
+    h(SourcesLink),
     form && isOpen && h(ModelEditor, { form, close: () => setOpen(false) }),
   );
 }

@@ -1,8 +1,9 @@
 // What the sample's card says while nothing is selected.
 
 import { isFiltering } from "../state/address.js";
-import { isChoosingSample } from "../state/selectors.js";
+import { isCheckingTarget, isChoosingSample } from "../state/selectors.js";
 import { counted, number } from "../words.js";
+import { TargetLine } from "./audit_report.js";
 import { hint } from "./pieces.js";
 import { Group, h, usePage } from "./react.js";
 
@@ -10,11 +11,18 @@ import { Group, h, usePage } from "./react.js";
 export function NoSample() {
   const { state, dispatch } = usePage();
   const { labels, skipped } = state;
-  if (labels && labels.labeled === labels.samples && !labels.secondOpinions) {
+  if (isCheckingTarget(state) && state.mode.kind === "waiting" && hasNoChecks(state)) {
+    return h(".report", h("p", "These checks are done."), h(TargetLine, { id: "next-step" }));
+  }
+  const isWhole = labels && labels.labeled === labels.samples && !labels.secondOpinions;
+  if (isWhole && !isCheckingTarget(state)) {
+    const advice = labels.imported
+      ? `Nobody has checked ${counted(labels.imported, "imported label")}. An audit tells how right they are.`
+      : "Review lists the labels that deserve a second look, and Export saves them.";
     return h(
       ".report",
       h("p", `Every sample is labeled: all ${number(labels.samples)}.`),
-      h("p", "Review lists the labels that deserve a second look, and Export saves them."),
+      h("p", advice),
     );
   }
   if (isChoosingSample(state)) {
@@ -31,6 +39,9 @@ export function NoSample() {
       ),
   );
 }
+
+/** @type {Select<boolean>} */
+const hasNoChecks = ({ insights }) => Boolean(insights && (insights.step?.draws ?? true));
 
 /** @type {Select<string>} */
 function whyNone({ mode, query, queueRequest }) {

@@ -12,6 +12,9 @@ export function ProgressCard() {
   ];
   const figures = labels && [
     figure("Labeled", `${number(labels.labeled)} of ${number(facts.samples)}`),
+    labels.imported
+      ? figure("Imported", number(labels.imported), "Of those, not checked here")
+      : null,
     labels.unreached ? figure("No label reaches", number(labels.unreached)) : null,
     labels.accuracy !== null &&
       figure(

@@ -164,5 +164,7 @@ function Review() {
       checkFailure ? `The model’s check failed (${checkFailure}).` : !review.length && emptyNote,
     ),
     entries,
+    Boolean(state.labels?.imported && !state.labels.trustsImported) &&
+      hint("Review finds only some of the errors in imported labels. An audit bounds the rest."),
   );
 }

@@ -13,6 +13,8 @@ const ROLES = {
   shown: "Shown only",
   labels: "Labels",
   truth: "Truth",
+  weak: "Weak labels",
+  confidence: "Confidence",
 };
 /**
  * Each option's flag, its name on the page, and its hint or its choices.
@@ -50,6 +52,7 @@ const WORDS = {
   "id-column": "Ids",
   labels: "Labels",
   truth: "Truth",
+  "weak-labels": "Weak labels",
   "text-column": "Text",
   "image-column": "Picture",
   ignore: "Shown only",

@@ -4,6 +4,7 @@ import { saveExport } from "../effects/download.js";
 import { call, causeOf } from "../effects/requests.js";
 import { classById, confusionCells, freshReport } from "../state/selectors.js";
 import { percentOf, shortened } from "../words.js";
+import { reportOf } from "./audit_report.js";
 import { Dialog } from "./modal.js";
 import { hint, segments, tableRow } from "./pieces.js";
 import { Id, usePreview } from "./previews.js";
@@ -21,7 +22,7 @@ export function Results() {
   useEffect(() => {
     call(state, "findings").then(setFindings, () => {});
   }, [state.insights]);
-  const guarantee = freshReport(state)?.guarantee;
+  const report = freshReport(state);
   const cells = confusionCells(findings);
   const errors = cells.filter(({ predicted, answer }) => predicted !== answer);
   const errorCount = errors.reduce((sum, { count }) => sum + count, 0);
@@ -62,25 +63,20 @@ export function Results() {
   };
   const tabs = {
     classes: "Class by class",
-    matrix: "Predictions against answers",
+    matrix: "Labels against answers",
     errors: `Errors (${errorCount})`,
   };
   return h(
     Dialog,
     { title: "What the audit found", choices },
-    h(
-      ".report",
-      guarantee && h("p", h("b", guarantee)),
-      h("p", state.insights?.report?.sentence),
-      hint(state.insights?.report?.grounds),
-    ),
+    report ? reportOf(report) : h(".report", hint("Waiting for the model…")),
     h("label.bar", "Make my labels", target, "% right"),
     segments(tabs, tab, setTab),
     h("#findings", { tabIndex: 0 }, content()),
     tab === "classes" &&
       hint(
         "In brackets are 95% intervals. " +
-          "Precision and recall are of the audited predictions. " +
+          "Precision and recall are of the audited labels. " +
           "Unfound members now carry another label.",
       ),
   );
@@ -107,7 +103,7 @@ function matrix(state, cells, open) {
   function entry(predicted, answer) {
     const cell = byPair.get(`${predicted.id} ${answer.id}`);
     if (!cell) return h("td");
-    const title = `Predicted ${predicted.name}, answered ${answer.name}`;
+    const title = `Was ${predicted.name}, answered ${answer.name}`;
     const button = h(
       "button.link",
       { title, disabled: !cell.rows.length, onClick: () => open(cell.rows) },
@@ -121,7 +117,7 @@ function matrix(state, cells, open) {
     const entries = shown.map((answer) => entry(predicted, answer));
     return h("tr", h("th", `${predicted.name} ${at + 1}`), entries);
   });
-  return h("table.matrix", h("tbody", h("tr", h("th", "Predicted ↓ Answered →"), heads), rows));
+  return h("table.matrix", h("tbody", h("tr", h("th", "Label ↓ Answer →"), heads), rows));
 }
 
 /** @type {View<{row: number, cell: ConfusionCell, open: Open}>} */
@@ -136,7 +132,7 @@ function Mistake({ row, cell, open }) {
     h(
       "span.words",
       h("span.name", h("b", h(Id, { row })), " ", shortened(preview?.text ?? "", 200)),
-      h("span.hint.name", `Predicted ${predicted}, answered ${answer}`),
+      h("span.hint.name", `Was ${predicted}, answered ${answer}`),
     ),
   );
 }

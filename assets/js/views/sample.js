@@ -12,7 +12,7 @@ import { Clipped } from "./clipped.js";
 import { Reasons, tilesOf } from "./explanation.js";
 import { Grid, PAGE } from "./lasso_grid.js";
 import { NoSample } from "./no_sample.js";
-import { breakable, section, swatch } from "./pieces.js";
+import { breakable, named, section, swatch } from "./pieces.js";
 import { Id, useShown } from "./previews.js";
 import { Group, h, usePage } from "./react.js";
 
@@ -110,6 +110,7 @@ function Sample({ row }) {
     texts && h(Clipped, { ...box, className: "text" }, preview?.text, preview?.is_cut && " …"),
     !pictures && !texts && h(Clipped, { ...box, className: "text values" }, table),
     h(".shown-class", isBlind(state) ? "Which class is this?" : h(ClassLine, { row, card })),
+    card && saidOf(state, card),
     why ? h(Reasons, { why }) : h(Scores, { card }),
     !why &&
       card && [
@@ -120,12 +121,28 @@ function Sample({ row }) {
   );
 }
 
+/** @type {(state: State, card: Card) => React.ReactNode} */
+function saidOf(state, { said }) {
+  const lines = said.map(({ source, label, confidence }) =>
+    h(
+      "p",
+      h("span.hint", `${source} says `),
+      named(state, label),
+      confidence !== null &&
+        h("span.hint", { title: "Its confidence" }, ` (${+confidence.toPrecision(3)})`),
+    ),
+  );
+  return lines.length > 0 && h("#said", lines);
+}
+
 /** @type {View<{row: number, card: Card | null}>} */
 function ClassLine({ row, card }) {
   const { page, state, dispatch } = usePage();
-  const { labelClass, human } = shownClass(state, row);
+  const { labelClass, human, imported } = shownClass(state, row);
   const share =
-    !human && card?.calibrated ? card.shares.find(([id]) => id === labelClass?.id)?.[1] : undefined;
+    !human && !imported && card?.calibrated
+      ? card.shares.find(([id]) => id === labelClass?.id)?.[1]
+      : undefined;
   const chance =
     share !== undefined &&
     h(
@@ -138,13 +155,14 @@ function ClassLine({ row, card }) {
   const onScreen = markedClass(state);
   const hasMoved = onScreen && onScreen !== labelClass;
   const predicted = hasMoved ? "The model now says" : "Predicted";
+  const origin = human ? "Labeled" : predicted;
   return h(
     Group,
     hasMoved &&
       h("p.on-screen", "Enter confirms ", swatch(onScreen), " ", h("b", breakable(onScreen.name))),
     labelClass
       ? [
-          human ? "Labeled" : predicted,
+          imported ? "Imported as" : origin,
           swatch(labelClass),
           h("b", breakable(labelClass.name)),
           chance,

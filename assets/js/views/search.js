@@ -1,13 +1,14 @@
 // The search box, and the filters that combine with it.
 
 import { call } from "../effects/requests.js";
-import { EVERYTHING, isFiltering } from "../state/address.js";
+import { EVERYTHING, isFiltering, sourceIn } from "../state/address.js";
 import { classById, filteredClasses } from "../state/selectors.js";
 import { counted, number } from "../words.js";
 import { boundOf, FilterDialog, fieldNames } from "./filter_dialog.js";
 import { swatch } from "./pieces.js";
 import { Id } from "./previews.js";
 import { h, useLayoutEffect, usePage, useRef } from "./react.js";
+import { RuleLink } from "./rule.js";
 
 const DUE = "Left to check";
 const TYPING_PAUSE = 120; // milliseconds
@@ -58,6 +59,7 @@ export function SearchBar() {
     h("button", { onClick: () => dispatch("set", { dialog: { kind: "filter" } }) }, "Filter…"),
     isFiltering(query) && [
       h("span#found.hint", { role: "status" }, outcome(state)),
+      h(RuleLink),
       h("button.link", { onClick: () => dispatch("filter", EVERYTHING) }, "Clear"),
     ],
     state.dialog?.kind === "filter" && h(FilterDialog),
@@ -144,13 +146,14 @@ function outcome({ query, found, facts, status }) {
 /** @type {(state: State, field: string) => string} */
 function nameOf(state, field) {
   if (field === "@due") return DUE;
+  if (field.startsWith("@disputed:")) return `The model disagrees with ${sourceIn(field)}`;
   return field.startsWith("@") ? (fieldNames(state)[field] ?? field) : field;
 }
 
 /** @type {(state: State, condition: Condition) => React.ReactNode} */
 function inWords(state, condition) {
   const { field, values } = condition;
-  if (field === "@due") return DUE;
+  if (field === "@due" || field.startsWith("@disputed:")) return nameOf(state, field);
   if (field === "@class") {
     return [...new Set(filteredClasses(state))].map((id) => {
       const labelClass = classById(state, id);

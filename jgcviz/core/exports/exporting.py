@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from jgcviz.arrays import Array
 from jgcviz.core.exports import ann_data, originals
+from jgcviz.core.exports.audited import as_audited
 from jgcviz.core.exports.own_table import own_table
 from jgcviz.core.exports.report_page import report_page
 from jgcviz.core.model.inputs import Inputs
@@ -20,7 +21,7 @@ from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.prediction.results import Results, model_matrices
 from jgcviz.core.prediction.training_data import ENDING, TrainingData
 from jgcviz.core.quality.collapse import collapse_warnings
-from jgcviz.core.quality.report import latest_report
+from jgcviz.core.quality.report import Report, latest_report
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.reading import describe_sources
 from jgcviz.errors import InputError
@@ -39,6 +40,7 @@ class Contents:
     columns: bool = False  # the user's own
     rows: Array | None = None  # only these
     sources: Sequence[Path] = ()  # where the user's files are now
+    audited: bool = False
 
 
 def format_of(path: str | PathLike[str], formats: tuple[str, ...] = FORMATS) -> str:
@@ -67,9 +69,11 @@ def export_to_stream(
     report, notes = latest_report(workspace.book, snapshot), []
     inputs = snapshot.inputs if snapshot else workspace.inputs()
     dataset, sources = inputs.dataset, contents.sources or workspace.folder.originals
+    _require_table(format, contents)
+    statement = report.statement(of_audited=contents.audited) if report else None
     if format in TABLE_FORMATS:
-        table = _table(inputs, snapshot, contents, format)
-        write_table(table, stream, format, {"audit": str(report)} if report else None)
+        table = _table(inputs, snapshot, contents, format, report)
+        write_table(table, stream, format, {"audit": statement} if statement else None)
     elif format == "zip":
         table = _table(inputs, snapshot, contents)
         notes = originals.sort_into_zip(dataset, table, sources, stream)
@@ -85,13 +89,14 @@ def export_to_stream(
         TrainingData.of(snapshot).write(stream)
     else:
         write_matrices(model_matrices(snapshot), stream, format)
-    return [*notes, str(report)] if report else notes
+    return [*notes, statement] if statement else notes
 
 
 def export_to_file(
     workspace: Workspace, snapshot: Snapshot | None, path: str | PathLike[str], contents: Contents
 ) -> list[str]:
     format, path = format_of(path), Path(path)
+    _require_table(format, contents)
     require_no_source(workspace, path, contents.sources)
     inputs = snapshot.inputs if snapshot else workspace.inputs()
     warnings = collapse_warnings(snapshot)
@@ -123,11 +128,22 @@ def is_source(path: Path, places: Iterable[Path], described: Iterable[Mapping[st
     return bool(namesakes) and describe_sources([path])[0] in namesakes
 
 
+def _require_table(format: str, contents: Contents) -> None:
+    if contents.audited and format not in TABLE_FORMATS:
+        raise InputError("The audited labels are exported as a table, such as a .csv file.")
+
+
 def _table(
-    inputs: Inputs, snapshot: Snapshot | None, contents: Contents, format: str | None = None
+    inputs: Inputs,
+    snapshot: Snapshot | None,
+    contents: Contents,
+    format: str | None = None,
+    report: Report | None = None,
 ) -> pd.DataFrame | pa.Table:
     """Only a table's ``format`` takes the user's columns."""
     table = Results.of(inputs, snapshot).table(contents.probabilities)
+    if contents.audited:
+        table = as_audited(table, report)
     if format and contents.columns:
         table = own_table(inputs, table, format)
     return table if contents.rows is None else table.take(np.sort(contents.rows))

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from jgcviz import written
+from jgcviz.core.exports import audited
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.cells import cell_texts, free_name, strings_of
 from jgcviz.datasets.tables.identity import EXPORT_PREFIX
@@ -57,6 +58,7 @@ def _said(inputs: Inputs, labels: pd.DataFrame, own: Columns) -> dict[str, pd.Se
     said["probability"] = labels["confidence"].where(labels["source"] != "none")
     said["author"], said["time"] = _authors_and_times(inputs.labels)
     said |= {name: labels[name] for name in labels if name.startswith("probability:")}
+    said |= {name: labels[name] for name in audited.COLUMNS if name in labels}
     taken = {*own} - ({"label"} if inputs.dataset.roles.get("label") == Role.LABELS else set())
     return {
         free_name(EXPORT_PREFIX + name, own) if name in taken else name: cells

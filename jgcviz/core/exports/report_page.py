@@ -13,6 +13,8 @@ from jgcviz.core.model.maps import Space
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.agreement import team_figures
 from jgcviz.core.quality.report import CLASS_HEADS, Report
+from jgcviz.core.visibility import Visible
+from jgcviz.core.weak_labels import accounts
 from jgcviz.core.workspace import Workspace
 from jgcviz.palette import NO_CLASS_COLOUR, colour_of
 from jgcviz.schema import Dataset
@@ -26,8 +28,10 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
     dataset, labels = snapshot.dataset, snapshot.labels
     human = labels.of_row != UNLABELED
     now = np.where(human, labels.of_row, snapshot.row_scores.predicted)
+    is_imported = labels.evidence.is_imported
     counts = [
-        np.bincount(one + 1, minlength=labels.classes.next_id + 1) for one in (labels.of_row, now)
+        np.bincount(one + 1, minlength=labels.classes.next_id + 1)
+        for one in (labels.of_row[~is_imported], now)
     ]
     classes = [
         vars(one)
@@ -47,7 +51,9 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
         version=version("jgcviz"),
         dataset=dataset,
         sources=workspace.folder.sources,
-        human=int(human.sum()),
+        human=int((human & ~is_imported).sum()),
+        imported=int(is_imported.sum()),
+        weak=accounts(Visible.everything(workspace, snapshot)),
         unlabeled=int((now == UNLABELED).sum()),
         classes=classes,
         team=team_figures(workspace.book),
@@ -75,9 +81,11 @@ def _audit(dataset: Dataset, report: Report) -> dict[str, Any]:
     matrix = [(name, [counts.get((said, one), 0) for one in names]) for said, name in names.items()]
     return {
         **report.words(),
+        "is_reached": report.proof is not None,
+        "is_in_rounds": any(len(one.ends) > 1 or one.audit.is_partial for one in report.audits),
         "heads": CLASS_HEADS,
         "classes": report.class_words(),
-        "matrix": matrix if len(names) <= _LARGEST_MATRIX else [],
+        "matrix": matrix if cells and len(names) <= _LARGEST_MATRIX else [],
         "errors": errors,
     }
 

@@ -1,5 +1,6 @@
 """What a page needs to know of a project before it shows anything."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
@@ -32,10 +33,11 @@ class ProjectFacts(TypedDict):
     columns: list[str]
     idWidth: int
     largestAudit: int
+    llmServers: list[str]  # that the command has allowed
     withdrawal: int  # changes when an addition is undone, after which rows mean other samples
 
 
-def facts_of(workspace: Workspace, visible: Visible) -> ProjectFacts:
+def facts_of(workspace: Workspace, visible: Visible, llm_servers: Sequence[str]) -> ProjectFacts:
     dataset, pictures = visible.dataset, visible.dataset.pictures
     some_ids = dataset.ids[:: max(1, len(dataset) // 1000)]
     first = dataset.sources[0]["name"].removesuffix(".gz") if dataset.sources else ""
@@ -55,5 +57,6 @@ def facts_of(workspace: Workspace, visible: Visible) -> ProjectFacts:
         "columns": dataset.shown[:_MOST_COLUMNS],
         "idWidth": min(40, max(5, *map(len, some_ids)) + 2),
         "largestAudit": LARGEST_AUDIT,
+        "llmServers": list(llm_servers),
         "withdrawal": workspace.book.ledger.withdrawal,
     }

@@ -12,7 +12,7 @@ from jgcviz.core.visibility import Visible
 from jgcviz.store.audits import AuditProgress
 
 NO_CLASS = 0xFFFF
-HUMAN, BORDER, WEAK, FADED = 1, 2, 4, 8
+HUMAN, BORDER, WEAK, FADED, IMPORTED = 1, 2, 4, 8, 16
 
 
 class CountedClass(TypedDict):
@@ -30,6 +30,9 @@ class Tally(TypedDict):
     fit: str
     samples: int
     labeled: int
+    imported: int  # of those, and not checked here
+    trustsImported: bool
+    sources: list[str]  # of weak labels
     unreached: int | None
     accuracy: float | None
     audit: AuditProgress | None
@@ -66,6 +69,7 @@ class Marking:
 
     def marks(self, snapshot: Snapshot) -> Array:
         marks = snapshot.human * np.uint8(HUMAN)
+        marks[snapshot.evidence.is_imported] |= IMPORTED
         marks[snapshot.borders(self.border_share)] |= BORDER
         if self.weak:
             marks[snapshot.geometry.weak] |= WEAK
@@ -128,7 +132,7 @@ def classes_of_rows(visible: Visible) -> list[Array]:
     return [
         np.where(assigned < 0, NO_CLASS, assigned).astype("<u2"),
         (scores.confidence * 255).astype(np.uint8),
-        is_human * np.uint8(HUMAN),
+        is_human * np.uint8(HUMAN) | snapshot.labels.evidence.is_imported * np.uint8(IMPORTED),
     ]
 
 
@@ -144,6 +148,9 @@ def _tally(visible: Visible, fit: str) -> Tally:
         "fit": fit,
         "samples": len(labels.of_row),
         "labeled": len(labels.of_row) - totals.human[0],
+        "imported": totals.imported,
+        "trustsImported": labels.trusts_imported,
+        "sources": [one.name for one in labels.evidence.weak],
         "unreached": totals.assigned[0] if visible.snapshot else None,
         "accuracy": totals.accuracy,
         "audit": audit.progress() if audit else None,

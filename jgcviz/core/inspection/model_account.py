@@ -55,6 +55,8 @@ def model_form(visible: Visible) -> ModelForm:
         names = (view.name for view in snapshot.fit.node_set.fixed.views_used)
         weights = dict(zip(names, view_shares(snapshot).tolist(), strict=True))
         account, warnings = account_of(snapshot), collapse_warnings(snapshot)
+    if visible.labels.evidence.weak and not choice.reads_weak_labels:
+        warnings.append("Only the default model reads weak labels.")
     encoders = [PurePath(model).name for model in encoders_of(dataset)]
     return {
         "spec": choice.spec(),
@@ -85,7 +87,12 @@ def account_of(snapshot: Snapshot) -> list[tuple[str, str]]:
     learned, used = snapshot.fit.learned, snapshot.fit.node_set.fixed.views_used
     lines = []
     by_names = snapshot.blend.share if snapshot.blend else 0
-    if by_names or (len(learned.members) > 1 and snapshot.human.any()):
+    if snapshot.weak_blend:  # their shares differ from sample to sample
+        others = ["your labels"] * bool(snapshot.human.any()) + ["the classes' names"] * bool(
+            by_names
+        )
+        lines.append(("Decided by", ", ".join(["the weak labels", *others])))
+    elif by_names or (len(learned.members) > 1 and snapshot.human.any()):
         parts = {member.title: member.share * (1 - by_names) for member in learned.members}
         lines.append(("Decided by", _shares(+Counter({"the classes' names": by_names, **parts}))))
     if len(used) > 1:

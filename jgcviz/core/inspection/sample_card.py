@@ -9,6 +9,7 @@ from jgcviz.arrays import dense
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.visibility import Visible
 from jgcviz.datasets.cells import cell_text
+from jgcviz.evidence import WeakLabels
 from jgcviz.schema import Dataset, ViewKind
 from jgcviz.solvers.scores import Scores
 from jgcviz.written import values_of
@@ -22,6 +23,13 @@ _LONGEST_TEXT, _LONGEST_CELL = 4000, 300
 class Neighbour:
     row: int
     label: int
+
+
+@dataclass(frozen=True)
+class WeakLabel:
+    source: str
+    label: int
+    confidence: float | None
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,8 @@ class SampleCard:
     calibrated: bool = False  # whether the shares are probabilities
     nearest: tuple[Neighbour, ...] = ()
     conflicts: tuple[Neighbour, ...] = ()  # identical samples that were given other classes
+    imported: bool = False  # whether its label came with the data, and is not checked
+    said: tuple[WeakLabel, ...] = ()
 
 
 def preview(dataset: Dataset, row: int, *, whole: bool = False) -> Preview:
@@ -61,15 +71,24 @@ def preview(dataset: Dataset, row: int, *, whole: bool = False) -> Preview:
 
 
 def sample_card(visible: Visible, row: int) -> SampleCard:
-    card, snapshot = SampleCard(row), visible.snapshot
-    if entry := visible.labels.entry_of(row):
-        card = SampleCard(row, int(visible.labels.of_row[row]), entry.origin.author)
+    labels, snapshot = visible.labels, visible.snapshot
+    said = (_weak_label(one, row) for one in labels.evidence.weak if one.classes[row] >= 0)
+    card = SampleCard(row, imported=bool(labels.evidence.is_imported[row]), said=tuple(said))
+    if entry := labels.entry_of(row):
+        card = replace(card, label=int(labels.of_row[row]), author=entry.origin.author)
     if snapshot is None or not visible.shows(row):
         return card
     if snapshot.node_of[row] < 0:
         is_known = snapshot.fit.node_set.fixed.is_attached
         return _with_scores(card, snapshot.row_scores, row) if is_known else card
     return _with_model(card, snapshot, int(snapshot.node_of[row]))
+
+
+def _weak_label(source: WeakLabels, row: int) -> WeakLabel:
+    confidence = np.nan if source.confidence is None else float(source.confidence[row])
+    return WeakLabel(
+        source.name, int(source.classes[row]), None if np.isnan(confidence) else confidence
+    )
 
 
 def _with_model(card: SampleCard, snapshot: Snapshot, node: int) -> SampleCard:

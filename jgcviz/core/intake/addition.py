@@ -58,10 +58,10 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     rows, notes = known_rows(known, new), list[str]()
     kept = np.flatnonzero(rows == NEW)
     limits.SAMPLES.check(len(known) + len(kept), "With these, the project")
-    given = _respelled(new.labels, _spellings(labels), notes)
+    given = respelled(new.labels, labels, notes)
     truth = _respelled(new.truth, {name: name for name in known.classes}, notes)
     weak = {
-        name: pa.array(_respelled(new.columns[name].to_pylist(), _spellings(labels), notes), "str")
+        name: pa.array(respelled(new.columns[name].to_pylist(), labels, notes), "str")
         for name in new.weak
     }
     batch = _only(replace(new, labels=given, truth=truth, columns=new.columns | weak), kept)
@@ -91,6 +91,13 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     notes += spelling_notes(classes)
     addition = Addition(len(kept), len(new) - len(kept), len(names), classes, notes, by_content)
     return replace(batch, ids=ids), addition
+
+
+def respelled(
+    cells: list[str | None] | None, labels: Labels, notes: list[str]
+) -> list[str | None] | None:
+    """With the classes' names as the project spells them now."""
+    return _respelled(cells, _spellings(labels), notes)
 
 
 def _spellings(labels: Labels) -> dict[str, str]:

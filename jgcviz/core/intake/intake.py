@@ -8,6 +8,7 @@ from dataclasses import replace
 from jgcviz.core.intake import inbox, pending
 from jgcviz.core.intake.addition import planned
 from jgcviz.core.intake.encoders import with_encoders
+from jgcviz.core.matching.rules import rules_of, said_by
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.live_model import LiveModel
 from jgcviz.core.workers import Workers
@@ -17,6 +18,7 @@ from jgcviz.progress import Progress
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import ProjectFolder, StoredBatch
 from jgcviz.store.log import Kind, Origin
+from jgcviz.store.weak import Said
 
 Models = Sequence[str] | None  # None for the usual ones
 
@@ -43,7 +45,10 @@ class Intake:
                 raise InputError("The encoders were changed meanwhile. Add the samples again.")
             batch, _ = planned(known, self._folder.book.labels, new)
             if batch.ids:
-                self._commit(self._store(batch), origin)
+                with self._folder.book.lock:
+                    rules = rules_of(self._folder.book.ledger)
+                by_rules = said_by(rules, batch, len(known))
+                self._commit(self._store(batch), origin, by_rules)
         with suppress(ProjectError):  # closed meanwhile, but the batch is saved
             self._model.solver.caught_up()
         return batch.ids
@@ -91,8 +96,8 @@ class Intake:
         self._model.prepare_for(stored.whole)
         return stored
 
-    def _commit(self, stored: StoredBatch, origin: Origin) -> None:
-        self._folder.commit(stored, origin)
+    def _commit(self, stored: StoredBatch, origin: Origin, by_rules: Sequence[Said] = ()) -> None:
+        self._folder.commit(stored, origin, by_rules)
         self._model.changed(outdates_learning=self._model.snapshot is not None)
 
     def _commit_views(self, stored: StoredBatch, origin: Origin) -> None:

@@ -2,7 +2,10 @@
 
 from typing import TypedDict
 
+import numpy as np
+
 from jgcviz import limits
+from jgcviz.arrays import Array
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.pretrained import LACKING, OF_BATCHES
 from jgcviz.schema import Dataset, Role, ViewKind
@@ -22,6 +25,8 @@ class Summary(TypedDict):
     classes: list[str]
     labeled: int
     truth: int
+    weak: int  # samples with a weak label
+    unowned: str | None  # a full column of classes, whose role is only a guess
     previews: str | None
     other_columns: list[str]
     notes: list[str]
@@ -32,6 +37,7 @@ def summarise_project(inputs: Inputs) -> Summary:
     summary = summarise(inputs.dataset)
     summary["classes"] = list(inputs.labels.classes.names.values())
     summary["labeled"] = int((inputs.labels.of_row >= 0).sum())
+    summary["weak"] = _covered([one.classes >= 0 for one in inputs.labels.evidence.weak])
     return summary
 
 
@@ -53,11 +59,17 @@ def summarise(dataset: Dataset) -> Summary:
         "classes": dataset.classes,
         "labeled": sum(name is not None for name in dataset.labels or ()),
         "truth": sum(name is not None for name in dataset.truth or ()),
+        "weak": _covered([np.asarray(dataset.columns[one].is_valid()) for one in dataset.weak]),
+        "unowned": dataset.reading.get("unowned"),
         "previews": "pictures" if dataset.pictures else "text" if dataset.texts else None,
         "other_columns": [name for name in dataset.shown if not _is_plain_feature(dataset, name)],
         "notes": dataset.notes,
         "warnings": warnings_of(dataset),
     }
+
+
+def _covered(by_source: list[Array]) -> int:
+    return int(np.any(by_source, axis=0).sum())
 
 
 def _is_plain_feature(dataset: Dataset, name: str) -> bool:

@@ -34,6 +34,10 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str]) -
             return f"merging {named(details['class'])} into {named(details['into'])}"
         case Kind.DELETE_CLASS:
             return f"deleting the class {named(details['class'])}"
+        case Kind.WEAK:
+            [change] = details["weak"]
+            verb = "adding" if change["rows"] else "removing"
+            return f"{verb} the weak labels “{change['source']}”"
         case _:
             return "a step of the audit"
 

@@ -7,14 +7,19 @@ from pydantic import Field
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.core.labeling.action_words import in_words, shortfall
+from jgcviz.core.matching.rules import Rule
 from jgcviz.core.quality.audits import answer_marks, end_audit, skip_sample
-from jgcviz.core.quality.report import checked_target, set_target
 from jgcviz.core.quality.second_opinions import due_to, share_twice
+from jgcviz.core.quality.standing import checked_target, set_target, trust_imported
+from jgcviz.core.search.query import Query, QueryFields
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import Code, InputError, ProjectError
+from jgcviz.schema import Dataset
 from jgcviz.store.ledger import Labels
 from jgcviz.store.log import Origin
+from jgcviz.store.weak import Said
 from jgcviz.validation import Author, Request, Rows
+from jgcviz.words import counted
 
 
 class Outcome(TypedDict, total=False):
@@ -23,6 +28,7 @@ class Outcome(TypedDict, total=False):
     turned: str  # what was undone or redone
     shortfall: str  # a sentence, where later actions have kept that from taking full effect
     revived: list[str]  # deleted classes that a label has brought back
+    news: str  # what an action has done, where the page cannot know
     stale: int  # labels that came too late to count
 
 
@@ -48,6 +54,9 @@ class Action(Request):
     def origin(self) -> Origin:
         return Origin(self.author, self.client, self.seq)
 
+    def prepare(self, workspace: Workspace) -> None:
+        """Slow work that reads the data, before the lock is taken."""
+
     def apply(self, workspace: Workspace) -> Outcome | None:
         raise InputError(f"There is no action {self.kind!r}.")
 
@@ -65,6 +74,7 @@ class Label(Action):
     reviewed: bool = False
     second: bool = False
     lasso: bool = False  # a label that agrees keeps its author and its time
+    checks: bool = False  # but an imported one is confirmed by it
 
     def apply(self, workspace: Workspace) -> Outcome:
         book, classes = workspace.book, workspace.book.labels.classes
@@ -81,7 +91,7 @@ class Label(Action):
         if None in rows_by_name and set(rows_by_name[None]) & set(due_to(book, self.author)):
             raise InputError("A label that waits for your second opinion cannot be cleared.")
         if self.lasso:
-            rows_by_name = _without_agreeing(rows_by_name, book.labels)
+            rows_by_name = _without_agreeing(rows_by_name, book.labels, checks=self.checks)
         marks: dict[str, Any] = {one: True for one in ("reviewed", "second") if getattr(self, one)}
         # An answer that comes too late for its audit is still a label.
         if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
@@ -94,12 +104,13 @@ class Label(Action):
 
 
 def _without_agreeing(
-    rows_by_name: dict[str | None, list[int]], labels: Labels
+    rows_by_name: dict[str | None, list[int]], labels: Labels, *, checks: bool
 ) -> dict[str | None, list[int]]:
     changing, ids = dict(rows_by_name), labels.classes.by_name
+    stands = ~(labels.evidence.is_imported & checks)
     for name, rows in rows_by_name.items():
         if name in ids:
-            agreeing = set(np.flatnonzero(labels.of_row == ids[name]).tolist())
+            agreeing = set(np.flatnonzero(stands & (labels.of_row == ids[name])).tolist())
             changing[name] = [row for row in rows if row not in agreeing]
     if rows_by_name and not any(changing.values()):
         raise InputError("These samples have that label already.")
@@ -169,6 +180,45 @@ class DeleteClass(ClassChange):
         workspace.book.delete_class(self.subject(workspace), self.origin)
 
 
+class AddRule(Action):
+    name: str
+    class_id: int = Field(alias="class")
+    query: QueryFields
+    _found: tuple[Dataset, Rule, list[int]]
+
+    def prepare(self, workspace: Workspace) -> None:
+        query, dataset = self.query.parsed(), workspace.dataset
+        if query.like or query == Query() or any(c.field not in dataset.shown for c in query.where):
+            raise InputError("A rule is made of words and of your own columns, and nothing else.")
+        rule = Rule(query.text, query.where)
+        self._found = dataset, rule, rule.rows(dataset).tolist()
+
+    def apply(self, workspace: Workspace) -> Outcome:
+        if self._found[0] is not workspace.dataset:  # samples were added meanwhile
+            self.prepare(workspace)
+        (_, rule, rows), book = self._found, workspace.book
+        class_id = book.labels.classes.resolve(self.class_id)
+        if (name := book.labels.classes.names.get(class_id)) is None:
+            raise InputError("That class no longer exists.")
+        if not rows:
+            raise InputError("No sample has those very words, so no rule was saved.")
+        if self.name.strip() in book.ledger.weak_sources:
+            raise InputError(f"There are weak labels named “{self.name.strip()}” already.")
+        said = Said(self.name, rows, [name] * len(rows), marks={"rule": rule.stored(class_id)})
+        book.set_weak_labels(said, self.origin)
+        return {"news": f"The rule says “{name}” for {counted(len(rows), 'sample')}. Z undoes it."}
+
+
+class RemoveWeakLabels(Action):
+    name: str
+
+    def apply(self, workspace: Workspace) -> Outcome:
+        if workspace.workers.asking.is_busy:
+            raise InputError("Stop the language model first.")
+        workspace.book.remove_weak_labels(self.name, self.origin)
+        return {"news": f"Removed the weak labels “{self.name}”. Z brings them back."}
+
+
 class SkipInAudit(Action):
     audit: int
     row: int
@@ -189,6 +239,13 @@ class SetTarget(Action):
 
     def apply(self, workspace: Workspace) -> None:
         set_target(workspace.book, checked_target(self.target), self.origin)
+
+
+class TrustImported(Action):
+    trusts: bool
+
+    def apply(self, workspace: Workspace) -> None:
+        trust_imported(workspace.book, self.trusts, self.origin)
 
 
 class ShareTwice(Action):
@@ -221,9 +278,12 @@ KINDS: Final[dict[str, type[Action]]] = {
     "add_class": AddClass,
     "rename_class": RenameClass,
     "delete_class": DeleteClass,
+    "add_rule": AddRule,
+    "remove_weak_labels": RemoveWeakLabels,
     "skip_in_audit": SkipInAudit,
     "end_audit": EndAudit,
     "aim": SetTarget,
+    "trust_imported": TrustImported,
     "share_twice": ShareTwice,
     "undo": UndoOrRedo,
     "redo": UndoOrRedo,
@@ -231,12 +291,10 @@ KINDS: Final[dict[str, type[Action]]] = {
 
 
 def deliver(workspace: Workspace, actions: list[Any]) -> Delivery:
-    book, results = workspace.book, list[Result]()
+    results = list[Result]()
     try:
         for content in actions:
-            with book.lock:
-                outcome = _outcome_of(workspace, content)
-                results.append({**outcome, "revision": book.labels.revision})
+            results.append(_result_of(workspace, content))
     except ProjectError as error:
         return {"results": results, "error": str(error), "code": error.code}
     finally:
@@ -244,11 +302,13 @@ def deliver(workspace: Workspace, actions: list[Any]) -> Delivery:
     return {"results": results}
 
 
-def _outcome_of(workspace: Workspace, content: Any) -> Outcome:
+def _result_of(workspace: Workspace, content: Any) -> Result:
+    book = workspace.book
     try:
-        action = Action.of(content)
-        if workspace.book.has_applied(action.origin):
-            return {}
-        return KINDS.get(action.kind, Action).of(content).apply(workspace) or {}
+        if not book.has_applied((action := Action.of(content)).origin):
+            (action := KINDS.get(action.kind, Action).of(content)).prepare(workspace)
+        with book.lock:
+            outcome = None if book.has_applied(action.origin) else action.apply(workspace)
+            return {**(outcome or {}), "revision": book.labels.revision}
     except InputError as error:  # it would fail again, so it must not block the outbox
-        return {"refused": str(error), "code": error.code}
+        return {"refused": str(error), "code": error.code, "revision": book.labels.revision}

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.search.finder import Finder
-from jgcviz.core.search.query import Query
+from jgcviz.core.search.query import DUE, Query
 from jgcviz.core.visibility import Visibility, Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError
@@ -19,6 +20,7 @@ from jgcviz.queries.queue import Reason, Suggestion
 _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns the next refill
 _LEASE_SECONDS = 30
 _PAUSE = 0.04  # seconds per open page before ranking again, so that frames are sent first
+_CHECK = "check"  # the reason of an imported label
 _WHY = {
     Reason.UNREACHED: "in a cluster that no label reaches",
     Reason.UNFAMILIAR: "new, and unlike the rest",
@@ -101,8 +103,15 @@ class Assignments:
             return offers if offers or is_current else None
 
     def _free(self, ranking: _Ranking, taken: set[int]) -> list[Offer]:
-        unlabeled, people = self._book.labels.of_row == UNLABELED, len(self._leases)
-        offers = [one for one in ranking.offers if unlabeled[one.row] and one.row not in taken]
+        labels, people = self._book.labels, len(self._leases)
+        unlabeled, is_imported = labels.of_row == UNLABELED, labels.evidence.is_imported
+        offers = [
+            one
+            for one in ranking.offers
+            if one.row not in taken
+            and (is_imported if one.reason == _CHECK else unlabeled)[one.row]
+        ]
+        unlabeled = unlabeled | is_imported & any(one.reason == _CHECK for one in offers)
         if snapshot := ranking.snapshot:
             nodes = snapshot.nodes_of([row for row in taken if row < len(snapshot.dataset)])
             copies = snapshot.geometry.near_copies.of(nodes)
@@ -145,6 +154,8 @@ class Assignments:
             )
             if snapshot:
                 offers = [_offer(one, snapshot, request) for one in queue]
+                if among is not None and any(one.field == DUE for one in query.where):
+                    offers = _with_imported(offers, visible, np.setdiff1d(among, [*barred]), count)
                 if among is not None and not offers:  # copies, and rows outside the graph
                     offers = self._in_order(among, barred, count, "fits the filter")
             elif self._model.status.failure:  # labeling goes on, in the data's own order
@@ -158,6 +169,14 @@ class Assignments:
     def _in_order(self, rows: Array, barred: set[int], count: int, why: str) -> list[Offer]:
         rows = rows[(self._book.labels.of_row[rows] == UNLABELED) & ~np.isin(rows, [*barred])]
         return [Offer(row, why) for row in rows[:count].tolist()]
+
+
+def _with_imported(offers: list[Offer], visible: Visible, among: Array, count: int) -> list[Offer]:
+    """The imported labels that a target needs checked take turns with the queue's samples."""
+    due = visible.left_to_check
+    due = due[np.isin(due, among) & visible.labels.evidence.is_imported[due]][:count]
+    checks = [Offer(row, "imported, and in doubt", reason=_CHECK) for row in due.tolist()]
+    return [one for pair in zip_longest(checks, offers) for one in pair if one]
 
 
 def _offer(suggestion: Suggestion, snapshot: Snapshot, request: QueueRequest) -> Offer:

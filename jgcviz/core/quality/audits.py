@@ -1,60 +1,88 @@
-"""Start an audit, and record its steps."""
+"""Start an audit or its next round, and record its steps."""
 
 from collections.abc import Mapping
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED
+from jgcviz.arrays import UNLABELED, Array
+from jgcviz.core.quality.next_step import Step, Way, next_step
+from jgcviz.core.quality.standing import Standing
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError
-from jgcviz.evaluation.audit import draw
-from jgcviz.store.audits import Audit, audits, start_details
+from jgcviz.store.audits import Round, last_round, round_details, start_details
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Kind, Origin
 
 LARGEST_AUDIT = 2000
-_RANKS = 4096  # confidence is stored in this many levels, so that the log's entry stays small
 
 
 def start_audit(
     workspace: Workspace,
-    size: int,
+    size: int | None,
     origin: Origin,
     rng: np.random.Generator,
     timeout: float | None = None,
-) -> Audit:
-    """It waits for the learning, at most ``timeout`` seconds.
+) -> Round:
+    """With no size, it is the draw that the project's target needs next.
 
-    Predictions that change after the start widen the audit's interval.
+    It waits for the learning, at most ``timeout`` seconds, since a prediction that changes after
+    the start is not covered.
     """
     workspace.dataset.require_no_waiting("Audit")
     workspace.model.start()
     workspace.model.learning.wait(timeout=timeout)
-    snapshot, book = workspace.model.solver.caught_up(), workspace.book
-    if snapshot is None:
+    if (snapshot := workspace.model.solver.caught_up()) is None:
         raise InputError("There is no model to audit yet.")
-    scores = snapshot.row_scores
-    predicted, order = scores.predicted, np.lexsort((scores.margin, scores.confidence))
-    ranks = np.argsort(order) * min(_RANKS, len(order)) // len(order)
-    with workspace.changing():
+    standing = Standing.of(workspace.book, snapshot)
+    if size is None:
+        step = standing.target and next_step(standing, standing.target)
+        if not (step and step.draws):
+            raise InputError("The target needs no audit just now.")
+        return start_round(workspace, standing, step, origin, rng)
+    rows = np.flatnonzero(~standing.checked & (standing.now != UNLABELED))
+    if (most := min(LARGEST_AUDIT, len(rows))) == 0:
+        raise InputError("No label is unchecked, so there is nothing to audit.")
+    if not isinstance(size, Integral) or not 1 <= size <= most:
+        raise InputError(f"An audit here takes from 1 to {most:,} samples, not {size!r}.")
+    return _commit(workspace, _first_round(standing, rows, size, rng), origin)
+
+
+def start_round(
+    workspace: Workspace, standing: Standing, step: Step, origin: Origin, rng: np.random.Generator
+) -> Round:
+    if (audited := step.extends) is None:
+        marks = {"planned": True, "partial": step.way is Way.AUDIT_REST}
+        return _commit(
+            workspace, _first_round(standing, step.rows, step.size, rng, **marks), origin
+        )
+    drawn, asked = rng.choice(step.rows, step.size, replace=False), audited.audit.answers
+    left_over = [row for row in audited.rows.tolist() if row not in asked]
+    rows = [row for row in (*left_over, *drawn.tolist()) if not standing.checked[row]]
+    return _commit(workspace, round_details(audited.audit, drawn.tolist(), rows), origin)
+
+
+def _first_round(
+    standing: Standing, rows: Array, size: int, rng: np.random.Generator, **marks: bool
+) -> dict[str, Any]:
+    frozen = np.full(len(standing.now), UNLABELED)
+    frozen[rows] = standing.now[rows]
+    drawn, expected = rng.choice(rows, size, replace=False), float(standing.doubts[rows].sum())
+    return start_details(frozen, drawn, expected, **marks)
+
+
+def _commit(workspace: Workspace, details: dict[str, Any], origin: Origin) -> Round:
+    with workspace.changing() as book:
         if open_audit(book):
             raise InputError("An audit is under way. Finish or end it first.")
-        given = book.labels.of_row[: len(predicted)]  # samples may have been added meanwhile
-        predicted = np.where(given == UNLABELED, predicted, UNLABELED)
-        most = min(LARGEST_AUDIT, int((predicted != UNLABELED).sum()))
-        if most == 0:
-            raise InputError("The model has labeled no sample, so there is nothing to audit.")
-        if not isinstance(size, Integral) or not 1 <= size <= most:
-            raise InputError(f"An audit here takes from 1 to {most:,} samples, not {size!r}.")
-        book.commit(Kind.AUDIT, origin, start_details(predicted, draw(predicted, size, rng), ranks))
-        return audits(book.ledger)[-1]
+        return Round(book.commit(Kind.AUDIT, origin, details), {}, ended_early=False)
 
 
-def open_audit(book: LabelBook) -> Audit | None:
+def open_audit(book: LabelBook) -> Round | None:
     with book.lock:
-        every = audits(book.ledger)
-    return every[-1] if every and every[-1].waiting else None
+        last = last_round(book.ledger)
+    return last if last and last.waiting else None
 
 
 def answer_marks(book: LabelBook, rows_by_name: Mapping[str | None, list[int]]) -> dict[str, int]:

@@ -1,8 +1,7 @@
-"""What the last finished audit says about the present labels."""
+"""What the audits say about the labels, in words that can be handed on."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Real
 from typing import TypedDict
 
 import numpy as np
@@ -10,94 +9,113 @@ import pandas as pd
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.next_step import Step, next_step
+from jgcviz.core.quality.standing import Audited, Proof, Standing, checked_target
 from jgcviz.errors import InputError
 from jgcviz.evaluation.audit import AuditResult
 from jgcviz.evaluation.class_figures import COLUMNS, class_figures
-from jgcviz.evaluation.target import Advice, allowed_errors, still_to_check
-from jgcviz.store.audits import audits
 from jgcviz.store.label_book import LabelBook
-from jgcviz.store.log import Kind, Origin
+from jgcviz.words import counted
 
-_DELETED = -2  # stands for a predicted class that was deleted, and so matches no answer
+CLASS_HEADS = ("Class", "Labels", "True count", "Share", "Precision", "Recall", "Unfound")
 
 
 class ReportWords(TypedDict):
+    headline: str  # the one figure: the guarantee if it holds, or else the audit's interval
+    brief: str  # the same, for a button
     span: list[str]
-    sentence: str
+    sentence: str  # the audit's interval
     grounds: str
-    guarantee: str | None
-    left: int
+    guarantee: str | None  # or that the target is not reached
+    left: int  # about so many answers; 0 if the target is reached, or there is none
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
-    number: int
-    target: float | None
-    names: dict[int, str]
-    frozen: Array  # each row's prediction at the start
-    confidence_ranks: Array
-    drawn: Array
-    answers: Array  # of the drawn rows; unlabeled for a skip
-    now: Array
-    human: Array
+    standing: Standing
+    proof: Proof | None  # of the project's target
+
+    @classmethod
+    def of(cls, standing: Standing) -> "Report | None":
+        """None until an audit is over, unless so many labels are checked that none is needed."""
+        proof = standing.proof_of(standing.target) if standing.target else None
+        return cls(standing, proof) if proof or standing.audited else None
+
+    @property
+    def names(self) -> dict[int, str]:
+        return self.standing.snapshot.labels.classes.names
 
     @cached_property
-    def finding(self) -> AuditResult:
-        return AuditResult.of(self.frozen, self.drawn, self.answers, self.now, self.human)
+    def audits(self) -> list[Audited]:
+        """Those that the report rests on: one of all unchecked labels, and any of later rows."""
+        if self.proof and self.proof.audits:
+            return self.proof.audits
+        every = self.standing.audited
+        whole = [one for one in every if not one.audit.is_partial] or every
+        finished = [one for one in whole if not one.audit.rounds[0].ended_early]
+        return (finished or whole)[-1:]
 
     @property
     def accuracy(self) -> tuple[float, float]:
-        """The 95% interval of the share of the model's labels that are right."""
-        return self.finding.interval
+        """The exact 95% interval of the share of the audited labels that were right."""
+        return self._first_round().interval
 
     @cached_property
     def classes(self) -> pd.DataFrame:
         """Each class's share, precision, recall and unfound members, with 95% intervals."""
-        known = self.frozen, self.drawn, self._corrected, self.now, self.human
-        rows = [class_figures(class_id, *known) for class_id in self.names]
+        audit, standing = self._main, self.standing
+        first = slice(audit.ends[0])  # whether later rounds are drawn depends on the answers
+        known = audit.frozen, audit.rows[first], audit.answers[first]
+        rows = [class_figures(one, *known, standing.now, standing.checked) for one in self.names]
         return pd.DataFrame(rows, pd.Index([*self.names.values()], name="class"), [*COLUMNS])
 
-    def to_check(self, accuracy: float) -> Array:
-        frozen, allowed = self.frozen[self.drawn], allowed_errors(accuracy, len(self.now))
-        bad = self.drawn[(self.answers != frozen) | (self._corrected != frozen)]
-        known = self.frozen, self.confidence_ranks, self.drawn, bad, self.now, self.human
-        return still_to_check(allowed, *known)
-
     @cached_property
-    def due(self) -> Array:
-        """The rows that are left to check for the project's target."""
-        return np.zeros(0, int) if self.target is None else self.to_check(self.target)
+    def step(self) -> Step | None:
+        """Towards the project's target."""
+        return next_step(self.standing, self.standing.target) if self.standing.target else None
 
-    def guarantee(self) -> str | None:
-        if self.target is None:
-            return None
-        target, count = f"{100 * self.target:g}%", len(self.now)
-        if len(self.due):
-            return f"The target of {target} is not reached: {len(self.due):,} are left to check."
-        return (
-            f"With 95% confidence, at least {target} of all {count:,} labels are right, "
-            "if the people's own are."
-        )
+    def to_check(self, accuracy: float) -> Array:
+        """The rows whose checks would lead to that accuracy with no further audit."""
+        return next_step(self.standing, checked_target(accuracy), may_draw=False).due
 
     def cells(self) -> list[tuple[int, int, list[int]]]:
-        """The confusion matrix: a prediction, an answer, and the drawn rows that had both."""
+        """The confusion matrix: a frozen label, an answer, and the drawn rows that had both."""
         found: dict[tuple[int, int], list[int]] = {}
-        columns = self.drawn, self.frozen[self.drawn], self._corrected
-        for row, said, answer in np.column_stack(columns).tolist():
-            if answer != UNLABELED:
-                found.setdefault((said, answer), []).append(row)
+        for one in self.audits:
+            columns = one.rows, one.frozen[one.rows], one.answers
+            for row, said, answer in np.column_stack(columns).tolist():
+                if answer != UNLABELED:
+                    found.setdefault((said, answer), []).append(row)
         return [(*pair, rows) for pair, rows in sorted(found.items())]
 
+    def guarantee(self) -> str | None:
+        if (target := self.standing.target) is None:
+            return None
+        if self.proof is None:
+            more = counted(self._left, "more answer")
+            return f"The target of {100 * target:g}% is not reached. It may take about {more}."
+        claim = f"at least {100 * target:g}% of all {len(self.standing.now):,} labels are right."
+        if count := len(self.proof.audits):
+            each = f" in each of {count} audits" * (count > 1)
+            claim = f"with 95% confidence{each}, {claim}"
+        if trusted := self._trusted:
+            declared = counted(trusted, "imported label was", "imported labels were")
+            return f"{declared} declared trusted, and not checked. If those are right, {claim}"
+        return claim[0].upper() + claim[1:]
+
     def words(self) -> ReportWords:
-        # Repeating audits until one looks good would mislead, so the report says it is a repeat.
-        repeat = f" This is audit {self.number} of the project." if self.number > 1 else ""
-        found = self.finding
+        span, sentence = (
+            (list(self._first_round().span()), self._measure()) if self.audits else ([], "")
+        )
+        guarantee, target = self.guarantee(), self.standing.target
         return {
-            "span": list(found.span()),
-            "sentence": found.sentence(),
-            "grounds": found.grounds() + repeat,
-            "guarantee": self.guarantee(),
-            "left": len(self.due),
+            "headline": guarantee if guarantee and self.proof else sentence,
+            "brief": f"{100 * target:g}%" if target and self.proof else " to ".join(span),
+            "span": span,
+            "sentence": sentence,
+            "grounds": " ".join(self._grounds()),
+            "guarantee": guarantee,
+            "left": self._left,
         }
 
     def class_words(self) -> list[list[str]]:
@@ -108,12 +126,15 @@ class Report:
             bounds = f"{np.floor(low + 1e-9):,.0f} to {np.ceil(high - 1e-9):,.0f}{unit}"
             return "not drawn" if np.isnan(value) else f"{value:,.0f}{unit} ({bounds})"
 
-        counts = np.bincount(self.now + 1, minlength=max(self.names, default=0) + 2)
+        if not self.audits:
+            return []
+        now = self.standing.now
+        counts = np.bincount(now + 1, minlength=max(self.names, default=0) + 2)
         return [
             [
                 name,
                 f"{counts[class_id + 1]:,}",
-                span(row, "share", len(self.now)),
+                span(row, "share", len(now)),
                 f"{row['share']:.1%}",
                 *(span(row, figure, 100, "%") for figure in ("precision", "recall")),
                 span(row, "unfound", 1),
@@ -123,73 +144,78 @@ class Report:
             )
         ]
 
+    def statement(self, *, of_audited: bool = False) -> str:
+        """Of today's labels, or of an export of the audited ones."""
+        unmet = None if self.proof else self.guarantee()
+        grounds = self._grounds(of_audited=of_audited)
+        return " ".join(filter(None, (self.words()["headline"], *grounds, unmet)))
+
     def __str__(self) -> str:
-        words = self.words()
-        return " ".join(filter(None, (words["guarantee"], words["sentence"], words["grounds"])))
+        return self.statement()
 
     __repr__ = __str__
 
-    @cached_property
-    def _corrected(self) -> Array:
-        """The answers as they stand. One that was changed later was a slip."""
-        stands = self.human[self.drawn] & (self.answers != UNLABELED)
-        return np.where(stands, self.now[self.drawn], self.answers)
+    @property
+    def _main(self) -> Audited:
+        if not self.audits:
+            raise InputError("No audit has been finished. The target was reached by checks alone.")
+        return self.audits[0]
+
+    @property
+    def _trusted(self) -> int:
+        return int(
+            (self.standing.snapshot.labels.evidence.is_imported & self.standing.checked).sum()
+        )
+
+    @property
+    def _left(self) -> int:
+        return self.step.answers if self.step else 0
+
+    def _first_round(self) -> AuditResult:
+        audit = self._main
+        first = slice(audit.ends[0])
+        return AuditResult.of(audit.frozen[audit.rows[first]], audit.answers[first])
+
+    def _measure(self) -> str:
+        low, high = self._first_round().span()
+        count = int((self._main.frozen != UNLABELED).sum())
+        said = f"With 95% confidence, {low} to {high} of the {count:,} audited labels were right."
+        if trusted := self._trusted:
+            declared = counted(trusted, "imported label was", "imported labels were")
+            return f"{declared} declared trusted, and not audited. {said}"
+        return said
+
+    def _grounds(self, *, of_audited: bool = False) -> list[str]:
+        standing, said = self.standing, []
+        if self.proof:
+            by_people = counted(int(standing.checked.sum()) - self._trusted, "label")
+            said.append(f"People gave or checked {by_people} here, and those count as right.")
+        for one in self.audits if not self.proof or self.proof.audits else ():
+            said.append(_account_of(one))
+        if not self.proof:
+            main = self._main
+            is_other = main.frozen == UNLABELED if of_audited else main.frozen != standing.now
+            is_other &= ~standing.checked
+            if count := int((is_other & (standing.now != UNLABELED)).sum()):
+                subject = counted(count, "unchecked label has", "unchecked labels have")
+                said.append(f"{subject} changed or come since, which the figure does not cover.")
+        # Repeating audits until one looks good would mislead, so the report says it is a repeat.
+        if self.audits and (number := self._main.audit.number) > 1:
+            said.append(f"This is audit {number} of the project.")
+        return said
 
 
-CLASS_HEADS = ("Class", "Labels", "True count", "Share", "Precision", "Recall", "Unfound")
-
-
-def latest_report(book: LabelBook, snapshot: Snapshot | None) -> Report | None:
-    with book.lock:
-        finished = [audit for audit in audits(book.ledger) if audit.answers and not audit.waiting]
-        # The snapshot may be older than the last audit, and lack its samples or its classes.
-        finished = [
-            one for one in finished if snapshot and one.start.id <= snapshot.labels.revision
-        ]
-        target = book.ledger.settings.get("target")
-    if snapshot is None or not finished:
-        return None
-    audit, labels = finished[-1], snapshot.labels
-    answers = np.array([audit.answers.get(row, UNLABELED) for row in audit.rows])
-    human = labels.of_row != UNLABELED
-
-    def followed(class_ids: Array, deleted: int) -> Array:
-        now = np.array([*map(labels.classes.resolve, range(class_ids.max() + 1))], int)
-        return np.asarray(np.append(np.where(now < 0, deleted, now), [UNLABELED])[class_ids])
-
-    return Report(
-        audit.number,
-        target,
-        labels.classes.names,
-        followed(audit.frozen(len(human)), _DELETED),
-        audit.confidence_ranks(len(human)),
-        np.array(audit.rows),
-        followed(answers, UNLABELED),
-        np.where(human, labels.of_row, snapshot.row_scores.predicted),
-        human,
+def _account_of(one: Audited) -> str:
+    result = AuditResult.of(one.frozen[one.rows], one.answers)
+    count, rounds = int((one.frozen != UNLABELED).sum()), len(one.ends)
+    labels = counted(count, "further label" if one.audit.is_partial else "label")
+    in_rounds = f", in {rounds} rounds," * (rounds > 1)
+    whose = "that the model had given" if one.is_old else "that nobody had checked by then"
+    return (
+        f"A blind audit drew {result.size:,} at random{in_rounds} from the {labels} {whose}: "
+        f"{result}."
     )
 
 
-def checked_target(accuracy: object) -> float:
-    if isinstance(accuracy, bool) or not isinstance(accuracy, Real) or not 0 < float(accuracy) <= 1:
-        raise InputError(
-            f"The accuracy must be above 0 and at most 1, such as 0.95, not {accuracy!r}."
-        )
-    return float(accuracy)
-
-
-def set_target(book: LabelBook, accuracy: float | None, origin: Origin) -> None:
-    with book.lock:
-        if accuracy != book.ledger.settings.get("target"):
-            book.commit(Kind.SETTING, origin, {"target": accuracy})
-
-
-def advice(snapshot: Snapshot | None, accuracy: float) -> Advice | None:
-    """None unless the model gives probabilities."""
-    if snapshot is None or snapshot.scores.calibration is None:
-        return None
-    scores, human = snapshot.row_scores, snapshot.labels.of_row != UNLABELED
-    # An audit that proves too small costs far more than one that proves too large.
-    doubts = np.minimum(1, 1.5 * (1 - scores.confidence[scores.reached & ~human]) + 0.01)
-    allowed = allowed_errors(accuracy, len(human))
-    return Advice.of(allowed, doubts, int(human.sum())) if len(doubts) else None
+def latest_report(book: LabelBook, snapshot: Snapshot | None) -> Report | None:
+    return Report.of(Standing.of(book, snapshot)) if snapshot else None

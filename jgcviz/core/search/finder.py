@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from jgcviz.arrays import UNLABELED, Array
+from jgcviz.core.matching import words
+from jgcviz.core.matching.conditions import PROBABILITY, Condition, meets, own_column
 from jgcviz.core.model.meaning import Meaning
-from jgcviz.core.search import search
-from jgcviz.core.search.conditions import meets
-from jgcviz.core.search.query import AUTHOR, CLASS, DUE, PROBABILITY, SOURCE, Condition, Query
+from jgcviz.core.search.likeness import by_likeness
+from jgcviz.core.search.query import AUTHOR, CLASS, DISPUTED, DUE, SAID, SOURCE, Query
 from jgcviz.core.visibility import Visible
 from jgcviz.datasets.cells import cell_text, listed, strings_of
 from jgcviz.datasets.portions import photos_wait
@@ -70,7 +71,7 @@ class Finder:
             scores += self.matches(dataset, query.text, by_meaning=by_meaning).scores
         if query.like and visible.snapshot:
             examples = tuple(row for row in query.like if visible.shows(row))
-            scores = search.by_likeness(visible.snapshot, examples, ~np.isnan(scores), most)
+            scores = by_likeness(visible.snapshot, examples, ~np.isnan(scores), most)
         rows = np.flatnonzero(~np.isnan(scores))
         if sort:
             field, order = sort[1:], "descending" if sort[0] == "-" else "ascending"
@@ -87,7 +88,7 @@ class Finder:
         with_words = int(matches.has_words[rows].sum())
         return Found(rows, by_meaning, with_words, own[0] if len(own) == 1 else None)
 
-    def matches(self, dataset: Dataset, text: str, *, by_meaning: bool) -> search.Matches:
+    def matches(self, dataset: Dataset, text: str, *, by_meaning: bool) -> words.Matches:
         if (searcher := self._searcher) is None or searcher.dataset is not dataset:
             searcher = self._searcher = _Searcher(dataset)
         return searcher.matches(text, self._meaning if by_meaning else None)
@@ -95,14 +96,14 @@ class Finder:
 
 class _Searcher:
     def __init__(self, dataset: Dataset) -> None:
-        self.dataset, self._text = dataset, search.searched_text(dataset)
-        self._searches: dict[tuple[str, bool], search.Matches] = {}
+        self.dataset, self._text = dataset, words.searched_text(dataset)
+        self._searches: dict[tuple[str, bool], words.Matches] = {}
 
-    def matches(self, text: str, meaning: Meaning | None) -> search.Matches:
+    def matches(self, text: str, meaning: Meaning | None) -> words.Matches:
         key = text, meaning is not None
         if (matches := self._searches.get(key)) is None:
             cosines = meaning.fits(self.dataset, [text.replace('"', "")]) if meaning else []
-            matches = search.by_text(self._text, [one[:, 0] for one in cosines], text)
+            matches = words.by_text(self._text, [one[:, 0] for one in cosines], text)
             self._searches = dict([*self._searches.items(), (key, matches)][-_REMEMBERED:])
         return matches
 
@@ -116,9 +117,8 @@ def _after_merges(condition: Condition, visible: Visible) -> Condition:
 
 def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Array:
     dataset = visible.dataset
-    if field in dataset.shown:
-        column = dataset.columns[field]
-        return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+    if (column := own_column(dataset, field)) is not None:
+        return column
     cells = dataset.texts if field == "@text" else dataset.ids
     if field in ("@id", "id", "@text") and cells:
         return typed(pa.array(cells)) if by_name else pa.array(cells)
@@ -130,8 +130,7 @@ def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Arra
     human = labels.of_row != UNLABELED
     assigned = np.where(human, labels.of_row, scores.predicted) if scores else labels.of_row
     if field == CLASS and by_name:
-        names = [*map(labels.classes.names.get, range(labels.classes.next_id))]
-        return pa.array(names, pa.string()).take(pa.array(assigned, mask=assigned < 0))
+        return _names(visible, assigned)
     if field == CLASS:
         return pa.array(assigned)
     if field == SOURCE:
@@ -144,8 +143,21 @@ def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Arra
         entries = map(labels.entry_of, np.flatnonzero(human).tolist())
         authors[human] = [entry and entry.origin.author for entry in entries]
         return pa.array(authors, pa.string())
+    for source in labels.evidence.weak:
+        if field == SAID + source.name:
+            return _names(visible, source.classes)
+        if field == DISPUTED + source.name:
+            return pa.array(["no", "yes"]).take(visible.disputed(source).astype(int))
+    if field.startswith((SAID, DISPUTED)):
+        raise InputError(f"There are no weak labels named {field.partition(':')[2]!r}.")
     known = listed([*dataset.shown, "label", "source", "author", "probability"], 20)
     raise InputError(f"There is no column {field!r} to filter by. There are {known}.")
+
+
+def _names(visible: Visible, class_ids: Array) -> pa.Array:
+    classes = visible.labels.classes
+    names = pa.array([*map(classes.names.get, range(classes.next_id))], pa.string())
+    return names.take(pa.array(class_ids, mask=class_ids < 0))
 
 
 def choices(visible: Visible, field: str) -> Choices:

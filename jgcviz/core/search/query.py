@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 import pandas as pd
+from pydantic import Field
 
+from jgcviz.core.matching.conditions import PROBABILITY, Condition
 from jgcviz.core.visibility import Visible
 from jgcviz.errors import InputError
+from jgcviz.validation import Request, Rows
 
-CLASS, SOURCE, AUTHOR, PROBABILITY = "@class", "@source", "@author", "@probability"
+CLASS, SOURCE, AUTHOR = "@class", "@source", "@author"
+SAID, DISPUTED = "@said:", "@disputed:"  # each before the name of a source of weak labels
 DUE = "@due"  # "yes" for the rows that are left to check for the target
+_LONGEST_SEARCH = 1000  # characters
 _IN_PYTHON: Final = {
     "label": CLASS,
     "class": CLASS,
@@ -19,16 +24,6 @@ _IN_PYTHON: Final = {
     "probability": PROBABILITY,
     "confidence": PROBABILITY,
 }
-
-
-@dataclass(frozen=True)
-class Condition:
-    """One of the values or, with none, within the bounds, which count as inside."""
-
-    field: str  # a column, or one of those above
-    values: tuple[Any, ...] | None = None
-    low: Any = None
-    high: Any = None
 
 
 @dataclass(frozen=True)
@@ -42,8 +37,9 @@ class Query:
         cls, visible: Visible, text: str | None, like: Any, where: Mapping[str, Any] | None
     ) -> "Query":
         conditions = []
+        fields = {one.name: SAID + one.name for one in visible.labels.evidence.weak} | _IN_PYTHON
         for name, wanted in (where or {}).items():
-            field = name if name in visible.dataset.shown else _IN_PYTHON.get(name, name)
+            field = name if name in visible.dataset.shown else fields.get(name, name)
             if isinstance(wanted, slice | range):
                 conditions.append(
                     checked_condition(
@@ -70,3 +66,22 @@ def checked_condition(field: str, values: Any, low: Any, high: Any) -> Condition
     if not all(map(pd.api.types.is_scalar, [*(values or ()), low, high])):
         raise InputError(f"The filter on {field!r} takes single values, or a pair of bounds.")
     return Condition(field, None if values is None else tuple(values), low, high)
+
+
+class ConditionFields(Request):
+    field: str
+    values: list[Any] | None = None
+    low: Any = None
+    high: Any = None
+
+
+class QueryFields(Request):
+    """As a page sends it."""
+
+    text: str = ""
+    like: Rows = Field(default_factory=list)
+    where: list[ConditionFields] = Field(default_factory=list)
+
+    def parsed(self) -> Query:
+        where = (checked_condition(one.field, one.values, one.low, one.high) for one in self.where)
+        return Query(self.text.strip()[:_LONGEST_SEARCH], tuple(self.like), tuple(where))

@@ -84,6 +84,10 @@ IMPORTANCE_FLOOR = 3  # mean importances / sqrt(labels) for every column, as few
 TREES = 64  # 16 a fold; more are slower and no better
 COLUMNS_A_SPLIT = 0.4  # more than the usual square root, as many columns are idle
 
+# Imported labels: the log odds of an error, from those of the held-out doubt
+IMPORTED_ODDS, IMPORTED_SPREADS = (-1.5, 0.8), (1.5, 0.4)  # the level and the slope
+LEAST_IMPORTED_SLOPE = 0.1  # so that the held-out doubt always gives the order
+
 # Review
 DOUBTED = 0.03  # a p-value, and a share of the labels; so about as many right ones are disputed
 MUCH = 0.02  # of the samples; a label that alone decides more is worth one more question

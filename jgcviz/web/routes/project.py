@@ -24,7 +24,7 @@ from jgcviz.errors import InputError
 from jgcviz.web import requests
 from jgcviz.web.figures.heatmap import shared_top
 from jgcviz.web.library import Library
-from jgcviz.web.replies import AuditState, Insights, SmallHeatmaps, StartedAudit
+from jgcviz.web.replies import AuditState, Insights, SmallHeatmaps, Sources, StartedAudit
 from jgcviz.web.service import PageService
 from jgcviz.web.study_page.report import download_of
 
@@ -210,6 +210,29 @@ def audit() -> StartedAudit:
     return _project().start_audit(asked.author or _person(), asked.size)
 
 
+@routes.get("/sources")
+def sources() -> Sources:
+    return _project().sources(_person())
+
+
+@routes.post("/llm/preview")
+def preview_llm() -> Response:
+    return jsonify(_project().preview_llm(_person(), requests.AskLlm.of(request.get_json())))
+
+
+@routes.post("/llm")
+def ask_llm() -> dict[str, Any]:
+    """The frames tell how it goes on."""
+    _project().ask_llm(_person(), requests.AskLlm.of(request.get_json()))
+    return {}
+
+
+@routes.post("/llm/stop")
+def stop_llm() -> dict[str, Any]:
+    _project().stop_llm()
+    return {}
+
+
 @routes.get("/model")
 def model() -> ModelForm:
     return _project().model_form(_person())
@@ -232,9 +255,9 @@ def choose_encoders() -> dict[str, Any]:
 @routes.route("/export", methods=["GET", "POST"])
 def export() -> Response:
     """A POST holds the filter."""
-    format = request.args.get("format", "csv")
+    format, flags = request.args.get("format", "csv"), request.args
     asked = requests.Filtered.of(request.get_json() if request.method == "POST" else {})
-    contents = Contents("probabilities" in request.args, "columns" in request.args)
+    contents = Contents("probabilities" in flags, "columns" in flags, audited="audited" in flags)
     with TemporaryFile() as file:  # photos may not fit in memory
         notes = _project().download(_person(), file, format, asked.query.parsed(), contents)
         file.flush()

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -12,12 +13,30 @@ import pyarrow.compute as pc
 from dateutil.parser import parse
 
 from jgcviz.arrays import Array
-from jgcviz.core.search.query import PROBABILITY, Condition
 from jgcviz.datasets.cells import cell_text, strings_of
 from jgcviz.errors import InputError
+from jgcviz.schema import Dataset
 from jgcviz.typed_columns import is_number, is_text
 
+PROBABILITY = "@probability"
 _YEAR = r"[12][0-9]{3}"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One of the values or, with none, within the bounds, which count as inside."""
+
+    field: str  # a column, or a field of `core.search.query`
+    values: tuple[Any, ...] | None = None
+    low: Any = None
+    high: Any = None
+
+
+def own_column(dataset: Dataset, name: str) -> pa.Array | None:
+    if name not in dataset.shown:
+        return None
+    column = dataset.columns[name]
+    return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
 
 
 def meets(column: pa.Array, condition: Condition) -> Array:

@@ -1,4 +1,4 @@
-"""Rank the samples by words, by meaning, or by their likeness to others."""
+"""Rank the samples by words and by meaning."""
 
 import re
 from typing import NamedTuple
@@ -7,9 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jgcviz.arrays import Array, sample_rows
-from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.search.folding import folded, folded_column
+from jgcviz.arrays import Array
+from jgcviz.core.matching.folding import folded, folded_column
 from jgcviz.schema import Dataset
 from jgcviz.typed_columns import is_text
 
@@ -17,7 +16,6 @@ _LEAST_Z_SCORE = 2.0  # the z-score of similarity from which a sample matches by
 _FEWEST = 50  # the most similar samples always match
 _EXACT_BONUS = 1.0  # added to the z-score of a sample that has every word
 _RARE = 10  # words that at most so many samples have are a name or a code, and come first
-_MOST_ALIKE, _MOST_EXAMPLES = 200, 50
 _MOST_COLUMNS = 50
 _QUOTES = '"“”'
 _APOSTROPHES = "'`\u00b4\u02bc\u2018\u2019"
@@ -66,21 +64,6 @@ def by_text(searched: pa.Array, fits: list[Array], text: str) -> Matches:
     lead = np.ptp(fit) + _EXACT_BONUS + 1
     bonus = has_words * (lead if len(rows) <= _RARE else _EXACT_BONUS) + is_id * lead
     return Matches(np.where(has_words | is_near, fit + bonus, np.nan), has_words, is_id)
-
-
-def by_likeness(
-    snapshot: Snapshot, rows: tuple[int, ...], allowed: Array, most: int | None
-) -> Array:
-    """The nearest to any of the rows, without those."""
-    points, nodes = snapshot.geometry.points, snapshot.nodes_of(list(rows))
-    scores = np.full(len(allowed), np.nan)
-    if len(nodes):
-        examples = points[nodes[sample_rows(len(nodes), _MOST_EXAMPLES)]]
-        closeness = 2 * points @ examples.T - (examples**2).sum(axis=1)
-        scores[snapshot.rows] = closeness.max(axis=1) - np.einsum("ij,ij->i", points, points)
-    scores[[*rows]] = scores[~allowed] = np.nan
-    scores[np.argsort(-scores, kind="stable")[most or _MOST_ALIKE :]] = np.nan
-    return scores
 
 
 def _has_all(searched: pa.Array, words: list[str]) -> Array:

@@ -1,0 +1,60 @@
+// Saving the search as a rule, whose hits get a weak label.
+
+import { canBeRule } from "../state/address.js";
+import { classes } from "../state/selectors.js";
+import { counted } from "../words.js";
+import { Dialog } from "./modal.js";
+import { hint, optionsOf } from "./pieces.js";
+import { Group, h, usePage } from "./react.js";
+
+/** @type {View} */
+export function RuleLink() {
+  const { state, dispatch } = usePage();
+  const { query, found } = state;
+  const hits = found?.query === query ? (found.withWords ?? found.rows.length) : 0;
+  const open = () => dispatch("set", { dialog: { kind: "rule" } });
+  return h(
+    Group,
+    canBeRule(query) && hits > 0 && h("button.link", { onClick: open }, "Save as a rule…"),
+    state.dialog?.kind === "rule" && h(RuleDialog, { hits }),
+  );
+}
+
+/** @type {View<{hits: number}>} */
+function RuleDialog({ hits }) {
+  const { state, dispatch } = usePage();
+  const { query } = state;
+  const saved = classes(state).filter(({ id }) => id !== null);
+  if (!saved.length) return h(Dialog, { title: "Save as a rule" }, h("p", "Add a class first."));
+
+  /** @param {Record<string, string>} form */
+  function Save({ name, labelClass }) {
+    dispatch("act", { kind: "add_rule", name, class: Number(labelClass), query });
+  }
+
+  const usual = [query.text, ...query.where.map(({ field }) => field)].filter(Boolean).join(", ");
+  const choices = optionsOf([
+    ["", "Choose…"],
+    ...saved.map(({ id, name }) => /** @type {[number, string]} */ ([id, name])),
+  ]);
+  return h(
+    Dialog,
+    { title: "Save as a rule", choices: { Save } },
+    h(
+      "p",
+      `The ${counted(hits, "sample")} that fit${query.text ? " by these very words" : ""} get a weak label, and so will later ones that do.`,
+    ),
+    h("label", "Class", h("select", { name: "labelClass", required: true }, choices)),
+    h(
+      "label",
+      "The rule’s name",
+      h("input", {
+        name: "name",
+        defaultValue: usual.slice(0, 60),
+        required: true,
+        maxLength: 200,
+      }),
+    ),
+    hint("A weak label may be wrong. Your answers teach the model how far to trust it."),
+  );
+}

@@ -1,0 +1,1 @@
+"""Which samples fit some words or a condition, by the data alone."""
