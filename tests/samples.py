@@ -1,6 +1,7 @@
 """Small synthetic data for the tests."""
 
 import numpy as np
+import pandas as pd
 
 TINY = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 8}
 
@@ -38,3 +39,25 @@ def named(labels):
 
 def shown_only(data):
     return [name for name, role in data.roles.items() if role == "shown"]
+
+
+TOPICS = {
+    "card": "card pin chip swipe contactless wallet blocked stolen",
+    "rate": "rate exchange euro dollar currency conversion fee abroad",
+    "refund": "refund return money back purchase merchant cancelled order",
+}
+
+
+def tickets(count=240, errors=0.2):
+    """Short texts, with a ``guess`` of which some are random, and the class of each by id."""
+    rng, names = np.random.default_rng(0), np.array([*TOPICS])
+    truth, every = names[np.arange(count) % 3], " ".join(TOPICS.values()).split()
+    words = ([*rng.choice(TOPICS[one].split(), 4), *rng.choice(every, 2)] for one in truth)
+    is_wrong = rng.random(count) < errors
+    table = pd.DataFrame({
+        "id": [f"t{row}" for row in range(count)],
+        "text": [f"please help with my {' '.join(one)} no{at}" for at, one in enumerate(words)],
+        "guess": names[(np.arange(count) + is_wrong * rng.integers(1, 3, count)) % 3],
+        "sure": (rng.random(count) + 0.3 * ~is_wrong).round(2),
+    })  # fmt: skip
+    return table, pd.Series(truth, table.id, dtype=object)

@@ -154,6 +154,14 @@ class Visible:
 
     @cached_property
     def left_to_check(self) -> Array:
+        """The rows whose checks would reach the project's target with no further audit."""
+        if (standing := self._standing) is None or not standing.target:
+            return np.zeros(0, int)
+        due = next_step(standing, standing.target, may_draw=False).due
+        return np.asarray(due[self.shows(due)])
+
+    @cached_property
+    def next_to_check(self) -> Array:
         """The rows that the project's target needs next, the most doubtful first."""
         due = self.next_step.due if self.next_step else np.zeros(0, int)
         return np.asarray(due[self.shows(due)])

@@ -45,5 +45,4 @@ class AuditResult:
         return f"{math.floor(1000 * low) / 10:g}%", f"{math.ceil(1000 * high) / 10:g}%"
 
     def __str__(self) -> str:
-        counts = f"{self.right:,} were right and {self.wrong:,} wrong"
-        return counts + f", and {self.skipped:,} got no answer" * bool(self.skipped)
+        return f"{self.right:,} right, {self.wrong:,} wrong and {self.skipped:,} skipped"

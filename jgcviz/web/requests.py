@@ -44,7 +44,7 @@ class Redraw(Request):
 
 
 class StartAudit(ByPerson):
-    size: int | None = None  # None for the draw that the target needs next
+    size: int
 
 
 class AskLlm(ByPerson):

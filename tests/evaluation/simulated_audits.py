@@ -1,10 +1,26 @@
-"""Many audits of one state of the labels. The benchmark uses it too."""
+"""Many audits of one state of the labels, with the model held still. A benchmark uses it too."""
 
 import numpy as np
 
-from jgcviz.evaluation.audit import draw, lower_bound
+from jgcviz.evaluation.audit import lower_bound
 from jgcviz.evaluation.class_figures import class_figures
-from jgcviz.evaluation.target import allowed_errors, still_to_check
+from jgcviz.evaluation.target import RISK, Draw, allowed_errors, most_errors
+
+
+def errors_left(is_wrong, doubts, size, allowed, rng, skips=0.0):
+    """When the proof is had. Rounds take turns with checks of the most doubtful labels."""
+    count, order = len(is_wrong), rng.permutation(len(is_wrong))
+    is_skipped = rng.random(count) < skips * np.where(is_wrong, 5, 1)
+    frozen, checked, ends = np.zeros(count, int), np.zeros(count, bool), (size,)
+    while True:
+        drawn = order[: ends[-1]]
+        checked[drawn[~is_skipped[drawn]]] = True
+        draw = Draw(frozen, drawn, ends, (is_wrong | ~checked)[drawn], RISK, allowed)
+        for _ in range(3):
+            if most_errors([draw.cover(is_wrong & checked, checked)], checked) <= allowed:
+                return int((is_wrong & ~checked).sum())
+            checked[np.argsort(np.where(checked, np.inf, -doubts))[:10]] = True
+        ends = *ends, draw.end_after(ends[-1], len(draw.tests))
 
 
 def simulate(truth, predicted, confidence, human, size, target, runs, skips):
@@ -12,15 +28,15 @@ def simulate(truth, predicted, confidence, human, size, target, runs, skips):
     against that of a plain random sample. Errors are skipped five times as often as the rest."""
     rng, frozen = np.random.default_rng(0), np.where(human, -1, predicted)
     classes, covers, reached, widths = np.unique(truth), [], [], []
+    allowed, unchecked = allowed_errors(target, len(truth)), np.flatnonzero(~human)
     for _ in range(runs):
-        drawn = draw(frozen, size, rng)
+        known = (frozen != truth)[unchecked], -confidence[unchecked]
+        reached.append(errors_left(*known, size, allowed, rng, skips) <= allowed)
+        drawn = rng.choice(unchecked, size, replace=False)
         is_skipped = rng.random(size) < skips * np.where(frozen == truth, 1, 5)[drawn]
         answers, known = np.where(is_skipped, -1, truth[drawn]), human.copy()
         known[drawn[~is_skipped]] = True
-        now, bad = np.where(known, truth, predicted), drawn[answers != frozen[drawn]]
-        allowed = allowed_errors(target, len(truth))
-        due = still_to_check(allowed, frozen, confidence, drawn, bad, now, known)
-        reached.append(np.delete(now != truth, due).sum() <= allowed)
+        now = np.where(known, truth, predicted)
         plain = truth[rng.choice(len(truth), size, replace=False)]
         for one in classes:
             figures = np.reshape(class_figures(one, frozen, drawn, answers, now, known), (4, 3))

@@ -57,8 +57,9 @@ def test_the_log_of_format_1(path):
         [(row, votes)] = ledger.disagreements().items()
         assert (row, [vote.entry.origin.author for vote in votes]) == (2, ["second", "first"])
         [audit] = audits(ledger)
-        assert (audit.rows, audit.answers, audit.ended_early) == ([7, 3, 6], {7: 1, 3: -1}, True)
-        assert audit.frozen().tolist() == [-1, -1, -1, 0, 0, 0, 1, 1, 1, -1, -1, -1]
+        [only] = audit.rounds
+        assert (only.rows, only.answers, only.ended_early) == ([7, 3, 6], {7: 1, 3: -1}, True)
+        assert audit.frozen.tolist() == [-1, -1, -1, 0, 0, 0, 1, 1, 1, -1, -1, -1]
         assert book.redo(Origin("first")) is None
         book.redo(Origin("second"))
         assert book.labels.of_row[8] == 1
@@ -85,7 +86,7 @@ def test_format_2(tmp_path):
         assert folder.book.labels.of_row.tolist() == [0, -1, -1, 1, -1, -1, 1, -1]
         assert folder.book.labels.classes.living[1].description == "It barks."
         assert ledger.settings == {"target": 0.9}
-        assert audits(ledger)[0].confidence_ranks(8).tolist() == list(range(8))
+        assert audits(ledger)[0].confidence_ranks.tolist() == list(range(8))
     (path / "labels.sqlite").unlink()
     assert recover(path).lost == []
 
@@ -175,3 +176,26 @@ def test_format_4(tmp_path):
         assert list(folder.book.labels.classes.by_name) == ["cat", "dog"]
     (path / "labels.sqlite").unlink()
     assert recover(path).lost == []
+
+
+def test_format_5(tmp_path):
+    """It has three sources of weak labels, and a guarantee by an audit of two rounds."""
+    path = shutil.copytree(Path(__file__).parents[1] / "fixtures/format-5", tmp_path / "project")
+    with closing(ProjectFolder(path)) as folder:
+        ledger = folder.book.ledger
+        guess, rule, model = ledger.weak_sources.values()
+        assert (guess.said[:4].tolist(), guess.confidence[:2].tolist()) == ([0, 1, 0, 1], [0, 0.01])
+        assert rule.rule["where"][0]["field"] == "x"
+        assert (model.is_asked.sum(), model.counts["calls"]) == (3, 3)
+        assert [len(audit.rounds) for audit in audits(ledger)] == [2]
+    with Project.open(path) as project:
+        assert "at least 90% of all 100 labels" in str(project.report())
+    (path / "labels.sqlite").unlink()
+    assert recover(path).lost == []
+
+
+def test_a_guarantee_of_release_33d1366_stands(tmp_path):
+    fixture = Path(__file__).parents[1] / "fixtures/guarantee_of_33d1366"
+    with Project.open(shutil.copytree(fixture, tmp_path / "project")) as project:
+        assert project.to_reach(0.9) == []
+        assert "at least 90% of all 150 labels" in str(project.report())

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 @dataclass
 class Action:
     author: str
-    kind: str  # label, import, add_class, rename, delete or end_audit
+    kind: str  # label, import, add_class, rename, delete, weak or end_audit
     labels: dict = field(default_factory=dict)
     old: str | None = None
     new: str | None = None
     audit: int | None = None  # the number of the audit that it answers or ends
+    source: str | None = None  # of weak labels; it is removed if it has said nothing
+    said: dict = field(default_factory=dict)
 
 
 class PlainModel:
@@ -39,6 +41,24 @@ class PlainModel:
     @property
     def labels(self):
         return self.state()[1]
+
+    @property
+    def weak(self):
+        """What each source says."""
+        sources = {}
+        for action in self.actions:
+            if action.source:
+                sources.pop(action.source, None)
+                sources |= {action.source: action.said} if action.said else {}
+            for source, said in sources.items():
+                now = {one: action.new if was == action.old else was for one, was in said.items()}
+                sources[source] = {one: name for one, name in now.items() if name}
+        return sources
+
+    def checked(self):
+        """The samples whose label was not imported."""
+        kinds = {sample: action.kind for action in self.actions for sample in action.labels}
+        return {sample for sample in self.labels if kinds[sample] == "label"}
 
     def label(self, author, labels):
         is_answer = any(labels.get(sample) for sample in self.audited())

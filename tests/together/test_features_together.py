@@ -235,13 +235,37 @@ class TwoPeople(RuleBasedStateMachine):
         try:
             drawn = self.project.start_audit(3, seed=0)
         except JgcvizError:
-            predicted = (self.project.predictions().source == "model").sum()
-            assert self.plain.audited() or predicted < 3
+            labeled = self.project.predictions().label.notna().sum()
+            assert self.plain.audited() or labeled - len(self.plain.checked()) < 3
             return
         assert not self.plain.audited()
-        assert not self.plain.labels.keys() & drawn
+        self.note_audit(drawn)
+
+    def note_audit(self, drawn):
+        assert not self.plain.checked() & set(drawn)
         self.plain.audits.append(drawn)
         self.audit_id = self.page.audit_state("bob")["open"]["id"]
+
+    @rule(accuracy=st.sampled_from([0.5, 0.9]))
+    def aim_at_a_target(self, accuracy):
+        was_open, due = self.plain.audited(), self.project.to_reach(accuracy, seed=0)
+        if not was_open and self.page.audit_state("bob")["open"]:
+            self.note_audit(due)
+        assert was_open or not self.plain.checked() & set(due)
+        assert due or "at least" in str(self.project.report())
+
+    @rule(person=people, name=st.sampled_from(["rule", "crowd"]), start=places, shift=places)
+    def add_or_remove_weak_labels(self, person, name, start, shift):
+        plain, said = self.plain, {}
+        if person == "bob" and name in plain.weak:
+            self.send("remove_weak_labels", name=name)
+        elif plain.classes:
+            samples = plain.ids[start % 20 :: 2]
+            said = {one: pick(plain.classes, TRUTH[ORDER][int(one)] + shift) for one in samples}
+            self.project.add_weak_labels(name, said, author=(person := "ann"))
+        else:
+            return
+        plain.actions.append(Action(person, "weak", source=name, said=said))
 
     @rule(person=people, count=st.integers(1, 3), class_place=places)
     def answer_the_audit(self, person, count, class_place):
@@ -320,6 +344,9 @@ class TwoPeople(RuleBasedStateMachine):
         folder, labels = self.scratch / f"twin{next(self.numbers)}", self.plain.labels
         with Project.create(folder, samples, model=self.model) as twin:
             twin.label(labels)
+            for source, said in self.plain.weak.items():
+                if said:
+                    twin.add_weak_labels(source, said)
             twin.wait()
             wanted = twin.predictions()
         np.testing.assert_allclose(table.confidence, wanted.confidence, atol=2e-3)
@@ -333,7 +360,12 @@ class TwoPeople(RuleBasedStateMachine):
         assert set(self.project.classes) == classes
         assert self.project.model == self.model
         assert human_labels(table) == labels
-        assert set(table.label.dropna()) <= set(labels.values())
+        weak = self.plain.weak
+        said = {name for one in weak.values() for name in one.values()}
+        assert set(table.label.dropna()) <= {*labels.values(), *said}
+        for source, own in weak.items():
+            found = self.project.find(where={source: [*classes]})
+            assert set(found) == own.keys()
         assert (table.label.isna() == (table.source == "none")).all()
         assert table.confidence.between(0, 1).all()
 
@@ -344,7 +376,7 @@ class TwoPeople(RuleBasedStateMachine):
             assert self.everything_shown_to(person) == set(range(len(self.plain.ids))) - hidden
             for row in hidden:
                 card = self.page.card(person, row)
-                assert (card.label, card.predicted, card.nearest) == (None, None, ())
+                assert (card.label, card.predicted, card.nearest, card.said) == (None, None, (), ())
                 assert self.page.explanation(person, row) is None
 
     def everything_shown_to(self, person):

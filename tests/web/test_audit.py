@@ -17,6 +17,7 @@ def finding(project):
 
 def begin(project, tab, size):
     """The audit's id, and each drawn row's frozen prediction."""
+    project.trusts_imported = True
     predicted, audit = project.predictions().label, tab.post("audit", size=size)
     return audit["id"], {row: predicted[row] for row in audit["rows"]}
 
@@ -25,13 +26,13 @@ def test_an_audit_counts_answers_and_skips_and_can_be_undone(project, open_tab):
     tab = open_tab()
     audit, drawn = begin(project, tab, 6)
     wrong, skipped, *right = drawn
-    assert not set(drawn) & {0, 60, 120, *tab.queue()}
+    assert not set(drawn) & {*tab.queue()}
     tab.send(*(tab.label(row, drawn[row], audit=audit) for row in right))
     tab.send(tab.label(wrong, "other", audit=audit))
     assert finding(project) is None
     tab.send(tab.action("skip_in_audit", audit=audit, row=skipped))
     found = finding(project)
-    assert (found.right, found.wrong, found.skipped, found.population) == (4, 1, 1, 177)
+    assert (found.right, found.wrong, found.skipped) == (4, 1, 1)
     assert (project.predictions().source == "human").sum() == 8
     tab.send(tab.action("undo"), tab.action("undo"))
     assert open_audit(project._workspace.book).waiting == [wrong, skipped]
@@ -45,27 +46,28 @@ def test_an_audit_follows_renames_and_merges_and_counts_later_changes(project, o
     swapped = {"c0": "c1", "c1": "c0", "c2": "c2"}
     tab.send(*(tab.label(row, swapped[name], audit=audit) for row, name in drawn.items()))
     project.wait()
-    changed = (project.predictions().label != before.label).sum()
-    assert finding(project).changed == changed >= finding(project).wrong > 0
+    after = project.predictions()
+    changed = ((after.label != before.label) & (after.source == "model")).sum()
+    assert f" {changed} unchecked labels have changed" in str(project.report())
     tab.send(tab.action("rename_class", name="cat", **{"class": 0}))
     tab.send(tab.action("rename_class", name="cat", **{"class": 1}))
     assert finding(project).right == 30
 
 
-def test_ending_early_keeps_the_size_and_a_late_answer_is_only_a_label(project, open_tab):
+def test_ending_early_keeps_the_size_and_a_late_answer_still_counts(project, open_tab):
     tab = open_tab()
     audit, drawn = begin(project, tab, 10)
     first, late, *_ = drawn
     assert "under way" in tab.post("audit", size=5)["error"]
     tab.send(tab.label(first, drawn[first], audit=audit), tab.action("end_audit", audit=audit))
     tab.send(tab.label(late, drawn[late], audit=audit))
-    assert (finding(project).right, finding(project).skipped) == (1, 9)
+    assert (finding(project).right, finding(project).skipped) == (2, 8)
     assert project.predictions().source[late] == "human"
 
 
-@pytest.mark.parametrize("size", [0, 178])
+@pytest.mark.parametrize("size", [0, 181])
 def test_an_impossible_size_is_refused(open_tab, size):
-    assert "from 1 to 177" in open_tab().post("audit", size=size)["error"]
+    assert "from 1 to 180" in open_tab().post("audit", size=size)["error"]
 
 
 def test_a_preview_holds_nothing_from_the_model(open_tab):

@@ -4,7 +4,7 @@ import { EVERYTHING } from "../state/address.js";
 import { delivered } from "./outbox.js";
 import { call, causeOf, Refusal } from "./requests.js";
 
-const DUE = { ...EVERYTHING, where: [{ field: "@due", values: ["yes"] }] };
+const DUE = { ...EVERYTHING, where: [{ field: "@next", values: ["yes"] }] };
 
 /**
  * With no size, it is the draw that the target needs.
@@ -16,7 +16,7 @@ export async function startAudit(page, size) {
   dispatch("select", { rows: [] }); // a key must not label while the labels are being frozen
   try {
     if (!(await delivered(page))) throw new Refusal("Some labels are not saved yet.");
-    dispatch("audit", await call(page.state, "audit", { size, author: page.state.author }));
+    dispatch("audit", await call(page.state, size ? "audit" : "audit/next", { size }));
   } catch (error) {
     dispatch("say", causeOf(error));
     dispatch("moveOn");

@@ -23,7 +23,7 @@ export const isBlind = ({ mode }) => mode.kind === "audit" || mode.kind === "sec
  * Whether the page keeps to the labels that a target needs checked.
  * @type {Select<boolean>}
  */
-export const isCheckingTarget = ({ query }) => query.where.some(({ field }) => field === "@due");
+export const isCheckingTarget = ({ query }) => query.where.some(({ field }) => field === "@next");
 
 /**
  * Whether a suggestion is about to be selected.

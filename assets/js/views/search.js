@@ -145,7 +145,7 @@ function outcome({ query, found, facts, status }) {
 
 /** @type {(state: State, field: string) => string} */
 function nameOf(state, field) {
-  if (field === "@due") return DUE;
+  if (field === "@next") return DUE;
   if (field.startsWith("@disputed:")) return `The model disagrees with ${sourceIn(field)}`;
   return field.startsWith("@") ? (fieldNames(state)[field] ?? field) : field;
 }
@@ -153,7 +153,7 @@ function nameOf(state, field) {
 /** @type {(state: State, condition: Condition) => React.ReactNode} */
 function inWords(state, condition) {
   const { field, values } = condition;
-  if (field === "@due" || field.startsWith("@disputed:")) return nameOf(state, field);
+  if (field === "@next" || field.startsWith("@disputed:")) return nameOf(state, field);
   if (field === "@class") {
     return [...new Set(filteredClasses(state))].map((id) => {
       const labelClass = classById(state, id);

@@ -10,7 +10,7 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.search.finder import Finder
-from jgcviz.core.search.query import DUE, Query
+from jgcviz.core.search.query import NEXT, Query
 from jgcviz.core.visibility import Visibility, Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError
@@ -154,7 +154,7 @@ class Assignments:
             )
             if snapshot:
                 offers = [_offer(one, snapshot, request) for one in queue]
-                if among is not None and any(one.field == DUE for one in query.where):
+                if among is not None and any(one.field == NEXT for one in query.where):
                     offers = _with_imported(offers, visible, np.setdiff1d(among, [*barred]), count)
                 if among is not None and not offers:  # copies, and rows outside the graph
                     offers = self._in_order(among, barred, count, "fits the filter")
@@ -173,7 +173,7 @@ class Assignments:
 
 def _with_imported(offers: list[Offer], visible: Visible, among: Array, count: int) -> list[Offer]:
     """The imported labels that a target needs checked take turns with the queue's samples."""
-    due = visible.left_to_check
+    due = visible.next_to_check
     due = due[np.isin(due, among) & visible.labels.evidence.is_imported[due]][:count]
     checks = [Offer(row, "imported, and in doubt", reason=_CHECK) for row in due.tolist()]
     return [one for pair in zip_longest(checks, offers) for one in pair if one]

@@ -7,10 +7,10 @@ from typing import TypedDict
 import numpy as np
 import pandas as pd
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import UNLABELED
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.next_step import Step, next_step
-from jgcviz.core.quality.standing import Audited, Proof, Standing, checked_target
+from jgcviz.core.quality.standing import Audited, Proof, Standing
 from jgcviz.errors import InputError
 from jgcviz.evaluation.audit import AuditResult
 from jgcviz.evaluation.class_figures import COLUMNS, class_figures
@@ -58,7 +58,7 @@ class Report:
     @property
     def accuracy(self) -> tuple[float, float]:
         """The exact 95% interval of the share of the audited labels that were right."""
-        return self._first_round().interval
+        return self.finding.interval
 
     @cached_property
     def classes(self) -> pd.DataFrame:
@@ -73,10 +73,6 @@ class Report:
     def step(self) -> Step | None:
         """Towards the project's target."""
         return next_step(self.standing, self.standing.target) if self.standing.target else None
-
-    def to_check(self, accuracy: float) -> Array:
-        """The rows whose checks would lead to that accuracy with no further audit."""
-        return next_step(self.standing, checked_target(accuracy), may_draw=False).due
 
     def cells(self) -> list[tuple[int, int, list[int]]]:
         """The confusion matrix: a frozen label, an answer, and the drawn rows that had both."""
@@ -104,9 +100,7 @@ class Report:
         return claim[0].upper() + claim[1:]
 
     def words(self) -> ReportWords:
-        span, sentence = (
-            (list(self._first_round().span()), self._measure()) if self.audits else ([], "")
-        )
+        span, sentence = (list(self.finding.span()), self._measure()) if self.audits else ([], "")
         guarantee, target = self.guarantee(), self.standing.target
         return {
             "headline": guarantee if guarantee and self.proof else sentence,
@@ -171,13 +165,15 @@ class Report:
     def _left(self) -> int:
         return self.step.answers if self.step else 0
 
-    def _first_round(self) -> AuditResult:
+    @cached_property
+    def finding(self) -> AuditResult:
+        """Of the first round."""
         audit = self._main
         first = slice(audit.ends[0])
         return AuditResult.of(audit.frozen[audit.rows[first]], audit.answers[first])
 
     def _measure(self) -> str:
-        low, high = self._first_round().span()
+        low, high = self.finding.span()
         count = int((self._main.frozen != UNLABELED).sum())
         said = f"With 95% confidence, {low} to {high} of the {count:,} audited labels were right."
         if trusted := self._trusted:
@@ -212,8 +208,8 @@ def _account_of(one: Audited) -> str:
     in_rounds = f", in {rounds} rounds," * (rounds > 1)
     whose = "that the model had given" if one.is_old else "that nobody had checked by then"
     return (
-        f"A blind audit drew {result.size:,} at random{in_rounds} from the {labels} {whose}: "
-        f"{result}."
+        f"A blind audit drew {result.size:,} at random{in_rounds} from the {labels} {whose}, "
+        f"and found {result}."
     )
 
 

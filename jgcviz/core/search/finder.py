@@ -12,7 +12,7 @@ from jgcviz.core.matching import words
 from jgcviz.core.matching.conditions import PROBABILITY, Condition, meets, own_column
 from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.search.likeness import by_likeness
-from jgcviz.core.search.query import AUTHOR, CLASS, DISPUTED, DUE, SAID, SOURCE, Query
+from jgcviz.core.search.query import AUTHOR, CLASS, DISPUTED, DUE, NEXT, SAID, SOURCE, Query
 from jgcviz.core.visibility import Visible
 from jgcviz.datasets.cells import cell_text, listed, strings_of
 from jgcviz.datasets.portions import photos_wait
@@ -122,9 +122,9 @@ def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Arra
     cells = dataset.texts if field == "@text" else dataset.ids
     if field in ("@id", "id", "@text") and cells:
         return typed(pa.array(cells)) if by_name else pa.array(cells)
-    if field == DUE:
+    if field in (DUE, NEXT):
         is_due = np.zeros(len(dataset), int)
-        is_due[visible.left_to_check] = 1
+        is_due[visible.left_to_check if field == DUE else visible.next_to_check] = 1
         return pa.array(["no", "yes"]).take(is_due)
     labels, scores = visible.labels, visible.snapshot.row_scores if visible.snapshot else None
     human = labels.of_row != UNLABELED

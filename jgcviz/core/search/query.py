@@ -14,7 +14,8 @@ from jgcviz.validation import Request, Rows
 
 CLASS, SOURCE, AUTHOR = "@class", "@source", "@author"
 SAID, DISPUTED = "@said:", "@disputed:"  # each before the name of a source of weak labels
-DUE = "@due"  # "yes" for the rows that are left to check for the target
+DUE = "@due"  # "yes" for the rows whose checks would reach the target with no further audit
+NEXT = "@next"  # "yes" for those that the cheapest way to it has checked next
 _LONGEST_SEARCH = 1000  # characters
 _IN_PYTHON: Final = {
     "label": CLASS,

@@ -210,6 +210,12 @@ def audit() -> StartedAudit:
     return _project().start_audit(asked.author or _person(), asked.size)
 
 
+@routes.post("/audit/next")
+def next_draw() -> StartedAudit:
+    """The one that the target needs."""
+    return _project().start_audit(_person(), None)
+
+
 @routes.get("/sources")
 def sources() -> Sources:
     return _project().sources(_person())
