@@ -346,6 +346,7 @@ type SourceAccount = {
   name: string;
   whole: SourceRecord;
   by_class: [number, SourceRecord][];
+  is_set_aside: boolean;
 };
 
 type SourceRecord = {

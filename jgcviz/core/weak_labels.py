@@ -73,13 +73,14 @@ class SourceAccount:
     name: str
     whole: SourceRecord
     by_class: list[tuple[int, SourceRecord]]
+    is_set_aside: bool  # the answers show it to be no better than chance
 
 
 def accounts(visible: Visible) -> list[SourceAccount]:
     labels = (visible.snapshot or visible).labels
     scores = visible.snapshot.row_scores if visible.snapshot else None
-    is_weighed = visible.snapshot is not None and visible.snapshot.weak_blend is not None
-    shares = scores.shares() if scores and is_weighed else None
+    weak = visible.snapshot.fit.weak if visible.snapshot else None
+    shares = scores.shares() if scores and weak else None
 
     def account(source: WeakLabels) -> SourceAccount:
         rows = np.flatnonzero(source.classes != UNLABELED)
@@ -99,7 +100,8 @@ def accounts(visible: Visible) -> list[SourceAccount]:
             )
 
         by_class = [(one, record(said == one)) for one in labels.classes.living if one in said]
-        return SourceAccount(source.name, record(np.ones(len(rows), bool)), by_class)
+        is_set_aside = weak is not None and source.name in weak.set_aside
+        return SourceAccount(source.name, record(np.ones(len(rows), bool)), by_class, is_set_aside)
 
     return [*map(account, labels.evidence.weak)]
 

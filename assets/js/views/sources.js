@@ -62,7 +62,7 @@ function SourcesDialog() {
 }
 
 /** @type {View<{account: SourceAccount}>} */
-function Source({ account: { name, whole, by_class } }) {
+function Source({ account: { name, whole, by_class, is_set_aside } }) {
   const { state, dispatch } = usePage();
   const [isOpen, setOpen] = useState(false);
 
@@ -97,7 +97,11 @@ function Source({ account: { name, whole, by_class } }) {
     Group,
     h(
       "tr.source",
-      h("td", h("button.link", toggle, isOpen ? "▾ " : "▸ ", name)),
+      h(
+        "td",
+        h("button.link", toggle, isOpen ? "▾ " : "▸ ", name),
+        is_set_aside && hint("Set aside: no better than chance"),
+      ),
       figures(whole, []),
       h("td", h("button.link", remove, "Remove")),
     ),

@@ -59,13 +59,15 @@ WEAK_LABELS_COUNTED = 300  # at most, for that fit, as a source's errors are not
 WEAK_OWN, WEAK_OTHERS = 0.8, 1.1  # times the fitted weights; that fit misses systematic errors
 WEAK_SIZES = 0.25  # of a source's log frequencies, which show its bias as much as the sizes
 WEAK_SURENESS = 0.4  # of a label's weight, for one deviation of its confidence's rank
-WEAK_CAUTION = 1.0  # times the log odds, for the probabilities
+WEAK_CAUTION = (0.35, 0.8)  # times the log odds, with no answer and with many: sources repeat
+CAUTION_ANSWERS = 35  # their errors. It is halfway at this many answers
 
 # Weak labels: how far answers move the log odds
 TRUST_SPREAD = 0.4  # of all that a source says
 WEAK_TERM_SPREADS = (0.4, 0.4, 0.3)  # of its own label, its confidence and its spread
 GAIN_SPREAD = 0.3  # of the scores by labels and names
 CONFUSION_SPREAD, WEAK_BIAS_SPREAD = 0.6, 0.7  # of one class taken for another, and of a class
+LEAST_STRENGTH, BY_CHANCE = 0.3, 2.5  # of its first strength, and deviations of its agreement
 REGION_SPREAD = 2.5  # of the kernel's term, which mends a source where it errs throughout
 
 # The kernel

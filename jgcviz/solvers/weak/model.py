@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -27,7 +28,9 @@ class WeakModel:
     spread: Spread
     classes: Array
     names: tuple[str, ...]  # of the sources
+    set_aside: frozenset[str]  # those that the answers show to be useless
     trust: Trust
+    caution: float  # turns the log odds into those of the probabilities
     shared: Array  # (nodes, classes): the log odds that near samples have in common
     own: Array  # those by each node's own weak labels
 
@@ -54,17 +57,27 @@ class WeakModel:
         answers = np.searchsorted(classes, labels[nodes])
         among = kernel[:, nodes].astype(np.float64)
         trust = Trust.of(opinions, gain, logits[nodes], nodes, answers, among)
+        useless = [trust.is_useless(at, one, nodes, answers) for at, one in enumerate(opinions)]
+        if any(useless):
+            opinions = [
+                one.silenced() if is_so else one
+                for one, is_so in zip(opinions, useless, strict=True)
+            ]
+            trust = Trust.of(opinions, gain, logits[nodes], nodes, answers, among)
         shared = kernel.T @ trust.coefficients.astype(np.float32) + trust.offsets.astype("f")
         for weight, opinion in zip(trust.by_spread.tolist(), opinions, strict=True):
             shared += weight * opinion.spread
         names = tuple(one.name for one in evidence.weak)
-        model = cls(spread, classes, names, trust, shared, np.zeros(0))
+        few, many = constants.WEAK_CAUTION
+        caution = few + (many - few) * len(nodes) / (len(nodes) + constants.CAUTION_ANSWERS)
+        set_aside = frozenset(compress(names, useless))
+        model = cls(spread, classes, names, set_aside, trust, caution, shared, np.zeros(0))
         return replace(model, own=model.by_own_labels(evidence.weak))
 
     def by_own_labels(self, sources: Sequence[WeakLabels]) -> Array:
         """For any samples, also outside the graph."""
         logits = np.zeros((len(sources[0].classes), len(self.classes)), np.float32)
-        for source in (one for one in sources if one.name in self.names):
+        for source in (one for one in sources if one.name in {*self.names} - self.set_aside):
             at, said = self.names.index(source.name), _columns(source, self.classes)
             rows = np.flatnonzero(said >= 0)
             logits[rows] += self.trust.by_label[at][said[rows]]
@@ -73,9 +86,9 @@ class WeakModel:
 
     def blend(self, base: Scores, living: Sequence[int]) -> "WeakBlend | None":
         classes = np.union1d(np.intersect1d(self.classes, living), base.classes).astype(int)
-        if len(classes) < 2:
+        if len(classes) < 2 or len(self.set_aside) == len(self.names):
             return None
-        blend = WeakBlend(classes, self.classes, self.trust.gain)
+        blend = WeakBlend(classes, self.classes, self.trust.gain, self.caution)
         some = subsample(np.arange(len(self.own)))
         logits = blend.logits(base.of_rows(some), self.of_nodes(some))
         return replace(blend, margin=typical_margin_of(logits))
@@ -91,6 +104,7 @@ class WeakBlend:
     classes: Array
     learned: Array  # the classes of the weak labels' log odds
     gain: float
+    caution: float
     margin: float = 1.0  # the typical one of the log odds
 
     def logits(self, base: Scores, weak: Array) -> Array:
@@ -109,7 +123,7 @@ class WeakBlend:
     def scores(self, base: Scores, weak: Array, described: Array | bool = True) -> Scores:
         """Scaled as F is, so that doubt and the map mean the same with and without weak labels."""
         values, reached = self.logits(base, weak) / self.margin, np.ones(len(weak), bool)
-        calibration = Calibration(constants.WEAK_CAUTION * self.margin, 1.0)
+        calibration = Calibration(self.caution * self.margin, 1.0)
         return Scores(values, self.classes, reached & described, 1.0, 1.0, 0.0, calibration)
 
 

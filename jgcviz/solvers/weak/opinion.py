@@ -22,6 +22,9 @@ class Opinion:
     weight: float  # the log odds that its label adds to that class
     spread: Array  # (nodes, classes): the log odds by its labels of other samples
 
+    def silenced(self) -> "Opinion":
+        return Opinion(np.full_like(self.said, -1), self.sureness, 0.0, 0 * self.spread)
+
 
 @dataclass(frozen=True)
 class NoiseModel:

@@ -12,6 +12,7 @@ from scipy import linalg, optimize
 from jgcviz.arrays import Array
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.calibration import noisy_loss
+from jgcviz.solvers.members import subsample
 from jgcviz.solvers.weak.opinion import Opinion
 
 _TERMS = 4  # of a source: all that it says, its own label, its confidence and its spread
@@ -64,6 +65,26 @@ class Trust:
             by_spread=by_spread,
             coefficients=linalg.solve_triangular(factor.T, regional),
         )
+
+    def is_useless(self, at: int, opinion: Opinion, nodes: Array, answers: Array) -> bool:
+        """Whether the answers have left little of that source, and agree with it only by chance.
+
+        What is left of it is then noise, which costs more than it gives.
+        """
+        width, covered = len(self.offsets), subsample(np.flatnonzero(opinion.said >= 0))
+        said, spread = opinion.said[covered], opinion.spread[covered]
+        first = opinion.weight * np.eye(width)[said] + spread
+        now = self.by_label[at][said] + self.by_spread[at] * spread
+        if len(said) == 0 or _strength(now) >= constants.LEAST_STRENGTH * _strength(first):
+            return False
+        said = opinion.said[nodes]
+        said, answers = said[said >= 0], answers[said >= 0]
+        by_chance = float((said[:, None] == answers).sum()) / max(len(said), 1)
+        return bool((said == answers).sum() - by_chance < constants.BY_CHANCE * by_chance**0.5)
+
+
+def _strength(logits: Array) -> float:
+    return float((logits - logits.mean(axis=1, keepdims=True)).std())
 
 
 def _prior(opinions: list[Opinion], gain: float) -> tuple[Array, Array]:
