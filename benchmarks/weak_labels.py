@@ -99,6 +99,10 @@ def with_bad_sources(table):
 
 def with_few_calls(table):
     """A server on loopback replays the set's guesses. The losses are at 0 and at 50 answers."""
+    if "guess" not in table:  # a simulated model, which answers at random for 12% of the rows
+        rng = np.random.default_rng(0)
+        is_random = rng.random(len(table)) < 0.12
+        table = table.assign(guess=table.truth.mask(is_random, rng.permutation(table.truth)))
     guess_of, found = dict(zip(table.text, table.guess, strict=True)), {}
     at_random = table.sample(CALLS, random_state=0).set_index("id").guess
     with LlmServer(lambda sample, _: json.dumps({"class": guess_of[sample["text"]]})) as server:

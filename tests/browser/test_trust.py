@@ -9,7 +9,9 @@ def test_a_blind_audit_survives_a_restart_and_ends_in_a_sentence(serve, visit, s
     user = visit(server).sees_first_sample()
     user.expected_errors += SERVER_AWAY
     page, count = user.page, user.page.locator("#audit-count")
-    page.get_by_role("button", name="Audit the predictions").click()
+    page.get_by_role("button", name="Audit the labels").click()
+    page.get_by_label("Trust the 3 imported labels").check()
+    page.get_by_role("button", name="Only measure").click()
     page.get_by_label("Samples to check").fill("5")
     user.presses("Enter")
     expect(count).to_have_text("0 of 5 done")
@@ -31,7 +33,7 @@ def test_a_blind_audit_survives_a_restart_and_ends_in_a_sentence(serve, visit, s
     assert user.selection() == second
     user.sees_picture()
     user.presses("2", "s", "3", "1")
-    expect(page.locator("#audit")).to_contain_text("of the 177 labels that the model gave")
+    expect(page.locator("#audit")).to_contain_text("of the 177 audited labels were right")
     page.get_by_role("button", name="Back to the map").click()
     assert len(user.sees_first_sample().exports()) == 7
     expect(page.locator(".toast")).to_contain_text("1 skipped")

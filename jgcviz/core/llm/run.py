@@ -2,21 +2,19 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Final
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import UNLABELED
+from jgcviz.core.llm.choosing import Wanted, turns
 from jgcviz.core.llm.client import CallError, Client, checked_address
 from jgcviz.core.llm.prompt import Prompt
-from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError, JgcvizError
 from jgcviz.progress import Progress
-from jgcviz.queries.queue import Strategy
 from jgcviz.store.label_book import LabelBook, clean_name
 from jgcviz.store.log import Kind, Origin
 from jgcviz.store.weak import Said
@@ -25,8 +23,6 @@ from jgcviz.words import counted
 _AT_ONCE: Final = 4  # calls
 _SAVE_EVERY: Final = 0.5  # seconds
 _MOST_FAILURES: Final = 8  # in a row
-_FEWEST_A_TURN, _TURNS = 20, 15  # with a limit, the model learns between turns
-_OF_ANSWERED: Final = 0.1  # of a limit; those show how far to trust it
 
 
 @dataclass(frozen=True)
@@ -89,54 +85,36 @@ class Run:
 
     def __init__(self, workspace: Workspace, task: Task, prompt: Prompt, origin: Origin) -> None:
         self.task, self.prompt, self._workspace, self._origin = task, prompt, workspace, origin
-        self._is_open = prompt.dataset.described()  # not asked yet
-        self._is_open[prompt.examples] = False
+        is_asked = np.zeros(len(prompt.dataset), bool)
         with workspace.book.lock:
-            earlier = workspace.book.ledger.weak_sources.get(task.model)
-            if earlier and not earlier.counts:
-                raise InputError(f"Other weak labels are named {task.model!r}. Remove those first.")
-            is_asked = earlier.is_asked[: len(self._is_open)] if earlier else ~self._is_open & False
-        self._is_open &= ~is_asked
-        room = len(is_asked) if task.limit is None else max(0, task.limit - int(is_asked.sum()))
-        self.size, self._done = min(room, int(self._is_open.sum())), 0
+            if earlier := workspace.book.ledger.weak_sources.get(task.model):
+                if not earlier.counts:
+                    raise InputError(
+                        f"Other weak labels are named {task.model!r}. Remove them first."
+                    )
+                is_asked = earlier.is_asked[: len(is_asked)].copy()
+        is_open = prompt.dataset.described() & ~is_asked
+        is_open[prompt.examples] = False
+        self._wanted = Wanted(is_open, is_asked, task.limit or len(is_asked))
+        self.size = self._wanted.left
         self._unsaved: dict[int, int | None] = {}
         self._counts, self._failures_in_a_row = Counter[str](), 0
 
     @property
     def example_row(self) -> int:
-        return int(self._is_open.argmax())
+        return int(self._wanted.is_open.argmax())
 
     def __call__(self, progress: Progress) -> None:
         with asyncio.Runner() as runner:
             client = Client(self.task.url, self.task.model, self._counts)
             try:
-                for rows in self._turns(progress):
+                for rows in turns(
+                    self._workspace.model, self._wanted, lambda: self._report(progress)
+                ):
                     runner.run(self._ask(client, rows.tolist(), progress))
             finally:
                 runner.run(client.close())
                 self._save()
-
-    def _turns(self, progress: Progress) -> Iterator[Array]:
-        """With a limit: a few that people have answered, and then those of the queue."""
-        rng, model = np.random.default_rng(0), self._workspace.model
-        if self.size == self._is_open.sum():
-            yield rng.permutation(np.flatnonzero(self._is_open))
-            return
-        is_labeled = self._workspace.book.labels.of_row[: len(self._is_open)] != UNLABELED
-        answered = rng.permutation(np.flatnonzero(self._is_open & is_labeled))
-        yield answered[: int(_OF_ANSWERED * self.size)]
-        while self._done < self.size and self._is_open.any():
-            count = min(self.size - self._done, max(_FEWEST_A_TURN, self.size // _TURNS))
-            model.learned_so_far(lambda *_: self._report(progress))
-            request, among = (
-                QueueRequest(Strategy.INFLUENCE, None, None),
-                np.flatnonzero(self._is_open),
-            )
-            snapshot, queue = model.solver.rank(request, count, among[:0], among)
-            if snapshot and queue:
-                yield snapshot.rows[[one.node for one in queue]]
-            else:
-                yield rng.permutation(among)[:count]
 
     async def _ask(self, client: Client, rows: list[int], progress: Progress) -> None:
         async def work() -> None:
@@ -159,7 +137,7 @@ class Run:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _ask_one(self, client: Client, row: int) -> None:
-        self._is_open[row] = False
+        self._wanted.is_open[row] = False
         try:
             reply = await client.reply(self.prompt.messages(row), self.prompt.schema)
         except CallError as error:
@@ -171,13 +149,14 @@ class Run:
                 ) from error
         else:
             self._unsaved[row], self._failures_in_a_row = self.prompt.class_in(reply), 0
-            self._done += 1
+            self._wanted.is_asked[row] = True
 
     def _report(self, progress: Progress) -> None:
         usage = Usage.of(self._workspace.book, self.task.model)
         tokens = counted(usage.tokens_in + usage.tokens_out, "token")
-        step = f"Asked {self._done:,} of {self.size:,}, {tokens}"
-        progress(step, self._done / max(1, self.size))
+        done = self.size - self._wanted.left
+        step = f"Asked {done:,} of {self.size:,}, {tokens}"
+        progress(step, done / max(1, self.size))
 
     def _save(self) -> None:
         """A class may have been renamed, merged or deleted since the prompt was made."""
