@@ -1,6 +1,7 @@
 """Turn the columns that ``weak_labels`` names into class names and confidences."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +14,9 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.roles import has_fractions
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, Role
+
+_SURE = re.compile(r"(?i)confidence|certainty|probab|\b(conf|prob|score)\b")
+_OPEN = Role.FEATURE, Role.SHOWN
 
 
 def with_weak_columns(dataset: Dataset, options: ReadOptions) -> Dataset:
@@ -45,6 +49,12 @@ def with_weak_columns(dataset: Dataset, options: ReadOptions) -> Dataset:
     if not found:
         return dataset
     if options.like is None:
+        hinted = [name for name, role in roles.items() if role in _OPEN and _SURE.search(name)]
+        if hinted and not any(confidence for _, confidence in found):
+            dataset.notes.append(
+                f"If {hinted[0]!r} holds the confidence of {found[0][0]!r}, give it that role: "
+                f"--weak-labels {found[0][0]}:{hinted[0]}."
+            )
         dataset.notes.extend(spelling_notes(set(known) - set(dataset.classes)))
     reading = dataset.reading.copy()
     reading["weak_columns"] = found

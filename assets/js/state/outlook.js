@@ -59,7 +59,7 @@ function apply(outlook, action) {
   }
   if (action.kind === "add_class" && action.name) named(outlook, action.name);
   const subject = outlook.classes.find(({ id }) => id !== null && id === action.class);
-  if (!subject) return;
+  if (!subject || action.kind === "add_rule") return;
   if (action.kind === "delete_class") {
     replace(outlook, subject, null);
   } else if (action.merge) {

@@ -16,7 +16,7 @@ export const fieldNames = (state) => ({
   "@author": "Author",
   "@probability": confidenceName(state),
   ...Object.fromEntries(
-    state.labels?.sources.map((name) => [`@said:${name}`, `${name} says`]) ?? [],
+    state.labels?.sources.map((name) => [`@said:${name}`, `“${name}” says`]) ?? [],
   ),
 });
 

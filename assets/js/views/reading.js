@@ -69,7 +69,8 @@ const WORDS = {
  * @param {string} message
  */
 export function inPageWords(message) {
-  return message.replace(/--([a-z-]*[a-z](?: rows| columns)?)( none)?/g, (flag, name, none) => {
+  const plain = message.replace(/: --weak-labels .*\.$/, ".");
+  return plain.replace(/--([a-z-]*[a-z](?: rows| columns)?)( none)?/g, (flag, name, none) => {
     if (!WORDS[name]) return flag;
     return none ? `“${WORDS[name]}: None”` : `“${WORDS[name]}”`;
   });

@@ -126,7 +126,7 @@ function saidOf(state, { said }) {
   const lines = said.map(({ source, label, confidence }) =>
     h(
       "p",
-      h("span.hint", `${source} says `),
+      h("span.hint", `“${source}” says `),
       named(state, label),
       confidence !== null &&
         h("span.hint", { title: "Its confidence" }, ` (${+confidence.toPrecision(3)})`),

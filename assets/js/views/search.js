@@ -146,7 +146,7 @@ function outcome({ query, found, facts, status }) {
 /** @type {(state: State, field: string) => string} */
 function nameOf(state, field) {
   if (field === "@next") return DUE;
-  if (field.startsWith("@disputed:")) return `The model disagrees with ${sourceIn(field)}`;
+  if (field.startsWith("@disputed:")) return `The model disagrees with “${sourceIn(field)}”`;
   return field.startsWith("@") ? (fieldNames(state)[field] ?? field) : field;
 }
 

@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass
 
-from jgcviz.core.llm.client import library
+from jgcviz.core.llm.client import require_library
 from jgcviz.core.llm.prompt import LONGEST_SAMPLE, Prompt, sent_columns
 from jgcviz.core.llm.run import Run, Task, Usage
 from jgcviz.core.visibility import Visible
@@ -60,7 +60,7 @@ class Asker:
         return self._run.task.model if self._run else None
 
     def start(self, run: Run) -> None:
-        library()
+        require_library()
         if not self._workspace.folder.is_writable:
             raise SaveError("Not saved: the project was opened read-only.")
         with self._lock:

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from importlib.util import find_spec
 from typing import Any, Final
 from urllib.parse import urlsplit
 
@@ -33,20 +34,20 @@ def checked_address(url: object) -> str:
     return parts.geturl().rstrip("/")
 
 
-def library() -> Any:
-    try:
-        with importing:
-            import openai
-    except ImportError as error:
-        raise InputError('A language model needs an extra: pip install "jgcviz[llm]"') from error
-    return openai
+def require_library() -> None:
+    if find_spec("openai") is None:
+        raise InputError('A language model needs an extra: pip install "jgcviz[llm]"')
 
 
 class Client:
     """The library waits and tries again after a rate limit or a timeout. ``counts`` notes each."""
 
     def __init__(self, url: str, model: str, counts: Counter[str]) -> None:
-        self._openai, self._url, self._model, self._counts = library(), url, model, counts
+        with importing:
+            import openai
+
+        self._openai: Any = openai
+        self._url, self._model, self._counts = url, model, counts
         self._key, self._is_plain = os.environ.get(KEY, "").strip(), False
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{KEY} holds a character that no key has.")

@@ -105,6 +105,7 @@ class Run:
         return int(self._wanted.is_open.argmax())
 
     def __call__(self, progress: Progress) -> None:
+        self._report(progress)
         with asyncio.Runner() as runner:
             client = Client(self.task.url, self.task.model, self._counts)
             try:

@@ -37,7 +37,7 @@ def start_audit(
         raise InputError("There is no model to audit yet.")
     standing = Standing.of(workspace.book, snapshot)
     if size is None:
-        step = standing.target and next_step(standing, standing.target)
+        step = standing.target and next_step(standing, standing.target, is_eager=True)
         if not (step and step.draws):
             raise InputError("The target needs no audit just now.")
         return start_round(workspace, standing, step, origin, rng)

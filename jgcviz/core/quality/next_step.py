@@ -15,6 +15,7 @@ from jgcviz.evaluation.target import RISK, Draw, allowed_errors, most_errors, ri
 _PRIOR_ERRORS: Final = 3.0  # how many errors in audits it takes to outweigh the model's estimate
 _MARGIN: Final = 1.3  # on the checks that must find errors, since they may find fewer
 _ANEW: Final = 1.3  # on the cost of dropping an audit, so that a close call does not
+_EAGER: Final = 2
 _ROUNDS_AHEAD: Final = 4
 
 
@@ -71,15 +72,18 @@ def advice(standing: Standing, accuracy: float) -> Advice | None:
     return Advice(best.size, round(after), max(0, round(saved)), best.checks)
 
 
-def next_step(standing: Standing, accuracy: float, *, may_draw: bool = True) -> Step:
+def next_step(
+    standing: Standing, accuracy: float, *, may_draw: bool = True, is_eager: bool = False
+) -> Step:
+    """It ``is_eager`` for a draw that a page has offered, and which a close call must not undo."""
     if standing.proof_of(accuracy):
         return Step(Way.DONE)
     proof = next(iter(standing.proofs(accuracy)), Proof([], [], [], RISK))
     planner = _Planner(standing, proof, allowed_errors(accuracy, len(standing.now)))
     ways = [planner.checking()]
     if may_draw:
-        ways += planner.fresh_audits() + planner.extensions()
-    return min(ways, key=lambda step: step.cost)
+        ways += planner.fresh_audits(at_once=is_eager) + planner.extensions()
+    return min(ways, key=lambda step: step.cost / (_EAGER if is_eager and step.draws else 1))
 
 
 class _Planner:
@@ -108,17 +112,17 @@ class _Planner:
             count = min(most, count + 2 + count // 10)
         return Step(Way.CHECK, count, self._order[:count])
 
-    def fresh_audits(self) -> list[Step]:
+    def fresh_audits(self, *, at_once: bool) -> list[Step]:
         standing, proof = self._standing, self._proof
         unlabeled = standing.now == UNLABELED
         steps = []
         if not any(one.is_old for one in proof.audits):  # those have spent all of the risk
             rows, room = ~standing.checked & ~unlabeled, self._allowed - int(unlabeled.sum())
-            step = self._fresh(Way.AUDIT, rows, room, proof.risk_left)
+            step = self._fresh(Way.AUDIT, rows, room, proof.risk_left, at_once)
             steps.append(replace(step, cost=step.cost * (_ANEW if proof.audits else 1)))
         if proof.audits and self._is_new.any():
             room = int(self._is_new.sum()) - self._excess
-            steps.append(self._fresh(Way.AUDIT_REST, self._is_new, room, RISK))
+            steps.append(self._fresh(Way.AUDIT_REST, self._is_new, room, RISK, at_once))
         return steps
 
     def extensions(self) -> list[Step]:
@@ -133,14 +137,14 @@ class _Planner:
         count = checks_for(excess, self._gains)
         return len(self._gains) if count is None else count
 
-    def _fresh(self, way: Way, is_drawn_from: Array, room: int, risk: float) -> Step:
+    def _fresh(self, way: Way, is_drawn_from: Array, room: int, risk: float, at_once: bool) -> Step:
         """Where the room is short, what else counts as wrong is checked first."""
         rows, first = np.flatnonzero(is_drawn_from), self._order[:0]
         if (short := self._allowed * len(rows) // len(is_drawn_from) * 3 // 4 - room) > 0:
             others = self._order[~is_drawn_from[self._order]]
             first, room = others[:short], room + short
         rows = rows[np.argsort(-self._doubts[rows], kind="stable")]
-        plan = FreshAudit.cheapest(self._doubts[rows], room, risk * HOPEFUL)
+        plan = FreshAudit.cheapest(self._doubts[rows], room, risk * HOPEFUL, at_once=at_once)
         if len(first):
             return Step(Way.CHECK, plan.cost + len(first), first)
         if plan.checks or not plan.size:
