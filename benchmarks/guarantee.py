@@ -11,29 +11,38 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.projects import class_numbers
-from benchmarks.real_work_protocol import SETS, load_set
+from benchmarks.real_work_protocol import EVERY_SET, SETS, load_set
 from benchmarks.report import print_table
 from jgcviz import Project
+from jgcviz.core.quality.next_step import next_step
+from jgcviz.core.quality.standing import Standing
 from tests.evaluation.simulated_audits import simulate
 
 LABELS, AUDIT, TARGET = 200, 200, 0.95
+
+
+def before_the_audit(project, name_of):
+    """The checks that come first are the same in every run, so they are made once."""
+    workspace = project._workspace
+    while True:
+        step = next_step(Standing.of(workspace.book, workspace.model.settled()), TARGET)
+        if step.draws or not (asked := project.to_reach(TARGET)):
+            return
+        project.label({one: name_of[one] for one in asked})
 
 
 def certified(folder, truth, seed):
     """Through `Project`, with the model learning on. The answers in all, and the accuracy."""
     with Project.open(shutil.copytree(folder, folder.with_name(f"run{seed}"))) as project:
         name_of = dict(zip(project.ids, map(str, truth), strict=True))
-        project.wait()
-        asked = project.start_audit(AUDIT, seed=seed)
-        while asked:
+        while asked := project.to_reach(TARGET, seed=seed):
             project.label({one: name_of[one] for one in asked})
-            asked = project.to_reach(TARGET)
         table = project.predictions()
     return (table.source == "human").sum(), np.mean(class_numbers(table.label) == truth)
 
 
 def measure(data, name, scratch, runs, whole_runs):
-    path, table, truth = load_set(data, name)
+    path, table, truth = load_set(data, name, EVERY_SET | {"intents": "many-classes/banking.csv"})
     is_photos = path.with_suffix(".zip").exists()
     source = np.load(path.with_suffix(".npy")) if is_photos else table
     with Project.create(scratch / "work", source) as project:
@@ -42,6 +51,7 @@ def measure(data, name, scratch, runs, whole_runs):
             project.label({one: name_of[one] for one in project.suggest(10)})
         project.wait()
         table = project.predictions()
+        before_the_audit(project, name_of)
     state = (
         truth,
         class_numbers(table.label),
@@ -53,7 +63,7 @@ def measure(data, name, scratch, runs, whole_runs):
     rates = ("reached", "share", "precision", "recall", "unfound")
     return [
         name,
-        f"{np.median(answers):.0f} ({answers.max():.0f})",
+        f"{np.median(answers):.0f} ({answers.min():.0f} to {answers.max():.0f})",
         f"{right.min():.1%}",
         *(f"{100 * plain[rate]:.1f} / {100 * skipping[rate]:.1f}" for rate in rates),
         f"{plain['width']:.2f}",
@@ -64,15 +74,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="holds real-work/")
     parser.add_argument("--runs", type=int, default=400, help="simulated audits a set")
-    parser.add_argument("--whole-runs", type=int, default=3, help="through Project")
-    parser.add_argument("sets", nargs="*", default=list(SETS))
+    parser.add_argument("--whole-runs", type=int, default=9, help="through Project")
+    parser.add_argument("sets", nargs="*", default=[*SETS, "intents"])
     options, rows = parser.parse_args(), []
     for name in options.sets:
         with TemporaryDirectory() as scratch:
             rows.append(
                 measure(options.data, name, Path(scratch), options.runs, options.whole_runs)
             )
-    heads = ["Set", "Answers (most)", "Least accuracy", "Reached", "Share", "Precision", "Recall"]
+    heads = ["Set", "Answers", "Least accuracy", "Reached", "Share", "Precision", "Recall"]
     print_table([*heads, "Unfound", "Width"], rows)
 
 

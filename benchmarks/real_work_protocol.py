@@ -35,9 +35,9 @@ FRESH = {
 EVERY_SET = SETS | DEVELOPMENT | HARD_TABLES | FRESH
 
 
-def load_set(folder, name):
+def load_set(folder, name, sets=EVERY_SET):
     """The file's path, its table without the truth, and the classes numbered from 0."""
-    path = Path(folder, EVERY_SET[name])
+    path = Path(folder, sets[name])
     table = pd.read_csv(path, dtype={"id": str, "truth": str}, na_values=["?"])
     return path, table, np.unique(table.pop("truth"), return_inverse=True)[1]
 

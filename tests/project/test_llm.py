@@ -89,9 +89,14 @@ def test_mishaps_are_counted_and_a_later_run_asks_what_got_no_reply(project, mon
     assert "t1" in project.find(where={"small": "rate"})
 
 
-def test_a_server_that_refuses_a_schema_is_asked_without_one(project):
+STILL_THINKING = {"choices": [{"message": {"content": ""}, "finish_reason": "length"}]}
+
+
+@pytest.mark.parametrize("refusal", [(400, {}, {}), (200, STILL_THINKING, {})])
+def test_a_server_that_cannot_keep_to_the_settings_is_asked_without_them(project, refusal):
     def answer(sample, request):
-        return (400, {}, {}) if "response_format" in request else CLASS_OF_TEXT[sample["text"]]
+        plain = f"<think>Hm.</think>{CLASS_OF_TEXT[sample['text']]}"
+        return refusal if {"response_format", "max_tokens"} & request.keys() else plain
 
     with LlmServer(answer) as server:
         usage = project.ask_llm(server.url, "small")

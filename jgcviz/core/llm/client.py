@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any, Final
 from urllib.parse import urlsplit
@@ -13,6 +14,7 @@ from jgcviz.late_imports import importing
 KEY: Final = "JGCVIZ_LLM_KEY"  # not OpenAI's own variable, whose key another server must not get
 TIMEOUT = 120.0  # seconds for a call
 RETRIES = 4
+_MOST_TOKENS: Final = 100  # of a reply; without a schema, a small model may ramble for minutes
 _LONGEST_CAUSE: Final = 200
 
 
@@ -81,31 +83,34 @@ class Client:
             ) from error
         except (openai.APIError, ValueError) as error:
             raise CallError(self._cause(error)) from error
-        if not getattr(completion, "choices", None):
-            raise CallError("the reply is not in OpenAI's format")
-        usage = completion.usage
-        self._counts["tokens_in"] += getattr(usage, "prompt_tokens", 0) or 0
-        self._counts["tokens_out"] += getattr(usage, "completion_tokens", 0) or 0
-        return str(getattr(completion.choices[0].message, "content", "") or "")
+        return _text_of(completion)
 
     async def close(self) -> None:
         await self._api.close()
 
     async def _completion(self, messages: list[Message], schema: dict[str, Any]) -> Any:
-        """Some servers and models refuse a schema or a temperature, and then get neither."""
-        create, asked = (
-            self._api.chat.completions.create,
-            {"model": self._model, "messages": messages},
-        )
+        """A server may refuse these settings, and a model may need room to think. Both get none."""
         if not self._is_plain:
             wanted = {"name": "label", "strict": True, "schema": schema}
-            try:
-                form = {"type": "json_schema", "json_schema": wanted}
-                return await create(**asked, temperature=0, response_format=form)
-            except (self._openai.BadRequestError, self._openai.UnprocessableEntityError):
-                pass
-        completion = await create(**asked)
+            with suppress(self._openai.BadRequestError, self._openai.UnprocessableEntityError):
+                completion = await self._create(
+                    messages=messages,
+                    temperature=0,
+                    max_tokens=_MOST_TOKENS,
+                    response_format={"type": "json_schema", "json_schema": wanted},
+                )
+                if not _was_still_thinking(completion):
+                    return completion
+        completion = await self._create(messages=messages)
         self._is_plain = True
+        return completion
+
+    async def _create(self, **asked: Any) -> Any:
+        completion = await self._api.chat.completions.create(model=self._model, **asked)
+        if not getattr(completion, "choices", None):
+            raise CallError("the reply is not in OpenAI's format")
+        self._counts["tokens_in"] += getattr(completion.usage, "prompt_tokens", 0) or 0
+        self._counts["tokens_out"] += getattr(completion.usage, "completion_tokens", 0) or 0
         return completion
 
     def _cause(self, error: Exception) -> str:
@@ -118,3 +123,12 @@ class Client:
     async def _count_reply(self, response: Any) -> None:
         self._counts["replies"] += 1
         self._counts["rate_limits"] += response.status_code == 429
+
+
+def _text_of(completion: Any) -> str:
+    return str(getattr(completion.choices[0].message, "content", "") or "").strip()
+
+
+def _was_still_thinking(completion: Any) -> bool:
+    text = _text_of(completion)
+    return completion.choices[0].finish_reason == "length" and (not text or "<think>" in text)
