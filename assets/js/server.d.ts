@@ -7,6 +7,7 @@ type Addition = {
   new_classes: string[];
   notes: string[];
   by_content: boolean;
+  weak: number;
 };
 
 type Advice = {
@@ -18,7 +19,6 @@ type Advice = {
 
 type AuditReport = {
   headline: string;
-  brief: string;
   span: string[];
   sentence: string;
   grounds: string;
@@ -144,6 +144,7 @@ type Explanation = {
 
 type Findings = {
   heads: string[];
+  basis: string;
   classes: string[][];
   cells: [number, number, number[]][];
   counts: number[];

@@ -16,6 +16,9 @@ from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, Role
 
 _SURE = re.compile(r"(?i)confidence|certainty|probab|\b(conf|prob|score)\b")
+_LEVELS = {"low": 1.0, "medium": 2.0, "high": 3.0}
+_MARKUP = "\"'*`“” "
+_RARE = 0.05  # of an even share
 _OPEN = Role.FEATURE, Role.SHOWN
 
 
@@ -35,11 +38,23 @@ def with_weak_columns(dataset: Dataset, options: ReadOptions) -> Dataset:
         names = class_names(cells, title, dataset.notes, known)
         names = [None if name in options.unlabeled else name for name in names]
         names = _spelled_alike(names, known, title, dataset.notes)
+        counts = Counter(name for name in names if name and name not in known)
+        if rare := [
+            name for name, count in counts.items() if count <= len(names) * _RARE / len(counts)
+        ]:
+            dataset.notes.append(
+                f"{title} seldom says {listed(rare)}. Each is a class, unless --unlabeled names it."
+            )
         known += filter(None, dict.fromkeys(names))
         columns[column], roles[column] = pa.array(names, pa.string()), Role.WEAK
         if confidence := wanted if wanted and _has(dataset, wanted, options) else None:
             cells = strings_of(dataset.columns[confidence]).to_pylist()
-            numbers = {cell: _confidence(cell, confidence) for cell in set(cells)}
+            numbers = {cell: _confidence(cell) for cell in set(cells)}
+            for at in (at for at, cell in enumerate(cells) if numbers[cell] == math.inf):
+                raise InputError(
+                    f"--weak-labels: the confidence {confidence!r} of the sample "
+                    f"{dataset.ids[at]!r} is {cells[at][:60]!r}, which is no number."
+                )
             columns[confidence] = pa.array([numbers[cell] for cell in cells], pa.float64())
             roles[confidence] = Role.CONFIDENCE
         found.append((column, confidence))
@@ -79,11 +94,11 @@ def _spelled_alike(
     """A model writes "Sports." for "sports". A known class's spelling wins, or the commonest."""
     counts, spellings = Counter(filter(None, names)), dict[str, str]()
     for name in (*known, *(name for name, _ in counts.most_common())):
-        spellings.setdefault(spelling_key(name), name)
+        spellings.setdefault(spelling_key(name.strip(_MARKUP)), name)
     changes: dict[str | None, str] = {
         name: usual
         for name in counts
-        if name not in known and (usual := spellings[spelling_key(name)]) != name
+        if name not in known and (usual := spellings[spelling_key(name.strip(_MARKUP))]) != name
     }
     if changes:
         others = listed(filter(None, changes))
@@ -91,16 +106,13 @@ def _spelled_alike(
     return [changes.get(name, name) for name in names]
 
 
-def _confidence(cell: str, column: str) -> float | None:
-    text = cell.strip()
-    if not text or text.lower() in NO_NUMBER:
+def _confidence(cell: str) -> float | None:
+    """Infinite for what is no number."""
+    text = cell.strip().lower()
+    if not text or text in NO_NUMBER:
         return None
     try:
         number = float(text.removesuffix("%").replace(",", "."))
     except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise InputError(
-            f"--weak-labels: the confidence {column!r} holds {cell[:60]!r}, which is no number."
-        )
-    return number / 100 if text.endswith("%") else number
+        return _LEVELS.get(text, math.inf)
+    return math.inf if not math.isfinite(number) else number / (100 if text.endswith("%") else 1)

@@ -16,7 +16,7 @@ from jgcviz.evaluation.target import more_found, risk_of_round, share_to_draw
 _TOP: Final = 40  # the very highest doubts overstate, so so many count as their mean
 _MENDED: Final = 0.8  # of the errors found, since each answer also turns a few right predictions
 _DRIFT: Final = 0.15  # of the errors: predictions that the audit's answers will change
-_RETRY: Final = 0.5  # of the later rounds' cost, as a few checks often make one needless
+_RETRY: Final = 0.8  # of the later rounds' cost, as a few checks often make one needless
 _MOST_FOUND, _STEPS = 200, 60
 
 

@@ -73,6 +73,7 @@ class Insights(TypedDict):
 
 class AuditFindings(TypedDict):
     heads: list[str]
+    basis: str
     classes: list[list[str]]
     cells: list[tuple[int, int, list[int]]]  # a prediction, an answer, and the rows that may show
     counts: list[int]  # of each cell, with the hidden rows

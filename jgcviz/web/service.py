@@ -276,6 +276,7 @@ class PageService:
         cells = report.cells()
         return {
             "heads": list(CLASS_HEADS),
+            "basis": report.class_basis(),
             "classes": report.class_words(),
             "cells": [
                 (predicted, answer, [row for row in rows if visible.shows(row)])

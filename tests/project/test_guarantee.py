@@ -82,6 +82,12 @@ def test_a_later_audit_does_not_wipe_out_the_guarantee(proven, answers):
     assert str(project.report()).count("%") == 2
 
 
+def test_a_part_does_not_get_the_wholes_guarantee(proven, tmp_path):
+    said = proven[0].export(tmp_path / "part.csv", among=["t0", "t1"])[-1]
+    assert said.startswith("This file holds 2 of the 600 samples.")
+    assert "does not hold for a part" in said
+
+
 def test_a_later_audit_can_refute_it(proven):
     project = proven[0]
     project.label(dict.fromkeys(project.start_audit(30, seed=1), "something else"))

@@ -106,6 +106,15 @@ def test_a_batch_brings_its_own_and_meets_the_rules(project):
     assert "own columns" in page.renewed().deliver([unfit])["results"][0]["refused"]
 
 
+def test_a_batch_says_what_it_lacks_and_revives_no_deleted_class(project):
+    assert "lack the column 'guess'" in str(project.preview_add(TEXTS[200:]))
+    project.delete_class("refund")
+    kept = (TABLE.guess[200:] != "refund").sum()
+    assert f"and {kept} weak labels" in str(project.preview_add(TABLE[200:]))
+    project.add(TABLE[200:].assign(sure="High"))
+    assert project.classes == ["card", "rate"]
+
+
 def test_an_audit_hides_them(project):
     page = serve(project)
     row = project.ids.index(project.start_audit(5, seed=0)[0])
@@ -132,7 +141,7 @@ def test_rows_outside_the_graph_keep_their_own_weak_label(tmp_path):
 
 
 def test_the_column_comes_back_as_it_was_written(tmp_path):
-    table = TABLE.assign(guess=TABLE.guess.where(TABLE.index != 3, " Card."), sure="85%")
+    table = TABLE.assign(guess=TABLE.guess.where(TABLE.index != 3, "**Card**"), sure="85%")
     table.to_csv(tmp_path / "in.csv", index=False)
     roles = {"sure": "confidence", "guess": "weak"}
     with Project.create(tmp_path / "work", tmp_path / "in.csv", roles=roles) as project:
@@ -154,14 +163,14 @@ def test_a_full_label_column_gets_a_question_until_it_has_a_role(tmp_path):
     [
         ({"weak_labels": "gues"}, "no column 'gues'"),
         ({"weak_labels": "sure"}, "holds fractions"),
-        ({"weak_labels": "guess:mood"}, "'high', which is no number"),
+        ({"weak_labels": "guess:mood"}, "'t0' is 'error', which is no number"),
         ({"weak_labels": "guess", "labels": "guess"}, "role labels already"),
         ({"roles": {"sure": "confidence"}}, "needs a column of weak labels"),
     ],
 )
 def test_unusable_columns_are_refused(tmp_path, options, words):
     with pytest.raises(JgcvizError, match=words):
-        Project.create(tmp_path / "work", TABLE.assign(mood="high"), **options)
+        Project.create(tmp_path / "work", TABLE.assign(mood="error"), **options)
 
 
 @pytest.mark.parametrize(

@@ -158,15 +158,20 @@ function withLivingFilter(state) {
 }
 
 /**
- * A filter lets go of weak labels that were removed.
+ * A filter and the map's colours let go of weak labels that were removed.
  * @type {Select<State>}
  */
 function withLivingSources(state) {
   const { query, labels } = state;
-  const where = query.where.filter(({ field }) => {
+
+  /** @param {string} field */
+  function isLiving(field) {
     const source = sourceIn(field);
     return source === undefined || labels?.sources.includes(source);
-  });
+  }
+
+  if (!isLiving(state.colourBy)) return withLivingSources({ ...state, colourBy: "" });
+  const where = query.where.filter(({ field }) => isLiving(field));
   return where.length < query.where.length ? { ...state, query: { ...query, where } } : state;
 }
 

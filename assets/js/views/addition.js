@@ -9,12 +9,13 @@ import { Group, h, useState } from "./react.js";
 import { inPageWords } from "./reading.js";
 
 /** @type {(addition: Addition, summary: Summary) => React.ReactNode} */
-export function additionOf({ new: fresh, known, labels, new_classes, notes }, summary) {
+export function additionOf({ new: fresh, known, labels, weak, new_classes, notes }, summary) {
   return [
     totalsOf([
       [fresh, "new sample", "new samples"],
       [known, "known, and passed over", "known, and passed over"],
       [labels, "label", "labels"],
+      ...(weak ? [/** @type {const} */ ([weak, "weak label", "weak labels"])] : []),
       [new_classes.length, "new class", "new classes"],
     ]),
     [...summary.warnings, ...notes].map((note) => h("p.warning", inPageWords(note))),

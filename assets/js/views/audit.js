@@ -89,7 +89,8 @@ function Finished() {
     Group,
     insights.report ? resultOf(state, insights.report) : hint("There is no result."),
     h(TargetLine),
-    insights.report && h("button", { onClick: showResults }, "Class by class…"),
+    Boolean(insights.report?.span.length) &&
+      h("button", { onClick: showResults }, "Class by class…"),
     back,
   );
 }

@@ -21,7 +21,7 @@ export function AuditOffer() {
     const text = `Resume the audit (${open.done.length} of ${open.rows.length})`;
     return h("button.primary", { onClick: () => dispatch("audit", open) }, text);
   }
-  const report = insights?.report;
+  const report = insights?.report?.span.length ? insights.report : null;
   const predicted = classes(state).reduce((sum, { assigned, human }) => sum + assigned - human, 0);
   const isDue = insights?.flat && !report && !insights.target;
 
@@ -38,7 +38,7 @@ export function AuditOffer() {
     h(
       isDue ? "button.primary" : "button",
       { onClick, disabled: isFreezing },
-      isFreezing ? "Freezing the labels…" : buttonText(insights),
+      isFreezing ? "Freezing the labels…" : buttonText(report, insights?.target),
     ),
     state.dialog?.kind === "audit" && h(AuditDialog, { predicted }),
     state.dialog?.kind === "results" && h(Results),
@@ -47,13 +47,11 @@ export function AuditOffer() {
 
 /**
  * Beside a target it has no figure, so that the card shows one.
- * @param {Insights | null} insights
+ * @type {(report: AuditReport | null, target?: number | null) => string}
  */
-function buttonText(insights) {
-  if (!insights?.report) return insights?.target ? "Change the target…" : "Audit the labels…";
-  return insights.target
-    ? "What the audit found…"
-    : `Audited: ${insights.report.span.join(" to ")} right`;
+function buttonText(report, target) {
+  if (!report) return target ? "Change the target…" : "Audit the labels…";
+  return target ? "What the audit found…" : `Audited: ${report.span.join(" to ")} right`;
 }
 
 /** @param {number} target In percent. */

@@ -23,13 +23,20 @@ export function TargetLine({ id = "target" }) {
     const rest = hint(`About ${number(step.answers)} more answers for ${percent}`);
     if (!step.draws && isCheckingTarget(state)) return h(`#${id}`, rest);
     const text = step.draws
-      ? `Audit ${number(step.count)} for ${percent}`
+      ? `Audit about ${number(step.count)} for ${percent}`
       : `Check doubtful labels for ${percent}`;
     const button = { onClick: () => takeStep(page, step), disabled: state.isFreezing };
     return h(Group, h(`button#${id}.primary`, button, state.isFreezing ? "Drawing…" : text), rest);
   }
   if (!report || !freshReport(state)) return h(`p#${id}.hint`, "Checking the target…");
   const ifTrusted = state.labels?.imported && state.labels.trustsImported;
+  if (ifTrusted && !report.span.length) {
+    return h(
+      `p#${id}.hint`,
+      { title: report.headline },
+      `Not measured: ${percent} rests on trust.`,
+    );
+  }
   const text = `✓ At least ${percent} right${ifTrusted ? ", if the trusted labels are" : ""}`;
   return h(`p#${id}.reached`, { title: report.headline }, text);
 }

@@ -174,6 +174,7 @@ function Legend() {
       ["@probability", `Colour: ${confidenceName(state).toLowerCase()}`],
       ["@author", "Colour: author"],
     ]),
+    optionsOf(state.labels?.sources.map((name) => [`@said:${name}`, `Colour: ${name}`]) ?? []),
     optionsOf(facts.columns.map((name) => [name, `Colour: ${name}`])),
   );
   const swatches = colours?.legend.map((text, place) => {

@@ -73,12 +73,7 @@ export function Results() {
     h("label.bar", "Make my labels", target, "% right"),
     segments(tabs, tab, setTab),
     h("#findings", { tabIndex: 0 }, content()),
-    tab === "classes" &&
-      hint(
-        "In brackets are 95% intervals. " +
-          "Precision and recall are of the audited labels. " +
-          "Unfound members now carry another label.",
-      ),
+    tab === "classes" && hint(findings?.basis),
   );
 }
 

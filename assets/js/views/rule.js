@@ -5,7 +5,7 @@ import { classes } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
 import { hint, optionsOf } from "./pieces.js";
-import { Group, h, usePage } from "./react.js";
+import { Group, h, usePage, useState } from "./react.js";
 
 /** @type {View} */
 export function RuleLink() {
@@ -24,25 +24,28 @@ export function RuleLink() {
 function RuleDialog({ hits }) {
   const { state, dispatch } = usePage();
   const { query } = state;
+  const usual = [query.text, ...query.where.map(({ field }) => field)].filter(Boolean).join(", ");
+  const [name, setName] = useState(usual.slice(0, 60));
   const saved = classes(state).filter(({ id }) => id !== null);
   if (!saved.length) return h(Dialog, { title: "Save as a rule" }, h("p", "Add a class first."));
 
   /** @param {Record<string, string>} form */
-  function Save({ name, labelClass }) {
+  function Save({ labelClass }) {
     dispatch("act", { kind: "add_rule", name, class: Number(labelClass), query });
   }
 
-  const usual = [query.text, ...query.where.map(({ field }) => field)].filter(Boolean).join(", ");
+  const isTaken = state.labels?.sources.includes(name.trim());
   const choices = optionsOf([
     ["", "Choose…"],
     ...saved.map(({ id, name }) => /** @type {[number, string]} */ ([id, name])),
   ]);
   return h(
     Dialog,
-    { title: "Save as a rule", choices: { Save } },
+    { title: "Save as a rule", choices: isTaken ? {} : { Save } },
     h(
       "p",
-      `The ${counted(hits, "sample")} that fit${query.text ? " by these very words" : ""} get a weak label, and so will later ones that do.`,
+      `A weak label goes to the ${counted(hits, "sample")} that fit, and to later ones that do. `,
+      query.text && "The words count also inside longer ones, and never by their meaning.",
     ),
     h("label", "Class", h("select", { name: "labelClass", required: true }, choices)),
     h(
@@ -50,11 +53,13 @@ function RuleDialog({ hits }) {
       "The rule’s name",
       h("input", {
         name: "name",
-        defaultValue: usual.slice(0, 60),
+        value: name,
+        onChange: ({ currentTarget }) => setName(currentTarget.value),
         required: true,
         maxLength: 200,
       }),
     ),
+    isTaken && h("p.failure", "Other weak labels have that name."),
     hint("A weak label may be wrong. Your answers teach the model how far to trust it."),
   );
 }

@@ -71,6 +71,11 @@ def export_to_stream(
     dataset, sources = inputs.dataset, contents.sources or workspace.folder.originals
     _require_table(format, contents)
     statement = report.statement(of_audited=contents.audited) if report else None
+    if statement and contents.rows is not None and len(contents.rows) < len(dataset):
+        statement = (
+            f"This file holds {len(contents.rows):,} of the {len(dataset):,} samples. What follows "
+            f"is of the whole project, and does not hold for a part of it. {statement}"
+        )
     if format in TABLE_FORMATS:
         table = _table(inputs, snapshot, contents, format, report)
         write_table(table, stream, format, {"audit": statement} if statement else None)

@@ -82,7 +82,7 @@ def _audit(dataset: Dataset, report: Report) -> dict[str, Any]:
     return {
         **report.words(),
         "is_reached": report.proof is not None,
-        "is_in_rounds": any(len(one.ends) > 1 or one.audit.is_partial for one in report.audits),
+        "basis": report.class_basis(),
         "heads": CLASS_HEADS,
         "classes": report.class_words(),
         "matrix": matrix if cells and len(names) <= _LARGEST_MATRIX else [],

@@ -40,11 +40,13 @@ class Addition:
     new_classes: list[str]
     notes: list[str]
     by_content: bool  # whether known samples were told without ids
+    weak: int = 0  # labels in the new samples' weak columns
 
     def __str__(self) -> str:
         classes = f" New classes: {listed(self.new_classes, 10)}." * bool(self.new_classes)
         known = f" {self.known:,} known and passed over." * bool(self.known)
-        head = f"{counted(self.new, 'new sample')}, with {counted(self.labels, 'label')}."
+        weak = f" and {counted(self.weak, 'weak label')}" * bool(self.weak)
+        head = f"{counted(self.new, 'new sample')}, with {counted(self.labels, 'label')}{weak}."
         return " ".join([head + known + classes, *self.notes])
 
 
@@ -60,10 +62,9 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     limits.SAMPLES.check(len(known) + len(kept), "With these, the project")
     given = respelled(new.labels, labels, notes)
     truth = _respelled(new.truth, {name: name for name in known.classes}, notes)
-    weak = {
-        name: pa.array(respelled(new.columns[name].to_pylist(), labels, notes), "str")
-        for name in new.weak
-    }
+    weak = {name: _weak_cells(new.columns[name], labels, notes) for name in new.weak}
+    for name in (name for name in known.weak if name not in new.weak):
+        notes.append(f"The new samples lack the column {name!r}, so it gives them no weak labels.")
     batch = _only(replace(new, labels=given, truth=truth, columns=new.columns | weak), kept)
     if (ids := free_ids(known, new, kept)) != batch.ids and are_files(new):
         notes.append(f"Some of their names are taken, so their ids are like {ids[0]!r}.")
@@ -84,13 +85,29 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
                 f"It lacks {absent:,} of the project's. A row that was edited counts as new."
             )
     names = [name for name in batch.labels or () if name is not None]
-    guessed = (name for one in batch.weak for name in batch.columns[one].drop_null().to_pylist())
+    guessed = [name for one in batch.weak for name in batch.columns[one].drop_null().to_pylist()]
     classes = [
         one for one in dict.fromkeys([*names, *guessed]) if one not in labels.classes.by_name
     ]
     notes += spelling_notes(classes)
-    addition = Addition(len(kept), len(new) - len(kept), len(names), classes, notes, by_content)
+    addition = Addition(
+        len(kept), len(new) - len(kept), len(names), classes, notes, by_content, len(guessed)
+    )
     return replace(batch, ids=ids), addition
+
+
+def _weak_cells(column: pa.Array, labels: Labels, notes: list[str]) -> pa.Array:
+    """A class that was deleted, such as a model's "unsure", does not come back with them."""
+    cells = respelled(column.to_pylist(), labels, notes) or []
+    entries = list(labels.entries.values())
+    gone = {entry.details["class"] for entry in entries if entry.kind is Kind.DELETE_CLASS}
+    made = (new for entry in entries for new in entry.details.get("new", ()))
+    keys = {spelling_key(new[1]) for new in made if new[0] in gone}
+    unknown = {name for name in set(cells) if name and name not in labels.classes.by_name}
+    deleted = {name for name in unknown if spelling_key(name) in keys}
+    if deleted:
+        notes.append(f"Not taken: weak labels of the deleted class {listed(sorted(deleted))}.")
+    return pa.array([None if name in deleted else name for name in cells], pa.string())
 
 
 def respelled(

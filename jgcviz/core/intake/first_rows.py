@@ -62,7 +62,9 @@ class FirstRows:
         settled = dataset.roles if dataset else {}
 
         def role(column: FirstCells) -> str | None:
-            return settled.get(column["name"]) if column["role"] == Role.CLASSES else column["role"]
+            final = settled.get(column["name"])
+            is_settled = column["role"] == Role.CLASSES or final in (Role.WEAK, Role.CONFIDENCE)
+            return final if is_settled else column["role"]
 
         return [
             {**table, "columns": [{**one, "role": role(one)} for one in table["columns"]]}

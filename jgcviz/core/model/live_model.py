@@ -164,7 +164,8 @@ class LiveModel:
                 fit = fit.with_names(named, inputs.dataset, self.meaning)
             if evidence.weak:
                 progress("Weighing the weak labels", 0.9 * final)
-            self._hand_over(fit.tested(last), progress)
+            newest = self.snapshot.fit if self.snapshot else None
+            self._hand_over(fit.tested(newest), progress)
 
         if last and last.choice == choice:
             is_same = last.node_set is node_set and last.learned_from.key == evidence.key

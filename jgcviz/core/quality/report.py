@@ -22,7 +22,6 @@ CLASS_HEADS = ("Class", "Labels", "True count", "Share", "Precision", "Recall", 
 
 class ReportWords(TypedDict):
     headline: str  # the one figure: the guarantee if it holds, or else the audit's interval
-    brief: str  # the same, for a button
     span: list[str]
     sentence: str  # the audit's interval
     grounds: str
@@ -101,16 +100,23 @@ class Report:
 
     def words(self) -> ReportWords:
         span, sentence = (list(self.finding.span()), self._measure()) if self.audits else ([], "")
-        guarantee, target = self.guarantee(), self.standing.target
+        guarantee = self.guarantee()
         return {
             "headline": guarantee if guarantee and self.proof else sentence,
-            "brief": f"{100 * target:g}%" if target and self.proof else " to ".join(span),
             "span": span,
             "sentence": sentence,
             "grounds": " ".join(self._grounds()),
             "guarantee": guarantee,
             "left": self._left,
         }
+
+    def class_basis(self) -> str:
+        size = self.finding.size if self.audits else 0
+        return (
+            f"By the first {size:,} drawn, with 95% intervals in brackets. Precision and recall "
+            "are of the labels as the audit froze them, before any correction. Unfound members "
+            "now carry another label."
+        )
 
     def class_words(self) -> list[list[str]]:
         """A row a class: its name, its count, and the figures, with the bounds rounded outwards."""
@@ -175,7 +181,9 @@ class Report:
     def _measure(self) -> str:
         low, high = self.finding.span()
         count = int((self._main.frozen != UNLABELED).sum())
-        said = f"With 95% confidence, {low} to {high} of the {count:,} audited labels were right."
+        said = f"With 95% confidence, {low} to {high} of the {count:,} audited labels were right"
+        first = f", by the first round's {self.finding.right:,} of {self.finding.size:,}"
+        said += first * (len(self._main.ends) > 1) + "."
         if trusted := self._trusted:
             declared = counted(trusted, "imported label was", "imported labels were")
             return f"{declared} declared trusted, and not audited. {said}"
@@ -183,9 +191,11 @@ class Report:
 
     def _grounds(self, *, of_audited: bool = False) -> list[str]:
         standing, said = self.standing, []
-        if self.proof:
-            by_people = counted(int(standing.checked.sum()) - self._trusted, "label")
-            said.append(f"People gave or checked {by_people} here, and those count as right.")
+        if self.proof and (by_people := int(standing.checked.sum()) - self._trusted):
+            labels = counted(by_people, "label")
+            said.append(f"People gave or checked {labels} here, and those count as right.")
+        if self.proof and not self.proof.audits:
+            said.append("It rests on no audit.")
         for one in self.audits if not self.proof or self.proof.audits else ():
             said.append(_account_of(one))
         if not self.proof:
@@ -195,9 +205,19 @@ class Report:
             if count := int((is_other & (standing.now != UNLABELED)).sum()):
                 subject = counted(count, "unchecked label has", "unchecked labels have")
                 said.append(f"{subject} changed or come since, which the figure does not cover.")
-        # Repeating audits until one looks good would mislead, so the report says it is a repeat.
-        if self.audits and (number := self._main.audit.number) > 1:
-            said.append(f"This is audit {number} of the project.")
+        return said + self._other_audits()
+
+    def _other_audits(self) -> list[str]:
+        """Repeating audits until one looks good would mislead, so the report names the others."""
+        if not self.audits:
+            return []
+        main, said = self._main.audit, []
+        if main.number > 1:
+            allowed = ", and the 95% allows for the one that it replaces" * main.is_planned
+            said.append(f"This is audit {main.number} of the project{allowed}.")
+        later = [one for one in self.standing.audited if one.audit.number > main.number]
+        if count := sum(one not in self.audits for one in later):
+            said.append(f"This statement does not use {counted(count, 'later audit')}.")
         return said
 
 

@@ -156,7 +156,8 @@ def _guessed_labels(table: Table, names: list[str], options: ReadOptions) -> lis
         )
         return [guess]
     table.notes.append(
-        f"{table.title}: if {guess!r} holds the classes, name it with --labels or --truth."
+        f"{table.title}: if {guess!r} holds the classes, name it with --labels or --truth. "
+        "If a model made it, use --weak-labels."
     )
     return []
 
