@@ -16,7 +16,6 @@ from jgcviz.evaluation.target import more_found, risk_of_round, share_to_draw
 _TOP: Final = 40  # the very highest doubts overstate, so so many count as their mean
 _MENDED: Final = 0.8  # of the errors found, since each answer also turns a few right predictions
 _DRIFT: Final = 0.15  # of the errors: predictions that the audit's answers will change
-_RETRY: Final = 0.8  # of the later rounds' cost, as a few checks often make one needless
 _MOST_FOUND, _STEPS = 200, 60
 
 
@@ -48,7 +47,7 @@ class FreshAudit:
 
         found = np.arange(_MOST_FOUND)
         (sizes, fails), (later, fails_again) = round_for(found, 0), round_for(more_found(found), 1)
-        costs = checks[:, None] + sizes + _RETRY * (fails * (later - sizes) + fails_again * later)
+        costs = checks[:, None] + sizes + fails * (later - sizes) + fails_again * later
         costs += fails_again**8 * left  # where it is hopeless
         best = np.unravel_index(costs.argmin(), costs.shape)
         return cls(int(checks[best[0]]), int(sizes[best]), float(costs[best]))

@@ -15,7 +15,7 @@ from jgcviz.evaluation.target import RISK, Draw, allowed_errors, most_errors, ri
 _PRIOR_ERRORS: Final = 3.0  # how many errors in audits it takes to outweigh the model's estimate
 _MARGIN: Final = 1.3  # on the checks that must find errors, since they may find fewer
 _ANEW: Final = 1.3  # on the cost of dropping an audit, so that a close call does not
-_EAGER: Final = 2
+_EAGER: Final = 2  # times the cheapest way's cost, up to which an offered draw is kept
 _ROUNDS_AHEAD: Final = 4
 
 
