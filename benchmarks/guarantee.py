@@ -31,10 +31,12 @@ def before_the_audit(project, name_of):
         project.label({one: name_of[one] for one in asked})
 
 
-def certified(folder, truth, seed):
+def certified(folder, truth, seed, size=None):
     """Through `Project`, with the model learning on. The answers in all, and the accuracy."""
-    with Project.open(shutil.copytree(folder, folder.with_name(f"run{seed}"))) as project:
+    with Project.open(shutil.copytree(folder, folder.with_name(f"{folder.name}{seed}"))) as project:
         name_of = dict(zip(project.ids, map(str, truth), strict=True))
+        if size:
+            project.label({one: name_of[one] for one in project.start_audit(size, seed=seed)})
         while asked := project.to_reach(TARGET, seed=seed):
             project.label({one: name_of[one] for one in asked})
         table = project.predictions()
@@ -51,6 +53,7 @@ def measure(data, name, scratch, runs, whole_runs):
             project.label({one: name_of[one] for one in project.suggest(10)})
         project.wait()
         table = project.predictions()
+    with Project.open(shutil.copytree(scratch / "work", scratch / "led")) as project:
         before_the_audit(project, name_of)
     state = (
         truth,
@@ -59,12 +62,13 @@ def measure(data, name, scratch, runs, whole_runs):
         (table.source == "human").to_numpy(),
     )
     plain, skipping = (simulate(*state, AUDIT, TARGET, runs, skips) for skips in (0, 0.03))
-    answers, right = np.array([certified(scratch / "work", truth, s) for s in range(whole_runs)]).T
+    led, right = np.array([certified(scratch / "led", truth, s) for s in range(whole_runs)]).T
+    by_hand, also = np.array([certified(scratch / "work", truth, s, AUDIT) for s in range(3)]).T
     rates = ("reached", "share", "precision", "recall", "unfound")
     return [
         name,
-        f"{np.median(answers):.0f} ({answers.min():.0f} to {answers.max():.0f})",
-        f"{right.min():.1%}",
+        *(f"{np.median(one):.0f} ({one.min():.0f} to {one.max():.0f})" for one in (led, by_hand)),
+        f"{min(*right, *also):.1%}",
         *(f"{100 * plain[rate]:.1f} / {100 * skipping[rate]:.1f}" for rate in rates),
         f"{plain['width']:.2f}",
     ]
@@ -82,7 +86,7 @@ def main():
             rows.append(
                 measure(options.data, name, Path(scratch), options.runs, options.whole_runs)
             )
-    heads = ["Set", "Answers", "Least accuracy", "Reached", "Share", "Precision", "Recall"]
+    heads = ["Set", "Led", "By hand", "Least accuracy", "Reached", "Share", "Precision", "Recall"]
     print_table([*heads, "Unfound", "Width"], rows)
 
 

@@ -56,7 +56,7 @@ def test_a_bad_source_is_outweighed(tmp_path, kind):
     with Project.create(tmp_path / "work", TEXTS.assign(bad=said), weak_labels="bad") as project:
         answer(project, 50)
         with_source = accuracy(project)
-        assert serve(project).sources("")["accounts"][0].is_set_aside
+        assert serve(project).sources("")["accounts"][0].is_set_aside == (kind == "useless")
         project.remove_weak_labels("bad")
         assert with_source >= accuracy(project) - 0.01
 

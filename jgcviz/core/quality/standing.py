@@ -19,7 +19,8 @@ from jgcviz.store.log import Kind, Origin
 
 DELETED: Final = -2  # stands for a frozen class that was deleted, and so matches no answer
 HOPEFUL: Final = 0.9  # of the risk that is left; the rest is kept for an audit after this one
-_HOPE = 0.75  # of the allowed errors: with more expected, an audit is not counted on
+_HOPE = 0.75  # of the allowed errors: with more expected, a small audit is not counted on
+_LARGE = 100  # draws; so many are counted on anyway, as the model may be too modest
 _HEDGED = 0.8  # the probabilities allow for slips and unknown classes, which audits seldom meet
 _UNCALIBRATED = 0.3  # turns a score that is no probability into a rough chance of error
 _PROOFS_TRIED = 3
@@ -113,7 +114,8 @@ class Standing:
                 groups[-1].append((one, RISK * HOPEFUL))
                 continue
             left = left if audit.is_planned else RISK
-            is_hopeful = audit.is_planned or (audit.expected or 0) <= _HOPE * one.allowed(accuracy)
+            is_likely = (audit.expected or 0) <= _HOPE * one.allowed(accuracy)
+            is_hopeful = audit.is_planned or is_likely or one.ends[0] >= _LARGE
             risk = left * (HOPEFUL if is_hopeful else 1 - HOPEFUL)
             groups.append([(one, risk)])
             risks_left.append(left := left - risk)

@@ -67,7 +67,7 @@ TRUST_SPREAD = 0.4  # of all that a source says
 WEAK_TERM_SPREADS = (0.4, 0.4, 0.3)  # of its own label, its confidence and its spread
 GAIN_SPREAD = 0.3  # of the scores by labels and names
 CONFUSION_SPREAD, WEAK_BIAS_SPREAD = 0.6, 0.7  # of one class taken for another, and of a class
-LEAST_STRENGTH, BY_CHANCE = 0.3, 2.5  # of its first strength, and deviations of its agreement
+LEAST_STRENGTH, SHUFFLES = 0.3, 99  # of its first strength; and for a test at the level 0.01
 REGION_SPREAD = 2.5  # of the kernel's term, which mends a source where it errs throughout
 
 # The kernel

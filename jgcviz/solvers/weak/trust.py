@@ -67,7 +67,7 @@ class Trust:
         )
 
     def is_useless(self, at: int, opinion: Opinion, nodes: Array, answers: Array) -> bool:
-        """Whether the answers have left little of that source, and agree with it only by chance.
+        """Whether the answers have left little of that source, and go with it only by chance.
 
         What is left of it is then noise, which costs more than it gives.
         """
@@ -78,9 +78,24 @@ class Trust:
         if len(said) == 0 or _strength(now) >= constants.LEAST_STRENGTH * _strength(first):
             return False
         said = opinion.said[nodes]
-        said, answers = said[said >= 0], answers[said >= 0]
-        by_chance = float((said[:, None] == answers).sum()) / max(len(said), 1)
-        return bool((said == answers).sum() - by_chance < constants.BY_CHANCE * by_chance**0.5)
+        return _is_chance(said[said >= 0], answers[said >= 0])
+
+
+def _is_chance(said: Array, answers: Array) -> bool:
+    """A permutation test of how often two samples share both a weak label and an answer.
+
+    It also sees a source that always takes one class for another.
+    """
+
+    def pairs(classes: Array) -> int:
+        return int(
+            np.square(
+                np.unique(said * (answers.max(initial=0) + 1) + classes, return_counts=True)[1]
+            ).sum()
+        )
+
+    rng = np.random.default_rng(0)
+    return pairs(answers) <= max(pairs(rng.permutation(answers)) for _ in range(constants.SHUFFLES))
 
 
 def _strength(logits: Array) -> float:
