@@ -16,6 +16,7 @@ _PRIOR_ERRORS: Final = 3.0  # how many errors in audits it takes to outweigh the
 _MARGIN: Final = 1.3  # on the checks that must find errors, since they may find fewer
 _ANEW: Final = 1.3  # on the cost of dropping an audit, so that a close call does not
 _EAGER: Final = 2  # times the cheapest way's cost, up to which an offered draw is kept
+_DRIFT: Final = 1.5  # further checks for each, if they are as many as the labels so far
 _ROUNDS_AHEAD: Final = 4
 
 
@@ -108,9 +109,9 @@ class _Planner:
         """It always ends, at worst when no more are unchecked than may be wrong."""
         most = len(self._order) - self._allowed
         count = min(most, self._checks(self._excess))
-        if self._proof.covers:  # the answers will change some other predictions
+        if self._proof.covers:
             count = min(most, count + 2 + count // 10)
-        return Step(Way.CHECK, count, self._order[:count])
+        return Step(Way.CHECK, self._with_drift(count), self._order[:count])
 
     def fresh_audits(self, *, at_once: bool) -> list[Step]:
         standing, proof = self._standing, self._proof
@@ -132,6 +133,11 @@ class _Planner:
             for audit, draw, cover in known
             if not audit.is_old and draw.ends[-1] < draw.population
         ]
+
+    def _with_drift(self, checks: int) -> float:
+        """Answers change other predictions, which then need checks too."""
+        growth = checks / max(1, int(self._standing.checked.sum()))
+        return min(len(self._order) - self._allowed, checks * (1 + _DRIFT * growth))
 
     def _checks(self, excess: float) -> int:
         count = checks_for(excess, self._gains)
@@ -166,7 +172,11 @@ class _Planner:
             bad = round(draw.is_bad.sum() + more * rate)
             bound = at_most(bad, end, population, risk_of_round(number, draw.risk))
             left = bound - found - more * float((chances * ~is_known).mean())
-            costs.append(more * (1 - is_known.mean()) + self._checks(self._excess - errors + left))
+            costs.append(
+                self._with_drift(
+                    round(more * (1 - is_known.mean())) + self._checks(self._excess - errors + left)
+                )
+            )
             end = draw.end_after(end, number + 1)
         return Step(Way.EXTEND, min(costs), undrawn, first - draw.ends[-1], audit)
 

@@ -15,6 +15,7 @@ from jgcviz.store.log import Origin
 
 _FEWEST, _BATCHES = 10, 6  # the model learns between batches, which saves answers
 _MOST_QUEUED: Final = 40
+_MOST_AT_ONCE: Final = 100
 
 
 def rows_to_reach(workspace: Workspace, accuracy: float, rng: np.random.Generator) -> list[int]:
@@ -29,8 +30,8 @@ def rows_to_reach(workspace: Workspace, accuracy: float, rng: np.random.Generato
             return under_way.waiting
         if step.way is Way.IMPROVE:
             return list(_batch(workspace, standing, step).tolist())
-        if not step.draws:
-            return list(step.due.tolist())
+        if not step.draws:  # in portions, as the way may change with what they find
+            return list(step.due[: _MOST_AT_ONCE if is_writable else None].tolist())
         # A round has nothing to ask if all that it drew had been checked.
         if rows := start_round(workspace, standing, step, Origin(), rng).rows:
             return rows

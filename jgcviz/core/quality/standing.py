@@ -19,8 +19,8 @@ from jgcviz.store.log import Kind, Origin
 
 DELETED: Final = -2  # stands for a frozen class that was deleted, and so matches no answer
 HOPEFUL: Final = 0.9  # of the risk that is left; the rest is kept for an audit after this one
-_HOPE = 0.75  # of the allowed errors: with more expected, a small audit is not counted on
-_LARGE = 100  # draws; so many are counted on anyway, as the model may be too modest
+_HOPE = 0.75  # of the allowed errors: with more expected, an audit will likely be replaced
+_LARGE = 100  # draws; so many get half of the risk anyway, as the model may be too modest
 _HEDGED = 0.8  # the probabilities allow for slips and unknown classes, which audits seldom meet
 _UNCALIBRATED = 0.3  # turns a score that is no probability into a rough chance of error
 _PROOFS_TRIED = 3
@@ -50,6 +50,12 @@ class Audited:
 
     def allowed(self, accuracy: float) -> int:
         return allowed_errors(accuracy, len(self.audit.frozen))
+
+    def share_of_risk(self, accuracy: float) -> float:
+        """Of what is left. It is known before any answer, as it must be."""
+        if self.audit.is_planned or (self.audit.expected or 0) <= _HOPE * self.allowed(accuracy):
+            return HOPEFUL
+        return 0.5 if self.ends[0] >= _LARGE else 1 - HOPEFUL
 
     def draw(self, accuracy: float, risk: float) -> Draw:
         is_bad = self.answers != self.frozen[self.rows]
@@ -114,9 +120,7 @@ class Standing:
                 groups[-1].append((one, RISK * HOPEFUL))
                 continue
             left = left if audit.is_planned else RISK
-            is_likely = (audit.expected or 0) <= _HOPE * one.allowed(accuracy)
-            is_hopeful = audit.is_planned or is_likely or one.ends[0] >= _LARGE
-            risk = left * (HOPEFUL if is_hopeful else 1 - HOPEFUL)
+            risk = left * one.share_of_risk(accuracy)
             groups.append([(one, risk)])
             risks_left.append(left := left - risk)
         last = [*zip(groups, risks_left, strict=True)][-_PROOFS_TRIED:]
