@@ -32,6 +32,7 @@ SAMPLES: Final = Limit(10_000_000, "samples")
 FEATURES: Final = Limit(5_000_000, "features")  # of one view
 VIEWS: Final = Limit(100, "views")
 CLASSES: Final = Limit(5000, "classes")
+TAGS: Final = Limit(300, "tags")
 SOURCES: Final = Limit(100, "sources of weak labels")
 NAME: Final = Limit(200, "characters")  # of a class or an author
 DESCRIPTION: Final = Limit(2000, "characters")  # of a class

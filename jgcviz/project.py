@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from jgcviz.core.adding import read_more
+from jgcviz.core.copying import copy_as_tags
 from jgcviz.core.exports.exporting import Contents, export_to_file, format_of
 from jgcviz.core.exports.own_table import own_frame
 from jgcviz.core.inspection.explanation import Reasons, explain
@@ -23,12 +24,13 @@ from jgcviz.core.llm.asker import Asker, Disclosure, disclosure, planned_run
 from jgcviz.core.llm.run import Run, Task, Usage
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
+from jgcviz.core.opening import require_no_options
 from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.core.prediction.results import Results
 from jgcviz.core.quality.audits import answer_marks, start_audit
 from jgcviz.core.quality.reaching import rows_to_reach
-from jgcviz.core.quality.report import Report, latest_report
-from jgcviz.core.quality.standing import checked_target, trust_imported
+from jgcviz.core.quality.report import Report
+from jgcviz.core.quality.standing import Standing, checked_target, trust_imported
 from jgcviz.core.recovering import recover_project
 from jgcviz.core.search.finder import Finder
 from jgcviz.core.search.query import Query
@@ -38,12 +40,14 @@ from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.pretrained import log_warnings
 from jgcviz.datasets.reading import read_dataset
+from jgcviz.datasets.tag_cells import tags_of_value
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.late_imports import importing
 from jgcviz.progress import silent
 from jgcviz.progress_bar import progress_bar
-from jgcviz.store.folder import require_vacant
+from jgcviz.store.folder import is_project, require_vacant
 from jgcviz.store.log import Origin
+from jgcviz.tags import Tags
 
 if TYPE_CHECKING:
     from jgcviz.core.prediction.classifier import Classifier
@@ -91,11 +95,17 @@ class Project:
             Return once a first portion of the texts or photos is encoded. `suggest` and `label`
             work on that while the rest joins; whatever speaks of all samples waits for them.
         **options
-            How to read the sources; the commands' options, with underscores.
+            How to read the sources; the commands' options, with underscores. With ``tags=True`` a
+            sample has any number of classes, and the source may be a project to copy.
         """
         choice = ModelChoice.parse(model)
         require_vacant(Path(folder))
         reading = ReadOptions.of(labels=labels, truth=truth, **options)
+        if reading.tags and isinstance(sources, str | PathLike) and is_project(Path(sources)):
+            others = options | {"labels": labels, "truth": truth, "model": model}
+            require_no_options(others | {"tags": None, "tag_separator": None})
+            copy_as_tags(Path(sources), Path(folder), reading.tag_separator)
+            return cls.open(folder)
         with progress_bar() as progress:
             dataset = read_dataset(sources, replace(reading, defers=background), progress)
         return cls(Workspace.create(Path(folder), dataset, choice))
@@ -222,18 +232,24 @@ class Project:
         finder = self._finder = self._finder or Finder(workspace.model.meaning)
         return list(visible.dataset.id_column[finder.rows(visible, query, None, limit)])
 
-    def label(self, labels: Mapping[str, str | None], *, author: str | None = None) -> None:
+    def label(self, labels: Mapping[str, Any], *, author: str | None = None) -> None:
         """Label samples as one action. Returns once it is saved and the scores are updated.
 
-        A new name creates its class, and None clears a label.
+        A new name creates its class, and None clears a label. In a project of tags, a list gives
+        its tags and denies the others, and a dict of True and False leaves the others open.
         """
         if not hasattr(labels, "items"):
             raise InputError(f"labels must map ids to classes, not be a {type(labels).__name__}.")
-        dataset = self._workspace.dataset
+        dataset, known = self._workspace.dataset, self._workspace.book.labels.classes.by_name
         rows_by_name: defaultdict[str | None, list[int]] = defaultdict(list)
         for sample, name in labels.items():
-            if not isinstance(name, str | Integral | None):
-                raise InputError(f"The class of {sample!r} must be text or None, not {name!r}.")
+            if dataset.has_tags and name is not None:
+                name = tags_of_value(name, repr(sample), known).text
+            elif not isinstance(name, str | Integral | None):
+                hint = " Several need a project made with tags=True." * isinstance(name, list)
+                raise InputError(
+                    f"The class of {sample!r} must be text or None, not {name!r}.{hint}"
+                )
             rows_by_name[None if name is None else str(name)].append(dataset.row(sample))
         if rows_by_name:
             with self._workspace.changing() as book:
@@ -242,7 +258,7 @@ class Project:
     def add_weak_labels(
         self,
         name: str,
-        mapping: Mapping[str, str | None],
+        mapping: Mapping[str, Any],
         *,
         confidence: Mapping[str, float] | None = None,
         author: str | None = None,
@@ -316,18 +332,21 @@ class Project:
         if self._open:
             self._whole(timeout).model.settled(timeout)
 
-    def predictions(self, *, probabilities: bool = False, columns: bool = False) -> pd.DataFrame:
+    def predictions(
+        self, *, probabilities: bool = False, columns: bool = False, wide: bool = False
+    ) -> pd.DataFrame:
         """One row a sample: ``id``, ``label``, ``source``, ``confidence`` and ``margin``.
 
         With ``probabilities``, also ``probability:NAME`` for each class. With ``columns``, it is
         the user's own table, with ``label``, ``source``, ``probability``, ``author`` and ``time``.
+        In a project of tags ``label`` holds lists, and ``wide`` adds ``tag:NAME`` for each tag.
         """
         if self._open is None and not columns:
-            return self._last.table(probabilities)
+            return self._last.table(probabilities, wide=wide)
         workspace = self._whole()
         snapshot = workspace.model.current()
         inputs = snapshot.inputs if snapshot else workspace.inputs()
-        table = Results.of(inputs, snapshot).table(probabilities)
+        table = Results.of(inputs, snapshot).table(probabilities, wide=wide)
         return own_frame(inputs, table) if columns else table
 
     def predict(self, sources: Any, *, probabilities: bool = False, **options: Any) -> pd.DataFrame:
@@ -363,8 +382,9 @@ class Project:
         workspace = self._whole()
         visible = Visible.everything(workspace, snapshot := workspace.model.settled())
         found = doubts(workspace.book, visible, disputes_of(snapshot))
-        ids, names = visible.dataset.ids, visible.labels.classes.names
-        rows = [(ids[one.row], names.get(one.label), one.why) for one in found]
+        ids, texts = visible.dataset.ids, visible.labels.texts()
+        read = (lambda text: [*Tags.parse(text).given]) if visible.labels.tags else str
+        rows = [(ids[one.row], (text := texts[one.row]) and read(text), one.why) for one in found]
         return pd.DataFrame(rows, columns=["id", "label", "reason"])
 
     def explain(self, id: str) -> Reasons:
@@ -386,9 +406,10 @@ class Project:
 
     def report(self) -> Report:
         """What the audits say about the labels."""
-        report = latest_report(self._workspace.book, self._workspace.model.settled())
-        if report is None:
-            raise InputError("No audit has been finished. Label every id that start_audit gives.")
+        standing = Standing.of(self._workspace.book, self._workspace.model.settled())
+        if (report := Report.of(standing)) is None:
+            unfinished = "No audit has been finished. Label every id that start_audit gives."
+            raise InputError(standing.lapse or unfinished)
         return report
 
     def to_reach(self, accuracy: float, *, seed: int | None = None) -> list[str]:
@@ -419,6 +440,7 @@ class Project:
         probabilities: bool = False,
         columns: bool = False,
         audited: bool = False,
+        wide: bool = False,
         among: Iterable[str] | None = None,
         sources: Iterable[str | PathLike[str]] = (),
     ) -> list[str]:
@@ -432,7 +454,7 @@ class Project:
             else np.unique(np.fromiter(map(workspace.dataset.row, among), int))
         )
         paths = [sources] if isinstance(sources, str | PathLike) else sources
-        contents = Contents(probabilities, columns, rows, [*map(Path, paths)], audited)
+        contents = Contents(probabilities, columns, rows, [*map(Path, paths)], audited, wide)
         with progress_bar() as progress:
             snapshot = model.learned_so_far(progress)
         notes = []

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, fingerprint
 from jgcviz.errors import InputError
+from jgcviz.tags import names_in
 from jgcviz.words import counted
 
 INDEX_PREFIX = "index:"  # of the columns with that role
@@ -154,6 +155,7 @@ class Reading(TypedDict, total=False):
     label_files: list[dict[str, str]]  # as `Dataset.sources`
     paths: list[str]  # of the sources; those of uploaded photos start from the project's folder
     keeps_repeats: bool  # of a batch: its rows are new even if they repeat known ones
+    tags: bool  # then the labels, the truth and weak columns hold each answer's `Tags.text`
     demo: str  # the name of a bundled set
     class_values: list[tuple[str, Any]]  # a saved classifier's names, each with what it answers
 
@@ -205,10 +207,15 @@ class Dataset:
             raise InputError(f"{subject} not encoded yet. {action} once all are.")
 
     @property
+    def has_tags(self) -> bool:
+        return bool(self.reading.get("tags"))
+
+    @property
     def classes(self) -> list[str]:
         """The names in any labels and in the truth, in the order in which they get their keys."""
         weak = (self.columns[one].unique().to_pylist() for one in self.weak)
         names = {n for column in (self.labels, self.truth, *weak) for n in column or () if n}
+        names = set(names_in(names)) if self.has_tags else names
         if names <= set("0123456789"):
             return sorted(names, key="1234567890".index)  # so that a digit's key is that digit
         return sorted(names, key=_numbers_first)

@@ -38,6 +38,8 @@ type Card = {
   conflicts: Neighbour[];
   imported: boolean;
   said: WeakLabel[];
+  tags: number[];
+  answered: number[];
 };
 
 type Catalogue = {
@@ -68,6 +70,7 @@ type Code =
   | "unusable_column"
   | "unusable_ids"
   | "unsure_encoding"
+  | "several_labels"
   | "cut_upload"
   | "unusable_project"
   | "damaged_log"
@@ -148,6 +151,7 @@ type Findings = {
   classes: string[][];
   cells: [number, number, number[]][];
   counts: number[];
+  words: [string, string][];
 };
 
 type FirstCells = {
@@ -194,6 +198,7 @@ type Insights = {
   step: NextStep | null;
   team: Team;
   report: AuditReport | null;
+  lapse: string | null;
 };
 
 type Labels = {
@@ -202,6 +207,8 @@ type Labels = {
   samples: number;
   labeled: number;
   imported: number;
+  partial: number;
+  modelled: string;
   trustsImported: boolean;
   sources: string[];
   unreached: number | null;
@@ -233,6 +240,7 @@ type MapHeader = {
   stamp: string;
   count: number;
   moved: boolean;
+  tagBytes: number;
   shown: Space;
 };
 
@@ -300,6 +308,7 @@ type ProjectFacts = {
   pictures: boolean;
   photos: boolean;
   texts: boolean;
+  tags: boolean;
   truth: boolean;
   model: string;
   annData: boolean;
@@ -404,6 +413,7 @@ type Summary = {
   samples: number;
   views: ViewSummary[];
   classes: string[];
+  tags: boolean;
   labeled: number;
   truth: number;
   weak: number;

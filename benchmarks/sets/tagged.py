@@ -91,9 +91,7 @@ RECIPES = {
     "more-tags/yeast.csv": Recipe(
         "Elisseeff and Weston", MULAN, table_of(_measurements, ["yeast/yeast"], 14)
     ),
-    "fresh-tags/tweets.csv": Recipe(
-        "SemEval-2018: Mohammad and others", AFFECT, table_of(_tweets)
-    ),
+    "fresh-tags/tweets.csv": Recipe("SemEval-2018: Mohammad and others", AFFECT, table_of(_tweets)),
     "fresh-tags/restaurants.csv": Recipe(
         "SemEval-2014: Pontiki and others", ASPECTS, table_of(_restaurants)
     ),

@@ -11,6 +11,7 @@ from jgcviz.cli import options
 @click.option(
     "--audited", is_flag=True, help="The labels as the audit froze them, with their checks."
 )
+@click.option("--wide", is_flag=True, help="Add a column of 0 and 1 for each tag.")
 @click.option(
     "--source",
     "sources",
@@ -24,6 +25,7 @@ def export(
     probabilities: bool,
     columns: bool,
     audited: bool,
+    wide: bool,
     sources: tuple[Path, ...],
 ) -> None:
     """Write a project's labels (.csv, .tsv, .parquet, .xlsx, .jsonl, .h5ad), its photos by class
@@ -41,6 +43,11 @@ def export(
         return
     with opened:
         notes = opened.export(
-            output, probabilities=probabilities, columns=columns, audited=audited, sources=sources
+            output,
+            probabilities=probabilities,
+            columns=columns,
+            audited=audited,
+            wide=wide,
+            sources=sources,
         )
     options.say(notes)

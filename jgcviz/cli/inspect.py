@@ -29,7 +29,7 @@ def _lines(summary: "Summary") -> list[str]:
     lines = [
         f"Samples: {summary['samples']:,}, of which {summary['labeled']:,} are labeled "
         f"and {summary['truth']:,} have ground truth",
-        f"Classes: {_listed(summary['classes'])}",
+        f"{'Tags' if summary['tags'] else 'Classes'}: {_listed(summary['classes'])}",
         f"Previews: {summary['previews'] or 'none'}",
         f"Other columns: {_listed(summary['other_columns'])}",
         "Views:",

@@ -70,6 +70,10 @@ reading = together(
     _option("--labels", "COLUMN|FILE", "Labels to start from, or none."),
     _option("--truth", "COLUMN|FILE", "Ground truth, hidden from the model; or none."),
     _list("--weak-labels", "COLUMN[:CONFIDENCE]", "Labels by a model, a rule or a crowd."),
+    click.option(
+        "--tags/--no-tags", default=None, help="Whether a sample may have several classes."
+    ),
+    _option("--tag-separator", "MARK", "What parts the tags in a cell, such as ;"),
     _list("--unlabeled", "VALUE", "A value that means no label, such as Unknown."),
     layout,
     _list("--descriptors", "NAME,...", "The descriptors of images."),

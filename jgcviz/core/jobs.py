@@ -30,6 +30,7 @@ from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.opening import require_no_options
 from jgcviz.core.prediction.cluster import mapper_on
 from jgcviz.core.prediction.predictor import Method, Predictor
+from jgcviz.core.prediction.results import for_file
 from jgcviz.core.prediction.training_data import opened
 from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
@@ -72,11 +73,11 @@ def propagate(
     ):
         snapshot = _settled(workspace)
         said = export_to_file(workspace, snapshot, output, Contents(probabilities, columns))
-    truth = Truth.of(snapshot.dataset, snapshot.labels)
+    truth, given = Truth.of(snapshot.dataset, snapshot.labels), len(snapshot.evidence.samples)
     notes = [
         *notes_of(dataset),
         *said,
-        f"Wrote {len(dataset):,} samples to {output}, from {snapshot.human.sum():,} labels.",
+        f"Wrote {len(dataset):,} samples to {output}, from {given:,} labels.",
     ]
     if unreached := int((~snapshot.row_scores.reached).sum()):
         notes.append(f"No label reaches {unreached:,} of them, so they have no class.")
@@ -101,7 +102,7 @@ def predict(
 
     def counted(table: pd.DataFrame) -> pd.DataFrame:
         flagged.append(int(table["unfamiliar"].sum()) if unfamiliar else 0)
-        return table
+        return for_file(table, format)
 
     with mapper_on(scheduler) as mapper:
         is_file = folder.is_file()

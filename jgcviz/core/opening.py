@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
 
+from jgcviz.core.copying import copy_as_tags
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.demos import DEMO_MODELS, read_demo
@@ -44,6 +45,10 @@ def open_to_serve(
 ) -> Workspace | None:
     """None if there is no data yet, so that the page must ask for it."""
     choice = ModelChoice.parse(model) if model else None
+    if len(sources) == 1 and is_project(sources[0]) and reading.get("tags"):
+        require_no_options(reading | {"tags": None, "tag_separator": None, "encoders": None})
+        folder = _of_tags(sources[0], folder, reading.get("tag_separator"))
+        sources, reading = (), {"encoders": reading.get("encoders")}
     if len(sources) == 1 and is_project(sources[0]):
         folder, sources = sources[0], ()
     if sources:
@@ -58,6 +63,21 @@ def open_to_serve(
     if folder:
         require_vacant(folder)
     return None
+
+
+def _of_tags(source: Path, folder: Path | None, separator: str | None) -> Path:
+    """The project itself if it has tags, or else a copy that has, which is made once."""
+    if _has_tags(source):
+        return source
+    folder = folder or source.resolve().with_name(f"{source.resolve().name}-tags")
+    if not (is_project(folder) and _has_tags(folder)):
+        copy_as_tags(source, folder, separator)
+    return folder
+
+
+def _has_tags(folder: Path) -> bool:
+    with closing(ProjectFolder(folder, writable=False)) as stored:
+        return stored.dataset.has_tags
 
 
 def require_no_options(reading: dict[str, Any]) -> None:

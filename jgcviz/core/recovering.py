@@ -18,7 +18,7 @@ def recover_project(folder: Path) -> list[str]:
 
 
 def _about_log(done: Recovery, found: Rescue) -> list[str]:
-    labels, entries = int((found.labels.of_row >= 0).sum()), len(done.entries)
+    labels, entries = len(found.labels.evidence.samples), len(done.entries)
     if found.doubt:
         return [f"The log holds {entries:,} sound entries, {labels:,} labels.", found.doubt]
     if done.set_aside is None:

@@ -1,17 +1,19 @@
 """Write the human labels of a project whose data is damaged."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from jgcviz.arrays import UNLABELED
 from jgcviz.core.exports.exporting import TABLE_FORMATS, format_of, is_source
+from jgcviz.datasets.tables.identity import ANSWERED
 from jgcviz.errors import InputError
 from jgcviz.store.damage import DamagedDataError, named
 from jgcviz.store.layout import belongs_to
+from jgcviz.store.ledger import Labels
 from jgcviz.store.rescue import Rescue, rescue
+from jgcviz.tags import BAR, Tags
 from jgcviz.words import counted
 from jgcviz.writers.tables import write_table
 
@@ -40,13 +42,11 @@ def export_rescued(output: str | PathLike[str], error: DamagedDataError) -> list
 def write_rescued(found: Rescue, path: Path) -> list[str]:
     """As a table that ``--labels`` takes. Returns what there is to say."""
     labels = found.labels
-    rows = np.flatnonzero(labels.of_row != UNLABELED).tolist()
+    rows = labels.evidence.samples.tolist()
     entries = [labels.entries[labels.entry_ids[row]] for row in rows]
-    names = labels.classes.names
     columns = {
         "id": _ids_of(rows, found.ids),
-        "label": [names[class_id] for class_id in labels.of_row[rows].tolist()],
-        "source": ["human"] * len(rows),
+        **_said(labels, rows),
         "author": [entry.origin.author or None for entry in entries],
         "time": [entry.time for entry in entries],
     }
@@ -72,6 +72,18 @@ def write_rescued(found: Rescue, path: Path) -> list[str]:
             "order, read with --id-column none."
         )
     return said
+
+
+def _said(labels: Labels, rows: list[int]) -> dict[str, Sequence[str | None]]:
+    texts = labels.texts()
+    if labels.tags is None:
+        return {"label": [texts[row] for row in rows], "source": ["human"] * len(rows)}
+    answers = [Tags.parse(texts[row] or "") for row in rows]
+    return {
+        "label": [BAR.join(one.given) for one in answers],
+        "source": ["human" if one.denied is None else "partial" for one in answers],
+        ANSWERED: [None if one.denied is None else BAR.join(one.names) for one in answers],
+    }
 
 
 def _ids_of(rows: list[int], ids: dict[int, str]) -> list[str]:

@@ -9,13 +9,14 @@ from jgcviz.arrays import UNLABELED, Array, fingerprint
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.audits import open_audit
+from jgcviz.core.quality.counts import class_counts
 from jgcviz.core.quality.next_step import Advice, Step, advice, next_step
 from jgcviz.core.quality.report import Report
 from jgcviz.core.quality.second_opinions import due_to
 from jgcviz.core.quality.standing import Standing
 from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
-from jgcviz.evidence import WeakLabels
+from jgcviz.evidence import Evidence, WeakLabels
 from jgcviz.schema import Dataset
 from jgcviz.solvers.scores import Scores
 from jgcviz.store.audits import Round
@@ -51,6 +52,7 @@ class Totals:
     assigned: list[int]
     accuracy: float | None
     imported: int
+    partial: int  # samples with some tags answered, and others open
 
 
 class Visible:
@@ -92,12 +94,13 @@ class Visible:
         if (whole := self._snapshot) is None or not self.hidden.rows:
             return whole
         is_shown = self._is_shown[whole.rows]
+        evidence = whole.evidence.showing(is_shown)
         masked = replace(
             whole,
             inputs=replace(whole.inputs, labels=self._masked_labels(whole.labels)),
-            evidence=whole.evidence.showing(is_shown),
-            own=_masked_scores(whole.own, is_shown),
-            scores=_masked_scores(whole.scores, is_shown),
+            evidence=evidence,
+            own=_masked_scores(whole.own, is_shown, evidence),
+            scores=_masked_scores(whole.scores, is_shown, evidence),
         )
         parts = {field.name: getattr(masked, field.name) for field in fields(Snapshot)}
         return _MaskedSnapshot(**parts, _whole=whole, _is_shown=self._is_shown)
@@ -111,6 +114,15 @@ class Visible:
         true_ids = self._truth.of_row(classes)[: len(self.dataset)]
         return np.where(self._is_shown, true_ids, UNLABELED)
 
+    @cached_property
+    def true_tags(self) -> Array | None:
+        """Shape (rows, tags), in a project of tags with ground truth."""
+        labels = (self._snapshot or self._inputs).labels
+        if self._truth is None or labels.tags is None:
+            return None
+        has_tag = self._truth.has_tag(labels.classes)[: len(self.dataset)]
+        return np.asarray(has_tag & self._is_shown[:, None])
+
     def shows(self, rows: Array | list[int] | int) -> Array:
         return np.asarray(self._is_shown[rows])
 
@@ -119,6 +131,15 @@ class Visible:
         if (snapshot := self.snapshot) is None:
             return np.zeros(len(source.classes), bool)
         predicted, said = snapshot.row_scores.predicted, source.classes
+        if tags := snapshot.row_tags:
+            known = next(
+                (one for one in snapshot.labels.evidence.weak if one.name == source.name), None
+            )
+            if known is None:  # it is newer than the snapshot
+                return np.zeros(len(said), bool)
+            differs = ((known.has_tag != tags.has_tag) & known.vocabulary).any(axis=1)
+            is_open = tags.reached & ~snapshot.labels.evidence.is_answered
+            return np.asarray(differs & is_open & (known.classes != UNLABELED))
         is_open = (snapshot.labels.of_row == UNLABELED) & (predicted != UNLABELED)
         return np.asarray(is_open & (said != UNLABELED) & (said != predicted))
 
@@ -131,14 +152,14 @@ class Visible:
     def totals(self) -> Totals:
         snapshot, labels = self._snapshot, (self._snapshot or self._inputs).labels
 
-        def count(classes: Array) -> list[int]:
-            return list(np.bincount(classes + 1, minlength=labels.classes.next_id + 1).tolist())
-
-        human, imported = count(labels.of_row), int(labels.evidence.is_imported.sum())
+        evidence = labels.evidence
+        human, imported = class_counts(labels, evidence), int(evidence.is_imported.sum())
+        partial = int((evidence.has_answer & ~evidence.is_answered).sum())
         if snapshot is None:
-            return Totals(human, human, None, imported)
+            return Totals(human, human, None, imported, partial)
         accuracy = self._truth.accuracy(snapshot) if self._truth else None
-        return Totals(human, count(snapshot.assigned), accuracy, imported)
+        assigned = class_counts(labels, snapshot.evidence, snapshot.scores)
+        return Totals(human, assigned, accuracy, imported, partial)
 
     @cached_property
     def report(self) -> Report | None:
@@ -165,6 +186,10 @@ class Visible:
         """The rows that the project's target needs next, the most doubtful first."""
         due = self.next_step.due if self.next_step else np.zeros(0, int)
         return np.asarray(due[self.shows(due)])
+
+    @property
+    def audit_lapse(self) -> str | None:
+        return self._standing.lapse if self._standing else None
 
     def audit_advice(self, accuracy: float) -> Advice | None:
         return advice(self._standing, accuracy) if self._standing else None
@@ -228,10 +253,11 @@ class _MaskedSnapshot(Snapshot):
 
     @cached_property
     def row_scores(self) -> Scores:
-        return _masked_scores(self._whole.row_scores, self._is_shown)
+        return _masked_scores(self._whole.row_scores, self._is_shown, self.labels.evidence)
 
 
-def _masked_scores(scores: Scores, is_shown: Array) -> Scores:
-    return scores.for_others(
-        scores.values, scores.reached & is_shown, scores.support, scores.remote
+def _masked_scores(scores: Scores, is_shown: Array, shown: Evidence) -> Scores:
+    reached = scores.reached & is_shown
+    return scores.for_others(scores.values, reached, scores.support, scores.remote).answered_by(
+        shown
     )

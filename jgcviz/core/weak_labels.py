@@ -12,11 +12,13 @@ import pandas as pd
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.intake.addition import respelled
 from jgcviz.core.visibility import Visible
+from jgcviz.datasets.tag_cells import tags_of_value
 from jgcviz.errors import InputError
-from jgcviz.evidence import WeakLabels
+from jgcviz.evidence import TagEvidence, WeakLabels
 from jgcviz.schema import Dataset
 from jgcviz.store.ledger import Labels
 from jgcviz.store.weak import Said
+from jgcviz.tags import OPEN, Tags
 
 _FEWEST_ANSWERS: Final = 20  # with fewer, the estimate would mostly repeat the source's own word
 
@@ -32,9 +34,12 @@ def said_by_mapping(
         row = dataset.row(sample)
         if isinstance(value, float) and value.is_integer():  # as in a Series with gaps
             value = int(value)
-        if isinstance(value, str | Integral):
+        is_gap = pd.api.types.is_scalar(value) and (pd.isna(value) or value == "")
+        if labels.tags and not is_gap:
+            given[row] = Tags(tags_of_value(value, repr(sample), labels.classes.by_name).given).text
+        elif isinstance(value, str | Integral):
             given[row] = str(value).strip()
-        elif not (pd.api.types.is_scalar(value) and pd.isna(value)):
+        elif not is_gap:
             raise InputError(f"The class of {sample!r} must be text or None, not {value!r}.")
     if not (given := {row: one for row, one in given.items() if one}):
         raise InputError(f"{name!r} gives no sample a class.")
@@ -83,6 +88,8 @@ def accounts(visible: Visible) -> list[SourceAccount]:
     shares = scores.shares() if scores and weak else None
 
     def account(source: WeakLabels) -> SourceAccount:
+        if labels.tags:
+            return _account_of_tags(visible, labels.tags, source)
         rows = np.flatnonzero(source.classes != UNLABELED)
         said, given = source.classes[rows], labels.of_row[rows]
         is_answered, agrees = given != UNLABELED, said == given
@@ -93,17 +100,56 @@ def accounts(visible: Visible) -> list[SourceAccount]:
             chances = np.where(is_answered, agrees, chances)
 
         def record(some: Array) -> SourceRecord:
-            right = None if chances is None or not some.any() else float(chances[some].mean())
-            answered, agreed = int(is_answered[some].sum()), int(agrees[some].sum())
-            return SourceRecord(
-                int(some.sum()), answered, agreed, right, int(is_disputed[some].sum())
-            )
+            return _record(some, is_answered, agrees, chances, is_disputed)
 
         by_class = [(one, record(said == one)) for one in labels.classes.living if one in said]
         is_set_aside = weak is not None and source.name in weak.set_aside
         return SourceAccount(source.name, record(np.ones(len(rows), bool)), by_class, is_set_aside)
 
     return [*map(account, labels.evidence.weak)]
+
+
+def _account_of_tags(visible: Visible, evidence: TagEvidence, source: WeakLabels) -> SourceAccount:
+    """It is right about a sample if it is right about every tag that it ever gives."""
+    rows, columns = np.flatnonzero(source.classes != UNLABELED), source.vocabulary
+    said, cells = source.has_tag[rows][:, columns], evidence.cells(rows)[:, columns]
+    is_known, agrees = cells != OPEN, cells == said
+    chances, is_disputed = None, np.zeros(said.shape, bool)
+    if tags := visible.snapshot and visible.snapshot.row_tags:
+        is_disputed = (
+            (tags.has_tag[rows][:, columns] != said) & ~is_known & tags.reached[rows, None]
+        )
+        if is_known.all(axis=1).sum() >= _FEWEST_ANSWERS:
+            chances = np.abs(tags.probabilities[rows][:, columns] - ~said)
+    by_tag = [
+        (
+            tag,
+            _record(
+                said[:, at],
+                is_known[:, at],
+                agrees[:, at],
+                None if chances is None else chances[:, at],
+                is_disputed[:, at],
+            ),
+        )
+        for at, tag in enumerate(np.array(evidence.tags, int)[columns].tolist())
+    ]
+    whole = _record(
+        np.ones(len(rows), bool),
+        is_known.all(axis=1),
+        agrees.all(axis=1),
+        None if chances is None else chances.prod(axis=1),
+        np.asarray(is_disputed.any(axis=1)),
+    )
+    return SourceAccount(source.name, whole, by_tag, is_set_aside=False)
+
+
+def _record(
+    some: Array, is_answered: Array, agrees: Array, chances: Array | None, is_disputed: Array
+) -> SourceRecord:
+    right = None if chances is None or not some.any() else float(chances[some].mean())
+    answered, agreed = int(is_answered[some].sum()), int(agrees[some].sum())
+    return SourceRecord(int(some.sum()), answered, agreed, right, int(is_disputed[some].sum()))
 
 
 def accounts_table(visible: Visible) -> pd.DataFrame:

@@ -19,6 +19,9 @@ def options_like(known: Dataset, given: dict[str, Any]) -> ReadOptions:
         for name, value in given.items()
         if value is not None and not (isinstance(value, tuple) and not value)
     }
+    if chosen.get("tags", known.has_tags) != known.has_tags:
+        kind = "tags" if known.has_tags else "one class a sample"
+        raise InputError(f"--tags: the project has {kind}, and new samples cannot change that.")
     return replace(ReadOptions.of(**known.reading.get("options", {}) | chosen), like=known)
 
 

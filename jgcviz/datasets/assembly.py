@@ -57,6 +57,7 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
             "unowned": settled.unowned,
             "options": options.remembered(),
             "picture_size": options.picture_size,
+            "tags": bool(options.tags),
         },
         waiting=placed[0].waiting,
     )

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from jgcviz.datasets.cells import NO_NUMBER, NUMBER, SHEET_ERRORS, listed
-from jgcviz.errors import InputError
 
 _WHOLE = re.compile(r"(-?[0-9]+)\.0*")
 _SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]+e[+-]0[0-9]")  # as numpy.savetxt writes
@@ -42,9 +41,6 @@ def class_names(
             name: whole if (whole := without_decimals(name)) in written else name
             for name in written
         }
-        for name in written:  # as doccano joins them
-            if "#" in name and all(part in written for part in name.split("#")):
-                raise InputError(f"{title}: {name!r} is several labels. Keep one class a sample.")
         if "-1" in written:
             notes.append(f"{title}: -1 is a class, as the other classes are not all numbers.")
     return [names.get(tidy[cell]) for cell in cells]

@@ -136,7 +136,7 @@ def _add_columns(table: Table, paths: list[str], about: list[File], options: Rea
         labels = find_label_columns(sheet, sheet.names, options)
         for name in (name for name in sheet.names if name != key):
             cells = found.setdefault(own := free_name(name, table.columns), [""] * len(paths))
-            given = label_cells(sheet, name, None) if name in labels else sheet.texts(name)
+            given = label_cells(sheet, name, None, options) if name in labels else sheet.texts(name)
             for row, cell in zip(rows[key], given, strict=True):
                 if row is not None:
                     cells[row] = cell

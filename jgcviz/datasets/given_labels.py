@@ -20,6 +20,7 @@ from jgcviz.datasets.tables.formats import read_table
 from jgcviz.datasets.tables.identity import find_label_columns, is_export, without_predictions
 from jgcviz.datasets.tables.table import Table, table_of_frame
 from jgcviz.datasets.tables.table_roles import identified, part_of_export
+from jgcviz.datasets.tag_cells import several_labels, tags_of_value, written
 from jgcviz.errors import InputError
 from jgcviz.schema import Role
 
@@ -32,9 +33,9 @@ def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list
     elif isinstance(given, pd.DataFrame):
         part = _of_table(table_of_frame(f"the {role} frame", given), options, role)
     elif isinstance(given, Mapping | pd.Series):
-        part = _of_mapping(role, given, ids)
+        part = _of_mapping(role, given, ids, options)
     else:
-        part = _of_values(role, given)
+        part = _of_values(role, given, options)
     counts_rows = part.ids == [str(row) for row in range(part.count)]
     if part.ids_from_index and counts_rows and set(ids) != set(part.ids or ()):
         part = Part(part.title, part.count, label_columns=part.label_columns, texts=part.texts)
@@ -79,10 +80,10 @@ def _of_file(path: Path, ids: Sequence[str], options: ReadOptions, role: str) ->
 def _of_table(table: Table, options: ReadOptions, role: str) -> Part:
     table = without_predictions(table)
     if is_export(table):
-        return part_of_export(table)
+        return part_of_export(table, options)
     table, id_column, ids, from_index = identified(table, options)
     others = [name for name in table.names if name != id_column]
-    found = find_label_columns(table, others, ReadOptions())
+    found = find_label_columns(table, others, ReadOptions(tags=options.tags))
     found.sort(key=lambda name: roles.names_truth(name) != (role == "truth"))
     found.sort(key=lambda name: table.roles.get(name) != Role.LABELS)
     if not found and len(table.names) > 2:
@@ -97,21 +98,22 @@ def _of_table(table: Table, options: ReadOptions, role: str) -> Part:
         table, _, ids, from_index = identified(
             table, ReadOptions(id_column=others[others[0] == column])
         )
-    labels = {column: label_cells(table, column, ids)}
+    labels = {column: label_cells(table, column, ids, options)}
     return Part(table.title, len(table), ids, from_index, label_columns=labels, notes=table.notes)
 
 
-def _of_mapping(role: str, given: Any, ids: Sequence[str]) -> Part:
+def _of_mapping(role: str, given: Any, ids: Sequence[str], options: ReadOptions) -> Part:
     keys = cell_texts(given.keys())
     is_series = isinstance(given, pd.Series)
     if not is_series and (unknown := sorted(set(keys) - set(ids))):
         raise InputError(f"{role} names an id that no sample has: {listed(unknown)}.")
-    cells = _cells(role, given.tolist() if is_series else given.values())
+    cells = _cells(role, given.tolist() if is_series else given.values(), options)
     return Part(f"the given {role}", len(keys), keys, is_series, label_columns={role: cells})
 
 
-def _of_values(role: str, given: Any) -> Part:
-    values = np.asarray(given, object)
+def _of_values(role: str, given: Any, options: ReadOptions) -> Part:
+    are_lists = options.tags and isinstance(given, list | tuple)
+    values = np.fromiter(given, object) if are_lists else np.asarray(given, object)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
@@ -119,15 +121,21 @@ def _of_values(role: str, given: Any) -> Part:
             f"{role} must be a column name, a path, a mapping from id to class or one value a "
             f"sample, not {type(given).__name__} of shape {values.shape}."
         )
-    return Part(f"the given {role}", len(values), label_columns={role: _cells(role, values)})
+    return Part(
+        f"the given {role}", len(values), label_columns={role: _cells(role, values, options)}
+    )
 
 
-def _cells(role: str, values: Iterable[Any]) -> list[str]:
+def _cells(role: str, values: Iterable[Any], options: ReadOptions) -> list[str]:
     cells = []
     for value in values:
-        if not pd.api.types.is_scalar(value):
-            raise InputError(f"A class in {role} must be text or a number, not {value!r}.")
-        cells.append(cell_text(value))
+        if pd.api.types.is_scalar(value):
+            cells.append(cell_text(value))
+        elif options.tags:
+            cells.append(written(tags_of_value(value, f"a sample in {role}")))
+        else:
+            finding = f"A class in {role} must be text or a number, not {value!r}."
+            raise several_labels(finding, options)
     if all(NUMBER.fullmatch(cell) for cell in set(cells) - {""}):
         return cells
     return ["" if cell == "-1" else cell for cell in cells]

@@ -11,8 +11,10 @@ from jgcviz.datasets.given_labels import place_given, require_same_texts
 from jgcviz.datasets.joining import Placed
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.roles import names_truth
+from jgcviz.datasets.tag_cells import require_one_class, tag_texts
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset
+from jgcviz.tags import BAR, names_in
 
 _ROLES = {"truth": "the ground truth, hidden from the model", "labels": "the labels to start from"}
 
@@ -58,13 +60,24 @@ def settle_labels(
             if isinstance(given, str | PathLike):
                 settled.files.append(options.allowed(Path(given)))
         earlier = {*settled.classes.get("truth", ()), *options.classes}
-        classes = _classes(ids, holders, name, title, notes, earlier)
-        classes = [None if name in options.unlabeled else name for name in classes]
+        classes = _classes(ids, holders, name, title, notes, earlier, options)
+        if not options.tags and not holders[0].part.exact_labels:
+            require_one_class(classes, title, options)
+        elif (
+            options.tags
+            and role in settled.columns
+            and "" in (cells := _merged(ids, holders, name))
+        ):
+            if role == "truth":
+                classes = [one if cell else BAR for one, cell in zip(classes, cells, strict=True)]
+            sense = "no tag" if role == "truth" else "no answer yet. [] says that none applies"
+            notes.append(f"{title}: an empty cell means {sense}.")
         settled.classes[role] = classes
         filled = sum(cell is not None for cell in classes)
         notes.append(f"{title} gives {meaning}: {filled:,} of {len(ids):,} samples.{reason}")
     if options.like is None:  # a batch's names are yet to be matched with the project's
-        notes += spelling_notes(n for column in settled.classes.values() for n in column if n)
+        said = [name for column in settled.classes.values() for name in column if name]
+        notes += spelling_notes(names_in(said) if options.tags else said)
     return settled
 
 
@@ -93,8 +106,7 @@ def _guessed_columns(
         if was_empty or any(name in one.part.starting for one in holders):
             role = "labels"
         else:
-            classes = _classes(ids, holders, name, name, [], options.classes)
-            classes = [None if one in options.unlabeled else one for one in classes]
+            classes = _classes(ids, holders, name, name, [], options.classes, options)
             if not any(classes):
                 continue
             role = "truth" if names_truth(name) or _is_full(classes, holders) else "labels"
@@ -127,11 +139,16 @@ def _classes(
     title: str,
     notes: list[str],
     known: Collection[str | None],
+    options: ReadOptions,
 ) -> list[str | None]:
     cells = _merged(ids, holders, name)
-    if holders[0].part.exact_labels:
-        return [cell or None for cell in cells]
-    return class_names(cells, title, notes, known)
+    if options.tags:
+        return tag_texts(cells, title, notes, options)
+    is_exact = holders[0].part.exact_labels
+    names = (
+        [cell or None for cell in cells] if is_exact else class_names(cells, title, notes, known)
+    )
+    return [None if one in options.unlabeled else one for one in names]
 
 
 def _merged(ids: Sequence[str], holders: Sequence[Placed], name: str) -> list[str]:

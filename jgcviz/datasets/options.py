@@ -28,11 +28,13 @@ _TEXTS = (
     "sheet",
     "image_shape",
     "encoding",
+    "tag_separator",
 )
 _LISTS = ("views", "ignore", "descriptors", "encoders", "roles", "unlabeled", "weak_labels")
 _CHOICES: dict[str, tuple[object, ...]] = {
     "header": (True, False),
     "keep_repeats": (True, False),
+    "tags": (True, False),
     "decimal": (".", ","),
     "samples_in": ("rows", "columns"),
     "image_order": ("C", "F"),
@@ -72,6 +74,8 @@ class ReadOptions:
     combine: str | None = None  # of tables with the same columns
     keep_repeats: bool | None = None  # of added rows with no ids that are just like known ones
     weak_labels: tuple[str, ...] = ()  # each "COLUMN" or "COLUMN:CONFIDENCE"
+    tags: bool | None = None  # whether a sample may have any number of classes
+    tag_separator: str | None = None
     # The rest are the program's, not the user's.
     guesses_classes: bool = False  # whether a class column may be guessed from its values alone
     defers: bool = False  # whether slow encoding may stop after a first portion
@@ -95,6 +99,8 @@ class ReadOptions:
             isinstance(self.picture_size, int) and 0 <= self.picture_size <= 8192
         ):
             raise InputError(f"--picture-size must be from 0 to 8192, not {self.picture_size!r}.")
+        if self.tag_separator and not self.tags:
+            raise InputError("--tag-separator needs --tags.")
         if self.header_rows is not None and self.header_rows not in range(1, 21):
             raise InputError(f"--header-rows must be from 1 to 20, not {self.header_rows!r}.")
         try:
@@ -163,6 +169,7 @@ class ReadOptions:
             "encoding",
             "combine",
             "keep_repeats",
+            "tag_separator",
         }
         return {name: value for name in sorted(names) if (value := getattr(self, name))}
 

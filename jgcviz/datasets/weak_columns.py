@@ -12,8 +12,10 @@ from jgcviz.datasets.cells import NO_NUMBER, listed, strings_of
 from jgcviz.datasets.class_names import class_names, spelling_key, spelling_notes
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.roles import has_fractions
+from jgcviz.datasets.tag_cells import require_one_class, tag_texts
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, Role
+from jgcviz.tags import Tags, renamed
 
 _SURE = re.compile(r"(?i)confidence|certainty|probab|\b(conf|prob|score)\b")
 _LEVELS = {"low": 1.0, "medium": 2.0, "high": 3.0}
@@ -35,17 +37,15 @@ def with_weak_columns(dataset: Dataset, options: ReadOptions) -> Dataset:
                 f"--weak-labels: {column!r} holds fractions, and no classes. If they are "
                 f"confidences, write COLUMN:{column}."
             )
-        names = class_names(cells, title, dataset.notes, known)
-        names = [None if name in options.unlabeled else name for name in names]
-        names = _spelled_alike(names, known, title, dataset.notes)
-        counts = Counter(name for name in names if name and name not in known)
+        names, said = _names(cells, known, title, dataset.notes, options)
+        counts = Counter(name for name in said if name and name not in known)
         if rare := [
             name for name, count in counts.items() if count <= len(names) * _RARE / len(counts)
         ]:
             dataset.notes.append(
                 f"{title} seldom says {listed(rare)}. Each is a class, unless --unlabeled names it."
             )
-        known += filter(None, dict.fromkeys(names))
+        known += filter(None, dict.fromkeys(said))
         columns[column], roles[column] = pa.array(names, pa.string()), Role.WEAK
         if confidence := wanted if wanted and _has(dataset, wanted, options) else None:
             cells = strings_of(dataset.columns[confidence]).to_pylist()
@@ -74,6 +74,21 @@ def with_weak_columns(dataset: Dataset, options: ReadOptions) -> Dataset:
     reading = dataset.reading.copy()
     reading["weak_columns"] = found
     return replace(dataset, columns=columns, roles=roles, reading=reading)
+
+
+def _names(
+    cells: list[str], known: list[str], title: str, notes: list[str], options: ReadOptions
+) -> tuple[list[str | None], list[str | None]]:
+    """Each cell's class or tags, and every mention of a name."""
+    if not options.tags:
+        names = class_names(cells, title, notes, known)
+        names = [None if name in options.unlabeled else name for name in names]
+        require_one_class(names, title, options)
+        return (names := _spelled_alike(names, known, title, notes)), names
+    texts = tag_texts(cells, title, notes, options)
+    said: list[str | None] = [name for text in texts if text for name in Tags.parse(text).given]
+    spelled = _spelled_alike(said, known, title, notes)
+    return renamed(texts, dict(zip(said, spelled, strict=True)).get), spelled
 
 
 def _has(dataset: Dataset, column: str, options: ReadOptions) -> bool:

@@ -3,13 +3,29 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from jgcviz.arrays import UNLABELED, Array, Sparse
+from jgcviz.arrays import UNLABELED, Array, Sparse, sample_rows
 from jgcviz.graph.laplacian import components, symmetric
+from jgcviz.tags import overlap
+
+_MOST_CELLS = 10_000_000
 
 
 def within_class_share(graph: Sparse, classes: Array) -> float | None:
-    """The share of the weight between classed nodes that stays within a class."""
+    """The share of the weight between classed nodes that stays within a class.
+
+    ``classes`` may have a column a tag. Then it is the share between nodes with a tag in common.
+    """
+    if classes.ndim == 2:
+        edges, bits, has_any = (
+            graph.tocoo(),
+            np.packbits(classes, axis=1),
+            np.asarray(classes.any(axis=1)),
+        )
+        total = edges.data @ (has_any[edges.row] & has_any[edges.col])
+        shared = edges.data @ (bits[edges.row] & bits[edges.col]).any(axis=1)
+        return float(shared / total) if total else None
     sources = np.repeat(classes, np.diff(graph.indptr))
     targets = classes[graph.indices]
     weights = graph.data * ((sources != UNLABELED) & (targets != UNLABELED))
@@ -19,6 +35,8 @@ def within_class_share(graph: Sparse, classes: Array) -> float | None:
 
 def ideal_graph(classes: Array) -> Array:
     """Dense, so only for the few nodes of a heatmap."""
+    if classes.ndim == 2:
+        return overlap(classes, classes)
     return np.asarray((classes[:, None] == classes) & (classes != UNLABELED), np.float32)
 
 
@@ -41,8 +59,20 @@ class GraphFigures:
 
     @classmethod
     def of_ideal(cls, classes: Array) -> "GraphFigures":
+        if classes.ndim == 2:
+            return cls._of_ideal_tags(classes[classes.any(axis=1)])
         sizes = np.unique(classes[classes != UNLABELED], return_counts=True)[1]
         return cls(1.0 if len(sizes) else None, len(sizes), _spread(np.repeat(sizes - 1, sizes)))
+
+    @classmethod
+    def _of_ideal_tags(cls, has_tag: Array) -> "GraphFigures":
+        """The degrees are those of a sample of the nodes."""
+        if len(has_tag) == 0:
+            return cls(None, 0, (0, 0, 0))
+        cells = has_tag[:, has_tag.any(axis=0)].astype(np.float32)
+        count = int(components(sparse.csr_array(cells.T @ cells)).max()) + 1
+        some = cells[sample_rows(len(cells), _MOST_CELLS // len(cells) + 1)]
+        return cls(1.0, count, _spread(np.count_nonzero(some @ cells.T, axis=1) - 1))
 
 
 def class_summary(graph: Sparse, sources: Array, targets: Array, count: int) -> Array:

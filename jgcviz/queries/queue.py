@@ -52,7 +52,7 @@ class QueueState:
 
     labeled: Array
     askable: Array  # not labeled, skipped or offered to somebody else
-    class_count: int
+    has_borders: bool
     reached: Array
     component: Array
     held: Array  # the nodes that were skipped, or offered already
@@ -112,7 +112,7 @@ def _suggestions(state: QueueState, eligible: Array, strategy: Strategy) -> Iter
     )
     if given:
         yield from _unreached(state, eligible)
-    if state.class_count < 2:
+    if not state.has_borders:
         yield from far
         return
     if strategy is not Strategy.INFLUENCE:
@@ -144,5 +144,5 @@ def _in_order(state: QueueState, keys: Array, eligible: Array) -> Iterator[Sugge
     free = np.flatnonzero(eligible)
     for node in free[np.argsort(keys[free], kind="stable")]:
         if eligible[node]:
-            known = state.reached[node] and state.class_count > 1
+            known = state.reached[node] and state.has_borders
             yield Suggestion(int(node), Reason.BORDER if known else Reason.FAR)

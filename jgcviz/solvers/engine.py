@@ -5,7 +5,7 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.solvers.system import Solvable, Solved, classes_of, one_hot
 
-_MOST_CORRECTIONS = 160
+MOST_CORRECTIONS = 160
 MOST_AT_ONCE = 24  # for more, one solve of every class is cheaper than a column for each node
 _CACHED_CELLS = 20_000_000
 
@@ -49,7 +49,7 @@ class Engine:
         self.is_fresh = False
         if (
             len(changed) > most_steps
-            or len(self._gains) + len(changed) > _MOST_CORRECTIONS
+            or len(self._gains) + len(changed) > MOST_CORRECTIONS
             or self.inverse.unreached[changed].any()
             or (self.system.unreached(labels) != self.inverse.unreached).any()
         ):
@@ -103,27 +103,32 @@ class Engine:
             soft_labels = self.inverse.soft_labels(one_hot(labels, self.classes, self._weights))
         self._by_class = np.array(soft_labels.T, self.inverse.dtype, order="C")
         self._columns: dict[int, Array] = {}
-        self._corrections = np.empty((_MOST_CORRECTIONS, self.system.size), self.inverse.dtype)
+        self._corrections = np.empty((MOST_CORRECTIONS, self.system.size), self.inverse.dtype)
         self._gains: list[float] = []
 
     def _step(self, node: int, new: int) -> bool:
         """False if the step would cancel too many digits, as when a lone label is removed."""
-        old, weight = int(self.labels[node]), self.system.label_weight
         if new != UNLABELED and new not in self.classes:
             self.classes = np.concatenate([self.classes, [new]])
             self._by_class = np.pad(self._by_class, ((0, 1), (0, 0)))
-        column = self.columns(np.array([node]))[0]
         y_scale = 1.0 if self._weights is None else float(self._weights[node])
+        before, after = (y_scale * (self.classes == one) for one in (self.labels[node], new))
+        return self._move(node, new, before, after)
+
+    def _move(self, node: int, new: int, before: Array, after: Array) -> bool:
+        """Change the node's row of Y, which is zero where it has no label."""
+        old, weight = int(self.labels[node]), self.system.label_weight
+        column = self.columns(np.array([node]))[0]
         if self.system.clamps and UNLABELED in (old, new):
             pivot = float(column[node]) + (1 if old == UNLABELED else -1) / weight
             if abs(pivot * weight) < max(1e-4, 1e4 * float(np.finfo(column.dtype).eps)):
                 return False
             gain = 1 / pivot
-            shift = gain * (y_scale * (self.classes == max(old, new)) - self._by_class[:, node])
+            shift = gain * (before + after - self._by_class[:, node])
             self._corrections[len(self._gains)] = column
             self._gains.append(gain)
         else:
-            shift = weight * y_scale * ((self.classes == new).astype(float) - (self.classes == old))
+            shift = weight * (after - before)
         self._by_class += np.outer(shift.astype(column.dtype), column)
         self.labels[node] = new
         return True

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from jgcviz.arrays import Array
+from jgcviz.evidence import Evidence
 from jgcviz.solvers.engine import MOST_AT_ONCE, Engine
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.learned import Learned
@@ -40,6 +41,9 @@ class Follower:
     @property
     def is_fresh(self) -> bool:
         return self._graph.is_fresh
+
+    def scores_for(self, evidence: Evidence, most_steps: int = MOST_AT_ONCE) -> Scores:
+        return self.follow(evidence.labels, most_steps)
 
     def follow(self, labels: Array, most_steps: int = MOST_AT_ONCE) -> Scores:
         if np.count_nonzero(labels != self.labels) > _BULK:

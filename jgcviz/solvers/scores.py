@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import entr
 
 from jgcviz.arrays import UNLABELED, Array, Sparse
+from jgcviz.evidence import Evidence
 
 _SHARPNESS = 4.0  # a typical margin gives the runner-up odds of exp(-4)
 _LEAST_SUPPORT = 0.1
@@ -45,6 +46,15 @@ class Scores:
         return replace(
             self, values=values, reached=reached, support=support, scale=scale, remote=remote
         )
+
+    def answered_by(self, evidence: Evidence) -> "Scores":
+        """A class's score is as it is, whatever label its sample has. A tag's is not."""
+        return self
+
+    @property
+    def has_borders(self) -> bool:
+        """Whether there is anything to tell apart."""
+        return len(self.classes) > 1
 
     def of_rows(self, rows: Array) -> "Scores":
         support = np.broadcast_to(self.support, self.reached.shape)

@@ -11,6 +11,7 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.store.ledger import Ledger
 from jgcviz.store.log import Entry, Kind
+from jgcviz.store.tag_sheet import Answer, classes_in
 
 
 class AuditProgress(TypedDict):
@@ -22,7 +23,7 @@ class AuditProgress(TypedDict):
 @dataclass(frozen=True)
 class Round:
     start: Entry
-    answers: dict[int, int]  # an asked row's class id, or UNLABELED for a skip
+    answers: dict[int, Answer]  # of the asked rows; UNLABELED for a skip
     ended_early: bool
 
     @property
@@ -71,13 +72,23 @@ class Audit:
         return bool(self.start.details.get("partial"))
 
     @property
-    def answers(self) -> dict[int, int]:
+    def answers(self) -> dict[int, Answer]:
         return {row: answer for one in self.rounds for row, answer in one.answers.items()}
 
     @cached_property
     def frozen(self) -> Array:
         """Each row's class id at the start; unlabeled where it was checked, or had none."""
         return self._column("frozen")
+
+    @property
+    def tags(self) -> list[int]:
+        """Those that a project of tags had at the start."""
+        return list(self.start.details.get("tags", ()))
+
+    @property
+    def sets(self) -> list[list[int]]:
+        """In a project of tags, `frozen` holds places among these."""
+        return list(self.start.details.get("sets", ()))
 
     @property
     def confidence_ranks(self) -> Array:
@@ -117,15 +128,22 @@ def audits(ledger: Ledger) -> list[Audit]:
 
 
 def _replay(ledger: Ledger, start: Entry) -> Round:
-    answers: dict[int, int] = {}
-    asked = set(start.details["rows"])
+    answers: dict[int, Answer] = {}
+    asked, tags = set(start.details["rows"]), set(start.details.get("tags", ()))
+
+    def is_whole(answer: Answer) -> bool:
+        """A tag that has been merged or deleted since needs no answer."""
+        if isinstance(answer, int):
+            return answer != UNLABELED
+        return (tags & ledger.labels.classes.living.keys()) <= set(classes_in(answer))
+
     for step in ledger.audit_steps[start.id]:
         if step.id in ledger.undone:
             continue
         if step.kind is Kind.LABEL:
-            for class_id, rows in step.details["labels"]:
-                for row in asked.intersection(rows) if class_id != UNLABELED else ():
-                    answers.setdefault(row, class_id)
+            for answer, rows in step.details["labels"]:
+                for row in asked.intersection(rows) if is_whole(answer) else ():
+                    answers.setdefault(row, answer)
         elif "skip" in step.details:
             answers.setdefault(step.details["skip"], UNLABELED)
         else:

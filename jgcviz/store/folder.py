@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -249,6 +249,15 @@ def create_folder(
     path: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass] = ()
 ) -> None:
     """Write a whole project or nothing. ``classes`` may add some, and their descriptions."""
+    with new_folder(path) as draft:
+        with closing(LabelBook(Log(draft / LOG, create=True), len(dataset))) as book:
+            start_log(book, dataset, model, classes)
+        write_dataset(draft, dataset)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A draft to write a project into, which then takes the path."""
     require_vacant(path)
     # An empty folder may be a mounted volume, which can be filled but not replaced.
     filling = path.is_dir()
@@ -256,8 +265,7 @@ def create_folder(
         path.parent.mkdir(parents=True, exist_ok=True)
         with drafts.draft_in(path if filling else path.parent) as draft:
             draft.mkdir()
-            _write_log(draft, dataset, model, classes)
-            write_dataset(draft, dataset)
+            yield draft
             _flush(draft)
             if filling:
                 leftovers.fill(path, draft)
@@ -271,16 +279,15 @@ def create_folder(
         raise ProjectError(f"{path} cannot be created: {error.__cause__}.") from error
 
 
-def _write_log(
-    folder: Path, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass]
+def start_log(
+    book: LabelBook, dataset: Dataset, model: dict[str, Any], classes: Sequence[LabelClass]
 ) -> None:
-    with closing(LabelBook(Log(folder / LOG, create=True), len(dataset))) as book:
-        names = [*(one.name for one in classes), *dataset.classes]
-        book.start(names, rows_by_class(dataset.labels or ()), said_in(dataset))
-        book.commit(Kind.MODEL, Origin(), model)
-        for one in (one for one in classes if one.description):
-            class_id = book.class_named(one.name)
-            book.rename_class(class_id, one.name, Origin(), description=one.description)
+    names = [*(one.name for one in classes), *dataset.classes]
+    book.start(names, rows_by_class(dataset.labels or ()), said_in(dataset), tags=dataset.has_tags)
+    book.commit(Kind.MODEL, Origin(), model)
+    for one in (one for one in classes if one.description):
+        class_id = book.class_named(one.name)
+        book.rename_class(class_id, one.name, Origin(), description=one.description)
 
 
 def _flush(folder: Path) -> None:

@@ -3,6 +3,7 @@
 import threading
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import count
 from numbers import Integral
 from typing import Any
@@ -15,7 +16,9 @@ from jgcviz.errors import InputError, ProjectError
 from jgcviz.store.classes import KEYS
 from jgcviz.store.ledger import CLASS_CHANGES, Labels, Ledger
 from jgcviz.store.log import Entry, Kind, Log, Origin
+from jgcviz.store.tag_sheet import Answer, contested, decisions_of
 from jgcviz.store.weak import Said
+from jgcviz.tags import Tags, names_in, tag_name
 from jgcviz.words import counted
 
 
@@ -46,9 +49,12 @@ class LabelBook:
         classes: Sequence[str],
         rows_by_name: Mapping[str | None, list[int]],
         weak: Sequence[Said] = (),
+        *,
+        tags: bool = False,
     ) -> Entry:
         with self.lock:
-            return self.commit(Kind.START, Origin(), self._votes(rows_by_name, classes, weak=weak))
+            details = self._votes(rows_by_name, classes, weak=weak, tags=tags)
+            return self.commit(Kind.START, Origin(), details | ({"tags": True} if tags else {}))
 
     def add_rows(
         self, batch: str, labels: Sequence[str | None], origin: Origin, weak: Sequence[Said] = ()
@@ -71,7 +77,7 @@ class LabelBook:
                 raise InputError(
                     "The addition stays, as an audit has counted on its samples since."
                 )
-            rows = np.flatnonzero(self.labels.of_row[start:] != UNLABELED) + start
+            rows = np.flatnonzero(self.labels.evidence.has_answer[start:]) + start
             if since := int((self.labels.entry_ids[rows] != addition.id).sum()):
                 subject = counted(since, "of its samples has", "of its samples have")
                 raise InputError(
@@ -96,7 +102,10 @@ class LabelBook:
         seen: int | None = None,
         marks: Mapping[str, Any] | None = None,
     ) -> Entry:
-        """Give rows classes by name; None clears. ``seen`` is the revision that the page showed."""
+        """Give rows classes by name, or tags by `Tags.text`; None clears.
+
+        ``seen`` is the revision that the page showed.
+        """
         with self.lock:
             ends = [
                 one.details["rows"] for one in self.ledger.withdrawals if one.id > (seen or one.id)
@@ -108,9 +117,9 @@ class LabelBook:
                 raise InputError("There is no sample to label.")
             stale = [
                 row
-                for class_id, rows in (details["labels"] if seen is not None else ())
+                for answer, rows in (details["labels"] if seen is not None else ())
                 for row in rows
-                if self._is_newer(row, class_id, origin, seen or 0)
+                if self._is_newer(row, answer, origin, seen or 0)
             ]
             return self.commit(Kind.LABEL, origin, details | ({"stale": stale} if stale else {}))
 
@@ -131,10 +140,10 @@ class LabelBook:
 
     def add_class(self, name: str, origin: Origin, description: str | None = None) -> Entry:
         with self.lock:
-            name = clean_name(name)
+            name, tags = self._class_name(name), self.labels.tags is not None
             if name in self.labels.classes.by_name:
                 raise InputError(f"There is a class named {name!r} already.")
-            details = {"new": self._new_classes([name])} | _described(description)
+            details = {"new": self._new_classes([name], tags)} | _described(description)
             return self.commit(Kind.ADD_CLASS, origin, details)
 
     def rename_class(
@@ -154,7 +163,7 @@ class LabelBook:
         with self.lock:
             details, classes = self._subject(class_id), self.labels.classes
             if name is not None:
-                name = clean_name(name)
+                name = self._class_name(name)
                 if (into := classes.by_name.get(name, class_id)) != class_id:
                     if not may_merge:
                         raise InputError(f"There is a class named {name!r} already.")
@@ -214,13 +223,29 @@ class LabelBook:
         first: Iterable[str] = (),
         more_rows: int = 0,
         weak: Sequence[Said] = (),
+        tags: bool = False,
     ) -> dict[str, Any]:
-        every = dict.fromkeys([*first, *rows_by_name, *(n for one in weak for n in one.names)])
-        names = {name: clean_name(name) for name in every if name is not None}
-        new = self._new_classes(names.values())
-        ids = self.labels.classes.by_name | {name: class_id for class_id, name, _ in new}
+        tags, classes = tags or self.labels.tags is not None, self.labels.classes
+        said = dict.fromkeys([*first, *rows_by_name, *(n for one in weak for n in one.names)])
+        every = names_in(said) if tags else [name for name in said if name is not None]
+        names = {name: clean_name(name) for name in every}
+        new = self._new_classes(names.values(), tags)
+        ids = classes.by_name | {name: class_id for class_id, name, _ in new}
+
+        @cache
+        def answer(text: str | None) -> Answer:
+            if text is None or not tags:
+                return UNLABELED if text is None else ids[names[text]]
+            named = Tags.parse(text)
+            yes = [ids[names[name]] for name in named.given]
+            no = {*ids.values()} if named.denied is None else {ids[names[n]] for n in named.denied}
+            no -= {*yes}
+            # A tag that was merged into a denied one must not keep it given.
+            no |= {former for former, heir in classes.merges() if heir in no}
+            return {"yes": yes, "no": sorted(no)}
+
         labels = [
-            [UNLABELED if name is None else ids[names[name]], self._checked(rows, more_rows)]
+            [answer(name), self._checked(rows, more_rows)]
             for name, rows in rows_by_name.items()
             if len(rows)
         ]
@@ -228,7 +253,7 @@ class LabelBook:
             {
                 "source": clean_name(one.source, "A source's name"),
                 "rows": self._checked(one.rows, more_rows),
-                "classes": [UNLABELED if name is None else ids[names[name]] for name in one.names],
+                "classes": [a if isinstance(a, int) else a["yes"] for a in map(answer, one.names)],
                 **({"confidence": list(one.confidence)} if one.confidence else {}),
                 **one.marks,
             }
@@ -239,10 +264,14 @@ class LabelBook:
             limits.SOURCES.check(len(sources), "With these, the project")
         return {"labels": labels} | {k: one for k, one in (("new", new), ("weak", changes)) if one}
 
-    def _new_classes(self, names: Iterable[str]) -> list[tuple[int, str, int]]:
+    def _class_name(self, name: str) -> str:
+        return tag_name(clean_name(name)) if self.labels.tags else clean_name(name)
+
+    def _new_classes(self, names: Iterable[str], tags: bool) -> list[tuple[int, str, int]]:
         classes = self.labels.classes
         fresh = [name for name in dict.fromkeys(names) if name not in classes.by_name]
-        limits.CLASSES.check(len(classes.living) + len(fresh), "With these, the project")
+        limit = limits.TAGS if tags else limits.CLASSES
+        limit.check(len(classes.living) + len(fresh), "With these, the project")
         taken = {living.colour for living in classes.living.values()} if fresh else set()
         free_colours = (colour for colour in count() if colour not in taken)
         return list(zip(count(classes.next_id), fresh, free_colours))
@@ -259,15 +288,13 @@ class LabelBook:
         }
         return classes.key_details() | {"new_keys": classes.rekeyed(wanted)}
 
-    def _is_newer(self, row: int, class_id: int, origin: Origin, seen: int) -> bool:
+    def _is_newer(self, row: int, answer: Answer, origin: Origin, seen: int) -> bool:
         """Whether another page gave the row another class after this one last looked."""
         vote = self.ledger.deciding_vote(row)
-        return (
-            vote is not None
-            and vote.entry.id > seen
-            and vote.entry.origin.client != origin.client
-            and self.labels.of_row[row] not in (class_id, UNLABELED)
-        )
+        if vote is None or vote.entry.id <= seen or vote.entry.origin.client == origin.client:
+            return False
+        now, said = self.labels.decisions(row), decisions_of(answer, self.labels.classes)
+        return bool(contested(now, said) if said or isinstance(answer, dict) else now)
 
     def _subject(self, class_id: int) -> dict[str, Any]:
         """The details that say which class a change is for."""

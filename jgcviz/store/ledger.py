@@ -4,15 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
-from jgcviz.evidence import Evidence, Source, WeakLabels
+from jgcviz.evidence import Evidence, Source, TagEvidence, WeakLabels
 from jgcviz.store import weak
 from jgcviz.store.classes import Classes
 from jgcviz.store.log import Entry, Kind, Origin
+from jgcviz.store.tag_sheet import ONE_CLASS, Answer, Decisions, TagSheet, contested, decisions_of
+from jgcviz.tags import OPEN, answer_texts
 
 CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS}
 _UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, Kind.WEAK, *CLASS_CHANGES}
@@ -21,11 +23,16 @@ _CLASS_DETAILS = ("new", "keys", "keyed_below")
 
 @dataclass(frozen=True, slots=True)
 class Vote:
-    """One entry's class for one row. A vote from a page that was out of date does not count."""
+    """One entry's answer for one row. A vote from a page that was out of date does not count."""
 
     entry: Entry
-    class_id: int
+    answer: Answer
     counts: bool
+
+
+class Opinion(NamedTuple):
+    author: str
+    decisions: Decisions
 
 
 @dataclass(frozen=True)
@@ -43,22 +50,44 @@ class Labels:
 
     @property
     def of_row(self) -> Array:
-        """A class id or ``UNLABELED``."""
+        """A class id or ``UNLABELED``, which in a project of tags it always is."""
         return self.evidence.labels
+
+    @property
+    def tags(self) -> TagEvidence | None:
+        """The evidence, if this is a project of tags."""
+        return self.evidence if isinstance(self.evidence, TagEvidence) else None
+
+    def texts(self) -> list[str | None]:
+        """Each row's label, as `Dataset.labels` would hold it."""
+        names = self.classes.names
+        if (tags := self.tags) is None:
+            return [*map(names.get, self.of_row.tolist())]
+        texts = np.full(tags.sample_count, None, object)
+        texts[tags.samples] = answer_texts(tags.classes, [*names.values()])
+        return list(texts)
+
+    def decisions(self, row: int) -> Decisions:
+        if not self.evidence.has_answer[row]:
+            return {}
+        if (tags := self.tags) is None:
+            return {ONE_CLASS: int(self.of_row[row])}
+        cells = tags.classes[np.searchsorted(tags.samples, row)].tolist()
+        return {tag: cell for tag, cell in zip(tags.tags, cells, strict=True) if cell != OPEN}
 
     @property
     def is_checked(self) -> Array:
         """Whether each row's label counts as right: a person gave it here, or vouches for it."""
-        is_labeled = self.of_row != UNLABELED
-        return np.asarray(is_labeled & (self.trusts_imported | ~self.evidence.is_imported))
+        evidence = self.evidence
+        return np.asarray(evidence.is_answered & (self.trusts_imported | ~evidence.is_imported))
 
     def entry_of(self, row: int) -> Entry | None:
         """The action that labeled the row, if it has a label."""
-        return None if self.of_row[row] == UNLABELED else self.entries[self.entry_ids[row]]
+        return self.entries[self.entry_ids[row]] if self.evidence.has_answer[row] else None
 
 
 class Ledger:
-    """A row's label is its latest vote that has not been undone."""
+    """A row's label, or each of its tags, is as its latest vote that has not been undone."""
 
     def __init__(self, rows: int, entries: Iterable[Entry]) -> None:
         self.entries: dict[int, Entry] = {}
@@ -69,6 +98,7 @@ class Ledger:
         self.audit_steps: dict[int, list[Entry]] = {}  # by the id of the entry that began the audit
         self._votes: defaultdict[int, list[Vote]] = defaultdict(list)
         self._voted = np.full(rows, UNLABELED, np.int32)
+        self._tags: TagSheet | None = None  # then `_voted` only tells which rows have a vote
         self._entry_ids = np.zeros(rows, np.int32)
         self._sources = np.zeros(rows, np.uint8)
         self._imported = np.full(rows, UNLABELED, np.int32)
@@ -124,15 +154,13 @@ class Ledger:
     def deciding_vote(self, row: int) -> Vote | None:
         return next((vote for vote in self._standing_votes(row) if vote.counts), None)
 
-    def disagreements(self) -> dict[int, list[Vote]]:
+    def decisions(self, vote: Vote) -> Decisions:
+        return decisions_of(vote.answer, self.labels.classes)
+
+    def disagreements(self) -> dict[int, list[Opinion]]:
         """Rows on which people's latest votes differ, until somebody reviews them."""
-        resolve = self.labels.classes.resolve
-        by_row = ((row, self._open_votes(row)) for row in sorted(self._revoted))
-        return {
-            row: votes
-            for row, votes in by_row
-            if len({resolve(vote.class_id) for vote in votes}) > 1
-        }
+        by_row = ((row, self._opinions(row)) for row in sorted(self._revoted))
+        return {row: said for row, said in by_row if contested(*(one.decisions for one in said))}
 
     def is_reviewed(self, row: int) -> bool:
         """Whether the row's label was confirmed in a review. Repeating it changes nothing."""
@@ -159,32 +187,39 @@ class Ledger:
 
     def _while_agreeing(self, row: int, votes: Iterable[Vote]) -> Iterable[Vote]:
         """The leading votes that give the row the label it has now."""
-        resolve, label = self.labels.classes.resolve, self.labels.of_row[row]
-        return takewhile(lambda vote: resolve(vote.class_id) == label, votes)
+        now = self.labels.decisions(row)
+
+        def agrees(vote: Vote) -> bool:
+            said = self.decisions(vote)
+            return bool(said) == bool(now) and said.items() <= now.items()
+
+        return takewhile(agrees, votes)
 
     def _standing_votes(self, row: int) -> Iterator[Vote]:
         return (v for v in reversed(self._votes.get(row, ())) if v.entry.id not in self.undone)
 
-    def _open_votes(self, row: int) -> list[Vote]:
+    def _opinions(self, row: int) -> list[Opinion]:
         """Each person's latest, newest first, back to the last review or clearing."""
-        votes, heard = [], set()
+        opinions, heard = [], defaultdict[str, set[int]](set)
         for vote in self._standing_votes(row):
             author = vote.entry.origin.author
-            if self.labels.classes.resolve(vote.class_id) == UNLABELED:
+            if not (said := self.decisions(vote)):
                 if vote.counts:
                     break
                 continue
-            if author not in heard:
-                votes.append(vote)
+            if unheard := {key: one for key, one in said.items() if key not in heard[author]}:
+                opinions.append(Opinion(author, unheard))
             if vote.counts:
-                heard.add(author)
+                heard[author].update(said)
             if vote.entry.details.get("reviewed"):
                 break
-        return votes
+        return opinions
 
     def _record(self, entry: Entry) -> None:
         self.entries[entry.id] = entry
         origin = entry.origin
+        if entry.kind is Kind.START and entry.details.get("tags"):
+            self._tags = TagSheet()
         if origin.client is not None and origin.seq is not None:
             self.last_seq[origin.client] = max(origin.seq, self.last_seq.get(origin.client, 0))
         if {"new", "keys"} & entry.details.keys() or entry.kind in CLASS_CHANGES:
@@ -216,11 +251,11 @@ class Ledger:
 
     def _cast_votes(self, entry: Entry) -> None:
         stale = set(entry.details.get("stale", ()))
-        for class_id, rows in entry.details.get("labels", ()):
-            self._uses[class_id] += 1
-            if source_of(entry) is Source.IMPORTED:
-                self._imported[rows] = class_id
-            fresh, overruled = Vote(entry, class_id, True), Vote(entry, class_id, False)
+        for answer, rows in entry.details.get("labels", ()):
+            self._uses.update(_given_by(answer))
+            if source_of(entry) is Source.IMPORTED and not self._tags:
+                self._imported[rows] = answer
+            fresh, overruled = Vote(entry, answer, True), Vote(entry, answer, False)
             for row in rows:
                 votes = self._votes[row]
                 if votes and (row in stale or votes[-1].entry.origin.author != entry.origin.author):
@@ -232,11 +267,22 @@ class Ledger:
         self._uses.update(dict.fromkeys(weak.classes_named(entry), by))
         self._weak_sources = None
 
-    def _decide(self, rows: list[int] | int, vote: Vote | None) -> None:
-        self._voted[rows] = UNLABELED if vote is None else vote.class_id
+    def _decide(self, rows: list[int], vote: Vote | None) -> None:
+        answer = vote.answer if vote else UNLABELED
+        source = source_of(vote.entry) if vote else Source.PERSON
+        self._voted[rows], self._sources[rows] = answer if isinstance(answer, int) else 0, source
         if vote:
             self._entry_ids[rows] = vote.entry.id
-            self._sources[rows] = source_of(vote.entry)
+        if self._tags:
+            self._tags.write(rows, answer, source)
+
+    def _decide_again(self, row: int) -> None:
+        """A vote on some tags leaves the others as earlier ones had them."""
+        if self._tags is None:
+            return self._decide([row], self.deciding_vote(row))
+        for vote in None, *[one for one in self._standing_votes(row) if one.counts][::-1]:
+            self._decide([row], vote)
+        return None
 
     def _set_standing(self, entry: Entry, *, stands: bool) -> None:
         stacks = self._redoable[entry.origin.author], self._done[entry.origin.author]
@@ -246,10 +292,10 @@ class Ledger:
         (self.undone.discard if stands else self.undone.add)(entry.id)
         if "weak" in entry.details:
             self._turn_weak_labels(entry, 1 if stands else -1)
-        for class_id, rows in entry.details.get("labels", ()):
-            self._uses[class_id] += 1 if stands else -1
+        for answer, rows in entry.details.get("labels", ()):
+            (self._uses.update if stands else self._uses.subtract)(_given_by(answer))
             for row in rows:
-                self._decide(row, self.deciding_vote(row))
+                self._decide_again(row)
 
     def _replay_classes(self) -> Classes:
         entries = [(entry, entry.id not in self.undone) for entry in self._class_entries]
@@ -260,9 +306,12 @@ class Ledger:
         resolved = np.array([*map(classes.resolve, range(classes.next_id)), UNLABELED], np.int32)
         standing = (e for e in reversed(self.entries.values()) if e.id not in self.undone)
         last = next((e for e in standing if e.kind is Kind.LABEL), None)
+        said = self._weak(resolved, classes)
         return Labels(
             revision=next(reversed(self.entries), 0),
-            evidence=Evidence.of_labels(resolved[self._voted], self._sources, self._weak(resolved)),
+            evidence=self._tags.evidence(self._voted != UNLABELED, classes, said)
+            if self._tags
+            else Evidence.of_labels(resolved[self._voted], self._sources, said),
             classes=classes,
             last_row=last.details["labels"][0][1][0] if last else None,
             entry_ids=self._entry_ids.copy(),
@@ -271,13 +320,18 @@ class Ledger:
             trusts_imported=bool(self.settings.get("trusts_imported")),
         )
 
-    def _weak(self, resolved: Array) -> tuple[WeakLabels, ...]:
+    def _weak(self, resolved: Array, classes: Classes) -> tuple[WeakLabels, ...]:
         """The same objects for as long as nothing changes them, so that a label stays quick."""
         sources, (known, ids, labels) = self.weak_sources, self._weak_labels
         if known is not sources or ids != resolved.tolist():
-            labels = tuple(one.labels(resolved) for one in sources.values())
+            tags = list(classes.living) if self._tags else None
+            labels = tuple(one.labels(resolved, tags) for one in sources.values())
             self._weak_labels = sources, resolved.tolist(), labels
         return labels
+
+
+def _given_by(answer: Answer) -> list[int]:
+    return [answer] if isinstance(answer, int) else answer["yes"]
 
 
 def _without_withdrawn(entries: list[Entry]) -> list[Entry]:
@@ -289,8 +343,8 @@ def _without_withdrawn(entries: list[Entry]) -> list[Entry]:
         void = {entry.id for entry in entries[:at] if entry.details.get("batch") == batch}
         for place, entry in enumerate(entries[:at]):
             votes = [
-                [class_id, kept]
-                for class_id, rows in entry.details.get("labels", ())
+                [answer, kept]
+                for answer, rows in entry.details.get("labels", ())
                 if (kept := [row for row in rows if row < end])
             ]
             if {entry.id, entry.target} & void or (entry.kind is Kind.LABEL and not votes):

@@ -49,6 +49,8 @@ MIGRATIONS: tuple[str, ...] = (
     """,
     # Weak labels and audits in rounds, which format 4 would miss. No table changes.
     "SELECT 1",
+    # Projects of tags, whose answers format 5 could not read. No table changes.
+    "SELECT 1",
 )
 """Script ``i`` takes a project from format ``i`` to format ``i + 1``. Never edit a released one."""
 INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"

@@ -14,6 +14,7 @@ from jgcviz.store.ledger import last_row_named
 from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Origin
 from jgcviz.store.rescue import sample_count
 from jgcviz.store.stacking import kind_of
+from jgcviz.store.tag_sheet import classes_in
 
 
 def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entry], list[int]]:
@@ -31,6 +32,8 @@ def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entr
             lost.append(number)
             entry = Entry(Kind.START if number == 1 else Kind.SETTING, Origin(), id=number)
             name = str(batch + 2)
+            if number == 1 and _is_of_tags(project, found):
+                entry = replace(entry, details={"tags": True})
             if number in withdrawals:
                 entry = replace(entry, kind=Kind.WITHDRAW, details=withdrawals[number])
             elif (
@@ -46,7 +49,7 @@ def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entr
         elif entry.kind is Kind.WITHDRAW:
             rows = entry.details["rows"]
         classes |= {new[0] for new in entry.details.get("new", ())}
-        named = {one for one, _ in entry.details.get("labels", ()) if one >= 0}
+        named = {one for said, _ in entry.details.get("labels", ()) for one in classes_in(said)}
         if unknown := sorted((named | weak.classes_named(entry)) - classes):
             new = [(one, f"recovered class {one + 1}", one) for one in unknown]
             entry = replace(
@@ -55,6 +58,13 @@ def mended(found: dict[int, Entry], last: int, project: Path) -> tuple[list[Entr
             classes.update(unknown)
         entries.append(entry)
     return entries, lost
+
+
+def _is_of_tags(project: Path, found: dict[int, Entry]) -> bool:
+    with suppress(OSError, ValueError, KeyError):
+        return bool(read_description(project)["reading"].get("tags"))
+    votes = (vote for entry in found.values() for vote in entry.details.get("labels", ()))
+    return any(isinstance(answer, dict) for answer, _ in votes)
 
 
 def _withdrawals(project: Path) -> dict[int, dict[str, Any]]:

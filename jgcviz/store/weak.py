@@ -11,12 +11,13 @@ from jgcviz.arrays import UNLABELED, Array
 from jgcviz.evidence import WeakLabels
 from jgcviz.schema import Dataset
 from jgcviz.store.log import Entry
+from jgcviz.tags import answer_texts
 
 
 class Change(TypedDict):
     source: str
     rows: list[int]
-    classes: list[int]  # UNLABELED where the source was asked, and named no class
+    classes: list[Any]  # an id or a list of tags; UNLABELED where the source named no class
     confidence: NotRequired[list[float | None]]
     clears: NotRequired[bool]  # what the source said before; with no rows or rule, it is removed
     rule: NotRequired[dict[str, Any]]  # the search and the class, for samples that come later
@@ -39,15 +40,20 @@ class WeakSource:
     """What the standing changes of one source add up to."""
 
     name: str
-    said: Array  # class ids as they were written, before any merge
+    said: Array  # class ids as they were written, before any merge; or the values of `sets`
     is_asked: Array
     confidence: Array | None = None
     rule: dict[str, Any] | None = None
     counts: Counter[str] = field(default_factory=Counter)
+    sets: dict[tuple[int, ...], int] = field(default_factory=dict)  # of tags
 
     def take(self, change: Change) -> None:
         rows = change["rows"]
-        self.said[rows], self.is_asked[rows] = change["classes"], True
+        self.is_asked[rows] = True
+        self.said[rows] = [
+            one if isinstance(one, int) else self.sets.setdefault(tuple(one), len(self.sets))
+            for one in change["classes"]
+        ]
         if "confidence" in change and self.confidence is None:
             self.confidence = np.full(len(self.said), np.nan)
         if self.confidence is not None:
@@ -55,9 +61,14 @@ class WeakSource:
         self.rule = change.get("rule", self.rule)
         self.counts.update(change.get("counts", {}))
 
-    def labels(self, resolved: Array) -> WeakLabels:
+    def labels(self, resolved: Array, tags: list[int] | None = None) -> WeakLabels:
         """``resolved`` has each class id's living class, and last of all ``UNLABELED``."""
-        return WeakLabels(self.name, resolved[self.said], self.confidence)
+        if tags is None:
+            return WeakLabels(self.name, resolved[self.said], self.confidence)
+        sets = np.zeros((len(self.sets), len(resolved)), bool)
+        for ids, number in self.sets.items():
+            sets[number, resolved[list(ids)]] = True
+        return WeakLabels(self.name, self.said, self.confidence, sets[:, tags])
 
 
 def changes_of(entry: Entry) -> list[Change]:
@@ -65,7 +76,8 @@ def changes_of(entry: Entry) -> list[Change]:
 
 
 def classes_named(entry: Entry) -> set[int]:
-    return {one for change in changes_of(entry) for one in change["classes"]} - {UNLABELED}
+    said = (one for change in changes_of(entry) for one in change["classes"])
+    return {one for ids in said for one in ([ids] if isinstance(ids, int) else ids)} - {UNLABELED}
 
 
 def replayed(entries: Iterable[Entry], rows: int) -> dict[str, WeakSource]:
@@ -102,3 +114,10 @@ def said_in(dataset: Dataset, start: int = 0) -> list[Said]:
         rows, confidence = [start + at for at in filled], sure and [sure[at] for at in filled]
         found.append(Said(column, rows, [names[at] for at in filled], confidence))
     return [one for one in found if one.rows]
+
+
+def weak_texts(source: WeakLabels, names: Mapping[int, str]) -> list[str | None]:
+    """Each row's weak label, as a column of them would hold it."""
+    if source.sets is not None:
+        names = dict(enumerate(answer_texts(source.sets, [*names.values()])))
+    return [*map(names.get, source.classes.tolist())]

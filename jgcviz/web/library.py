@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from jgcviz import limits
+from jgcviz.core.copying import copy_as_tags
 from jgcviz.core.intake.uploaded_files import new_upload, upload_folder
 from jgcviz.core.intake.uploads import Upload
 from jgcviz.core.llm.client import checked_address
@@ -106,6 +107,14 @@ class Library:
             folder = self._closed(name)
             self._folders.append(new := moved(folder, folder.with_name(folder_name(wanted))))
         return next(name for name, at in self._stored().items() if at == new)
+
+    def copy_as_tags(self, name: str) -> str:
+        """Returns the copy's name."""
+        source = self._folder_named(name)
+        copy_as_tags(source, target := free_place(source.parent, f"{source.name}-tags"))
+        with self._lock:
+            self._folders.append(target)
+        return self._name_of(self._opened(target, Workspace))
 
     def remove(self, name: str) -> None:
         with self._lock:

@@ -69,6 +69,7 @@ class Insights(TypedDict):
     step: NextStep | None  # towards the target, unless it is reached
     team: Team
     report: ReportWords | None
+    lapse: str | None  # why the last audit does not count
 
 
 class AuditFindings(TypedDict):
@@ -77,6 +78,7 @@ class AuditFindings(TypedDict):
     classes: list[list[str]]
     cells: list[tuple[int, int, list[int]]]  # a prediction, an answer, and the rows that may show
     counts: list[int]  # of each cell, with the hidden rows
+    words: list[tuple[str, str]]  # each cell's prediction and answer
 
 
 class AuditState(TypedDict):
@@ -93,7 +95,7 @@ class StartedAudit(AuditState):
 
 class SmallHeatmaps(TypedDict):
     side: Side
-    cells: list[list[tuple[int, int, float]]]  # of the initial and the final S
+    cells: list[list[tuple[int, int, float]]]  # of the initial, final and, with tags, ideal S
     top: float
     classed: list[float]
     within: list[float | None]

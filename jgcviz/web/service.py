@@ -36,7 +36,6 @@ from jgcviz.core.quality import audits
 from jgcviz.core.quality.agreement import team_figures
 from jgcviz.core.quality.churn import Churn
 from jgcviz.core.quality.next_step import Advice, Step, Way
-from jgcviz.core.quality.report import CLASS_HEADS
 from jgcviz.core.quality.standing import checked_target
 from jgcviz.core.search import finder
 from jgcviz.core.search.query import Query
@@ -208,8 +207,8 @@ class PageService:
             self.prepare_search()
         return self._finder.found(visible, query, sort, by_meaning=is_whole)
 
-    def classes_of_rows(self, person: str) -> list[Array]:
-        return frames.classes_of_rows(self._visibility.to(person))
+    def classes_of_rows(self, person: str, tag: int | None = None) -> list[Array]:
+        return frames.classes_of_rows(self._visibility.to(person), tag)
 
     def choices(self, person: str, field: str) -> finder.Choices:
         return finder.choices(self._visibility.to(person), field)
@@ -246,6 +245,7 @@ class PageService:
             "target": book.ledger.settings.get("target"),
             "step": _in_brief(visible.next_step),
             "team": team_figures(book),
+            "lapse": visible.audit_lapse,
             "report": visible.report.words() if visible.report else None,
         }
 
@@ -275,7 +275,7 @@ class PageService:
             return None
         cells = report.cells()
         return {
-            "heads": list(CLASS_HEADS),
+            "heads": report.heads,
             "basis": report.class_basis(),
             "classes": report.class_words(),
             "cells": [
@@ -283,6 +283,7 @@ class PageService:
                 for predicted, answer, rows in cells
             ],
             "counts": [len(rows) for _, _, rows in cells],
+            "words": [(report.label_words(a), report.label_words(b)) for a, b, _ in cells],
         }
 
     def model_form(self, person: str) -> ModelForm:

@@ -100,7 +100,9 @@ def _arrow_table(frame: pd.DataFrame) -> pa.Table:
     texts = (
         name
         for name, cells in columns.items()
-        if name == "label" or is_text(cells) or pa.types.is_null(cells.type)
+        if (name == "label" and not pa.types.is_list(cells.type))
+        or is_text(cells)
+        or pa.types.is_null(cells.type)
     )
     return pa.table(columns | {name: columns[name].cast(pa.string()) for name in texts})
 

@@ -30,7 +30,7 @@ def as_audited(table: pd.DataFrame, report: Report | None) -> pd.DataFrame:
     )
 
     def names(class_ids: np.ndarray) -> pd.Series:
-        return pd.Series([*map(report.names.get, class_ids.tolist())], dtype=object)
+        return pd.Series([*map(standing.label_of, class_ids.tolist())], dtype=object)
 
     table = table.assign(label=table["label"].mask(is_restored, names(frozen)))
     table.loc[is_restored, table.select_dtypes(float).columns] = np.nan  # of today's prediction

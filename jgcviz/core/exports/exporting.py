@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any, Final
@@ -18,10 +18,11 @@ from jgcviz.core.exports.own_table import own_table
 from jgcviz.core.exports.report_page import report_page
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.prediction.results import Results, model_matrices
+from jgcviz.core.prediction.results import Results, for_file, model_matrices, widened
 from jgcviz.core.prediction.training_data import ENDING, TrainingData
 from jgcviz.core.quality.collapse import collapse_warnings
-from jgcviz.core.quality.report import Report, latest_report
+from jgcviz.core.quality.report import Report
+from jgcviz.core.quality.standing import Standing
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.reading import describe_sources
 from jgcviz.errors import InputError
@@ -41,6 +42,7 @@ class Contents:
     rows: Array | None = None  # only these
     sources: Sequence[Path] = ()  # where the user's files are now
     audited: bool = False
+    wide: bool = False  # a column for each tag
 
 
 def format_of(path: str | PathLike[str], formats: tuple[str, ...] = FORMATS) -> str:
@@ -66,7 +68,9 @@ def export_to_stream(
     """Returns what there is to say, with the last audit's statement at the end."""
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
-    report, notes = latest_report(workspace.book, snapshot), []
+    standing = Standing.of(workspace.book, snapshot) if snapshot else None
+    report = Report.of(standing) if standing else None
+    notes = [standing.lapse] if standing and standing.lapse and not report else []
     inputs = snapshot.inputs if snapshot else workspace.inputs()
     dataset, sources = inputs.dataset, contents.sources or workspace.folder.originals
     _require_table(format, contents)
@@ -77,15 +81,16 @@ def export_to_stream(
             f"is of the whole project, and does not hold for a part of it. {statement}"
         )
     if format in TABLE_FORMATS:
-        table = _table(inputs, snapshot, contents, format, report)
+        table = _file_table(inputs, snapshot, contents, format, report)
         write_table(table, stream, format, {"audit": statement} if statement else None)
     elif format == "zip":
         table = _table(inputs, snapshot, contents)
-        notes = originals.sort_into_zip(dataset, table, sources, stream)
+        notes += originals.sort_into_zip(dataset, table, sources, stream)
     elif contents.rows is not None:
         raise InputError(f"A .{format} file holds every sample, so it takes no filter.")
     elif format == "h5ad":
-        ann_data.copy_with_labels(dataset, _table(inputs, snapshot, contents), sources, stream)
+        table = for_file(_table(inputs, snapshot, contents), format)
+        ann_data.copy_with_labels(dataset, table, sources, stream)
     elif snapshot is None:
         raise workspace.model.failure()
     elif format == "html":
@@ -139,16 +144,24 @@ def _require_table(format: str, contents: Contents) -> None:
 
 
 def _table(
-    inputs: Inputs,
-    snapshot: Snapshot | None,
-    contents: Contents,
-    format: str | None = None,
-    report: Report | None = None,
-) -> pd.DataFrame | pa.Table:
-    """Only a table's ``format`` takes the user's columns."""
+    inputs: Inputs, snapshot: Snapshot | None, contents: Contents, report: Report | None = None
+) -> pd.DataFrame:
     table = Results.of(inputs, snapshot).table(contents.probabilities)
     if contents.audited:
         table = as_audited(table, report)
-    if format and contents.columns:
-        table = own_table(inputs, table, format)
+    return _chosen(widened(table, inputs.labels) if contents.wide else table, contents)
+
+
+def _file_table(
+    inputs: Inputs,
+    snapshot: Snapshot | None,
+    contents: Contents,
+    format: str,
+    report: Report | None,
+) -> pd.DataFrame | pa.Table:
+    table = for_file(_table(inputs, snapshot, replace(contents, rows=None), report), format)
+    return _chosen(own_table(inputs, table, format) if contents.columns else table, contents)
+
+
+def _chosen(table: Any, contents: Contents) -> Any:
     return table if contents.rows is None else table.take(np.sort(contents.rows))

@@ -71,7 +71,7 @@ def _sorted_pictures(
     taken, copies, renamed, lacking = {"unlabeled"}, 0, [], []
     with ExitStack() as opened:
         originals = original_pictures(dataset, sources, opened)
-        for row, sample, label in labels[["id", "label"]].itertuples():
+        for row, sample, label in _by_folder(labels):
             stem = PurePosixPath(sample).stem if is_image(sample) else sample
             if file := originals.get(sample):
                 opener, own = file.open, PurePosixPath(file.name)
@@ -83,7 +83,7 @@ def _sorted_pictures(
                 lacking.append(sample)
                 continue
             if label not in folders:
-                folders[label] = _unused(_plain(label), "", taken)
+                folders[label] = _unused(_plain(str(label)), "", taken)
             name = _unused(f"{folders[label]}/{_plain(stem)}", _UNSAFE.sub("_", ending[1:]), taken)
             renamed += [sample] * (name != f"{folders[label]}/{stem}{ending}")
             yield name, opener
@@ -94,8 +94,8 @@ def _sorted_pictures(
         )
     if lacking:
         notes.append(
-            f"Warning: it holds only {len(labels) - len(lacking):,} of {len(labels):,} samples. "
-            f"No picture was found for {listed(lacking)}."
+            f"Warning: it holds only {len(labels) - len({*lacking}):,} of {len(labels):,} samples. "
+            f"No picture was found for {listed(dict.fromkeys(lacking))}."
         )
     changed = [
         f"{label!r} is in {own!r}" for label, own in folders.items() if label not in (own, None)
@@ -106,6 +106,13 @@ def _sorted_pictures(
         notes.append(
             f"Renamed, as their names clash or not every system allows them: {listed(renamed)}."
         )
+
+
+def _by_folder(labels: pd.DataFrame) -> Iterator[tuple[int, str, str | None]]:
+    """A picture goes into the folder of each of its tags."""
+    for row, sample, label in labels[["id", "label"]].itertuples():
+        for name in (label or ["no tag"]) if isinstance(label, list) else [label]:
+            yield row, sample, name
 
 
 def _plain(name: str) -> str:

@@ -12,7 +12,7 @@ from jgcviz import written
 from jgcviz.core.exports import audited
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.cells import cell_texts, free_name, strings_of
-from jgcviz.datasets.tables.identity import EXPORT_PREFIX
+from jgcviz.datasets.tables.identity import ANSWERED, EXPORT_PREFIX, PER_CLASS
 from jgcviz.schema import INDEX_PREFIX, Dataset, Role
 from jgcviz.store.ledger import Labels
 from jgcviz.typed_columns import is_number, is_text, keeps_spelling
@@ -32,9 +32,8 @@ def own_table(inputs: Inputs, labels: pd.DataFrame, format: str) -> pa.Table:
         mixes = format != "parquet"
         columns = {name: _typed(name, cells, dataset, mixes) for name, cells in columns.items()}
     for name, cells in _said(inputs, labels, columns).items():
-        columns[name] = pa.array(
-            cells, None if cells.dtype == float else "string", from_pandas=True
-        )
+        is_typed = cells.dtype in (float, "Int8") or isinstance(cells.dtype, pd.ArrowDtype)
+        columns[name] = pa.array(cells, None if is_typed else "string", from_pandas=True)
     levels = {
         f"{name} (index)" if name in columns else name: cells
         for level, cells in _index_levels(dataset).items()
@@ -57,7 +56,9 @@ def _said(inputs: Inputs, labels: pd.DataFrame, own: Columns) -> dict[str, pd.Se
     said = {"label": labels["label"], "source": labels["source"]}
     said["probability"] = labels["confidence"].where(labels["source"] != "none")
     said["author"], said["time"] = _authors_and_times(inputs.labels)
-    said |= {name: labels[name] for name in labels if name.startswith("probability:")}
+    said |= {
+        name: labels[name] for name in labels if name.startswith(PER_CLASS) or name == ANSWERED
+    }
     said |= {name: labels[name] for name in audited.COLUMNS if name in labels}
     taken = {*own} - ({"label"} if inputs.dataset.roles.get("label") == Role.LABELS else set())
     return {

@@ -12,7 +12,8 @@ from jgcviz.arrays import UNLABELED, sample_rows
 from jgcviz.core.model.maps import Space
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.agreement import team_figures
-from jgcviz.core.quality.report import CLASS_HEADS, Report
+from jgcviz.core.quality.counts import class_counts
+from jgcviz.core.quality.report import Report
 from jgcviz.core.visibility import Visible
 from jgcviz.core.weak_labels import accounts
 from jgcviz.core.workspace import Workspace
@@ -26,13 +27,11 @@ _LONGEST_TEXT = 200
 
 def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None) -> bytes:
     dataset, labels = snapshot.dataset, snapshot.labels
-    human = labels.of_row != UNLABELED
-    now = np.where(human, labels.of_row, snapshot.row_scores.predicted)
-    is_imported = labels.evidence.is_imported
-    counts = [
-        np.bincount(one + 1, minlength=labels.classes.next_id + 1)
-        for one in (labels.of_row[~is_imported], now)
-    ]
+    human, is_imported = labels.evidence.is_answered, labels.evidence.is_imported
+    counts = (
+        class_counts(labels, labels.evidence.where(~is_imported)),
+        class_counts(labels, labels.evidence, snapshot.row_scores),
+    )
     classes = [
         vars(one)
         | {
@@ -52,9 +51,10 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
         dataset=dataset,
         sources=workspace.folder.sources,
         human=int((human & ~is_imported).sum()),
-        imported=int(is_imported.sum()),
+        imported=int((human & is_imported).sum()),
+        partial=int((labels.evidence.has_answer & ~human).sum()),
         weak=accounts(Visible.everything(workspace, snapshot)),
-        unlabeled=int((now == UNLABELED).sum()),
+        unlabeled=counts[1][0],
         classes=classes,
         team=team_figures(workspace.book),
         model=snapshot.fit.choice.spec(),
@@ -65,13 +65,13 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
 
 
 def _audit(dataset: Dataset, report: Report) -> dict[str, Any]:
-    names, cells = report.names, report.cells()
+    names, cells, is_tags = report.names, report.cells(), dataset.has_tags
     errors = [
         {
             "id": dataset.ids[row],
             "text": dataset.texts[row][:_LONGEST_TEXT] if dataset.texts else "",
-            "said": names.get(said, "a deleted class"),
-            "answer": names[answer],
+            "said": report.label_words(said),
+            "answer": report.label_words(answer),
         }
         for said, answer, rows in cells
         for row in rows
@@ -83,9 +83,9 @@ def _audit(dataset: Dataset, report: Report) -> dict[str, Any]:
         **report.words(),
         "is_reached": report.proof is not None,
         "basis": report.class_basis(),
-        "heads": CLASS_HEADS,
+        "heads": report.heads,
         "classes": report.class_words(),
-        "matrix": matrix if cells and len(names) <= _LARGEST_MATRIX else [],
+        "matrix": matrix if cells and not is_tags and len(names) <= _LARGEST_MATRIX else [],
         "errors": errors,
     }
 

@@ -11,6 +11,7 @@ from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.search.traits import traits_of_sample
 from jgcviz.core.visibility import Visible
 from jgcviz.graph.laplacian import symmetric
+from jgcviz.solvers.tags.model import TagModel
 
 _MOST_EDGES = 40
 _MOST_LABELS = 5
@@ -72,18 +73,21 @@ def explain(visible: Visible, row: int) -> Explanation | None:
         return None
     edges = symmetric(snapshot.fit.learned.affinity)[[node]]
     graphs = view_graphs(snapshot, np.array([node]))
+    classes, label = snapshot.assigned, int(snapshot.assigned[node])
     # Labels have no part in a class that has only a name.
-    labeled = np.flatnonzero(snapshot.human & (snapshot.assigned[node] in snapshot.own.classes))
-    neighbours = _links(snapshot, edges.indices, edges.data, _MOST_EDGES)
+    labeled = np.flatnonzero(snapshot.human & (label in snapshot.own.classes))
+    if (tags := snapshot.tags) and label != UNLABELED:  # it explains the strongest tag
+        classes = np.where(tags.has_tag[:, tags.classes == label][:, 0], label, classes)
+        labeled = np.flatnonzero(snapshot.evidence.has_answer & (classes == label))
+    neighbours = _links(snapshot.rows, classes, edges.indices, edges.data, _MOST_EDGES)
+    influence = label_influence(snapshot, node)[labeled]
     return Explanation(
         row=row,
-        label=int(snapshot.assigned[node]),
+        label=label,
         neighbours=[one for one in neighbours if visible.shows(one.row)],
-        views=[_opinion(graph, snapshot.assigned, node) for graph in graphs if graph.edges.nnz],
-        labels=_links(snapshot, labeled, label_influence(snapshot, node)[labeled], _MOST_LABELS),
-        traits=traits_of_sample(dataset, snapshot.rows, snapshot.assigned, node)
-        if snapshot.assigned[node] >= 0
-        else [],
+        views=[_opinion(graph, classes, node) for graph in graphs if graph.edges.nnz],
+        labels=_links(snapshot.rows, classes, labeled, influence, _MOST_LABELS),
+        traits=traits_of_sample(dataset, snapshot.rows, classes, node) if label >= 0 else [],
     )
 
 
@@ -94,6 +98,8 @@ def label_influence(snapshot: Snapshot, node: int) -> Array:
     one solve gives every label's part. Members with no linear system have none.
     """
     parts, learned = np.zeros(len(snapshot.given)), snapshot.fit.learned
+    if isinstance(learned, TagModel):
+        return learned.inverse().influence(np.arange(len(parts)) == node)
     # A class that is newer than the fit has no gain of its own yet.
     is_class = snapshot.given[:, None] == learned.classes
     for member, gains in zip(learned.members, learned.blend.gains, strict=True):
@@ -109,9 +115,8 @@ def label_influence(snapshot: Snapshot, node: int) -> Array:
     return parts
 
 
-def _links(snapshot: Snapshot, nodes: Array, weights: Array, most: int) -> list[Link]:
+def _links(rows: Array, classes: Array, nodes: Array, weights: Array, most: int) -> list[Link]:
     total = weights[weights > 0].sum()
-    rows, classes = snapshot.rows, snapshot.assigned
     return [
         Link(int(rows[nodes[at]]), int(classes[nodes[at]]), float(weights[at] / total))
         for at in np.argsort(-weights, kind="stable")[:most]

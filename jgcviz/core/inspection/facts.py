@@ -24,6 +24,7 @@ class ProjectFacts(TypedDict):
     pictures: bool
     photos: bool  # the pictures are files, and no stack of small ones
     texts: bool
+    tags: bool  # whether a sample has any number of classes
     truth: bool
     model: str
     annData: bool
@@ -48,6 +49,7 @@ def facts_of(workspace: Workspace, visible: Visible, llm_servers: Sequence[str])
         "pictures": pictures is not None,
         "photos": pictures is not None and (pictures.offsets is not None or bool(pictures.load)),
         "texts": bool(dataset.texts),
+        "tags": dataset.has_tags,
         "truth": any(dataset.truth or ()),
         "model": visible.choice.name,
         "annData": any(one["name"].endswith(".h5ad") for one in dataset.sources),

@@ -5,14 +5,18 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import UNLABELED, Array, fingerprint
 from jgcviz.core.model.maps import Map, MapKeeper, Space
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.visibility import Visible
+from jgcviz.evidence import Evidence
+from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.tags.scores import TagScores
 from jgcviz.store.audits import AuditProgress
+from jgcviz.tags import OPEN
 
 NO_CLASS = 0xFFFF
-HUMAN, BORDER, WEAK, FADED, IMPORTED = 1, 2, 4, 8, 16
+HUMAN, BORDER, WEAK, FADED, IMPORTED, PARTIAL = 1, 2, 4, 8, 16, 32
 
 
 class CountedClass(TypedDict):
@@ -31,6 +35,8 @@ class Tally(TypedDict):
     samples: int
     labeled: int
     imported: int  # of those, and not checked here
+    partial: int  # of those, with some tags still open
+    modelled: str  # of tags: changes when the model first knows a tag, or anything
     trustsImported: bool
     sources: list[str]  # of weak labels
     unreached: int | None
@@ -49,6 +55,7 @@ class MapHeader(TypedDict):
     stamp: str
     count: int
     moved: bool
+    tagBytes: int  # of a point in each of the two arrays of bits
     shown: Space
 
 
@@ -66,10 +73,10 @@ class Marking:
     border_share: float = 0.05
     weak: bool = False
     pair: tuple[int, int] | None = None
+    tag: int | None = None  # its probability then takes the place of the confidence
 
     def marks(self, snapshot: Snapshot) -> Array:
-        marks = snapshot.human * np.uint8(HUMAN)
-        marks[snapshot.evidence.is_imported] |= IMPORTED
+        marks = _marks_of(snapshot.evidence)
         marks[snapshot.borders(self.border_share)] |= BORDER
         if self.weak:
             marks[snapshot.geometry.weak] |= WEAK
@@ -89,7 +96,8 @@ def frame(
     """``has`` are the stamps of the frame and of the map that the page has.
 
     The arrays have an entry a point. A new map brings rows (uint32), x and y (float32). New
-    colours bring the class's place (uint16), the confidence and the marks (uint8).
+    colours bring the class's place (uint16), the confidence and the marks (uint8). With tags they
+    also bring a bit a tag for having it, and then one for its being answered.
     """
     snapshot, fit = visible.snapshot, fit_stamp(opening, visible.snapshot)
     space = Space.parse(marking.space) if marking.space else None
@@ -113,27 +121,56 @@ def frame(
         "stamp": map_stamp,
         "count": len(shown.rows),
         "moved": moved,
+        "tagBytes": -(-len(snapshot.tags.classes) // 8) if snapshot.tags else 0,
         "shown": shown.shown,
     }
     positions = [shown.rows.astype("<u4"), shown.positions.T.astype("<f4")] if moved else []
     return summary, [*positions, *_colours(shown, snapshot, marking)]
 
 
-def classes_of_rows(visible: Visible) -> list[Array]:
-    """For lists that go beyond the map: class ids (uint16), confidences and marks (uint8).
+def classes_of_rows(visible: Visible, tag: int | None = None) -> list[Array]:
+    """For lists that go beyond the map: as a frame's colours, but with class ids.
 
-    Empty until the samples outside the graph have been placed.
+    With tags, their count and their ids (uint16) come first. It is empty until the samples outside
+    the graph have been placed.
     """
     if (snapshot := visible.snapshot) is None or _is_placing(snapshot):
         return []
     given, scores = snapshot.labels.of_row, snapshot.row_scores
-    is_human = given != UNLABELED
-    assigned = np.where(is_human, given, scores.predicted)
+    assigned = np.where(given != UNLABELED, given, scores.predicted)
     return [
+        *([np.r_[len(scores.classes), scores.classes].astype("<u2")] if snapshot.tags else []),
         np.where(assigned < 0, NO_CLASS, assigned).astype("<u2"),
-        (scores.confidence * 255).astype(np.uint8),
-        is_human * np.uint8(HUMAN) | snapshot.labels.evidence.is_imported * np.uint8(IMPORTED),
+        _confidence(scores, tag),
+        _marks_of(snapshot.labels.evidence),
+        *_tag_bits(scores, slice(None)),
     ]
+
+
+def _marks_of(evidence: Evidence) -> Array:
+    marks = np.where(evidence.is_answered, HUMAN, evidence.has_answer * PARTIAL).astype(np.uint8)
+    marks[evidence.is_imported] |= IMPORTED
+    return marks
+
+
+def _confidence(scores: Scores, tag: int | None) -> Array:
+    confidence = scores.confidence
+    if isinstance(scores, TagScores) and tag in scores.classes:
+        confidence = scores.probabilities[:, scores.classes == tag][:, 0]
+    return np.asarray((confidence * 255).astype(np.uint8))
+
+
+def _tag_bits(scores: Scores, samples: Array | slice) -> list[Array]:
+    if not isinstance(scores, TagScores) or scores.answers is None:
+        return []
+    planes = scores.has_tag, scores.answers.cells() != OPEN
+    return [np.packbits(one[samples], axis=1, bitorder="little") for one in planes]
+
+
+def _modelled(snapshot: Snapshot | None) -> str:
+    if snapshot is None or snapshot.tags is None:
+        return ""
+    return fingerprint(snapshot.fit.named, snapshot.tags.has_borders)[:8]
 
 
 def _is_placing(snapshot: Snapshot | None) -> bool:
@@ -149,6 +186,8 @@ def _tally(visible: Visible, fit: str) -> Tally:
         "samples": len(labels.of_row),
         "labeled": len(labels.of_row) - totals.human[0],
         "imported": totals.imported,
+        "partial": totals.partial,
+        "modelled": _modelled(snapshot),
         "trustsImported": labels.trusts_imported,
         "sources": [one.name for one in labels.evidence.weak],
         "unreached": totals.assigned[0] if visible.snapshot else None,
@@ -179,7 +218,12 @@ def _colours(shown: Map, snapshot: Snapshot, marking: Marking) -> list[Array]:
     classes = snapshot.labels.classes
     place = np.full(classes.next_id + 1, NO_CLASS, "<u2")
     place[list(classes.living)] = np.arange(len(classes.living))
-    confidence = (snapshot.scores.confidence * 255).astype(np.uint8)
+    confidence = _confidence(snapshot.scores, marking.tag)
     nodes = snapshot.node_of[shown.rows]
     assigned = np.where(nodes < 0, -1, snapshot.assigned[nodes])  # a sampled graph may have changed
-    return [place[assigned], confidence[nodes], marking.marks(snapshot)[nodes]]
+    return [
+        place[assigned],
+        confidence[nodes],
+        marking.marks(snapshot)[nodes],
+        *_tag_bits(snapshot.scores, nodes),
+    ]

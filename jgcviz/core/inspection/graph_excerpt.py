@@ -27,14 +27,23 @@ class Reference:
     classes: Array  # a class id for each node
     is_truth: bool
     living: dict[int, LabelClass]
+    has_tag: Array | None = None  # (nodes, tags); then `classes` has one of each node's tags
 
     @classmethod
     def of(cls, visible: Visible, snapshot: Snapshot) -> "Reference":
         living = snapshot.labels.classes.living
         truth = visible.truth
         if truth is None:
-            return cls(snapshot.assigned, False, living)
-        return cls(truth[snapshot.rows], True, living)
+            has_tag = snapshot.tags.has_tag if snapshot.tags else None
+            return cls(snapshot.assigned, False, living, has_tag)
+        true_tags = visible.true_tags
+        has_tag = None if true_tags is None else true_tags[snapshot.rows]
+        return cls(truth[snapshot.rows], True, living, has_tag)
+
+    @property
+    def ideal(self) -> Array:
+        """What the ideal graph is made of."""
+        return self.classes if self.has_tag is None else self.has_tag
 
     @property
     def source(self) -> str:
@@ -43,7 +52,8 @@ class Reference:
     def name(self, class_id: int) -> str:
         if class_id in self.living:
             return self.living[class_id].name
-        return "no class" if class_id == UNLABELED else "deleted class"
+        noun = "class" if self.has_tag is None else "tag"
+        return f"no {noun}" if class_id == UNLABELED else f"deleted {noun}"
 
     def colour(self, class_id: int) -> int | None:
         return self.living[class_id].colour if class_id in self.living else None

@@ -56,6 +56,7 @@ class Heatmaps:
     views: list[tuple[str, float]]
     within: list[float | None]  # the whole graphs' weight within the true classes, if known
     notes: tuple[str, ...] = ()  # what is left out, marked or not found
+    is_overlap: bool = False  # whether the ideal S is the overlap of tags
 
 
 def heatmaps(
@@ -77,6 +78,10 @@ def heatmaps(
         groups, side = _by_class(reference)
         every, nodes = np.arange(len(groups)), sample_rows(len(groups), _SUMMARISED_NODES)
         ideal = np.eye(len(side.names), dtype=np.float32)
+        if reference.has_tag is not None:
+            members, pairs = ideal[groups[nodes]], ideal_graph(reference.has_tag[nodes])
+            ideal = members.T @ pairs @ members
+            ideal /= np.maximum(ideal.sum(axis=1, keepdims=True), 1e-30)
 
         def cut(edges: Sparse, sources: Array) -> Array:
             return class_summary(edges, groups[sources], groups, len(ideal))
@@ -95,7 +100,7 @@ def heatmaps(
             side = replace(side, blocks=snapshot.assigned[nodes].tolist())
             if reference.is_truth and len(nodes):
                 notes.append("The boxes are the model's classes; the truth chose nothing here.")
-        ideal = ideal_graph(reference.classes[nodes])
+        ideal = ideal_graph(reference.ideal[nodes])
         if show == Show.FIRST:
             notes += _classes_left_out(reference, nodes)
         any_hidden = not visible.shows(known_rows).all()
@@ -105,10 +110,8 @@ def heatmaps(
             return np.asarray(edges[:, sources].toarray(), np.float32)
 
     # Against its own predictions, a model that is half wrong would score nearly 100%.
-    within = [
-        within_class_share(graph, reference.classes) for graph in graphs if reference.is_truth
-    ]
-    found = Heatmaps(side, reference.source, round_, [], [], within)
+    within = [within_class_share(graph, reference.ideal) for graph in graphs if reference.is_truth]
+    found = Heatmaps(side, reference.source, round_, [], [], within, is_overlap=bool(snapshot.tags))
     if not by_view or len(nodes) == 0:
         cells = [*(cut(graph[every], every) for graph in graphs), ideal]
         return replace(found, graphs=cells, notes=tuple(notes))
@@ -171,7 +174,9 @@ def rounds(visible: Visible, snapshot: Snapshot, round_: int | None, *, whole: b
     reference, (graphs, round_) = Reference.of(visible, snapshot), _rounds(snapshot, round_)
     learned, method = snapshot.fit.learned, snapshot.fit.choice.method
     last, note = len(learned.graphs) - 1, "The slider picks the round that is shown."
-    if "max_iter" not in method.words():
+    if snapshot.tags:
+        note = "S follows the tags in one round."
+    elif "max_iter" not in method.words():
         note = "This model keeps its graph as it is."
     elif last == 0:
         note = "The graph is learned once two classes have labels."
@@ -179,8 +184,8 @@ def rounds(visible: Visible, snapshot: Snapshot, round_: int | None, *, whole: b
         note = "The extensions add to the paper's objective, so it need not fall."
     figures, changed = [], None
     if whole:
-        figures = [GraphFigures.of(graph, reference.classes) for graph in graphs]
-        figures.append(GraphFigures.of_ideal(reference.classes))
+        figures = [GraphFigures.of(graph, reference.ideal) for graph in graphs]
+        figures.append(GraphFigures.of_ideal(reference.ideal))
         changed = changes(visible, snapshot, graphs[0], graphs[1])
     shown, names = last if round_ is None else round_, snapshot.labels.classes.names
     return Rounds(learned.objective, last, shown, note, figures, reference.is_truth, names, changed)

@@ -14,8 +14,10 @@ from jgcviz.core.quality.collapse import collapse_warnings
 from jgcviz.core.visibility import Visible
 from jgcviz.schema import Dataset, View, ViewKind
 from jgcviz.solvers.registry import METHODS
+from jgcviz.solvers.tags.model import TagModel
 
 _MOST_NAMES = 3
+_OF_TAGS = ("n_neighbors", "preprocess", "weigh_views", "graph_size", "feedback", "hub_discount")
 _NOTABLE = 1.5  # a weight is mentioned from this many times an even share
 _PREPARATIONS = {"ensemble": "Fine and coarse", "kind": "By kind", "pca": "PCA", None: "As given"}
 
@@ -60,7 +62,11 @@ def model_form(visible: Visible) -> ModelForm:
     encoders = [PurePath(model).name for model in encoders_of(dataset)]
     return {
         "spec": choice.spec(),
-        "models": [(name, method.title) for name, method in METHODS.items()],
+        "models": [
+            (name, method.title)
+            for name, method in METHODS.items()
+            if name == "default" or not dataset.has_tags
+        ],
         "parameters": [
             {
                 "name": name,
@@ -70,6 +76,7 @@ def model_form(visible: Visible) -> ModelForm:
                 "options": list(_PREPARATIONS.items()) if name == "preprocess" else None,
             }
             for name, words in choice.method.words().items()
+            if name in _OF_TAGS or not dataset.has_tags
         ],
         "views": [
             {"name": name, "on": name not in choice.views_off, "weight": weights.get(name)}
@@ -87,7 +94,15 @@ def account_of(snapshot: Snapshot) -> list[tuple[str, str]]:
     learned, used = snapshot.fit.learned, snapshot.fit.node_set.fixed.views_used
     lines = []
     by_names = snapshot.blend.share if snapshot.blend else 0
-    if snapshot.weak_blend:  # their shares differ from sample to sample
+    if isinstance(learned, TagModel):
+        sources = {
+            "likeness to your answers": len(snapshot.evidence.samples),
+            "the tags' names": learned.reader.knows_anything,
+            "the weak labels": learned.by_weak_labels is not None,
+        }
+        if parts_used := [name for name, counts in sources.items() if counts]:
+            lines.append(("Decided by", ", ".join(parts_used)))
+    elif snapshot.weak_blend:  # their shares differ from sample to sample
         others = ["your labels"] * bool(snapshot.human.any()) + ["the classes' names"] * bool(
             by_names
         )

@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from jgcviz.datasets.cells import cell_text
 from jgcviz.evidence import WeakLabels
 from jgcviz.schema import Dataset, ViewKind
 from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.tags.scores import TagScores
+from jgcviz.store.ledger import Labels
+from jgcviz.tags import GIVEN
 from jgcviz.written import values_of
 
 _NEAREST = 4
@@ -56,6 +60,8 @@ class SampleCard:
     conflicts: tuple[Neighbour, ...] = ()  # identical samples that were given other classes
     imported: bool = False  # whether its label came with the data, and is not checked
     said: tuple[WeakLabel, ...] = ()
+    tags: tuple[int, ...] = ()  # that it has, by an answer or else by the model
+    answered: tuple[int, ...] = ()  # the tags that were given or denied
 
 
 def preview(dataset: Dataset, row: int, *, whole: bool = False) -> Preview:
@@ -72,10 +78,15 @@ def preview(dataset: Dataset, row: int, *, whole: bool = False) -> Preview:
 
 def sample_card(visible: Visible, row: int) -> SampleCard:
     labels, snapshot = visible.labels, visible.snapshot
-    said = (_weak_label(one, row) for one in labels.evidence.weak if one.classes[row] >= 0)
+    said = (label for one in labels.evidence.weak for label in _weak_labels(one, row, labels))
     card = SampleCard(row, imported=bool(labels.evidence.is_imported[row]), said=tuple(said))
     if entry := labels.entry_of(row):
-        card = replace(card, label=int(labels.of_row[row]), author=entry.origin.author)
+        card, decisions = replace(card, author=entry.origin.author), labels.decisions(row)
+        if labels.tags:
+            given = tuple(tag for tag, cell in decisions.items() if cell == GIVEN)
+            card = replace(card, tags=given, answered=tuple(decisions))
+        else:
+            card = replace(card, label=int(labels.of_row[row]))
     if snapshot is None or not visible.shows(row):
         return card
     if snapshot.node_of[row] < 0:
@@ -84,16 +95,19 @@ def sample_card(visible: Visible, row: int) -> SampleCard:
     return _with_model(card, snapshot, int(snapshot.node_of[row]))
 
 
-def _weak_label(source: WeakLabels, row: int) -> WeakLabel:
+def _weak_labels(source: WeakLabels, row: int, labels: Labels) -> list[WeakLabel]:
+    if (said := int(source.classes[row])) < 0:
+        return []
     confidence = np.nan if source.confidence is None else float(source.confidence[row])
-    return WeakLabel(
-        source.name, int(source.classes[row]), None if np.isnan(confidence) else confidence
-    )
+    ids = [said] if source.sets is None else compress(labels.classes.living, source.sets[said])
+    return [
+        WeakLabel(source.name, one, None if np.isnan(confidence) else confidence) for one in ids
+    ]
 
 
 def _with_model(card: SampleCard, snapshot: Snapshot, node: int) -> SampleCard:
     scores, geometry = snapshot.scores, snapshot.geometry
-    labeled = np.flatnonzero(snapshot.human)
+    labeled = snapshot.evidence.samples
     labeled = labeled[labeled != node]
     distances = ((geometry.points[labeled] - geometry.points[node]) ** 2).sum(axis=1)
     copies = labeled[geometry.original[labeled] == geometry.original[node]]
@@ -102,7 +116,7 @@ def _with_model(card: SampleCard, snapshot: Snapshot, node: int) -> SampleCard:
     )
 
     def neighbours(nodes: list[int]) -> tuple[Neighbour, ...]:
-        rows, given = snapshot.rows, snapshot.given
+        rows, given = snapshot.rows, snapshot.assigned
         return tuple(Neighbour(int(rows[at]), int(given[at])) for at in nodes[:_NEAREST])
 
     card = replace(
@@ -117,7 +131,10 @@ def _with_scores(card: SampleCard, scores: Scores, node: int) -> SampleCard:
     if not scores.reached[node]:
         return card
     own = scores.of_rows(np.array([node]))
-    shares = own.shares()[0].round(4)
+    shares = own.shares()[0].astype(float).round(4)
+    if isinstance(own, TagScores):  # the card's answers may be newer than the scores
+        likely = (tag for tag in own.classes[own.has_tag[0]].tolist() if tag not in card.answered)
+        card = replace(card, tags=(*card.tags, *likely))
     return replace(
         card,
         predicted=int(scores.predicted[node]),

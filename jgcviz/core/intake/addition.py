@@ -27,6 +27,8 @@ from jgcviz.datasets.part import Part
 from jgcviz.schema import Dataset, Role
 from jgcviz.store.ledger import Labels
 from jgcviz.store.log import Kind
+from jgcviz.tags import Tags, names_in
+from jgcviz.tags import renamed as renamed_tags
 from jgcviz.words import counted
 
 
@@ -61,7 +63,7 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
     kept = np.flatnonzero(rows == NEW)
     limits.SAMPLES.check(len(known) + len(kept), "With these, the project")
     given = respelled(new.labels, labels, notes)
-    truth = _respelled(new.truth, {name: name for name in known.classes}, notes)
+    truth = _respelled(new.truth, {name: name for name in known.classes}, notes, known.has_tags)
     weak = {name: _weak_cells(new.columns[name], labels, notes) for name in new.weak}
     for name in (name for name in known.weak if name not in new.weak):
         notes.append(f"The new samples lack the column {name!r}, so it gives them no weak labels.")
@@ -70,9 +72,11 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
         notes.append(f"Some of their names are taken, so their ids are like {ids[0]!r}.")
         batch = _with_id_column(batch, ids)
     batch = _with_untaken_labels_apart(known, batch)
-    now = [*map(labels.classes.names.get, labels.of_row[rows].tolist())]
+    now = labels.texts() if given else []
     if differing := sum(
-        name not in (None, now[at]) for at, name in enumerate(given or ()) if rows[at] != NEW
+        name is not None and not _is_same(name, now[row], known.has_tags)
+        for row, name in zip(rows.tolist(), given or (), strict=False)
+        if row != NEW
     ):
         subject = counted(differing, "label", "labels")
         notes.append(f"Not taken: {subject} that known samples have in the files, but not here.")
@@ -86,14 +90,19 @@ def planned(known: Dataset, labels: Labels, new: Dataset) -> tuple[Dataset, Addi
             )
     names = [name for name in batch.labels or () if name is not None]
     guessed = [name for one in batch.weak for name in batch.columns[one].drop_null().to_pylist()]
-    classes = [
-        one for one in dict.fromkeys([*names, *guessed]) if one not in labels.classes.by_name
-    ]
+    said = names_in([*names, *guessed]) if known.has_tags else dict.fromkeys([*names, *guessed])
+    classes = [one for one in said if one not in labels.classes.by_name]
     notes += spelling_notes(classes)
     addition = Addition(
         len(kept), len(new) - len(kept), len(names), classes, notes, by_content, len(guessed)
     )
     return replace(batch, ids=ids), addition
+
+
+def _is_same(label: str, known: str | None, are_tags: bool) -> bool:
+    if are_tags and known:
+        return set(Tags.parse(label).given) == set(Tags.parse(known).given)
+    return label == known
 
 
 def _weak_cells(column: pa.Array, labels: Labels, notes: list[str]) -> pa.Array:
@@ -103,10 +112,15 @@ def _weak_cells(column: pa.Array, labels: Labels, notes: list[str]) -> pa.Array:
     gone = {entry.details["class"] for entry in entries if entry.kind is Kind.DELETE_CLASS}
     made = (new for entry in entries for new in entry.details.get("new", ()))
     keys = {spelling_key(new[1]) for new in made if new[0] in gone}
-    unknown = {name for name in set(cells) if name and name not in labels.classes.by_name}
+    said = names_in(cells) if labels.tags else set(cells)
+    unknown = {name for name in said if name and name not in labels.classes.by_name}
     deleted = {name for name in unknown if spelling_key(name) in keys}
     if deleted:
         notes.append(f"Not taken: weak labels of the deleted class {listed(sorted(deleted))}.")
+    if labels.tags:
+        return pa.array(
+            renamed_tags(cells, lambda name: None if name in deleted else name), pa.string()
+        )
     return pa.array([None if name in deleted else name for name in cells], pa.string())
 
 
@@ -114,7 +128,7 @@ def respelled(
     cells: list[str | None] | None, labels: Labels, notes: list[str]
 ) -> list[str | None] | None:
     """With the classes' names as the project spells them now."""
-    return _respelled(cells, _spellings(labels), notes)
+    return _respelled(cells, _spellings(labels), notes, labels.tags is not None)
 
 
 def _spellings(labels: Labels) -> dict[str, str]:
@@ -129,19 +143,21 @@ def _spellings(labels: Labels) -> dict[str, str]:
 
 
 def _respelled(
-    cells: list[str | None] | None, known: dict[str, str], notes: list[str]
+    cells: list[str | None] | None, known: dict[str, str], notes: list[str], are_tags: bool
 ) -> list[str | None] | None:
     """A name that fits two classes stays as it is."""
     alike = defaultdict(set)
     for name, present in known.items():
         alike[spelling_key(name)].add(present)
     changes: dict[str | None, str] = {}
-    for name in filter(None, dict.fromkeys(cells or ())):
+    for name in names_in(cells or ()) if are_tags else filter(None, dict.fromkeys(cells or ())):
         fits = {known[name]} if name in known else alike[spelling_key(name)]
         if len(fits) == 1 and name not in fits:
             [changes[name]] = fits
     if changes:
         notes.append(f"Classes are named as in the project: {_first(changes.items())}.")
+    if cells and are_tags:
+        return renamed_tags(cells, lambda name: changes.get(name, name))
     return cells and [changes.get(name, name) for name in cells]
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED
 from jgcviz.core.intake.original_pictures import original_pictures
 from jgcviz.datasets.files import File
 from jgcviz.datasets.first_portion import shuffled
@@ -29,7 +28,7 @@ _TEXTS_A_TASK, _PHOTOS_A_TASK = 1000, 64
 def next_portion(dataset: Dataset, labels: Labels, photos: dict[str, File]) -> Portion:
     """Labeled samples come first."""
     rows = shuffled(dataset.waiting)
-    rows = rows[np.argsort(labels.of_row[rows] == UNLABELED, kind="stable")]
+    rows = rows[np.argsort(~labels.evidence.has_answer[rows], kind="stable")]
     size = _GROWTH * max(1, int(dataset.described().sum()))
     return Portion.of(dataset, rows if len(rows) < 1.5 * size else rows[:size], photos)
 

@@ -23,6 +23,7 @@ class Summary(TypedDict):
     samples: int
     views: list[ViewSummary]
     classes: list[str]
+    tags: bool  # whether the classes are tags
     labeled: int
     truth: int
     weak: int  # samples with a weak label
@@ -36,14 +37,14 @@ class Summary(TypedDict):
 def summarise_project(inputs: Inputs) -> Summary:
     summary = summarise(inputs.dataset)
     summary["classes"] = list(inputs.labels.classes.names.values())
-    summary["labeled"] = int((inputs.labels.of_row >= 0).sum())
+    summary["labeled"] = len(inputs.labels.evidence.samples)
     summary["weak"] = _covered([one.classes >= 0 for one in inputs.labels.evidence.weak])
     return summary
 
 
 def summarise(dataset: Dataset) -> Summary:
     """Plain JSON. It refuses what a project would."""
-    limits.CLASSES.check(len(dataset.classes), "The data")
+    (limits.TAGS if dataset.has_tags else limits.CLASSES).check(len(dataset.classes), "The data")
     for name in dataset.classes:
         clean_name(name)
     return {
@@ -57,6 +58,7 @@ def summarise(dataset: Dataset) -> Summary:
             for view in dataset.views
         ],
         "classes": dataset.classes,
+        "tags": dataset.has_tags,
         "labeled": sum(name is not None for name in dataset.labels or ()),
         "truth": sum(name is not None for name in dataset.truth or ()),
         "weak": _covered([np.asarray(dataset.columns[one].is_valid()) for one in dataset.weak]),

@@ -6,6 +6,7 @@ from jgcviz.arrays import UNLABELED
 from jgcviz.store.classes import Classes
 from jgcviz.store.ledger import CLASS_CHANGES, Ledger
 from jgcviz.store.log import Entry, Kind
+from jgcviz.store.tag_sheet import classes_in
 from jgcviz.words import counted
 
 
@@ -16,15 +17,24 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str]) -
     details = entry.details
     match entry.kind:
         case Kind.LABEL:
-            [(class_id, rows), *others] = details["labels"]
+            [(answer, rows), *others] = details["labels"]
             named_rows = sum(len(rows) for _, rows in details["labels"])
             count = named_rows - len(details.get("stale", ()))
             samples = f"sample {ids[rows[0]]}" if named_rows == 1 else counted(count, "sample")
+            if not isinstance(answer, int):
+                [tag, *more] = {
+                    *classes_in(answer),
+                    *(t for a, _ in others for t in classes_in(a)),
+                } or [UNLABELED]
+                if more:
+                    return f"tagging {samples}"
+                verb = "checking" if others else "giving" if answer["yes"] else "denying"
+                return f"{verb} the tag {named(tag)} on {samples}"
             if others:
                 return f"labeling {samples}"
-            if class_id == UNLABELED:
+            if answer == UNLABELED:
                 return f"clearing {samples}"
-            return f"labeling {samples} as {named(class_id)}"
+            return f"labeling {samples} as {named(answer)}"
         case Kind.ADD_CLASS:
             return f"adding the class “{details['new'][0][1]}”"
         case Kind.RENAME_CLASS:

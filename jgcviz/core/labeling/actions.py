@@ -14,10 +14,13 @@ from jgcviz.core.quality.standing import checked_target, set_target, trust_impor
 from jgcviz.core.search.query import Query, QueryFields
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import Code, InputError, ProjectError
+from jgcviz.evidence import TagEvidence
 from jgcviz.schema import Dataset
+from jgcviz.store.classes import Classes
 from jgcviz.store.ledger import Labels
 from jgcviz.store.log import Origin
 from jgcviz.store.weak import Said
+from jgcviz.tags import OPEN, Tags
 from jgcviz.validation import Author, Request, Rows
 from jgcviz.words import counted
 
@@ -61,10 +64,37 @@ class Action(Request):
         raise InputError(f"There is no action {self.kind!r}.")
 
 
-class Group(Request):
+class Named(Request):
     class_id: int | None = Field(None, alias="class")
     name: str | None = None
+
+    def name_now(self, classes: Classes) -> str | None:
+        """The id follows a rename. The name saves the label if its class was deleted meanwhile."""
+        known = UNLABELED if self.class_id is None else classes.resolve(self.class_id)
+        return classes.names.get(known, self.name)
+
+
+class Group(Named):
+    """Rows and their class, or the tags that they are given and denied. With neither, it clears."""
+
     rows: Rows = Field(default_factory=list)
+    given: list[Named] | None = None
+    denied: list[Named] = Field(default_factory=list)
+
+    def answer(self, labels: Labels) -> str | None:
+        classes = labels.classes
+        if self.given is None:
+            name = self.name_now(classes)
+            return Tags.of([name], []).text if labels.tags and name else name
+        if labels.tags is None:
+            raise InputError("This project has one class a sample, so it takes no tags.")
+        given = [*filter(None, (one.name_now(classes) for one in self.given))]
+        others = (one.name_now(classes) for one in self.denied)
+        return Tags.of(given, [n for n in others if n in classes.by_name and n not in given]).text
+
+    def revived(self, classes: Classes) -> list[str]:
+        names = (one.name_now(classes) for one in self.given or [self] if one.class_id is not None)
+        return [name for name in names if name and name not in classes.by_name]
 
 
 class Label(Action):
@@ -81,16 +111,14 @@ class Label(Action):
         rows_by_name: dict[str | None, list[int]] = {}
         revived = []
         for group in (one for one in self.groups if one.rows):
-            # The id follows a rename. The name saves the label if its class was deleted meanwhile.
-            living = None
-            if group.class_id is not None:
-                living = classes.living.get(classes.resolve(group.class_id))
-                if not living and group.name and group.name not in classes.by_name:
-                    revived.append(group.name)
-            rows_by_name.setdefault(living.name if living else group.name, []).extend(group.rows)
+            revived += group.revived(classes)
+            rows_by_name.setdefault(group.answer(book.labels), []).extend(group.rows)
         if None in rows_by_name and set(rows_by_name[None]) & set(due_to(book, self.author)):
             raise InputError("A label that waits for your second opinion cannot be cleared.")
-        if self.lasso:
+        news = None
+        if self.lasso and book.labels.tags and None not in rows_by_name:
+            rows_by_name, news = _where_open(rows_by_name, book.labels, book.labels.tags)
+        elif self.lasso:
             rows_by_name = _without_agreeing(rows_by_name, book.labels, checks=self.checks)
         marks: dict[str, Any] = {one: True for one in ("reviewed", "second") if getattr(self, one)}
         # An answer that comes too late for its audit is still a label.
@@ -100,7 +128,31 @@ class Label(Action):
         outcome: Outcome = {"stale": len(entry.details.get("stale", ()))}
         if revived:
             outcome["revived"] = revived
+        if news:
+            outcome["news"] = news
         return outcome
+
+
+def _where_open(
+    rows_by_text: dict[str | None, list[int]], labels: Labels, evidence: TagEvidence
+) -> tuple[dict[str | None, list[int]], str | None]:
+    """A lasso never overrules an answer on its tag, and says how many it has left alone."""
+    changing, kept = dict(rows_by_text), 0
+    column_of = {name: at for at, name in enumerate(labels.classes.names.values())}
+    for text, rows in rows_by_text.items():
+        answer = Tags.parse(text or "")
+        if all(name in column_of for name in answer.names):
+            cells = evidence.cells(rows)[:, [column_of[name] for name in answer.names]]
+            wanted = [name in answer.given for name in answer.names]
+            differs = ((cells != OPEN) & (cells != wanted)).any(axis=1)
+            changing[text] = np.array(rows)[~differs & (cells == OPEN).any(axis=1)].tolist()
+            kept += int(differs.sum())
+    if not (count := sum(map(len, changing.values()))):
+        raise InputError("These samples are answered on that already. Open one to change it.")
+    news = (
+        f"Saved for {counted(count, 'sample')}. {counted(kept, 'keeps', 'keep')} an earlier answer."
+    )
+    return changing, news if kept else None
 
 
 def _without_agreeing(

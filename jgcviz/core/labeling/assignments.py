@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import Array
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.search.finder import Finder
@@ -104,7 +104,7 @@ class Assignments:
 
     def _free(self, ranking: _Ranking, taken: set[int]) -> list[Offer]:
         labels, people = self._book.labels, len(self._leases)
-        unlabeled, is_imported = labels.of_row == UNLABELED, labels.evidence.is_imported
+        unlabeled, is_imported = ~labels.evidence.is_answered, labels.evidence.is_imported
         offers = [
             one
             for one in ranking.offers
@@ -167,7 +167,7 @@ class Assignments:
         self._rankings, self.rounds = rankings, self.rounds + 1
 
     def _in_order(self, rows: Array, barred: set[int], count: int, why: str) -> list[Offer]:
-        rows = rows[(self._book.labels.of_row[rows] == UNLABELED) & ~np.isin(rows, [*barred])]
+        rows = rows[~self._book.labels.evidence.is_answered[rows] & ~np.isin(rows, [*barred])]
         return [Offer(row, why) for row in rows[:count].tolist()]
 
 
@@ -183,6 +183,9 @@ def _offer(suggestion: Suggestion, snapshot: Snapshot, request: QueueRequest) ->
     row, names = int(snapshot.rows[suggestion.node]), snapshot.labels.classes.names
     if (sought := request.seeking) is not None and sought in snapshot.scores.classes:
         return Offer(row, f"may be {names[sought]}", reason="sought", classes=(sought,))
+    if suggestion.reason is Reason.BORDER and snapshot.tags:
+        closest = int(snapshot.tags.runner_up[suggestion.node])
+        return Offer(row, f"unsure of {names[closest]}", reason="unsure", classes=(closest,))
     if suggestion.reason is Reason.BORDER:
         one, other = snapshot.rivals(np.array([suggestion.node]))[0].tolist()
         why = f"between {names[one]} and {names[other]}"

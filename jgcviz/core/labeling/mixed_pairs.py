@@ -19,7 +19,7 @@ class MixedPair:
 def mixed_pairs(snapshot: Snapshot) -> list[MixedPair]:
     """The most mixed first."""
     scores = snapshot.scores
-    if len(scores.classes) < 2:
+    if len(scores.classes) < 2 or snapshot.tags:
         return []
     close = np.flatnonzero(scores.reached & ~snapshot.human & (scores.uncertainty >= _CLOSE))
     low, high = np.sort(snapshot.rivals(close), axis=1).astype(np.int64).T

@@ -1,34 +1,41 @@
 """The human labels that deserve a second look, and why."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED
+from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
+from jgcviz.evidence import Evidence
 from jgcviz.progress import Progress
+from jgcviz.solvers.default import constants
 from jgcviz.solvers.disputes import disputed_labels
+from jgcviz.solvers.tags.model import TagModel
 from jgcviz.store.label_book import LabelBook
-from jgcviz.store.ledger import Vote
+from jgcviz.store.ledger import Labels, Opinion
+from jgcviz.store.tag_sheet import ONE_CLASS, contested
+from jgcviz.tags import GIVEN
 
 _PAUSE = 0.5  # seconds; somebody who is labeling quickly needs the processor more
 _LONGEST = 100
+_FEWEST_OF_A_TAG = 5
 
 
 class Dispute(NamedTuple):
     row: int
     label: int
-    preferred: int  # by the other labels
+    preferred: int  # by the other labels; of a tag, whether it is given or denied
     carried: float  # see `jgcviz.solvers.disputes.Dispute`
 
 
 @dataclass(frozen=True)
 class Doubt:
     row: int
-    label: int
+    label: int  # or the tag in doubt
     why: str
 
 
@@ -66,7 +73,10 @@ class Reviewer:
 
 def disputes_of(snapshot: Snapshot) -> list[Dispute]:
     """The human labels that the other labels speak against, the clearest case first."""
-    names = snapshot.fit.names
+    fit = snapshot.fit
+    if isinstance(fit.learned, TagModel):
+        return _of_tags(fit.learned, fit.learned_from, snapshot.rows)
+    names = fit.names
     found = disputed_labels(snapshot.fit.learned, snapshot.given, names.held_out if names else None)
     return [
         Dispute(
@@ -76,21 +86,28 @@ def disputes_of(snapshot: Snapshot) -> list[Dispute]:
     ]
 
 
+def _of_tags(model: TagModel, evidence: Evidence, rows: Array) -> list[Dispute]:
+    """Each answer's least likely tag. The first few of a tag surprise the model, and rightly so."""
+    cells = evidence.classes
+    support = model.support_of(cells)
+    support[:, (cells == GIVEN).sum(axis=0) < _FEWEST_OF_A_TAG] = 1
+    items, columns = np.nonzero(support < np.where(cells == GIVEN, *constants.TAG_DOUBTED))
+    order = np.argsort(support[items, columns], kind="stable")
+    return [
+        Dispute(
+            int(rows[evidence.samples[item]]), int(model.classes[at]), 1 - int(cells[item, at]), 0
+        )
+        for item, at in zip(items[order], columns[order], strict=True)
+    ]
+
+
 def doubts(book: LabelBook, visible: Visible, disputes: list[Dispute]) -> list[Doubt]:
     """Without the labels that were changed or confirmed meanwhile."""
     if visible.snapshot is None:
         return []
-    labels, classes = visible.labels, visible.labels.classes
     found = {doubt.row: doubt for doubt in _disagreements(book, visible)}
-    suspects = _conflicts(visible.snapshot)
-    for row, label, preferred, carried in disputes:
-        rival = classes.living.get(classes.resolve(preferred))
-        if rival and rival.id != classes.resolve(label) and row < len(labels.of_row):
-            why = f"the other labels suggest {rival.name}"
-            if carried:
-                why += f", and about {carried:.0%} of the samples follow this one"
-            suspects.append(Doubt(row, classes.resolve(label), why))
-    standing = [one for one in suspects if one.label == labels.of_row[one.row] != UNLABELED]
+    find = _tag_suspects if visible.labels.tags else _suspects
+    standing = find(visible.labels, visible.snapshot, disputes)
     with book.lock:
         for doubt in standing:
             if not book.ledger.is_reviewed(doubt.row):
@@ -98,17 +115,56 @@ def doubts(book: LabelBook, visible: Visible, disputes: list[Dispute]) -> list[D
     return list(found.values())
 
 
+def _tag_suspects(labels: Labels, snapshot: Snapshot, disputes: list[Dispute]) -> list[Doubt]:
+    names, suspects = labels.classes.names, []
+    by_original: defaultdict[int, list[int]] = defaultdict(list)
+    for node in snapshot.evidence.samples.tolist():
+        by_original[snapshot.geometry.original[node]].append(int(snapshot.rows[node]))
+    for rows in (rows for rows in by_original.values() if len(rows) > 1):
+        for tag in contested(*map(labels.decisions, rows))[:1]:
+            why = f"an identical sample differs on {names[tag]}"
+            suspects += [Doubt(row, tag, why) for row in rows if tag in labels.decisions(row)]
+    for row, tag, preferred, _ in disputes:
+        if row < len(labels.of_row) and labels.decisions(row).get(tag) == 1 - preferred:
+            why = f"the other answers {'suggest' if preferred else 'speak against'} {names[tag]}"
+            suspects.append(Doubt(row, tag, why))
+    return suspects
+
+
+def _suspects(labels: Labels, snapshot: Snapshot, disputes: list[Dispute]) -> list[Doubt]:
+    classes, suspects = labels.classes, _conflicts(snapshot)
+    for row, label, preferred, carried in disputes:
+        rival = classes.living.get(classes.resolve(preferred))
+        if rival and rival.id != classes.resolve(label) and row < len(labels.of_row):
+            why = f"the other labels suggest {rival.name}"
+            if carried:
+                why += f", and about {carried:.0%} of the samples follow this one"
+            suspects.append(Doubt(row, classes.resolve(label), why))
+    return [one for one in suspects if one.label == labels.of_row[one.row] != UNLABELED]
+
+
 def _disagreements(book: LabelBook, visible: Visible) -> list[Doubt]:
     with book.lock:
-        labels, votes_by_row = book.labels, book.ledger.disagreements()
+        labels, by_row = book.labels, book.ledger.disagreements()
+    names = labels.classes.names
 
-    def said(vote: Vote) -> str:
-        name = labels.classes.living[labels.classes.resolve(vote.class_id)].name
-        return f"{vote.entry.origin.author or 'somebody'} said {name}"
+    def doubt(row: int, opinions: list[Opinion]) -> Doubt:
+        keys = contested(*(one.decisions for one in opinions))
+        said = [
+            f"{author or 'somebody'} said "
+            + " and ".join(
+                names[own[key]] if key == ONE_CLASS else "not " * (own[key] != GIVEN) + names[key]
+                for key in keys
+                if key in own
+            )
+            for author, own in reversed(opinions)
+            if own.keys() & keys
+        ]
+        return Doubt(row, keys[0] if labels.tags else int(labels.of_row[row]), ", ".join(said))
 
     return [
-        Doubt(row, int(labels.of_row[row]), ", ".join(map(said, reversed(votes))))
-        for row, votes in votes_by_row.items()
+        doubt(row, opinions)
+        for row, opinions in by_row.items()
         if row < len(visible.dataset) and visible.shows(row)
     ]
 

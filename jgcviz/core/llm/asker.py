@@ -30,6 +30,8 @@ class Disclosure:
 def planned_run(workspace: Workspace, visible: Visible, task: Task, origin: Origin) -> Run:
     """Nothing is sent yet. The examples are among the labels that this person may see."""
     visible.dataset.require_no_waiting("Ask a language model")
+    if visible.dataset.has_tags:
+        raise InputError("A language model cannot be asked for tags. Add its tags as weak labels.")
     return Run(workspace, task, Prompt.of(visible.dataset, visible.labels), origin)
 
 

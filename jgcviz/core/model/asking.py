@@ -11,6 +11,8 @@ from jgcviz.queries.queue import QueueState, Strategy, candidate_pool
 from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.tags.scores import TagScores
+from jgcviz.tags import OPEN
 
 POOL: Final = 96  # candidates whose influence is worked out
 
@@ -34,17 +36,24 @@ def seeking(situation: QueueState, scores: Scores, class_id: int | None) -> Queu
     """As if the margins were smallest where the class leads most."""
     is_sought = scores.classes == class_id
     lead = scores.values[:, is_sought][:, 0]
-    if len(scores.classes) > 1:
+    if len(scores.classes) > 1 and not isinstance(scores, TagScores):
         lead = lead - scores.values[:, ~is_sought].max(axis=1)
     margin = np.where(scores.reached, -lead, np.inf)
+    if isinstance(scores, TagScores) and scores.answers:  # a sample may have this tag answered
+        is_open = scores.answers.cells()[:, is_sought][:, 0] == OPEN
+        situation = replace(situation, askable=situation.askable & is_open)
     return replace(
-        situation, margin=margin, unfamiliar=(), class_count=2, reached=np.ones(len(margin), bool)
+        situation,
+        margin=margin,
+        unfamiliar=(),
+        has_borders=True,
+        reached=np.ones(len(margin), bool),
     )
 
 
 def wanted_pool(scores: Scores, askable: Array, count: int = POOL) -> Array:
     """The nodes whose columns the queue would like to have at hand."""
-    if len(scores.classes) < 2:
+    if not scores.has_borders:
         return np.zeros(0, int)
     return candidate_pool(scores.weighted_uncertainty, askable & scores.reached, count)
 
@@ -64,7 +73,7 @@ def situation_of(
     return QueueState(
         labeled=follower.labels != UNLABELED,
         askable=askable,
-        class_count=len(scores.classes),
+        has_borders=scores.has_borders,
         reached=scores.reached,
         component=geometry.component,
         held=np.zeros(0, int) if held is None else held,

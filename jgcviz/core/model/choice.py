@@ -6,6 +6,7 @@ from typing import Any, Final, TypeAlias
 
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset
+from jgcviz.solvers.default.method import Default
 from jgcviz.solvers.method import Method
 from jgcviz.solvers.registry import METHODS
 
@@ -54,7 +55,17 @@ class ModelChoice:
         """The published methods stay as they were published."""
         return self.name == "default"
 
+    def for_tags(self) -> Default:
+        if not isinstance(method := self.method, Default):
+            raise InputError(
+                f"{method.title} gives one class a sample. Tags need the default model."
+            )
+        return method
+
     def views_used(self, dataset: Dataset) -> list[int]:
+        """It refuses a choice that does not suit the data."""
+        if dataset.has_tags:
+            self.for_tags()
         names = [view.name for view in dataset.views]
         for name in set(self.views_off) - set(names):
             raise InputError(f"There is no view {name!r}. The views are {', '.join(names)}.")

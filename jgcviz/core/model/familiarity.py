@@ -11,6 +11,7 @@ from jgcviz.graph.neighbours import Neighbours, Searcher, nearest
 from jgcviz.schema import View, ViewKind
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.tags.scores import TagScores
 
 _DISTANCE_NEIGHBOURS, _NEIGHBOURS = 5, 10
 _QUANTILE: Final = 0.9  # this share of the known samples passes as familiar
@@ -32,6 +33,8 @@ class Familiarity:
         local_scale = table.distances[:, :_DISTANCE_NEIGHBOURS].sum(axis=1) / _DISTANCE_NEIGHBOURS
         local_scale += 1e-3 * local_scale.mean() + 1e-30  # it is zero among duplicates
         shares = scores.shares().astype(np.float32) * scores.reached[:, None]
+        if isinstance(scores, TagScores):  # neighbours with other tags do not disagree
+            shares = np.ones((geometry.size, 1), np.float32)
         judged = sample_rows(geometry.size, _MOST_SCORED)
         usual = _outlier_scores(
             Neighbours(table.indices[judged], table.distances[judged]), local_scale, shares

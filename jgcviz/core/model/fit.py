@@ -10,11 +10,14 @@ from jgcviz.core.model.choice import ModelChoice
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.model.node_set import NodeSet
-from jgcviz.evidence import Evidence
+from jgcviz.evidence import Evidence, TagEvidence
 from jgcviz.schema import Dataset
 from jgcviz.solvers.disputes import HeldOut
+from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.names import NamePrior, says_something
+from jgcviz.solvers.tags.follower import TagFollower
+from jgcviz.solvers.tags.model import TagModel
 from jgcviz.solvers.weak.model import WeakModel
 from jgcviz.solvers.weak.spread import Spread
 
@@ -34,6 +37,12 @@ class Fit:
     weak: WeakModel | None = None  # made from the weak labels in `learned_from`
     unfamiliar: tuple[int, ...] = ()  # the unfamiliar nodes of the last added batch
     number: int = field(default_factory=_numbers.__next__)  # tells one fit from another
+
+    def follower(self) -> Follower:
+        learned, evidence = self.learned, self.learned_from
+        if isinstance(learned, TagModel) and isinstance(evidence, TagEvidence):
+            return TagFollower(learned, evidence)
+        return Follower(self.node_set.geometry, learned, evidence.labels)
 
     def covering(self, dataset: Dataset) -> "Fit":
         """With the samples that were added since, attached to their neighbours in the graph."""

@@ -15,15 +15,16 @@ from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.model.node_set import NodeSet, node_set_for
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.model.solver import Solver
+from jgcviz.core.model.tag_names import TagNames, named_tags
 from jgcviz.core.workers import Workers
 from jgcviz.errors import ProjectError
-from jgcviz.evidence import Evidence
+from jgcviz.evidence import Evidence, TagEvidence
 from jgcviz.progress import Progress
 from jgcviz.schema import Dataset
-from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.method import Method
 from jgcviz.solvers.system import classes_of
+from jgcviz.solvers.tags.model import learn_tags
 from jgcviz.worker import Status
 
 _PAUSE = 0.15  # seconds before learning again, so that the page is updated first
@@ -48,6 +49,7 @@ class LiveModel:
         self._inputs = inputs
         self._is_started = False
         self._runs_begun = self._runs_ended = 0
+        self._tag_names: TagNames | None = None
 
     @property
     def snapshot(self) -> Snapshot | None:
@@ -108,7 +110,7 @@ class LiveModel:
         """Wait for a model that is well behind a program's labels, where learning is quick."""
         if (snapshot := self.current()) and not snapshot.is_large:
             fit = snapshot.fit
-            unlearned = np.count_nonzero(snapshot.given != fit.learned_from.labels)
+            unlearned = np.count_nonzero(snapshot.evidence.differs_from(fit.learned_from))
             most = np.clip(snapshot.human.sum() * _UNLEARNED_SHARE, 1, _MOST_UNLEARNED)
             if unlearned >= most or (for_batch and not fit.final) or not snapshot.has_all_features:
                 self.learning.wait()
@@ -120,7 +122,7 @@ class LiveModel:
     def close(self) -> None:
         """Once its jobs have ended."""
         self.solver.close()
-        if self.snapshot and (fit := self.snapshot.fit).final:
+        if self.snapshot and (fit := self.snapshot.fit).final and not self.snapshot.tags:
             key = _cache_key(fit.node_set, fit.choice.method, fit.learned_from)
             self.cache.set(fit.learned, *key)
 
@@ -130,6 +132,8 @@ class LiveModel:
             snapshot is not None
             and snapshot.fit.choice == inputs.choice
             and snapshot.fit.node_set.fixed.has_views_of(inputs)
+            and not (snapshot.tags and snapshot.tags.is_behind)
+            and not (snapshot.tags and snapshot.fit.named != named_tags(inputs))
             and _sources(snapshot.fit.learned_from) == _sources(inputs.labels.evidence)
         )
 
@@ -153,6 +157,8 @@ class LiveModel:
         if (newer := self._inputs()).data_key == inputs.data_key:  # preparing can take long
             inputs = replace(inputs, labels=newer.labels)
         evidence = inputs.labels.evidence.at(node_set.rows)
+        if isinstance(evidence, TagEvidence):
+            return self._relearn_tags(inputs, node_set, evidence, last, progress)
         named = named_classes(inputs, self.meaning)
 
         def hand_over(learned: Learned, *, final: bool) -> None:
@@ -180,10 +186,38 @@ class LiveModel:
         progress("Learning the graph", 0)
         return hand_over(choice.method.learn(node_set.geometry, evidence, progress), final=True)
 
+    def _relearn_tags(
+        self,
+        inputs: Inputs,
+        node_set: NodeSet,
+        evidence: TagEvidence,
+        last: Fit | None,
+        progress: Progress,
+    ) -> None:
+        choice, named, names = inputs.choice, named_tags(inputs), self._tag_names
+
+        def learn(names: TagNames, *, final: bool) -> None:
+            progress("Learning the tags", 0.5)
+            model = learn_tags(
+                choice.for_tags(), node_set.geometry, evidence, names.reader, names.terms
+            )
+            self._hand_over(Fit(choice, node_set, model, evidence, final, named * final), progress)
+
+        if names is None or names.node_set is not node_set or names.named != named:
+            if last is None and named and self.meaning.is_possible(inputs.dataset):
+                learn(TagNames.of(inputs, node_set, None), final=False)
+            progress("Reading the tags' names", 0)
+            names = self._tag_names = TagNames.of(inputs, node_set, self.meaning)
+        elif last and last.final and self.solver.is_fresh and last.node_set is node_set:
+            was = last.choice, last.named, last.learned_from.key
+            if was == (choice, named, evidence.key):
+                return
+        learn(names, final=True)
+
     @one_blas_thread()
     def _hand_over(self, fit: Fit, progress: Progress) -> None:
         """Catch a new fit up with the changes made meanwhile, so that the solver need not."""
-        follower = Follower(fit.node_set.geometry, fit.learned, fit.learned_from.labels)
+        follower = fit.follower()
         progress("Preparing the queue", 0.9 * fit.final)
         snapshot = Snapshot.of(fit, follower, self._inputs(), _CATCH_UP)
         if snapshot.fit.final and (start := snapshot.dataset.starts[-1]):

@@ -145,7 +145,7 @@ def _carried_over(last: Map, snapshot: Snapshot, points: Array, landmarks: Array
 
 def shown_space(space: Space, snapshot: Snapshot) -> Space:
     scores = snapshot.own if space is Space.PROJECTION else snapshot.scores
-    return space if len(scores.classes) > 1 else Space.FEATURES
+    return space if scores.has_borders else Space.FEATURES
 
 
 def map_input(space: Space, snapshot: Snapshot) -> Array:
@@ -154,6 +154,8 @@ def map_input(space: Space, snapshot: Snapshot) -> Array:
         return features
     if space is Space.PROJECTION:
         return snapshot.projection.scores(features).astype(np.float32)
+    if snapshot.tags:  # as log odds, the many unlikely tags would outweigh a sample's own
+        return np.ascontiguousarray(np.sqrt(snapshot.tags.probabilities), np.float32)
     scores = snapshot.scores
     values = np.ascontiguousarray(scores.values, np.float32)
     if scores.reached.all():

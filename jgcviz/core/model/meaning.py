@@ -31,8 +31,8 @@ class Meaning:
     def is_loaded(self, dataset: Dataset) -> bool:
         return all(_made(view) in self._loaded for view in self._candidates(dataset))
 
-    def fits(self, dataset: Dataset, texts: Sequence[str]) -> list[Array]:
-        """Each text encoder's cosines, shape (rows, texts). Empty rows have NaN."""
+    def vectors(self, dataset: Dataset, texts: Sequence[str]) -> list[tuple[View, Array]]:
+        """Each view whose encoder reads texts, with its vectors of these."""
         has_texts = dataset.texts or any(view.kind is ViewKind.WORDS for view in dataset.views)
         phrase = "{}" if has_texts else "a photo of {}."
         phrases = [phrase.format(text.replace("_", " ")) for text in texts]
@@ -41,8 +41,12 @@ class Meaning:
             for view, encoder in self._readers(dataset):
                 with self._unless_unusable(view):
                     vectors.append((view, encoder.texts(phrases)))
+        return vectors
+
+    def fits(self, dataset: Dataset, texts: Sequence[str]) -> list[Array]:
+        """Each text encoder's cosines, shape (rows, texts). Empty rows have NaN."""
         found = []
-        for view, asked in vectors:
+        for view, asked in self.vectors(dataset, texts):
             cosines = np.asarray(view.values @ asked.T.astype(view.values.dtype), np.float32)
             if view.present is not None:
                 cosines[~view.present] = np.nan

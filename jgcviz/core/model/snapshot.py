@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +18,8 @@ from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.linear_term import Projection
 from jgcviz.solvers.names import NameBlend
 from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.tags.model import TagModel, TagScorer
+from jgcviz.solvers.tags.scores import TagScores
 from jgcviz.solvers.unseen import Extension
 from jgcviz.solvers.weak.model import WeakBlend
 from jgcviz.store.ledger import Labels
@@ -42,7 +45,7 @@ class Snapshot:
     ) -> "Snapshot":
         fit = fit.covering(inputs.dataset)
         evidence = inputs.labels.evidence.at(fit.node_set.rows)
-        own = follower.follow(evidence.labels, steps)
+        own = follower.scores_for(evidence, steps)
         living = list(inputs.labels.classes.living)
         blend = fit.names.blend(own, evidence, living) if fit.names else None
         scores = blend.scores(own, fit.names.fit) if fit.names and blend else own
@@ -54,12 +57,24 @@ class Snapshot:
             raise FloatingPointError("some scores are not numbers")
         return cls(inputs, fit, evidence, own, scores, blend, weak_blend)
 
-    def for_unseen(self) -> "UnseenScorer":
+    def for_unseen(self) -> "UnseenScorer | TagScorer":
         """The same path, for samples that are not in the project."""
+        if self.tags and isinstance(model := self.fit.learned, TagModel):
+            return TagScorer.of(self.geometry, model, self.tags)
         extension = Extension.of(self.geometry, self.fit.learned, self.own)
         names, weak = self.fit.names, self.fit.weak
         name_fit, shared = names.fit if names else None, weak.shared if weak else None
         return UnseenScorer(extension, self.blend, name_fit, self.weak_blend, shared)
+
+    @property
+    def tags(self) -> TagScores | None:
+        """The scores, if this is a project of tags."""
+        return self.scores if isinstance(self.scores, TagScores) else None
+
+    @property
+    def row_tags(self) -> TagScores | None:
+        """Likewise, of every row."""
+        return cast(TagScores, self.row_scores) if self.tags else None
 
     @property
     def asked_by(self) -> Scores:
@@ -69,7 +84,8 @@ class Snapshot:
     @property
     def knows_classes(self) -> bool:
         """Whether any label, weak or not, tells it what a class is like."""
-        return bool(self.human.any()) or self.weak_blend is not None
+        has_weak = self.weak_blend is not None or bool(self.tags and self.evidence.weak)
+        return len(self.evidence.samples) > 0 or has_weak
 
     @property
     def dataset(self) -> Dataset:
@@ -136,18 +152,21 @@ class Snapshot:
             spread = replace(spread, values=spread.values + blend.placed(change) / blend.margin)
         elif (fitted := self.fit.learned.fitted) and fitted.remoteness:
             spread = replace(spread, remote=fitted.remoteness.of(fixed.distances))
-        for name in "values", "reached", "support", "remote":
+        for name in (
+            ("values", "reached") if self.tags else ("values", "reached", "support", "remote")
+        ):
             getattr(spread, name)[self.rows] = getattr(scores, name)
-        return spread
+        return spread.answered_by(self.labels.evidence)
 
     @cached_property
     def human(self) -> Array:
-        return np.asarray(self.given != UNLABELED)
+        """Whether nothing of each node is left to predict."""
+        return self.evidence.is_answered
 
     @cached_property
     def assigned(self) -> Array:
-        """The human label, else the prediction."""
-        return np.where(self.human, self.given, self.scores.predicted)
+        """The human label, else the prediction. Of tags, the strongest."""
+        return np.where(self.given != UNLABELED, self.given, self.scores.predicted)
 
     @cached_property
     def projection(self) -> Projection:
@@ -155,7 +174,7 @@ class Snapshot:
 
     def borders(self, share: float) -> Array:
         """The reached, unlabeled nodes with the smallest margins, smallest first."""
-        if len(self.scores.classes) < 2:
+        if not self.scores.has_borders:
             return np.zeros(0, int)
         nodes = np.flatnonzero(self.scores.reached & ~self.human)
         count = min(len(nodes), int(np.ceil(share * len(nodes))))

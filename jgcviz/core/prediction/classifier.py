@@ -50,14 +50,16 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return loaded
 
     def fit(self, X: Any, y: Any) -> Self:
-        """None or -1 in ``y`` means unlabeled."""
-        dataset = read_dataset(
-            as_sources(X), ReadOptions.of(labels=list(y), truth=NONE, id_column=NONE)
-        )
+        """None or -1 in ``y`` means unlabeled. Lists in ``y`` are tags."""
+        tags = any(isinstance(one, list | set) for one in y) or None
+        options = ReadOptions.of(labels=list(y), truth=NONE, id_column=NONE, tags=tags)
+        dataset = read_dataset(as_sources(X), options)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             choice = ModelChoice.parse(self.model)
             with closing(Workspace.create(Path(scratch) / "work", dataset, choice)) as workspace:
                 self._fitted_to(workspace.model.settled())
+        if tags:
+            return self
         given = dict(zip(dataset.labels or (), y, strict=True))
         names = sorted(self._classes, key=given.__getitem__)
         self._answer_with({name: given[name] for name in names})
@@ -74,14 +76,19 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return replace(self._predictor, probabilities=probabilities).of_sources(X, {})
 
     def predict(self, X: Any) -> Array:
-        """None for a sample that is empty, or that no label reaches."""
-        found = [self._classes.get(name) for name in self._in_order(X, False)["label"]]
+        """None for a sample that is empty, or that no label reaches. Tags come as lists."""
+        labels = self._in_order(X, False)["label"]
+        if self._training_data.dataset.has_tags:
+            return np.asarray(labels)
+        found = [self._classes.get(name) for name in labels]
         return np.array(found, object if None in found else self.classes_.dtype)
 
     def predict_proba(self, X: Any) -> Array:
         table, name_of = self._in_order(X, True), {v: k for k, v in self._classes.items()}
         shares = table[[f"probability:{name_of[one]}" for one in self.classes_]]
-        return np.asarray(shares.fillna(1 / len(self.classes_)))
+        return np.asarray(
+            shares.fillna(0 if self._training_data.dataset.has_tags else 1 / len(self.classes_))
+        )
 
     def unfamiliar(self, X: Any) -> Array:
         """Whether each sample is unlike anything that the labels speak of."""

@@ -26,6 +26,7 @@ from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset, View
 from jgcviz.solvers.linear_term import Projection
 from jgcviz.solvers.scores import Scores
+from jgcviz.solvers.tags.model import TagScorer
 
 Method = Literal["neighbours", "projection"]
 
@@ -43,7 +44,7 @@ class Predictor:
     like: Dataset  # the project's views, without their rows
     views: list[View]  # those of them that the model uses
     preparation: Preparation
-    by: UnseenScorer | Projection
+    by: UnseenScorer | TagScorer | Projection
     scores: Scores  # of the nodes, which give the projection its classes and its scale
     names: dict[int, str]
     probabilities: bool
@@ -59,7 +60,9 @@ class Predictor:
         *,
         flags: bool = False,
     ) -> "Predictor":
-        if not (snapshot.knows_classes if method == "neighbours" else snapshot.human.any()):
+        if not (
+            snapshot.knows_classes if method == "neighbours" else len(snapshot.evidence.samples)
+        ):
             raise ProjectError("The project has no labels yet, so it cannot predict.")
         dataset, geometry = snapshot.dataset, snapshot.geometry
         projection, used = snapshot.projection, snapshot.fit.node_set.fixed.views_used
@@ -118,6 +121,9 @@ class Predictor:
         described = new.described() & present.any(axis=1)
         if isinstance(self.by, Projection):
             scores = self.scores.for_others(self.by.scores(points), described)
+        elif isinstance(self.by, TagScorer):
+            by_name = {view.name: values for view, values in zip(self.views, views, strict=True)}
+            scores = self.by.scores(points, by_name, described)
         else:
             scores = self.by.scores(points, columns, described)
         nothing = Evidence.of_labels(np.full(len(new), UNLABELED))

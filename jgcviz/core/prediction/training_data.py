@@ -20,6 +20,7 @@ from jgcviz.errors import InputError, cause_of
 from jgcviz.schema import Dataset, Reading, Role
 from jgcviz.store.classes import LabelClass
 from jgcviz.store.folder import create_folder
+from jgcviz.store.weak import weak_texts
 
 ENDING: Final = "jgcviz"
 _NUMPY_PLAIN: Final = (np.number, np.bool_)
@@ -41,13 +42,15 @@ class TrainingData:
         if not snapshot.knows_classes:
             raise InputError("There are no labels yet, so there is no classifier.")
         dataset, classes = snapshot.dataset, snapshot.labels.classes
-        labels = [*map(classes.names.get, snapshot.labels.of_row.tolist())]
+        labels = snapshot.labels.texts()
         ids = [str(row) for row in range(len(dataset))]
-        kept = {key: one for key, one in dataset.reading.items() if key in ("parts", "options")}
+        kept = {
+            key: one for key, one in dataset.reading.items() if key in ("parts", "options", "tags")
+        }
         columns, weak = {}, []
         for number, source in enumerate(snapshot.labels.evidence.weak, 1):
             name, sure = f"source {number}", f"confidence {number}"
-            columns[name] = pa.array([*map(classes.names.get, source.classes.tolist())], "str")
+            columns[name] = pa.array(weak_texts(source, classes.names), "str")
             if source.confidence is not None:
                 columns[sure] = pa.array(source.confidence, from_pandas=True)
             weak.append((name, sure if sure in columns else None))

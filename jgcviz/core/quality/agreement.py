@@ -5,10 +5,10 @@ from typing import TypedDict
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED
 from jgcviz.evidence import Source
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.ledger import source_of
+from jgcviz.store.tag_sheet import contested, decisions_of
 
 
 class Team(TypedDict):
@@ -21,29 +21,32 @@ class Team(TypedDict):
 
 def team_figures(book: LabelBook) -> Team:
     with book.lock:
-        ledger, resolve = book.ledger, book.labels.classes.resolve
+        ledger, classes = book.ledger, book.labels.classes
         rows_of: dict[str, set[int]] = {}
         for entry in ledger.entries.values():
             if entry.id not in ledger.undone and "labels" in entry.details:
                 is_imported = source_of(entry) is Source.IMPORTED
                 name = "Imported" if is_imported else entry.origin.author or "No name"
-                for class_id, rows in entry.details["labels"]:
+                for answer, rows in entry.details["labels"]:
                     known = rows_of.setdefault(name, set())
-                    (known.difference_update if resolve(class_id) < 0 else known.update)(rows)
+                    (known.update if decisions_of(answer, classes) else known.difference_update)(
+                        rows
+                    )
         pairs = [
-            [resolve(vote.class_id) for vote in sorted(votes, key=lambda v: v.entry.origin.author)]
+            [ledger.decisions(vote) for vote in sorted(votes, key=lambda v: v.entry.origin.author)]
             for votes in ledger.second_opinions().values()
         ]
         twice = ledger.settings.get("twice", 0)
-    pairs = [pair for pair in pairs if UNLABELED not in pair]
+    pairs = [pair for pair in pairs if all(pair)]
     return {
         "counts": Counter(
             {name: len(rows) for name, rows in rows_of.items() if rows}
         ).most_common(),
         "twice": twice,
         "pairs": len(pairs),
-        "agreed": sum(one == other for one, other in pairs),
-        "kappa": kappa(pairs),
+        "agreed": sum(not contested(*pair) for pair in pairs),
+        # Of tags, it is pooled over each tag's yes or no.
+        "kappa": kappa([[a[key], b[key]] for a, b in pairs for key in a.keys() & b.keys()]),
     }
 
 

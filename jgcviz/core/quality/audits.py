@@ -69,7 +69,13 @@ def _first_round(
     frozen = np.full(len(standing.now), UNLABELED)
     frozen[rows] = standing.now[rows]
     drawn, expected = rng.choice(rows, size, replace=False), float(standing.doubts[rows].sum())
-    return start_details(frozen, drawn, expected, **marks)
+    if standing.sets is None:
+        return start_details(frozen, drawn, expected, **marks)
+    numbers, frozen[rows] = np.unique(frozen[rows], return_inverse=True)
+    return start_details(frozen, drawn, expected, **marks) | {
+        "tags": [*standing.snapshot.labels.classes.living],
+        "sets": [*map(standing.sets.members, numbers.tolist())],
+    }
 
 
 def _commit(workspace: Workspace, details: dict[str, Any], origin: Origin) -> Round:

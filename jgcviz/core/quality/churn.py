@@ -52,7 +52,7 @@ class Churn:
             self._samples, self._last = len(snapshot.dataset), None
         self._count(snapshot)
         before = self.is_due, self._classes
-        labels, classes = int(snapshot.human.sum()), len(snapshot.own.classes)
+        labels, classes = len(snapshot.evidence.samples), len(snapshot.own.classes)
         if classes > self._classes:
             self.is_due, self._found_at = False, labels
         self._classes = classes
@@ -75,14 +75,14 @@ class Churn:
         if last is None or not _are_comparable(last, snapshot):
             self._before = None
             return
-        steps, relabeled = self.steps(), snapshot.given != last.given
-        if (relabeled & ~snapshot.human).any():  # taken back, which is no new label
+        steps, relabeled = self.steps(), snapshot.evidence.differs_from(last.evidence)
+        if (relabeled & ~snapshot.evidence.has_answer).any():  # taken back, which is no new label
             self._before = None
         elif relabeled.any():
-            self._before = last.scores.predicted
+            self._before = _predictions(last)
             steps.append(Step(int(np.count_nonzero(relabeled)), 0))
         if self._before is not None:
-            changed = (snapshot.scores.predicted != self._before) & ~snapshot.human
+            changed = (_predictions(snapshot) != self._before).any(axis=1) & ~snapshot.human
             steps[-1] = replace(steps[-1], changed=int(np.count_nonzero(changed)))
         self._steps = tuple(steps[-_KEPT_STEPS:])
 
@@ -92,10 +92,14 @@ class Churn:
     def is_flat(self) -> bool:
         """A reason to suggest an audit, and no evidence of accuracy."""
         recent, last = self.steps()[-_FLAT_STEPS:], self._last
-        if last is None or len(recent) < _FLAT_STEPS or len(last.scores.classes) < 2:
+        if last is None or len(recent) < _FLAT_STEPS or not last.scores.has_borders:
             return False
         predictions = np.count_nonzero(last.scores.reached & ~last.human)
         return bool(np.mean([step.changed for step in recent]) < _FLAT_SHARE * predictions)
+
+
+def _predictions(snapshot: Snapshot) -> Array:
+    return snapshot.tags.has_tag if snapshot.tags else snapshot.scores.predicted[:, None]
 
 
 def _are_comparable(earlier: Snapshot, later: Snapshot) -> bool:
@@ -103,5 +107,6 @@ def _are_comparable(earlier: Snapshot, later: Snapshot) -> bool:
     return (
         earlier.fit.choice == later.fit.choice
         and earlier.labels.classes.living.keys() <= later.labels.classes.living.keys()
+        and (not later.tags or np.array_equal(earlier.own.classes, later.own.classes))
         and np.array_equal(earlier.rows, later.rows)
     )

@@ -4,7 +4,7 @@ from typing import Final
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import Array
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.quality.audits import open_audit, start_round
 from jgcviz.core.quality.next_step import Step, Way, next_step
@@ -40,7 +40,7 @@ def rows_to_reach(workspace: Workspace, accuracy: float, rng: np.random.Generato
 def _batch(workspace: Workspace, standing: Standing, step: Step) -> Array:
     """The queue chooses among the predictions, since it also weighs what an answer teaches."""
     rows = step.rows[: max(_FEWEST, len(step.rows) // _BATCHES)]
-    is_predicted = standing.snapshot.labels.of_row == UNLABELED
+    is_predicted = ~standing.snapshot.labels.evidence.is_answered
     imported, count = rows[~is_predicted[rows]], int(is_predicted[rows].sum())
     request = QueueRequest(Strategy.INFLUENCE, None, None)
     snapshot, queue = workspace.model.solver.rank(

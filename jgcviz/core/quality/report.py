@@ -8,16 +8,15 @@ import numpy as np
 import pandas as pd
 
 from jgcviz.arrays import UNLABELED
-from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.counts import class_counts
 from jgcviz.core.quality.next_step import Step, next_step
 from jgcviz.core.quality.standing import Audited, Proof, Standing
 from jgcviz.errors import InputError
 from jgcviz.evaluation.audit import AuditResult
 from jgcviz.evaluation.class_figures import COLUMNS, class_figures
-from jgcviz.store.label_book import LabelBook
 from jgcviz.words import counted
 
-CLASS_HEADS = ("Class", "Labels", "True count", "Share", "Precision", "Recall", "Unfound")
+_HEADS = ("Labels", "True count", "Share", "Precision", "Recall", "Unfound")
 
 
 class ReportWords(TypedDict):
@@ -44,6 +43,15 @@ class Report:
     def names(self) -> dict[int, str]:
         return self.standing.snapshot.labels.classes.names
 
+    @property
+    def heads(self) -> list[str]:
+        """Of `class_words`."""
+        return ["Tag" if self.standing.sets else "Class", *_HEADS]
+
+    def label_words(self, label: int) -> str:
+        said = self.standing.label_of(label)
+        return ", ".join(said) or "no tag" if isinstance(said, list) else said or "a deleted class"
+
     @cached_property
     def audits(self) -> list[Audited]:
         """Those that the report rests on: one of all unchecked labels, and any of later rows."""
@@ -64,8 +72,15 @@ class Report:
         """Each class's share, precision, recall and unfound members, with 95% intervals."""
         audit, standing = self._main, self.standing
         first = slice(audit.ends[0])  # whether later rounds are drawn depends on the answers
-        known = audit.frozen, audit.rows[first], audit.answers[first]
-        rows = [class_figures(one, *known, standing.now, standing.checked) for one in self.names]
+        labels = audit.frozen, audit.answers[first], standing.now
+
+        def figures(class_id: int) -> list[float]:
+            sets = standing.sets
+            frozen, answers, now = (sets.marks(one, class_id) if sets else one for one in labels)
+            sought = 1 if sets else class_id
+            return class_figures(sought, frozen, audit.rows[first], answers, now, standing.checked)
+
+        rows = [*map(figures, self.names)]
         return pd.DataFrame(rows, pd.Index([*self.names.values()], name="class"), [*COLUMNS])
 
     @cached_property
@@ -90,6 +105,8 @@ class Report:
             more = counted(self._left, "more answer")
             return f"The target of {100 * target:g}% is not reached. It may take about {more}."
         claim = f"at least {100 * target:g}% of all {len(self.standing.now):,} labels are right."
+        if self.standing.sets:
+            claim = claim.replace("labels are right", "samples have every tag right")
         if count := len(self.proof.audits):
             each = f" in each of {count} audits" * (count > 1)
             claim = f"with 95% confidence{each}, {claim}"
@@ -115,7 +132,7 @@ class Report:
         return (
             f"By the first {size:,} drawn, with 95% intervals in brackets. Precision and recall "
             "are of the labels as the audit froze them, before any correction. Unfound members "
-            "now carry another label."
+            f"now {'lack the tag' if self.standing.sets else 'carry another label'}."
         )
 
     def class_words(self) -> list[list[str]]:
@@ -128,8 +145,8 @@ class Report:
 
         if not self.audits:
             return []
-        now = self.standing.now
-        counts = np.bincount(now + 1, minlength=max(self.names, default=0) + 2)
+        now, snapshot = self.standing.now, self.standing.snapshot
+        counts = class_counts(snapshot.labels, snapshot.labels.evidence, snapshot.row_scores)
         return [
             [
                 name,
@@ -182,6 +199,8 @@ class Report:
         low, high = self.finding.span()
         count = int((self._main.frozen != UNLABELED).sum())
         said = f"With 95% confidence, {low} to {high} of the {count:,} audited labels were right"
+        if self.standing.sets:
+            said = said.replace("labels were right", "samples had every tag right")
         first = f", by the first round's {self.finding.right:,} of {self.finding.size:,}"
         said += first * (len(self._main.ends) > 1) + "."
         if trusted := self._trusted:
@@ -231,7 +250,3 @@ def _account_of(one: Audited) -> str:
         f"A blind audit drew {result.size:,} at random{in_rounds} from the {labels} {whose}, "
         f"and found {result}."
     )
-
-
-def latest_report(book: LabelBook, snapshot: Snapshot | None) -> Report | None:
-    return Report.of(Standing.of(book, snapshot)) if snapshot else None

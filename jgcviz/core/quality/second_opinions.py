@@ -4,7 +4,6 @@ import zlib
 
 import numpy as np
 
-from jgcviz.arrays import UNLABELED
 from jgcviz.errors import InputError
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Kind, Origin
@@ -22,7 +21,7 @@ def due_to(book: LabelBook, author: str) -> list[int]:
         percent = book.ledger.settings.get("twice", 0)
         if not (percent and author):
             return []
-        labeled = np.flatnonzero(book.labels.of_row != UNLABELED)
+        labeled = np.flatnonzero(book.labels.evidence.is_answered)
         chosen = (row for row in map(int, labeled) if zlib.crc32(b"%d" % row) % 100 < percent)
         by_row = ((row, book.ledger.authors_of(row)) for row in chosen)
         return [row for row, names in by_row if len(names) == 1 and not names & {author, ""}]

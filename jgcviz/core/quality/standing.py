@@ -3,19 +3,23 @@
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Final
+from typing import Final, cast
 
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.tag_sets import TagSets
+from jgcviz.datasets.cells import listed
 from jgcviz.errors import InputError
 from jgcviz.evaluation.counting import at_least
 from jgcviz.evaluation.target import RISK, Cover, Draw, allowed_errors, cover_by_cut, most_errors
 from jgcviz.solvers.default.doubts import error_chances, held_out_support
+from jgcviz.solvers.tags.model import TagModel
 from jgcviz.store.audits import Audit, audits
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Kind, Origin
+from jgcviz.store.tag_sheet import Answer
 
 DELETED: Final = -2  # stands for a frozen class that was deleted, and so matches no answer
 HOPEFUL: Final = 0.9  # of the risk that is left; the rest is kept for an audit after this one
@@ -74,19 +78,46 @@ class Proof:
 
 @dataclass(frozen=True, eq=False)
 class Standing:
+    """In a project of tags, a label is the number of a sample's whole set of them."""
+
     snapshot: Snapshot
     log: list[Audit]
     target: float | None
+    sets: TagSets | None = None
+    lapse: str | None = None  # why the last audit does not count
 
     @classmethod
     def of(cls, book: LabelBook, snapshot: Snapshot) -> "Standing":
         with book.lock:
             # The snapshot may be older than the last audit, and lack its samples or its classes.
             known = [one for one in audits(book.ledger) if one.start.id <= snapshot.labels.revision]
-            return cls(snapshot, known, book.ledger.settings.get("target"))
+            target, classes = book.ledger.settings.get("target"), snapshot.labels.classes
+        if snapshot.tags is None:
+            return cls(snapshot, known, target)
+
+        def newer_tags(audit: Audit) -> list[str]:
+            audited = {*map(classes.resolve, audit.tags)}
+            return [name for tag, name in classes.names.items() if tag not in audited]
+
+        lapse = None
+        if newer := known and newer_tags(known[-1]):
+            lapse = f"The audit is older than the tag {listed(newer, 3)}, so it no longer counts."
+        return cls(
+            snapshot, [a for a in known if not newer_tags(a)], target, TagSets(classes), lapse
+        )
+
+    def label_of(self, label: int) -> str | list[str] | None:
+        """As a table has it."""
+        names = self.snapshot.labels.classes.names
+        if self.sets is None or label < 0:
+            return names.get(label)
+        return [names[tag] for tag in self.sets.members(label)]
 
     @cached_property
     def now(self) -> Array:
+        if self.sets and (tags := self.snapshot.row_tags):
+            has_label = tags.reached | self.snapshot.labels.evidence.is_answered
+            return np.where(has_label, self.sets.numbers(tags.has_tag), UNLABELED)
         given = self.snapshot.labels.of_row
         return np.where(given == UNLABELED, self.snapshot.row_scores.predicted, given)
 
@@ -164,14 +195,21 @@ class Standing:
     def _in_present_terms(self, audit: Audit) -> Audited:
         classes, given = self.snapshot.labels.classes, audit.answers
 
-        def followed(class_ids: Array, deleted: int) -> Array:
-            now = np.array([*map(classes.resolve, range(class_ids.max() + 1))], int)
-            return np.asarray(np.append(np.where(now < 0, deleted, now), [UNLABELED])[class_ids])
+        def followed(answer: Answer) -> int:
+            if isinstance(answer, int):
+                return classes.resolve(answer)
+            return cast(TagSets, self.sets).number(answer["yes"])
 
+        if self.sets:
+            today = [*map(self.sets.number, audit.sets)]
+        else:
+            ids = map(classes.resolve, range(audit.frozen.max() + 1))
+            today = [DELETED if one == UNLABELED else one for one in ids]
         added = len(self.now) - len(audit.frozen)
-        frozen = followed(np.pad(audit.frozen, (0, added), constant_values=UNLABELED), DELETED)
+        frozen = np.pad(audit.frozen, (0, added), constant_values=UNLABELED)
+        frozen = np.array([*today, UNLABELED])[frozen]
         rows = np.array([row for one in audit.rounds for row in one.drawn])
-        blind = followed(np.array([given.get(row, UNLABELED) for row in rows.tolist()]), UNLABELED)
+        blind = np.array([followed(given.get(row, UNLABELED)) for row in rows.tolist()])
         # A later label mends a slip. But it cannot acquit the frozen one, which was seen by then.
         is_acquittal = (self.now[rows] == frozen[rows]) & (blind != UNLABELED)
         answers = np.where(self.checked[rows] & ~is_acquittal, self.now[rows], blind)
@@ -180,9 +218,13 @@ class Standing:
     def _doubts_of_imported(self) -> Array:
         snapshot, fit = self.snapshot, self.snapshot.fit
         imported, support = snapshot.labels.imported, np.full(len(self.now), 0.5)
-        support[snapshot.rows] = held_out_support(
-            fit.learned, fit.held_out, fit.learned_from.labels, imported[snapshot.rows]
-        )
+        if isinstance(fit.learned, TagModel):
+            by_tag = fit.learned.support_of(fit.learned_from.classes)
+            support[snapshot.rows[fit.learned_from.samples]] = by_tag.min(axis=1, initial=1)
+        else:
+            support[snapshot.rows] = held_out_support(
+                fit.learned, fit.held_out, fit.learned_from.labels, imported[snapshot.rows]
+            )
         is_checked = self.checked & (imported != UNLABELED)
         return error_chances(support, is_checked, imported != self.now)
 

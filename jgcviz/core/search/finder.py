@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import Array
 from jgcviz.core.matching import words
 from jgcviz.core.matching.conditions import PROBABILITY, Condition, meets, own_column
 from jgcviz.core.model.meaning import Meaning
+from jgcviz.core.search import tag_fields
 from jgcviz.core.search.likeness import by_likeness
 from jgcviz.core.search.query import AUTHOR, CLASS, DISPUTED, DUE, NEXT, SAID, SOURCE, Query
 from jgcviz.core.visibility import Visible
@@ -63,8 +64,12 @@ class Finder:
         """Best first, or by the field that ``sort`` names; with a minus before it, falling."""
         dataset = visible.dataset
         scores = np.where(visible.shows(np.arange(len(dataset))), 0.0, np.nan)
-        for condition in (_after_merges(one, visible) for one in query.where):
-            scores[~meets(column_of(visible, condition.field), condition)] = np.nan
+        where = [_after_merges(one, visible) for one in query.where]
+        tag = tag_fields.sole_tag(visible, where)
+        for condition in where:
+            if (fits := tag_fields.fitting(visible, condition)) is None:
+                fits = meets(column_of(visible, condition.field, tag=tag), condition)
+            scores[~fits] = np.nan
         if photos_wait(dataset):  # they have no picture to show yet
             scores[dataset.waiting] = np.nan
         if query.text:
@@ -75,7 +80,7 @@ class Finder:
         rows = np.flatnonzero(~np.isnan(scores))
         if sort:
             field, order = sort[1:], "descending" if sort[0] == "-" else "ascending"
-            keys = column_of(visible, field, by_name=True).take(rows)
+            keys = column_of(visible, field, by_name=True, tag=tag).take(rows)
             return np.asarray(rows[pc.array_sort_indices(keys, order).to_numpy()][:most])
         return rows[np.argsort(-scores[rows], kind="stable")][:most]
 
@@ -115,7 +120,10 @@ def _after_merges(condition: Condition, visible: Visible) -> Condition:
     return replace(condition, values=tuple(heirs.get(one, one) for one in condition.values))
 
 
-def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Array:
+def column_of(
+    visible: Visible, field: str, *, by_name: bool = False, tag: int | None = None
+) -> pa.Array:
+    """With a ``tag``, the probability is that of the tag, and not of the whole label."""
     dataset = visible.dataset
     if (column := own_column(dataset, field)) is not None:
         return column
@@ -126,18 +134,21 @@ def column_of(visible: Visible, field: str, *, by_name: bool = False) -> pa.Arra
         is_due = np.zeros(len(dataset), int)
         is_due[visible.left_to_check if field == DUE else visible.next_to_check] = 1
         return pa.array(["no", "yes"]).take(is_due)
+    if (column := tag_fields.column(visible, field, tag)) is not None:
+        return column
     labels, scores = visible.labels, visible.snapshot.row_scores if visible.snapshot else None
-    human = labels.of_row != UNLABELED
+    human = labels.evidence.has_answer
     assigned = np.where(human, labels.of_row, scores.predicted) if scores else labels.of_row
+    reached = scores.reached if scores and labels.tags else assigned >= 0
     if field == CLASS and by_name:
         return _names(visible, assigned)
     if field == CLASS:
         return pa.array(assigned)
     if field == SOURCE:
-        return pa.array(["none", "model", "human"]).take(human.astype(int) + (assigned >= 0))
+        return pa.array(labels.evidence.origins(reached), pa.string())
     if field == PROBABILITY:
-        confidence = np.where(human, 1.0, scores.confidence if scores else 0)
-        return pa.array(confidence, mask=assigned < 0)
+        confidence = np.where(labels.evidence.is_answered, 1.0, scores.confidence if scores else 0)
+        return pa.array(confidence, mask=~(human | reached))
     if field == AUTHOR:
         authors = np.full(len(dataset), None)
         entries = map(labels.entry_of, np.flatnonzero(human).tolist())
@@ -162,6 +173,8 @@ def _names(visible: Visible, class_ids: Array) -> pa.Array:
 
 def choices(visible: Visible, field: str) -> Choices:
     """A column's commonest values, or its bounds."""
+    if (counts := tag_fields.counts(visible, field)) is not None:
+        return {"values": counts}
     column = column_of(visible, field).filter(visible.shows(np.arange(len(visible.dataset))))
     if field == CLASS:
         return {"values": _commonest(column, len(column))}

@@ -7,9 +7,12 @@ from dataclasses import replace
 from typing import Any, Final
 
 from jgcviz.datasets.cells import cell_text, listed
+from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.tables.table import Table
+from jgcviz.datasets.tag_cells import several_labels, tags_of_value, written
 from jgcviz.errors import InputError
 from jgcviz.schema import Role
+from jgcviz.tags import Tags
 from jgcviz.typed_columns import is_text
 
 _STUDIO_COLUMNS: Final = {
@@ -102,21 +105,30 @@ def with_studio_roles(table: Table) -> Table:
     return replace(table, roles=table.roles | roles)
 
 
-def label_cells(table: Table, name: str, ids: list[str] | None) -> list[str]:
-    """A list of one class is that class."""
+def label_cells(table: Table, name: str, ids: list[str] | None, options: ReadOptions) -> list[str]:
+    """A list of one class is that class, unless they are tags."""
     cells = table.texts(name) if table.words(name, 1) else table.columns[name].to_pylist()
     for row, cell in enumerate(cells):
         if isinstance(cell, str) and _WRITTEN_LIST.fullmatch(cell):
             with suppress(ValueError, SyntaxError):
                 cell = ast.literal_eval(cell)
+        if options.tags and isinstance(cell, dict) and set(map(type, cell.values())) == {bool}:
+            cells[row] = written(tags_of_value(cell, table.place(row, name)))
+            continue
         names = cell.get("choices", [cell]) if isinstance(cell, dict) else cell
-        if isinstance(names, list):
-            different = list(dict.fromkeys(map(cell_text, names)))
-            if different[1:] or any(isinstance(one, list | dict) for one in names):
-                sample = f"the sample {ids[row]!r}" if ids else "the sample"
-                raise InputError(
-                    f"{table.place(row, name)}: {sample} has several labels or marked "
-                    f"spans, {listed(different, 3)}. Keep one class a sample, or use --labels none."
-                )
-            cells[row] = "".join(different)
+        if not isinstance(names, list):
+            continue
+        different = list(dict.fromkeys(map(cell_text, names)))
+        has_spans = any(isinstance(one, list | dict) for one in names)
+        if has_spans or (different[1:] and not options.tags):
+            sample = f"the sample {ids[row]!r}" if ids else "the sample"
+            finding = f"{table.place(row, name)}: {sample} has"
+            if has_spans:
+                spans = f"marked spans, {listed(different, 3)}"
+                raise InputError(f"{finding} {spans}. Label whole samples, or use --labels none.")
+            raise several_labels(f"{finding} several labels, {listed(different, 3)}.", options)
+        # Other tools write an empty list for a sample that nobody has seen.
+        is_unseen = not different and name in table.roles and isinstance(cells[row], list)
+        is_list = options.tags and not is_unseen
+        cells[row] = written(Tags.of(filter(None, different))) if is_list else "".join(different)
     return list(map(cell_text, cells))

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Final
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from jgcviz.datasets import roles
@@ -13,13 +14,18 @@ from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.tables.encoding import look_like_dates
 from jgcviz.datasets.tables.numbers import looks_numeric
 from jgcviz.datasets.tables.table import Table
+from jgcviz.datasets.tag_cells import names_of_cell
+from jgcviz.datasets.tag_cells import written as written_tags
 from jgcviz.schema import Role
+from jgcviz.tags import Tags
 
 EXPORT_PREFIX: Final = (
     "jgcviz_"  # before the name of an exported column that the user's table has too
 )
 _HANDED_BACK: Final = ("label", "source", "probability", "author", "time")
-_SOURCES: Final = {"human", "model", "none"}
+_SOURCES: Final = {"human", "partial", "model", "none"}
+ANSWERED: Final = "answered"  # in an export of tags: those that people decided on a partial row
+PER_CLASS: Final = ("probability:", "tag:")
 is_saved_index: Final = re.compile(r"\s*|Unnamed: \d+(\.\d+)?").fullmatch
 
 
@@ -46,20 +52,45 @@ def without_predictions(table: Table) -> Table:
     pairs = zip(sources, table.texts(ours["probability"]), strict=True)
     is_human = [source == "human" or not (source or chance) for source, chance in pairs]
     human = pc.if_else(is_human, strings_of(table.columns[label]), "")
+    answered = next((n for n in (EXPORT_PREFIX + ANSWERED, ANSWERED) if n in table.columns), None)
+    if has_tags := answered in table.names[table.names.index(ours["time"]) :]:
+        ours[ANSWERED] = str(answered)
+        human = pa.array(answers_in_export(table, label, ours["source"], ours[ANSWERED], is_human))
     columns, written = (
         {
             name: human if name == label else cells
             for name, cells in own.items()
             if name not in ours.values()
-            and not name.removeprefix(EXPORT_PREFIX).startswith("probability:")
+            and not name.removeprefix(EXPORT_PREFIX).startswith(PER_CLASS[: 1 + has_tags])
         }
         for own in (table.columns, table.written)
     )
     note = f"{table.title} is an export, so only the rows whose source is human give labels."
     settled = table.roles | {label: Role.LABELS}
     return replace(
-        table, columns=columns, written=written, roles=settled, notes=[*table.notes, note]
+        table,
+        columns=columns,
+        written=written,
+        roles=settled,
+        notes=[*table.notes, note],
     )
+
+
+def answers_in_export(
+    table: Table, label: str, source: str, answered: str, is_human: list[bool]
+) -> list[str]:
+    """Of an export of tags. Of a partial row, only the tags that were answered count."""
+    cells = []
+    for own, kind, decided, is_whole in zip(
+        *map(table.texts, (label, source, answered)), is_human, strict=True
+    ):
+        names, asked = names_of_cell(own), names_of_cell(decided)
+        if kind == "partial":
+            given = [name for name in asked if name in names]
+            cells.append(written_tags(Tags.of(given, [n for n in asked if n not in names])))
+        else:
+            cells.append(written_tags(Tags.of(names)) if is_whole and (own or kind) else "")
+    return cells
 
 
 def find_id_column(
@@ -126,6 +157,7 @@ def find_label_columns(table: Table, names: list[str], options: ReadOptions) -> 
     names = [name for name in names if name not in options.column_roles]
     found += [name for name in names if table.roles.get(name) == Role.LABELS]
     found += [name for name in names if name not in table.roles and roles.names_labels(name)]
+    found += [name for name in names if options.tags and name.casefold() in ("tags", "tag")]
     found += [name for name in names if table.roles.get(name) == Role.CLASSES]
     has_x = "x" in map(str.casefold, names)
     found += [

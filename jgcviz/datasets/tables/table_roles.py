@@ -19,6 +19,7 @@ from jgcviz.datasets.tables.plan import Plan, earlier_plan
 from jgcviz.datasets.tables.planning import SURVEYED_ROWS, guess_plan, guessed_classes, matching
 from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.table_views import make_views
+from jgcviz.datasets.tag_cells import several_labels
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Role
@@ -36,9 +37,9 @@ def part_of_table(
     if not len(table):
         raise InputError(f"{table.title} has no samples.")
     # Features beside a column that says "human" or "model" are data, not an export.
-    others = [name for name in table.names if not name.startswith("probability:")]
+    others = [name for name in table.names if not name.startswith(identity.PER_CLASS)]
     if identity.is_export(table) and (len(others) == 3 or {"confidence", "margin"} & {*others}):
-        return part_of_export(table)
+        return part_of_export(table, options)
     table = replace(table, usual_decimal=options.habits.get("decimal"))
     options.watch(table, {})
     plan = earlier_plan(table, view_name, options)
@@ -66,7 +67,9 @@ def part_of_table(
     }
     options.watch(table, found)
     ignored = set(matching(table.names, options.ignore)) - set(options.label_columns)
-    classes = {name: label_cells(table, name, ids) for name in labels if name not in ignored}
+    classes = {
+        name: label_cells(table, name, ids, options) for name in labels if name not in ignored
+    }
     made = make_views(table, plan, options, progress)
     unused = [
         n
@@ -216,11 +219,18 @@ def _notes(
     return [f"{table.title}: {note}." for note in notes]
 
 
-def part_of_export(table: Table) -> Part:
+def part_of_export(table: Table, options: ReadOptions) -> Part:
     """Only what a person labeled: a prediction never becomes a label, nor a score a feature."""
     table = table.without(table.empty)
     cells = zip(table.texts("label"), table.texts("source"), strict=True)
     human = [label if source == "human" else "" for label, source in cells]
+    if of_tags := identity.ANSWERED in table.columns:
+        if not options.tags:
+            raise several_labels(f"{table.title} is an export of tags.", options)
+        is_human = [source == "human" for source in table.texts("source")]
+        human = identity.answers_in_export(table, "label", "source", identity.ANSWERED, is_human)
     note = f"{table.title} is an export, so only the rows whose source is human give labels."
     part = Part(table.title, len(human), table.texts("id"), notes=[*table.notes, note])
-    return replace(part, label_columns={"label": human}, starting=["label"], exact_labels=True)
+    return replace(
+        part, label_columns={"label": human}, starting=["label"], exact_labels=not of_tags
+    )

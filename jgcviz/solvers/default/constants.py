@@ -93,3 +93,16 @@ LEAST_IMPORTED_SLOPE = 0.1  # so that the held-out doubt always gives the order
 # Review
 DOUBTED = 0.03  # a p-value, and a share of the labels; so about as many right ones are disputed
 MUCH = 0.02  # of the samples; a label that alone decides more is worth one more question
+
+# Tags. A pair is a weight in the log odds before any answer, and its spread
+TAG_KERNEL_TERMS, TAG_NOISE, TAG_CONSTANT = (0.5, 0.4, 0.1), 0.4, 0.03
+TAG_LEVEL, TAG_LEVEL_SPREAD = (-1.3, 1.0), 0.7  # of all tags, and of each by itself
+TAG_SCORE = (7.0, 4.5)  # of the kernel's score, which is 0 or 1 at an answer
+TAG_LEAST_SCORE = 1.0  # so that an answer never counts against its own tag
+TAG_FREQUENCY = (1.0, 0.3)  # of the log odds of a tag among the answers
+TAG_EVEN_ANSWERS = 1.0  # each tag starts as if given so often, at the mean rate of all tags
+TAG_NAME_TERMS = ((0.4, 0.3), (0.3, 0.3), (2.5, 1.0))  # the whole name, its best word, its letters
+TAG_STANDING_OUT = 1.3  # brings a name's fit back to one deviation, once the others' is taken off
+TAG_SAID, TAG_UNSAID = (2.3, 1.5), (-0.7, 1.0)  # by a source; the first lies on top of even odds
+TAG_SAID_NEARBY, TAG_SURENESS = (1.0, 1.0), (0.4, 0.4)  # its mean among neighbours; its confidence
+TAG_DOUBTED = (0.005, 0.1)  # Review gets a given, and a denied, tag that is less likely than this

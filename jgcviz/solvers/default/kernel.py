@@ -45,6 +45,7 @@ class Kernel:
     linear: float
     rbf: float
     smoothed_rbf: float
+    constant: float = constants.KERNEL_CONSTANT
 
     def between(self, some: KernelInputs, others: KernelInputs) -> Array:
         values = np.empty((len(some), len(others)), np.float32)
@@ -53,7 +54,7 @@ class Kernel:
             part = some[start : start + step]
             inner = part.features @ others.features.T
             smoothed_inner = part.smoothed_points @ others.smoothed_points.T
-            block = constants.KERNEL_CONSTANT + self.linear * inner
+            block = self.constant + self.linear * inner
             terms = (inner, self.rbf), (smoothed_inner, self.smoothed_rbf)
             for (products, share), own, other in zip(
                 terms, part.half_norms, others.half_norms, strict=True
@@ -83,11 +84,12 @@ class KernelFit:
 class KernelSystem:
     kernel: Kernel
     inputs: KernelInputs
+    noise: float = constants.KERNEL_NOISE
     clamps = True
 
     @property
     def label_weight(self) -> float:
-        return 1 / constants.KERNEL_NOISE
+        return 1 / self.noise
 
     @property
     def size(self) -> int:
@@ -148,6 +150,23 @@ class KernelInverse:
             by_fold.append(rows @ (solved - self._precision[:, held] @ errors).astype(np.float32))
         return held_out, by_fold
 
+    def completed(self, targets: Array, is_known: Array) -> tuple[Array, Array]:
+        """The labeled nodes' targets, and each cell's score from the other known ones.
+
+        An unknown cell gets the value that its column's known ones predict. It then sways nothing,
+        so one solve serves columns with different gaps.
+        """
+        targets, precision = np.where(is_known, targets, 0.0), self._precision
+        pivots = np.repeat(precision.diagonal()[:, None], targets.shape[1], axis=1)
+        patterns, pattern_of = np.unique(is_known.T, axis=0, return_inverse=True)
+        for number, known in enumerate(patterns):
+            if len(gaps := np.flatnonzero(~known)):
+                columns = np.flatnonzero(pattern_of.ravel() == number)
+                mix = np.linalg.solve(precision[np.ix_(gaps, gaps)], precision[gaps])
+                targets[np.ix_(gaps, columns)] = -mix @ targets[:, columns]
+                pivots[:, columns] -= (precision[gaps] * mix).sum(axis=0)[:, None]
+        return targets, targets - precision @ targets / np.where(is_known, pivots, np.inf)
+
     @cached_property
     def _rows(self) -> Array:
         return self._system.kernel.between(self._system.inputs[self._nodes], self._system.inputs)
@@ -156,7 +175,7 @@ class KernelInverse:
     def _precision(self) -> Array:
         among = self._rows[:, self._nodes].astype(np.float64)
         return np.asarray(
-            linalg.inv((among + among.T) / 2 + constants.KERNEL_NOISE * np.eye(len(among)))
+            linalg.inv((among + among.T) / 2 + self._system.noise * np.eye(len(among)))
         )
 
 

@@ -39,6 +39,10 @@ def blueprint(library: Library) -> Blueprint:
         asked = requests.Rename.of(request.get_json())
         return {"name": library.rename(asked.project, asked.name)}
 
+    @data.post("/copy-as-tags")
+    def copy_as_tags() -> dict[str, Any]:
+        return {"name": library.copy_as_tags(requests.Named.of(request.get_json()).name)}
+
     @data.post("/remove")
     def remove_project() -> dict[str, Any]:
         library.remove(requests.Named.of(request.get_json()).name)

@@ -82,6 +82,7 @@ def frame() -> Response:
         border_share=float(np.nan_to_num(np.clip(asked.get("border", 0.05, float), 0, 1))),
         weak=bool(asked.get("weak")),
         pair=requests.class_pair(asked.get("pair")),
+        tag=asked.get("tag", type=int),
     )
     has = asked.get("stamp", ""), asked.get("map", "")
     summary, arrays = _project().frame(_person(), asked.get("client", ""), marking, has)
@@ -111,7 +112,8 @@ def find() -> Response:
 
 @routes.get("/classes")
 def classes() -> Response:
-    content = b"".join(array.tobytes() for array in _project().classes_of_rows(_person()))
+    arrays = _project().classes_of_rows(_person(), request.args.get("tag", type=int))
+    content = b"".join(array.tobytes() for array in arrays)
     return Response(content, mimetype="application/octet-stream")
 
 
@@ -174,7 +176,7 @@ def heatmaps() -> Response:
     initial, final, ideal = found.graphs
     reply: SmallHeatmaps = {
         "side": found.side,
-        "cells": [_edges(initial), _edges(final)],
+        "cells": [*map(_edges, found.graphs[: 2 + found.is_overlap])],
         "top": shared_top(initial, final),
         "classed": ideal.diagonal().tolist(),
         "within": list(found.within),
@@ -263,7 +265,12 @@ def export() -> Response:
     """A POST holds the filter."""
     format, flags = request.args.get("format", "csv"), request.args
     asked = requests.Filtered.of(request.get_json() if request.method == "POST" else {})
-    contents = Contents("probabilities" in flags, "columns" in flags, audited="audited" in flags)
+    contents = Contents(
+        "probabilities" in flags,
+        "columns" in flags,
+        audited="audited" in flags,
+        wide="wide" in flags,
+    )
     with TemporaryFile() as file:  # photos may not fit in memory
         notes = _project().download(_person(), file, format, asked.query.parsed(), contents)
         file.flush()

@@ -18,6 +18,8 @@ from jgcviz.store.classes import LabelClass
 
 MOST_SAMPLES: Final = 3000
 
+NOT_FOR_TAGS = "A study compares methods that give one class a sample, so it cannot run on tags."
+
 
 @dataclass(frozen=True)
 class Cohort:
@@ -50,6 +52,8 @@ def cohort_of(
 
 def truth_of(dataset: Dataset) -> tuple[Array, list[LabelClass]]:
     """Each row's true class id, and the classes, for data that is in no project."""
+    if dataset.has_tags:
+        raise InputError(NOT_FOR_TAGS)
     if not any(dataset.truth or ()):
         raise InputError(
             "A study simulates labeling against ground truth, and this data has none. "

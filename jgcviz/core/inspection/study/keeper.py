@@ -6,13 +6,14 @@ from typing import Any
 
 from jgcviz.arrays import fingerprint
 from jgcviz.core.inspection.study.archive import Archive
-from jgcviz.core.inspection.study.cohort import cohort_with_truth
+from jgcviz.core.inspection.study.cohort import NOT_FOR_TAGS, cohort_with_truth
 from jgcviz.core.inspection.study.findings import Findings
 from jgcviz.core.inspection.study.plan import Plan
 from jgcviz.core.inspection.study.replay import replay
 from jgcviz.core.inspection.study.simulation import Mapper, simulate
 from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
+from jgcviz.errors import InputError
 from jgcviz.progress import Cancelled, Progress
 from jgcviz.worker import Status
 
@@ -22,6 +23,8 @@ def study_of(
 ) -> Findings:
     """A simulation, or a replay of the labels if there is no ground truth."""
     inputs = workspace.inputs()
+    if inputs.dataset.has_tags:
+        raise InputError(NOT_FOR_TAGS)
     inputs.dataset.require_no_waiting("Run the study")
     if (truth := Truth.of(inputs.dataset, inputs.labels)) is None:
         return replay(workspace.model, progress, maps_projection=plan.maps_projection)
@@ -76,7 +79,9 @@ class StudyKeeper:
             self.job.request()
         status = self.job.status  # before the stamp, or the last poll could miss the findings
         basis = self._basis()
-        if self._cancelled:
+        if self._workspace.dataset.has_tags:
+            status = Status(failure=NOT_FOR_TAGS)
+        elif self._cancelled:
             status = Status()
         elif basis != self._tried_on:  # its cause may be gone
             status = replace(status, failure=None)
