@@ -13,7 +13,7 @@ class Code(StrEnum):
     UNUSABLE_COLUMN = "unusable_column"  # the subject is its name
     UNUSABLE_IDS = "unusable_ids"
     UNSURE_ENCODING = "unsure_encoding"
-    SEVERAL_LABELS = "several_labels"  # in one cell, and nobody has said whether they are tags
+    SEVERAL_LABELS = "several_labels"  # in one cell; the subject says where
     CUT_UPLOAD = "cut_upload"
     UNUSABLE_PROJECT = "unusable_project"
     DAMAGED_LOG = "damaged_log"

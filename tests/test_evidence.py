@@ -3,24 +3,24 @@ import numpy as np
 from jgcviz import Project
 from jgcviz.evidence import Evidence, Source, WeakLabels
 
-# Sample 1 has a label and a weak one, 2 has two classes, and 4 has only a weak label.
+# Sample 1 has a label and a weak one, and 4 has only a weak label.
 MIXED = Evidence(
     sample_count=5,
     samples=np.array([0, 1, 2]),
-    classes=np.array([[7, -1], [3, -1], [3, 7]]),
+    classes=np.array([7, 3, 5]),
     sources=np.array([Source.IMPORTED, Source.PERSON, Source.PERSON]),
     weak=(WeakLabels("rule", np.array([-1, 7, -1, -1, 3])),),
 )
 
 
-def test_only_a_single_class_that_is_not_weak_is_a_label():
-    assert MIXED.labels.tolist() == [7, 3, -1, -1, -1]
+def test_a_weak_label_is_no_label():
+    assert MIXED.labels.tolist() == [7, 3, 5, -1, -1]
 
 
 def test_items_keep_their_classes_and_sources_in_a_subset():
     subset = MIXED.at(np.array([2, 3, 0, 4]))
     assert subset.samples.tolist() == [0, 2]
-    assert subset.classes.tolist() == [[3, 7], [7, -1]]
+    assert subset.classes.tolist() == [5, 7]
     assert subset.sources.tolist() == [Source.PERSON, Source.IMPORTED]
     assert subset.weak[0].classes.tolist() == [-1, -1, -1, 3]
 

@@ -5,13 +5,13 @@ const BANDS = ["#f0c419", "#8fc744", "#35b779", "#21918c", "#31688e", "#440154"]
 
 /** @type {(facts: Facts, labelClass?: {colour: number | null}) => string} */
 export const colourOf = ({ palette, noClassColour }, labelClass) =>
-  typeof labelClass?.colour === "number"
+  typeof labelClass?.colour === "number" && labelClass.colour >= 0
     ? palette[labelClass.colour % palette.length]
     : noClassColour;
 
 /** @type {(facts: Facts, labelClass?: LabelClass) => string} */
 export const symbolOf = ({ palette }, labelClass) =>
-  SYMBOLS[Math.floor((labelClass?.colour ?? 0) / palette.length) % SYMBOLS.length];
+  SYMBOLS[Math.floor(Math.max(0, labelClass?.colour ?? 0) / palette.length) % SYMBOLS.length];
 
 /** @type {(facts: Facts, colours: Colours, place: number) => string} */
 export const legendColour = (facts, { isOrdered }, place) =>

@@ -24,9 +24,12 @@ type Points = {
   classOf: Uint16Array;
   confidence: Uint8Array;
   marks: Uint8Array;
+  tags?: TagBits;
 };
+/** For each point, `bytes` with a bit for each of the tags `ids`. */
+type TagBits = { ids: number[]; bytes: number; has: Uint8Array; answered: Uint8Array };
 /** The classes of all samples, by row, for lists that go beyond the map. `classOf` holds ids. */
-type EveryRow = Pick<Points, "classOf" | "confidence" | "marks"> & {
+type EveryRow = Pick<Points, "classOf" | "confidence" | "marks" | "tags"> & {
   revision: number;
   /** By class id. */
   counts: Uint32Array;
@@ -44,9 +47,17 @@ type Found = {
 type KeyChange = { key: number; was: string; name: string; at: number };
 
 /** `rows` lacks the samples that are hidden from this person, and `count` includes them. */
-type ConfusionCell = { predicted: number; answer: number; rows: number[]; count: number };
+type ConfusionCell = {
+  predicted: number;
+  answer: number;
+  rows: number[];
+  count: number;
+  words: string[];
+};
 
-type Group = { class: number | null; name: string | null; rows: number[] };
+type GroupClass = { class: number | null; name: string | null };
+/** It has a class, or tags that are `given` and `denied`. With neither, it clears. */
+type Group = GroupClass & { rows: number[]; given?: GroupClass[]; denied?: GroupClass[] };
 /**
  * A change to the project, for the server's log. An event, by contrast, changes the page's state.
  * Released pages have left these in browsers' outboxes, so no field may be renamed.
@@ -77,7 +88,19 @@ type UndoStep = Place & { action: Action; seq?: number; after?: Place };
 /** Why a sample was suggested. */
 type Grounds = Partial<Pick<Offer, "why" | "reason" | "classes">>;
 /** `seeking` is the class that was being hunted. It `isPicked` if the person chose it. */
-type Selected = Grounds & { rows: number[]; seeking?: number; isPicked?: boolean };
+type Selected = Grounds & {
+  rows: number[];
+  seeking?: number;
+  isPicked?: boolean;
+  ticks?: Ticks;
+  /** Whether a key denies its tag to these several samples. */
+  denies?: boolean;
+};
+/**
+ * The tags that Enter would give one sample, and those that its card lists. They hold still for as
+ * long as their `basis` does, and for good once the person has changed one.
+ */
+type Ticks = { on: Named[]; listed: Named[]; basis: string; isFilled: boolean; isTouched: boolean };
 type QueueRequest = { strategy: string; pair: number[] | null; seeking?: number };
 type Condition = {
   field: string;
@@ -87,7 +110,15 @@ type Condition = {
 };
 type Query = { text: string; like: number[]; where: Condition[] };
 /** A tile with no class is left out, and a mended one is a label already. */
-type ScreenTile = { row: number; labelClass: Named | null; predicted: Named; isMended: boolean };
+type ScreenTile = {
+  row: number;
+  labelClass: Named | null;
+  predicted: Named;
+  isMended: boolean;
+  /** On a tag's screen: whether the tag is denied, now and as it was predicted. */
+  lacks?: boolean;
+  lacked?: boolean;
+};
 /** `seen` are the rows that have been on screen, and `revision` is that of the predictions. */
 type Screenful = { tiles: ScreenTile[]; seen: number[]; revision: number; grid: Grid };
 type Grid = { across: number; down: number };
@@ -107,7 +138,7 @@ type Mode =
   /** The selection was made on the Graph page's heatmaps, which hold still. */
   | { kind: "graph" }
   /** Keys mend tiles, and Enter labels them all. `leftOut` are rows of earlier screens. */
-  | { kind: "screenful"; screen: Screenful | null; leftOut: number[] }
+  | { kind: "screenful"; screen: Screenful | null; leftOut: number[]; tag?: Named }
   /** The audit chooses the samples, and nothing may hint at a prediction. */
   | { kind: "audit"; audit: AuditDraw };
 type ModeOf<Kind extends Mode["kind"]> = Extract<Mode, { kind: Kind }>;
@@ -115,7 +146,7 @@ type ModeOf<Kind extends Mode["kind"]> = Extract<Mode, { kind: Kind }>;
 type SelectingMode = "labeling" | "secondOpinion" | "list" | "review" | "graph";
 
 type OpenDialog =
-  | { kind: "pick" | "keys" | "author" | "export" | "filter" | "zoom" | "team" }
+  | { kind: "pick" | "pickToCheck" | "keys" | "author" | "export" | "filter" | "zoom" | "team" }
   | { kind: "audit" | "endAudit" | "results" | "sources" | "rule" | "llm" }
   | { kind: "edit"; labelClass: LabelClass }
   | { kind: "merge"; labelClass: LabelClass; into: Named }
@@ -194,6 +225,10 @@ interface Events {
   label: Named | null;
   overwrite: number[];
   pick: undefined;
+  /** By its place on the sample's card. */
+  tick: number;
+  none: undefined;
+  deny: boolean | undefined;
   accept: undefined;
   skip: undefined;
   act: Action;

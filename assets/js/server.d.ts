@@ -240,7 +240,7 @@ type MapHeader = {
   stamp: string;
   count: number;
   moved: boolean;
-  tagBytes: number;
+  hasTags: boolean;
   shown: Space;
 };
 

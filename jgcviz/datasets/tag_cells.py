@@ -103,7 +103,7 @@ def several_labels(finding: str, options: ReadOptions, may_be_one: bool = False)
     else:
         way = "To give a sample any number of tags, use --tags"
     other = "If that is one class, use --no-tags" if may_be_one else "Or keep one class a sample"
-    return InputError(f"{finding} {way}. {other}.", code=Code.SEVERAL_LABELS)
+    return InputError(f"{finding} {way}. {other}.", code=Code.SEVERAL_LABELS, subject=finding)
 
 
 def _parts(name: str, mark: str) -> list[str]:

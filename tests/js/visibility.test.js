@@ -45,7 +45,7 @@ test("a second opinion does not lead to similar samples", () => {
 
 test("a cell counts its hidden samples", () => {
   const cells = [[0, 1, [7]]];
-  assert.equal(confusionCells({ cells, counts: [3] })[0].count, 3);
+  assert.equal(confusionCells({ cells, counts: [3], words: [] })[0].count, 3);
 });
 
 test("all that shows classes is loaded again when the hidden samples or the author change", async (context) => {

@@ -54,8 +54,8 @@ def test_the_log_of_format_1(path):
         assert book.labels.of_row.tolist() == CLASS_OF_ROW
         assert book.labels.classes.by_name == {"Kätzchen": 0, "dog": 1}
         assert ledger.last_seq == {"first-tab": 9, "second-tab": 6}
-        [(row, votes)] = ledger.disagreements().items()
-        assert (row, [vote.entry.origin.author for vote in votes]) == (2, ["second", "first"])
+        [(row, opinions)] = ledger.disagreements().items()
+        assert (row, [one.author for one in opinions]) == (2, ["second", "first"])
         [audit] = audits(ledger)
         [only] = audit.rounds
         assert (only.rows, only.answers, only.ended_early) == ([7, 3, 6], {7: 1, 3: -1}, True)

@@ -6,12 +6,13 @@ from click.testing import CliRunner
 from jgcviz import Project
 from jgcviz.cli.export import export
 from jgcviz.core.quality.audits import open_audit
-from jgcviz.core.quality.report import latest_report
+from jgcviz.core.quality.report import Report
+from jgcviz.core.quality.standing import Standing
 
 
 def finding(project):
     workspace = project._workspace
-    report = latest_report(workspace.book, workspace.model.current())
+    report = Report.of(Standing.of(workspace.book, workspace.model.current()))
     return report and report.finding
 
 

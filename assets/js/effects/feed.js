@@ -1,6 +1,7 @@
 // Polls for frames: quickly while something is going on, slowly otherwise. See frames.py.
 
 import { isAuditing, isChoosingSample, unsent } from "../state/selectors.js";
+import { openedTag } from "../state/tags.js";
 import { reloadAfterWithdrawal } from "./project_changes.js";
 import { causeOf, request, until, urlOf } from "./requests.js";
 
@@ -37,6 +38,7 @@ function frameParameters(state) {
     border: `${marking.border}`,
     weak: marking.weak ? "1" : "",
     pair: queueRequest.pair?.join() ?? "",
+    tag: `${openedTag(state)?.id ?? ""}`,
   };
 }
 
@@ -89,7 +91,7 @@ async function fetchFrame(state, known) {
  * @type {(buffer: ArrayBuffer, map: MapHeader, classes: ServerClass[], earlier: Points | null) =>
  *   Points}
  */
-function pointsOf(buffer, { stamp, shown, count, moved }, classes, earlier) {
+function pointsOf(buffer, { stamp, shown, count, moved, hasTags }, classes, earlier) {
   const at = moved ? 12 * count : 0;
   const colours = {
     stamp,
@@ -98,6 +100,14 @@ function pointsOf(buffer, { stamp, shown, count, moved }, classes, earlier) {
     classOf: new Uint16Array(buffer, at, count),
     confidence: new Uint8Array(buffer, at + 2 * count, count),
     marks: new Uint8Array(buffer, at + 3 * count, count),
+    tags: hasTags
+      ? tagBitsOf(
+          buffer,
+          at + 4 * count,
+          count,
+          classes.map(({ id }) => id),
+        )
+      : undefined,
   };
   if (!moved && earlier) return { ...earlier, ...colours };
   const rows = new Uint32Array(buffer, 0, count);
@@ -112,4 +122,13 @@ function pointsOf(buffer, { stamp, shown, count, moved }, classes, earlier) {
     x: new Float32Array(buffer, 4 * count, count),
     y: new Float32Array(buffer, 8 * count, count),
   };
+}
+
+/** @type {(buffer: ArrayBuffer, at: number, count: number, ids: number[]) => TagBits} */
+export function tagBitsOf(buffer, at, count, ids) {
+  const bytes = Math.ceil(ids.length / 8);
+  const [has, answered] = [0, 1].map(
+    (plane) => new Uint8Array(buffer, at + plane * count * bytes, count * bytes),
+  );
+  return { ids, bytes, has, answered };
 }

@@ -1,6 +1,15 @@
 import { eventOf, nameOf } from "../state/keys.js";
 import { within } from "./doubles.js";
 
+// The controls that a key gives the focus. Dozens of tags would put these far away for Tab.
+const TARGETS = new Map([["f", "#search-box"]]);
+const TAG_TARGETS = new Map([
+  ...TARGETS,
+  ["l", "#new-class"],
+  ["g", "#audit button, #audit-offer button"],
+  ["h", "#export"],
+]);
+
 /** @param {Page} page */
 export function listenToKeys(page) {
   const { signal } = page;
@@ -20,11 +29,13 @@ function isForControl(press) {
 
 /** @type {(page: Page, press: KeyboardEvent) => void} */
 function onKeyDown(page, press) {
-  const { dialog, mode } = page.state;
+  const { dialog, mode, facts } = page.state;
   if (isForControl(press) || press.defaultPrevented || page.state.page !== "label") return;
-  if (!dialog && nameOf(press) === "f" && !press.ctrlKey && !press.metaKey && !press.altKey) {
+  const target = (facts.tags ? TAG_TARGETS : TARGETS).get(nameOf(press));
+  if (!dialog && target && !press.ctrlKey && !press.metaKey && !press.altKey) {
     press.preventDefault();
-    document.getElementById("search-box")?.focus();
+    const controls = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(target)]);
+    controls.find((control) => control.offsetParent)?.focus();
     return;
   }
   const isInGrid =
@@ -33,11 +44,13 @@ function onKeyDown(page, press) {
     press.key === "ArrowDown";
   const gridSelector = mode.kind === "screenful" ? ".screen" : "#list";
   const grid = /** @type {HTMLElement | null} */ (document.querySelector(gridSelector));
-  const event = eventOf(press, isInGrid ? Number(grid?.dataset.across) : undefined);
+  const event = eventOf(press, isInGrid ? Number(grid?.dataset.across) : undefined, facts.tags);
   if (!event) return;
   const [name, detail] = event;
-  if (dialog && !(dialog.kind === "zoom" && name === "key")) return;
+  if (dialog && !(dialog.kind === "zoom" && ["key", "tick"].includes(name))) return;
   press.preventDefault();
+  // Enter must reach the page next, and not a button that had the focus before.
+  if (facts.tags && !dialog) within(press, "button")?.blur();
   // A key that is held down would label samples unseen.
   if (!press.repeat || name === "move") page.dispatch(name, detail, press.timeStamp);
 }

@@ -9,6 +9,8 @@ import {
   visibilityKey,
   wantsExplanation,
 } from "../state/selectors.js";
+import { COLOUR_BY_TAG, isSet, openedTag } from "../state/tags.js";
+import { tagBitsOf } from "./feed.js";
 import { follow } from "./follow.js";
 import { call, get, pause, Refusal, request, urlOf } from "./requests.js";
 
@@ -140,27 +142,44 @@ const everyRowLoad = (page) => ({
   key(state) {
     const isListed = state.lower !== "heatmaps" || state.mode.kind === "screenful";
     const isWanted = isListed && goesBeyondMap(state) && !state.labels?.placing;
-    return isWanted && !isAuditing(state) && classesKey(state);
+    return isWanted && !isAuditing(state) && [classesKey(state), openedTag(state)?.id];
   },
   async run(state) {
-    const response = await request(urlOf(state, "classes"));
+    const tag = `${openedTag(state)?.id ?? ""}`;
+    const response = await request(urlOf(state, "classes", { tag }));
     const buffer = await response.arrayBuffer();
-    const count = buffer.byteLength / 4;
-    const classOf = new Uint16Array(buffer, 0, count);
-    const counts = new Uint32Array(2 ** 16);
-    for (const id of classOf) counts[id] += 1;
-    const everyRow = {
-      revision: state.labels?.revision ?? 0,
-      classOf,
-      counts,
-      confidence: new Uint8Array(buffer, 2 * count, count),
-      marks: new Uint8Array(buffer, 3 * count, count),
-    };
-    if (count) page.dispatch("loaded", { author: state.author, parts: { everyRow } });
-    return !count;
+    if (!buffer.byteLength) return true;
+    page.dispatch("loaded", {
+      author: state.author,
+      parts: { everyRow: everyRowOf(state, buffer) },
+    });
   },
   quiet: QUIET,
 });
+
+/** @type {(state: State, reply: ArrayBuffer) => EveryRow} */
+function everyRowOf({ facts, labels }, reply) {
+  const ids = facts.tags ? [...new Uint16Array(reply, 2, new Uint16Array(reply, 0, 1)[0])] : [];
+  const buffer = facts.tags ? reply.slice(2 + 2 * ids.length) : reply;
+  const count = buffer.byteLength / (4 + 2 * Math.ceil(ids.length / 8));
+  const classOf = new Uint16Array(buffer, 0, count);
+  const tags = facts.tags ? tagBitsOf(buffer, 4 * count, count, ids) : undefined;
+  const counts = new Uint32Array(2 ** 16);
+  for (let row = 0; row < count; row += 1) {
+    if (!tags) counts[classOf[row]] += 1;
+    for (let place = 0; tags && place < ids.length; place += 1) {
+      if (isSet(tags, "has", row, place)) counts[ids[place]] += 1;
+    }
+  }
+  return {
+    revision: labels?.revision ?? 0,
+    classOf,
+    counts,
+    confidence: new Uint8Array(buffer, 2 * count, count),
+    marks: new Uint8Array(buffer, 3 * count, count),
+    tags,
+  };
+}
 
 /** @type {(page: Page) => Load[]} */
 const sampleLoads = (page) => [
@@ -201,6 +220,7 @@ const mapLoads = (page) => [
   {
     key(state) {
       const { colourBy, facts } = state;
+      if (colourBy.startsWith(COLOUR_BY_TAG)) return false; // the frames bring the tags
       const classes = colourBy.startsWith("@") && classesKey(state);
       return colourBy && [colourBy, facts.samples, classes, visibilityKey(state)];
     },

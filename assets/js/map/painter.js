@@ -10,9 +10,11 @@ import {
   explanation,
   fadedTest,
   HUMAN,
+  PARTIAL,
   pendingLabels,
   WEAK,
 } from "../state/selectors.js";
+import { colouringTag, isSet } from "../state/tags.js";
 import { ofClasses, ofClusters, paintCaptions } from "./captions.js";
 import { Viewport } from "./viewport.js";
 
@@ -37,10 +39,20 @@ export function paint(pen, viewport, state, points) {
     Array.from(pendingLabels(state), ([row, labelClass]) => [indexOfRow.get(row), labelClass]),
   );
   const current = points.classes.map(({ id }) => classById(state, id));
-  const classAt = (/** @type {number} */ point) =>
-    (given.size && given.get(point)) || current[classOf[point]];
+  const tag = colouringTag(state);
+  const place = current.indexOf(tag);
+
+  /** @param {number} point */
+  function classAt(point) {
+    if (tag && points.tags)
+      return place >= 0 && isSet(points.tags, "has", point, place) ? tag : undefined;
+    return (given.size && given.get(point)) || current[classOf[point]];
+  }
+
   const isHuman = (/** @type {number} */ point) =>
-    given.size && given.has(point) ? given.get(point) : marks[point] & HUMAN && classAt(point);
+    given.size && given.has(point)
+      ? given.get(point)
+      : marks[point] & (HUMAN | PARTIAL) && (facts.tags || classAt(point));
   const selected = pointsOf(
     state.mode.kind === "secondOpinion" ? [] : state.selection.rows.slice(0, MOST_DRAWN),
   );

@@ -15,6 +15,7 @@ import {
   isBlind,
   isCheckingTarget,
   isChoosingSample,
+  nouns,
   screenOf,
   shownClass,
 } from "./selectors.js";
@@ -35,7 +36,7 @@ function refuseWithoutSelection(state) {
  * A label also needs its sample to have loaded.
  * @type {Select<State | undefined>}
  */
-function refuseUnseen(state) {
+export function refuseUnseen(state) {
   const { rows } = state.selection;
   const refusal = refuseWithoutSelection(state);
   if (refusal) return refusal;
@@ -55,7 +56,11 @@ function answerAudit(state, audit, action) {
 }
 
 /** @type {(state: State, groups: Group[]) => Action} */
-const labelAction = (state, groups) => ({ kind: "label", groups, seen: state.labels?.revision });
+export const labelAction = (state, groups) => ({
+  kind: "label",
+  groups,
+  seen: state.labels?.revision,
+});
 
 /** @type {(labelClass: Named | null, rows: number[]) => Group} */
 const groupOf = (labelClass, rows) => ({
@@ -65,7 +70,7 @@ const groupOf = (labelClass, rows) => ({
 });
 
 /** @type {(state: State, groups: Group[], verb: string, noun?: string) => State} */
-function commit(state, groups, verb, noun = "sample") {
+export function commit(state, groups, verb, noun = "sample") {
   const { mode, selection, insights } = state;
   const action = labelAction(state, groups);
   if (mode.kind === "audit") return answerAudit(state, mode.audit, action);
@@ -91,7 +96,13 @@ function commit(state, groups, verb, noun = "sample") {
 /** @type {(state: State, row: number, name?: string | null) => boolean} */
 function hasLabel(state, row, name) {
   const { human, labelClass } = shownClass(state, row);
-  return human && labelClass?.name === name;
+  return human && Boolean(name) && labelClass?.name === name;
+}
+
+/** @type {(state: State, row: number) => boolean} */
+function hasAnswer(state, row) {
+  const { human, partial } = shownClass(state, row);
+  return human || Boolean(partial);
 }
 
 /**
@@ -100,7 +111,7 @@ function hasLabel(state, row, name) {
  */
 function give(state, labelClass, rows) {
   if (labelClass) return commit(state, [groupOf(labelClass, rows)], "Labeled");
-  const labeled = rows.filter((row) => shownClass(state, row).human);
+  const labeled = rows.filter((row) => hasAnswer(state, row));
   if (!labeled.length) return say(state, "There is no label to clear.");
   return commit(state, [groupOf(null, labeled)], "Cleared");
 }
@@ -112,6 +123,7 @@ function give(state, labelClass, rows) {
 function mendTile(state, labelClass) {
   const tile = markedTile(state);
   if (!tile || !(labelClass || tile.labelClass)) return state;
+  if (tile.isMended && state.facts.tags) return say(state, "That answer is saved. Z undoes it.");
   const recorded =
     labelClass || tile.isMended
       ? act(state, labelAction(state, [groupOf(labelClass, [tile.row])]))
@@ -142,7 +154,7 @@ function labelSelection(state, labelClass) {
     return say(state, "You have given no label to clear. S skips the sample.");
   }
   const others = selection.rows.filter(
-    (row) => !shownClass(state, row).human || hasLabel(state, row, labelClass?.name),
+    (row) => !hasAnswer(state, row) || hasLabel(state, row, labelClass?.name),
   );
   if (selection.rows.length > 1 && others.length < selection.rows.length) {
     return { ...state, dialog: { kind: "overwrite", labelClass, others } };
@@ -187,14 +199,24 @@ function acceptSelection(state, at) {
   return refuseUnread(state, at) ?? commit(state, groups, "Accepted", "prediction");
 }
 
+/**
+ * @type {(state: State, place: number, at: number,
+ *   use: (state: State, labelClass: LabelClass) => State) => State}
+ */
+export function withClassOfKey(state, place, at, use) {
+  const refusal = refuseUnseen(state) ?? refuseChangedKey(state, place, at);
+  if (refusal) return refusal;
+  const labelClass = classes(state).find(({ key }) => key === place);
+  if (labelClass) return use(withKeyUsed(state, place), labelClass);
+  return say(state, `No ${nouns(state).one} has the key ${KEYS[place]}. Press N to add one.`);
+}
+
 /** @type {Handlers<"key" | "label" | "overwrite" | "pick" | "accept" | "skip">} */
 export const answeringHandlers = {
   key(state, place, at) {
-    const refusal = refuseUnseen(state) ?? refuseChangedKey(state, place, at);
-    if (refusal) return refusal;
-    const labelClass = classes(state).find(({ key }) => key === place);
-    if (!labelClass) return say(state, `No class has the key ${KEYS[place]}. Press N to add one.`);
-    return labelSelection({ ...withKeyUsed(state, place), dialog: null }, labelClass);
+    return withClassOfKey(state, place, at, (used, labelClass) =>
+      labelSelection({ ...used, dialog: null }, labelClass),
+    );
   },
   label(state, labelClass) {
     return refuseUnseen(state) ?? labelSelection({ ...state, dialog: null }, labelClass);

@@ -50,8 +50,12 @@ export function matching(state, typed) {
   const others = fitting.filter((known) => !begins(known));
   const holding = others.slice(0, MOST_OFFERED - beginning.length);
   const added = beginning[0]?.name === typed ? [] : [{ id: null, name: typed }];
+  // A tag is looked for many times a sample, and a slip would leave the new one open on every answer.
+  const options = state.facts.tags
+    ? [...beginning, ...holding, ...added]
+    : [...beginning, ...added, ...holding];
   return {
-    options: [...beginning, ...added, ...holding],
+    options,
     more: fitting.length - beginning.length - holding.length,
   };
 }

@@ -15,6 +15,8 @@ function proposal(state) {
   const screen = screenOf(state);
   if (screen) return `${screen.tiles[0].row}/${screen.seen.length}`;
   if (state.shown === null) return "";
+  const { ticks } = state.selection;
+  if (ticks) return [state.shown, ...ticks.on.map(({ name }) => name)].join();
   return `${state.shown} ${shownClass(state, state.shown).labelClass?.name}`;
 }
 

@@ -1,12 +1,13 @@
 // What each key means.
 
 import { KEYS } from "./outlook.js";
+import { PLACE_KEYS } from "./tags.js";
 
 /**
  * The first two keys of each are listed.
  * @type {[string[], string, Parameters<Dispatch>][]}
  */
-export const BINDINGS = [
+const BINDINGS = [
   [["Enter", "A"], "Accept the prediction", ["accept"]],
   [["S", "Space"], "Skip", ["skip"]],
   [["V"], "View the sample in full", ["zoom"]],
@@ -21,10 +22,30 @@ export const BINDINGS = [
 ];
 
 /**
- * `across` is the width of the list or the screen that the arrows move in, if they do.
- * @type {(press: KeyboardEvent, across?: number) => Parameters<Dispatch> | undefined}
+ * In a project of tags, these come first.
+ * @type {typeof BINDINGS}
  */
-export function eventOf(press, across) {
+const TAG_BINDINGS = [
+  [["Enter", "A"], "Confirm the ticked tags", ["accept"]],
+  [["X"], "None applies; on a screenful, flip the marked sample", ["none"]],
+  [["D"], "For several samples, switch between giving and denying", ["deny"]],
+  [["C"], "Check one tag by the screenful", ["check", true]],
+  [["N", "/"], "Find a tag by name, or add one", ["pick"]],
+];
+
+/** @type {(hasTags: boolean) => typeof BINDINGS} */
+export function bindingsOf(hasTags) {
+  if (!hasTags) return BINDINGS;
+  const isFree = (/** @type {string} */ key) => TAG_BINDINGS.every(([[own]]) => own !== key);
+  return [...TAG_BINDINGS, ...BINDINGS.filter(([[key]]) => isFree(key))];
+}
+
+/**
+ * `across` is the width of the list or the screen that the arrows move in, if they do.
+ * @type {(press: KeyboardEvent, across?: number, hasTags?: boolean) =>
+ *   Parameters<Dispatch> | undefined}
+ */
+export function eventOf(press, across, hasTags = false) {
   const name = nameOf(press);
   if (press.altKey) return;
   if (press.ctrlKey || press.metaKey) {
@@ -36,7 +57,9 @@ export function eventOf(press, across) {
   if (name === "arrowright") return ["skip"];
   const digit = digitOf(press);
   if (digit) return ["key", KEYS.indexOf(digit)];
-  return BINDINGS.find(([keys]) => keys.some((key) => key.toLowerCase() === name))?.[2];
+  const place = hasTags ? [...PLACE_KEYS.toLowerCase()].indexOf(name) : -1;
+  if (place >= 0) return ["tick", place];
+  return bindingsOf(hasTags).find(([keys]) => keys.some((key) => key.toLowerCase() === name))?.[2];
 }
 
 /**

@@ -1,11 +1,15 @@
 // The classes and labels as they will be once the server has this page's pending actions.
 
 export const KEYS = "1234567890";
+/** @type {LabelClass} */
+const NO_TAG = { id: null, name: "", colour: -1, key: null, human: 0, assigned: 0 };
 
 /**
- * `byId` also leads from a merged class to its heir. `given` has null for a cleared row.
+ * `byId` also leads from a merged class to its heir. `given` has null for a cleared row, and one of
+ * its tags for a row whose tags are all answered. `tagged` has each tag that is given or denied.
  * @typedef {{classes: LabelClass[], byId: Map<number, LabelClass>,
- *   given: Map<number, LabelClass | null>}} Outlook
+ *   given: Map<number, LabelClass | null>,
+ *   tagged: Map<number, {isCleared: boolean, cells: Map<LabelClass, boolean>}>}} Outlook
  */
 
 /** @type {WeakMap<Action[], {parts: unknown[], outlook: Outlook}>} */
@@ -28,7 +32,12 @@ export function outlookOf(state) {
 function workedOut(state) {
   const classes = (state.labels?.classes ?? []).map((known) => ({ ...known }));
   /** @type {Outlook} */
-  const outlook = { classes, byId: new Map(classes.map((one) => [one.id, one])), given: new Map() };
+  const outlook = {
+    classes,
+    byId: new Map(classes.map((one) => [one.id, one])),
+    given: new Map(),
+    tagged: new Map(),
+  };
   for (const [former, heir] of state.labels?.merges ?? []) {
     outlook.byId.set(former, /** @type {LabelClass} */ (outlook.byId.get(heir)));
   }
@@ -53,9 +62,16 @@ function standing({ pending, client, done }) {
  * @type {(outlook: Outlook, action: Action) => void}
  */
 function apply(outlook, action) {
-  for (const { class: id, name, rows } of action.groups ?? []) {
-    const labelClass = name === null ? null : (outlook.byId.get(id ?? -1) ?? named(outlook, name));
-    for (const row of rows) outlook.given.set(row, labelClass);
+  for (const group of action.groups ?? []) {
+    if (group.given) {
+      applyTags(outlook, group, Boolean(action.lasso));
+      continue;
+    }
+    const labelClass = classOf(outlook, group);
+    for (const row of group.rows) {
+      outlook.given.set(row, labelClass);
+      if (!labelClass) outlook.tagged.set(row, { isCleared: true, cells: new Map() });
+    }
   }
   if (action.kind === "add_class" && action.name) named(outlook, action.name);
   const subject = outlook.classes.find(({ id }) => id !== null && id === action.class);
@@ -68,6 +84,30 @@ function apply(outlook, action) {
     if (heir && heir !== subject) replace(outlook, subject, heir);
   } else {
     edit(outlook, subject, action);
+  }
+}
+
+/** @type {(outlook: Outlook, named: GroupClass) => LabelClass | null} */
+const classOf = (outlook, { class: id, name }) =>
+  name === null ? null : (outlook.byId.get(id ?? -1) ?? named(outlook, name));
+
+/**
+ * A lasso leaves earlier answers alone, and only the server knows them all.
+ * @type {(outlook: Outlook, group: Group, isLasso: boolean) => void}
+ */
+function applyTags(outlook, { rows, given = [], denied = [] }, isLasso) {
+  const yes = given.flatMap((tag) => classOf(outlook, tag) ?? []);
+  if (isLasso) return;
+  const no = denied.flatMap(
+    ({ class: id, name }) =>
+      outlook.byId.get(id ?? -1) ?? outlook.classes.find((tag) => tag.name === name) ?? [],
+  );
+  for (const row of rows) {
+    const pending = outlook.tagged.get(row) ?? { isCleared: false, cells: new Map() };
+    for (const tag of no) pending.cells.set(tag, false);
+    for (const tag of yes) pending.cells.set(tag, true);
+    outlook.tagged.set(row, pending);
+    if (pending.cells.size >= outlook.classes.length) outlook.given.set(row, yes[0] ?? NO_TAG);
   }
 }
 

@@ -17,6 +17,9 @@ export function withoutRole({ roles = {}, ...options }, role) {
   return { ...options, roles: Object.fromEntries(kept) };
 }
 
+/** @type {(options: Reading, tags: boolean) => Reading} */
+export const withTags = (options, tags) => ({ ...options, tags, tag_separator: undefined });
+
 /**
  * The options that would fix the failure, if one click can.
  * @type {(status: DraftStatus, options: Reading) => {text: string, options: Reading} | undefined}

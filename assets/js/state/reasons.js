@@ -16,6 +16,10 @@ export function reasonFor(state, row, { why, reason, classes = [] } = {}) {
       const [one, other] = ids.map((id) => classById(state, id));
       return one && other && one !== other ? `between ${one.name} and ${other.name}` : undefined;
     }
+    case "unsure": {
+      const tag = classById(state, classes[0]);
+      return tag && `unsure of ${tag.name}`;
+    }
     case "sought": {
       const sought = classById(state, classes[0]);
       return sought && `may be ${sought.name}`;

@@ -17,6 +17,8 @@ import {
   withSoughtId,
 } from "./selection.js";
 import { isAuditing, pendingLabels, unsent } from "./selectors.js";
+import { inPlaceOfClasses, taggingHandlers } from "./tagging.js";
+import { withTicks } from "./ticks.js";
 import { say } from "./toast.js";
 
 /** @type {(facts: Facts, kept: Partial<State>) => State} */
@@ -116,7 +118,7 @@ function acknowledge(state, { revision, refused, turned, shortfall, revived, sta
   if (!stale) return saved;
   return say(
     saved,
-    `${counted(stale, "sample")} got another class elsewhere meanwhile, which was kept.`,
+    `${counted(stale, "sample")} got another ${state.facts.tags ? "answer" : "class"} elsewhere meanwhile, which was kept.`,
   );
 }
 
@@ -152,6 +154,7 @@ const handlers = {
   ...answeringHandlers,
   ...historyHandlers,
   ...screenfulHandlers,
+  ...taggingHandlers,
   say,
   set(state, changes) {
     return { ...state, ...changes };
@@ -194,13 +197,17 @@ const handlers = {
   },
 };
 
+/** @type {Handlers<keyof Events>} */
+const tagHandlers = { ...handlers, ...inPlaceOfClasses };
+
 /**
  * `at` is the event's time, in milliseconds.
  * @type {<Name extends keyof Events>(state: State, name: Name, detail: Events[Name], at: number) =>
  *   State}
  */
 export function reduce(before, name, detail, at) {
-  const handled = withNextScreen(settle(handlers[name](before, detail, at)));
+  const handle = (before.facts.tags ? tagHandlers : handlers)[name];
+  const handled = withTicks(withNextScreen(settle(handle(before, detail, at))));
   return [noticeLeaving, noticeClassChanges, noticeKeyChanges, timeProposal].reduce(
     (state, follow) => follow(before, state, { name, at }),
     handled,

@@ -13,6 +13,7 @@ import {
   screenOf,
   shownClass,
 } from "./selectors.js";
+import { tagGroup, tagsOf } from "./tags.js";
 import { say } from "./toast.js";
 
 /**
@@ -42,6 +43,33 @@ export function isListReady(state) {
   return goesBeyondMap(state) ? everyRow?.revision === labels?.revision : Boolean(points);
 }
 
+/** @type {(state: State, row: number) => ScreenTile | undefined} */
+function tileOfClass(state, row) {
+  const { labelClass, human } = shownClass(state, row);
+  if (!labelClass || human || filteredClasses(state)?.includes(labelClass.id) === false) return;
+  const predicted = { id: labelClass.id, name: labelClass.name };
+  return { row, labelClass: predicted, predicted, isMended: false };
+}
+
+/** @type {(state: State, row: number, tag: LabelClass) => ScreenTile | undefined} */
+function tileOfTag(state, row, tag) {
+  const { has, answered, from } = tagsOf(state, row);
+  if (!from || answered.has(tag)) return;
+  const predicted = { id: tag.id, name: tag.name };
+  const lacks = !has.has(tag);
+  return { row, labelClass: predicted, predicted, isMended: false, lacks, lacked: lacks };
+}
+
+/**
+ * What these rows are answered, which are all as this tile is.
+ * @type {(state: State, tile: ScreenTile, rows: number[]) => Group}
+ */
+export function groupOfTile(state, { labelClass, lacks }, rows) {
+  const now = classNow(state, labelClass);
+  if (!(now && state.facts.tags)) return { class: now?.id ?? null, name: now?.name ?? null, rows };
+  return lacks ? tagGroup([], [now], rows) : tagGroup([now], [], rows);
+}
+
 /**
  * Fills an empty screen from the list. Its predictions then stay as they are.
  * @type {Select<State>}
@@ -51,16 +79,13 @@ export function withNextScreen(state) {
   if (mode.kind !== "screenful" || mode.screen || state.dialog) return state;
   if (!found || !labels || !isListReady(state)) return state;
   const taken = new Set([...pendingLabels(state).keys(), ...mode.leftOut]);
-  const wanted = filteredClasses(state);
+  const tag = classNow(state, mode.tag);
   const grid = gridFor(state);
   /** @type {ScreenTile[]} */
   const tiles = [];
   for (const row of found.rows) {
-    const { labelClass, human } = shownClass(state, row);
-    if (!labelClass || human || taken.has(row)) continue;
-    if (wanted && !wanted.includes(labelClass.id)) continue;
-    const predicted = { id: labelClass.id, name: labelClass.name };
-    tiles.push({ row, labelClass: predicted, predicted, isMended: false });
+    const tile = !taken.has(row) && (tag ? tileOfTag(state, row, tag) : tileOfClass(state, row));
+    if (tile) tiles.push(tile);
     if (tiles.length === grid.across * grid.down) break;
   }
   if (!tiles.length) return state;
@@ -109,8 +134,8 @@ export function withTile(state, changed) {
 }
 
 /** @type {(state: State, tile: ScreenTile) => boolean} */
-export const isCorrected = (state, { labelClass, predicted }) =>
-  classNow(state, labelClass) !== classNow(state, predicted);
+export const isCorrected = (state, { labelClass, predicted, lacks, lacked }) =>
+  classNow(state, labelClass) !== classNow(state, predicted) || lacks !== lacked;
 
 /**
  * The label that somebody else has given the tile's sample since the screen was filled.
@@ -120,6 +145,10 @@ export function labelSince(state, tile) {
   // An undone label of one's own is still shown for a moment.
   const isBehind = goesBeyondMap(state) && state.everyRow?.revision !== state.labels?.revision;
   if (isBehind || state.pending.some(({ kind }) => kind === "undo")) return;
+  if (state.facts.tags) {
+    const tag = classNow(state, tile.predicted);
+    return tag && !tile.isMended && tagsOf(state, tile.row).answered.has(tag) ? tag : undefined;
+  }
   const { labelClass, human } = shownClass(state, tile.row);
   const isOwn = tile.isMended && labelClass === classNow(state, tile.labelClass);
   return human && !isOwn ? labelClass : undefined;
@@ -134,11 +163,14 @@ export function confirmed(state, { tiles, seen }) {
   const classOf = (/** @type {ScreenTile} */ tile) =>
     labelSince(state, tile) ? undefined : classNow(state, tile.labelClass);
   const kept = tiles.filter((tile) => classOf(tile) && seen.includes(tile.row) && !tile.isMended);
-  const groups = [...groupBy(kept, classOf)].map(([labelClass, tiles]) => ({
-    class: labelClass?.id ?? null,
-    name: labelClass?.name ?? null,
-    rows: tiles.map(({ row }) => row),
-  }));
+  const alike = groupBy(kept, (tile) => (tile.lacks ? undefined : classOf(tile)));
+  const groups = [...alike.values()].map((tiles) =>
+    groupOfTile(
+      state,
+      tiles[0],
+      tiles.map(({ row }) => row),
+    ),
+  );
   const mended = tiles.filter((tile) => tile.isMended && classOf(tile)).length;
   const remark = mended ? `, beside the ${mended} that you mended` : "";
   return {

@@ -12,6 +12,7 @@ import {
   shownClass,
   upcoming,
 } from "./selectors.js";
+import { COLOUR_BY_TAG, colouringTag } from "./tags.js";
 import { say } from "./toast.js";
 
 const MOST_SKIPPED = 500; // of a lasso
@@ -158,7 +159,7 @@ function withLivingFilter(state) {
 }
 
 /**
- * A filter and the map's colours let go of weak labels that were removed.
+ * A filter and the map's colours let go of weak labels, or of a tag, that were removed.
  * @type {Select<State>}
  */
 function withLivingSources(state) {
@@ -167,6 +168,7 @@ function withLivingSources(state) {
   /** @param {string} field */
   function isLiving(field) {
     const source = sourceIn(field);
+    if (field.startsWith(COLOUR_BY_TAG)) return colouringTag(state);
     return source === undefined || labels?.sources.includes(source);
   }
 
@@ -204,6 +206,7 @@ export function settle(state) {
     const isBeingRead = state.selection.rows.length > 0 && auditRowsLeft(state).length > 0;
     return isBeingRead ? state : nextInAudit(state);
   }
+  if (mode.kind === "screenful" && mode.tag && !classById(state, mode.tag.id)) return moveOn(state);
   const { pair, seeking } = queueRequest;
   const idNow = (/** @type {number | undefined} */ id) => classById(state, id)?.id ?? undefined;
   if (pair?.some((id) => idNow(id) !== id)) return requestQueue(state, { pair: null });

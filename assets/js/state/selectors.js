@@ -9,6 +9,16 @@ export const BORDER = 2;
 export const WEAK = 4;
 export const FADED = 8;
 const IMPORTED = 16;
+export const PARTIAL = 32;
+
+const OF_CLASSES = { one: "class", many: "classes", One: "Class", Many: "Classes" };
+const OF_TAGS = { one: "tag", many: "tags", One: "Tag", Many: "Tags" };
+
+/**
+ * What this project's classes are called.
+ * @type {Select<typeof OF_CLASSES>}
+ */
+export const nouns = ({ facts }) => (facts.tags ? OF_TAGS : OF_CLASSES);
 
 /** @type {Select<boolean>} */
 export const isAuditing = ({ mode }) => mode.kind === "audit";
@@ -76,9 +86,10 @@ export const pendingLabels = (state) => outlookOf(state).given;
 
 /**
  * The class that the page shows for a row, and whether a person gave it. While a target's labels
- * are checked, an imported one is confirmed or mended as a prediction is.
+ * are checked, an imported one is confirmed or mended as a prediction is. Of tags it is the
+ * strongest, and a row is `partial` while some are answered and others open.
  * @type {(state: State, row: number) =>
- *   {labelClass?: LabelClass, human: boolean, imported?: boolean}}
+ *   {labelClass?: LabelClass, human: boolean, imported?: boolean, partial?: boolean}}
  */
 export function shownClass(state, row) {
   const { card, points, everyRow } = state;
@@ -91,14 +102,17 @@ export function shownClass(state, row) {
   /** @type {(id: number | null | undefined, marks: number) => ReturnType<typeof shownClass>} */
   function shown(id, marks) {
     const labelClass = classById(state, id);
-    const human = Boolean(labelClass && marks & HUMAN);
+    if (marks & PARTIAL) return { labelClass, human: false, partial: true };
+    const human = Boolean((labelClass || state.facts.tags) && marks & HUMAN);
     if (!(human && marks & IMPORTED)) return { labelClass, human };
     return { labelClass, human: !isCheckingTarget(state), imported: true };
   }
 
   if (card?.row === row && state.shown === row) {
-    const marks = (card.label === null ? 0 : HUMAN) | (card.imported ? IMPORTED : 0);
-    return shown(card.label ?? card.predicted, marks);
+    const answered = card.answered?.length;
+    const isWhole = card.label !== null || (answered && answered >= classes(state).length);
+    const marks = isWhole ? HUMAN : PARTIAL * Number(Boolean(answered));
+    return shown(card.label ?? card.predicted, marks | (card.imported ? IMPORTED : 0));
   }
   const point = points?.indexOfRow.get(row);
   if (points && point !== undefined) {
@@ -207,7 +221,7 @@ export function freshReport({ insights, labels, pending, status, offline }) {
 export function confusionCells(findings) {
   if (!findings) return [];
   return findings.cells.map(([predicted, answer, rows], at) => {
-    return { predicted, answer, rows, count: findings.counts[at] };
+    return { predicted, answer, rows, count: findings.counts[at], words: findings.words[at] };
   });
 }
 
@@ -216,3 +230,15 @@ export function confusionCells(findings) {
  * @type {Select<string>}
  */
 export const visibilityKey = ({ author, labels }) => `${labels?.hidden}/${author}`;
+
+/**
+ * The samples whose class, or one of whose tags, is the model's.
+ * @type {Select<number>}
+ */
+export function predictedCount(state) {
+  const { labels, facts } = state;
+  if (facts.tags && labels) {
+    return labels.samples - (labels.unreached ?? labels.samples) - labels.labeled + labels.partial;
+  }
+  return classes(state).reduce((sum, { assigned, human }) => sum + assigned - human, 0);
+}

@@ -1,6 +1,6 @@
 // The card of the audit that this tab is in.
 
-import { auditRowsLeft, freshReport } from "../state/selectors.js";
+import { auditRowsLeft, freshReport, nouns } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { reportOf, TargetLine } from "./audit_report.js";
 import { Dialog } from "./modal.js";
@@ -39,10 +39,13 @@ function Running({ audit, left }) {
     h("progress", { max: size, value: size - left }),
     h(
       "p",
-      "Give each sample its class. ",
+      state.facts.tags
+        ? "Tick each sample’s tags and press Enter, or X if none applies. "
+        : "Give each sample its class. ",
       "The map, the predictions and other labels stay hidden, so that they cannot sway you.",
     ),
     hint("Your answers are saved as labels. A skip counts as wrong."),
+    state.insights?.lapse && h("p.warning", state.insights.lapse),
     h(
       ".commands",
       h("button", { onClick: () => dispatch("audit", null) }, "Pause"),
@@ -87,10 +90,12 @@ function Finished() {
   if (!isSaved) return h(Group, hint("Saving…"), back);
   return h(
     Group,
-    insights.report ? resultOf(state, insights.report) : hint("There is no result."),
+    insights.report
+      ? resultOf(state, insights.report)
+      : hint(insights.lapse ?? "There is no result."),
     h(TargetLine),
     Boolean(insights.report?.span.length) &&
-      h("button", { onClick: showResults }, "Class by class…"),
+      h("button", { onClick: showResults }, `${nouns(state).One} by ${nouns(state).one}…`),
     back,
   );
 }

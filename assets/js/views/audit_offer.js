@@ -2,7 +2,7 @@
 
 import { aimAt, startAudit } from "../effects/auditing.js";
 import { get } from "../effects/requests.js";
-import { classes, isAuditing } from "../state/selectors.js";
+import { isAuditing, predictedCount } from "../state/selectors.js";
 import { counted, number, percentOf } from "../words.js";
 import { TargetLine } from "./audit_report.js";
 import { Dialog } from "./modal.js";
@@ -22,7 +22,7 @@ export function AuditOffer() {
     return h("button.primary", { onClick: () => dispatch("audit", open) }, text);
   }
   const report = insights?.report?.span.length ? insights.report : null;
-  const predicted = classes(state).reduce((sum, { assigned, human }) => sum + assigned - human, 0);
+  const predicted = predictedCount(state);
   const isDue = insights?.flat && !report && !insights.target;
 
   function onClick() {
@@ -34,6 +34,7 @@ export function AuditOffer() {
   return h(
     "#audit-offer",
     isDue && hint("Little changes now. Time to audit?"),
+    hint(insights?.lapse),
     !isAuditing(state) && h(TargetLine),
     h(
       isDue ? "button.primary" : "button",
@@ -116,7 +117,9 @@ function AuditDialog({ predicted }) {
       "jgcviz says when the target is proven, with 95% confidence.",
     ),
     numberField(
-      "Percent of all labels that should be right",
+      state.facts.tags
+        ? "Percent of all samples that should have every tag right"
+        : "Percent of all labels that should be right",
       { value: target, max: 100, step: 0.1, required: true },
       setTarget,
     ),

@@ -1,7 +1,7 @@
 // The box under the classes. It adds classes and narrows a long list, but never labels.
 
 import { isSpelledAlike } from "../state/class_names.js";
-import { classByName, classes } from "../state/selectors.js";
+import { classByName, classes, nouns } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { breakable } from "./pieces.js";
 import { h, usePage } from "./react.js";
@@ -15,6 +15,7 @@ const MOST_PASTED = 300;
 export function ClassAdder({ typed, setTyped, found }) {
   const { state, dispatch } = usePage();
   const name = typed.trim();
+  const { one: noun, many } = nouns(state);
   const twin = name && classes(state).find((one) => isSpelledAlike(one.name, name));
   // A text that fits a class is probably a search, not a new name.
   const enterAdds = !twin && !found?.length;
@@ -36,8 +37,8 @@ export function ClassAdder({ typed, setTyped, found }) {
     if (press.key !== "Enter" || press.nativeEvent.isComposing || !name) return;
     press.preventDefault();
     if (enterAdds) add();
-    else if (twin) dispatch("say", `There is a class “${twin.name}” already.`);
-    else dispatch("say", `Some classes fit “${name}”. Choose Add to add it anyway.`);
+    else if (twin) dispatch("say", `There is a ${noun} “${twin.name}” already.`);
+    else dispatch("say", `Some ${many} fit “${name}”. Choose Add to add it anyway.`);
   }
 
   /**
@@ -59,18 +60,15 @@ export function ClassAdder({ typed, setTyped, found }) {
     for (const [name, description] of added) {
       dispatch("act", { kind: "add_class", name, description });
     }
-    dispatch(
-      "say",
-      `Added ${counted(added.length, "class", "classes")} from ${lines.length} lines.`,
-    );
+    dispatch("say", `Added ${counted(added.length, noun, many)} from ${lines.length} lines.`);
     finish();
   }
 
   return h(
     "#class-adder",
     h("input#new-class", {
-      placeholder: found ? "Find or add a class" : "+ New class",
-      "aria-label": "New class",
+      placeholder: found ? `Find or add a ${noun}` : `+ New ${noun}`,
+      "aria-label": `New ${noun}`,
       value: typed,
       maxLength: 200,
       autoComplete: "off",

@@ -1,7 +1,7 @@
 // Renaming, merging and deleting a class.
 
 import { KEYS } from "../state/outlook.js";
-import { classById, classByName, classes, pendingLabels } from "../state/selectors.js";
+import { classById, classByName, classes, nouns, pendingLabels } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
 import { optionsOf } from "./pieces.js";
@@ -64,7 +64,11 @@ export function ClassEditor({ labelClass }) {
 
   return h(
     Dialog,
-    { title: `Class “${labelClass.name}”`, choices: { Save, Delete }, danger: "Delete" },
+    {
+      title: `${nouns(state).One} “${labelClass.name}”`,
+      choices: { Save, Delete },
+      danger: "Delete",
+    },
     h(
       "label",
       "Name",
@@ -97,7 +101,7 @@ export function ClassEditor({ labelClass }) {
       h(
         "select",
         { name: "into" },
-        optionsOf([["", "No other class"]]),
+        optionsOf([["", `No other ${nouns(state).one}`]]),
         optionsOf(others.map(({ name }) => [name, name])),
       ),
     ),
@@ -106,14 +110,15 @@ export function ClassEditor({ labelClass }) {
 
 /** @type {View<{labelClass: LabelClass, into: Named}>} */
 export function MergeDialog({ labelClass, into }) {
-  const { page } = usePage();
+  const { page, state } = usePage();
+  const { one, many } = nouns(state);
   const text =
-    `There is a class “${into.name}” already. ` +
+    `There is a ${one} “${into.name}” already. ` +
     `Merging gives it every label of “${labelClass.name}”.`;
   return h(
     Dialog,
     {
-      title: "Merge the two classes?",
+      title: `Merge the two ${many}?`,
       choices: { Merge: () => merge(page, labelClass, into) },
       danger: "Merge",
     },

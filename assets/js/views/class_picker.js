@@ -1,7 +1,8 @@
 // The box of the N dialog, which labels the selection with a class by its name.
 
 import { matching } from "../state/class_names.js";
-import { classByName } from "../state/selectors.js";
+import { classByName, nouns } from "../state/selectors.js";
+import { tickedTags } from "../state/ticks.js";
 import { counted } from "../words.js";
 import { breakable, hint, swatch } from "./pieces.js";
 import { Group, h, usePage, useState } from "./react.js";
@@ -14,6 +15,7 @@ export function ClassPicker() {
   const { state, dispatch } = usePage();
   const [{ typed, active }, setEntry] = useState({ typed: "", active: 0 });
   const { options, more } = matching(state, typed.trim());
+  const { one, many, One } = nouns(state);
   const known = (/** @type {Named} */ { name }) => classByName(state, name);
 
   /** @param {Named} labelClass */
@@ -44,13 +46,17 @@ export function ClassPicker() {
       known(labelClass) && swatch(known(labelClass)),
       h(
         "span.name",
-        breakable(known(labelClass) ? `Label as ${labelClass.name}` : `Add “${labelClass.name}”`),
+        breakable(
+          known(labelClass)
+            ? `${verbFor(state, labelClass)} ${labelClass.name}`
+            : `Add “${labelClass.name}”`,
+        ),
       ),
       place === active && h("kbd", "↵"),
     );
   const input = h("input", {
-    placeholder: "Class name",
-    "aria-label": "Class name",
+    placeholder: `${One} name`,
+    "aria-label": `${One} name`,
     value: typed,
     maxLength: 200,
     autoComplete: "off",
@@ -61,6 +67,15 @@ export function ClassPicker() {
     Group,
     input,
     h(".options", options.map(option)),
-    more > 0 && hint(`Type on to reach ${counted(more, "more class", "more classes")}.`),
+    more > 0 && hint(`Type on to reach ${counted(more, `more ${one}`, `more ${many}`)}.`),
   );
+}
+
+/** @type {(state: State, option: Named) => string} */
+function verbFor(state, { name }) {
+  const { facts, dialog, selection } = state;
+  if (!facts.tags) return "Label as";
+  if (dialog?.kind === "pickToCheck") return "Check";
+  if (selection.rows.length > 1) return selection.denies ? "Deny" : "Give";
+  return tickedTags(state).some((tag) => tag.name === name) ? "Untick" : "Tick";
 }

@@ -3,7 +3,7 @@
 import { fitsName } from "../state/class_names.js";
 import { KEYS } from "../state/outlook.js";
 import { SUREST_FIRST } from "../state/selection.js";
-import { classes, filteredClasses, isAuditing } from "../state/selectors.js";
+import { classes, filteredClasses, isAuditing, nouns } from "../state/selectors.js";
 import { number } from "../words.js";
 import { ClassAdder } from "./class_adder.js";
 import { breakable, hint, swatch } from "./pieces.js";
@@ -16,6 +16,7 @@ const SHORT_LIST = 12; // classes; typing narrows only a longer one
 export function ClassesCard() {
   const { state, dispatch } = usePage();
   const all = classes(state);
+  const { tags } = state.facts;
   const [typed, setTyped] = useState("");
   const isLong = all.length > SHORT_LIST;
   const found = isLong ? all.filter(({ name }) => fitsName(name, typed.trim())) : undefined;
@@ -46,8 +47,8 @@ export function ClassesCard() {
       h(
         "button.key.once",
         {
-          "aria-label": `Label as ${labelClass.name}`,
-          title: `Label the selection as ${labelClass.name}`,
+          "aria-label": `${tags ? "Toggle" : "Label as"} ${labelClass.name}`,
+          title: tags ? `Toggle ${labelClass.name}` : `Label the selection as ${labelClass.name}`,
           onClick: () => dispatch("label", labelClass),
         },
         h("kbd", KEYS[labelClass.key ?? -1] ?? "+"),
@@ -84,8 +85,12 @@ export function ClassesCard() {
         "⋯",
       ),
     );
-  const advice = ["No classes yet. Press N to name the selected sample’s class."];
-  if (state.facts.meaning) {
+  const advice = [
+    tags
+      ? "No tags yet. Press N to name one of the selected sample’s."
+      : "No classes yet. Press N to name the selected sample’s class.",
+  ];
+  if (state.facts.meaning || (tags && state.facts.texts)) {
     advice.push("Or add them all below: descriptive names give first predictions.");
     advice.push("A list can be pasted.");
   }
@@ -93,7 +98,7 @@ export function ClassesCard() {
   return h(
     "section.card.classes",
     { className: all.some(({ name }) => name.length > 18) ? "long-names" : "" },
-    h("h2", "Classes"),
+    h("h2", nouns(state).Many),
     h("#class-list", none, (found ?? all).slice(0, MOST_SHOWN).map(row)),
     h(ClassAdder, { typed, setTyped, found }),
   );

@@ -72,6 +72,17 @@ export function DataPage({ page, hidden, problem = "" }) {
       catalogue.lastAddition &&
       h(LastAdditionBar, { key: catalogue.lastAddition.id, page, last: catalogue.lastAddition }),
     summaryOf(catalogue.summary),
+    catalogue.current &&
+      !catalogue.summary.tags &&
+      h(
+        "p#copy-as-tags.hint",
+        "Does a sample need several classes? ",
+        h(
+          "button.link",
+          { onClick: () => openProject("copy-as-tags", { name: catalogue.current }) },
+          "Copy this project into one of tags",
+        ),
+      ),
   ];
   const shown = dropped
     ? h(Draft, { page, dropped, catalogue, openProject, close: () => setDropped(null) })

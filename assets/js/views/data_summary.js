@@ -15,7 +15,7 @@ export function summaryOf(summary) {
     totalsOf([
       [samples, "sample", "samples"],
       [views.length, "view", "views"],
-      [classes.length, "class", "classes"],
+      summary.tags ? [classes.length, "tag", "tags"] : [classes.length, "class", "classes"],
       [labeled, "labeled", "labeled"],
       [truth, "with ground truth", "with ground truth"],
       ...(weak ? [/** @type {const} */ ([weak, "with a weak label", "with weak labels"])] : []),
@@ -30,7 +30,7 @@ export function summaryOf(summary) {
         ),
       ),
     ),
-    section("Classes", chips(classes)),
+    section(summary.tags ? "Tags" : "Classes", chips(classes)),
     section("Columns shown with each sample", chips(other_columns)),
     notesOf(summary),
   ];

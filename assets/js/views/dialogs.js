@@ -1,6 +1,6 @@
 // The dialog that the state holds, and the passing message.
 
-import { BINDINGS } from "../state/keys.js";
+import { bindingsOf } from "../state/keys.js";
 import { number } from "../words.js";
 import { ClassEditor, MergeDialog } from "./class_editor.js";
 import { ClassPicker } from "./class_picker.js";
@@ -11,10 +11,12 @@ import { Zoom } from "./zoom.js";
 
 /** @type {View} */
 export function Dialogs() {
-  const { dialog, selection } = usePage().state;
+  const { dialog, selection, facts } = usePage().state;
   switch (dialog?.kind) {
     case "pick":
-      return h(Dialog, { title: "Label as…" }, h(ClassPicker));
+      return h(Dialog, { title: facts.tags ? "Find a tag" : "Label as…" }, h(ClassPicker));
+    case "pickToCheck":
+      return h(Dialog, { title: "Check which tag?" }, h(ClassPicker));
     case "zoom":
       return h(Zoom, { row: selection.rows[0] });
     case "edit":
@@ -77,6 +79,8 @@ function AuthorDialog() {
 
 /** @type {View} */
 function KeysDialog() {
+  const { tags } = usePage().state.facts;
+
   /** @type {(keys: string[], meaning: string) => React.ReactNode} */
   function line(keys, meaning) {
     const caps = keys.slice(0, 2).map((key) => h("kbd", key));
@@ -88,10 +92,19 @@ function KeysDialog() {
     { title: "Keys" },
     h(
       "dl.keys",
-      line(["1 … 9", "0"], "Give the selection the class with that key"),
+      line(
+        ["1 … 9", "0"],
+        tags ? "Toggle the tag with that key" : "Give the selection the class with that key",
+      ),
+      tags && line(["Q … P"], "Of many tags, toggle one that the sample’s card lists"),
       line(["F"], "Search"),
       line(["↓", "↑"], "Move in the list or on the screen"),
-      BINDINGS.map(([keys, meaning]) => line(keys, meaning)),
+      bindingsOf(tags).map(([keys, meaning]) => line(keys, meaning)),
+      tags && [
+        line(["L"], "Go to the box that adds tags"),
+        line(["G"], "Go to the audit’s buttons"),
+        line(["H"], "Go to Export"),
+      ],
     ),
   );
 }

@@ -1,7 +1,7 @@
 // Dropped files: how they were read, and the choice to start a project or add to the open one.
 
 import { DraftUpload } from "../effects/draft_upload.js";
-import { remedyFor, withRole } from "../state/reading.js";
+import { remedyFor, withRole, withTags } from "../state/reading.js";
 import { counted } from "../words.js";
 import { additionOf } from "./addition.js";
 import { summaryOf } from "./data_summary.js";
@@ -98,6 +98,9 @@ function failureOf(draft, catalogue) {
   const { status, options, unsent } = draft.state;
   if (status.busy || !status.failure) return;
   if (status.code === "unsure_encoding") return encodingQuestion(draft);
+  if (status.code === "several_labels" && !status.adds && options?.tags === undefined) {
+    return tagsQuestion(draft);
+  }
   const remedy = remedyFor(status, options ?? {});
   return h(
     ".failure.bar",
@@ -122,8 +125,34 @@ function makerQuestion(column, options, read) {
   );
   return h(
     "#maker.warning",
-    h("p", `Every row has a class in “${column}”. Who made those labels?`),
+    h(
+      "p",
+      `Every row has ${options.tags ? "tags" : "a class"} in “${column}”. Who made those labels?`,
+    ),
     h(".fields", choices),
+  );
+}
+
+/** @param {DraftUpload} draft */
+function tagsQuestion(draft) {
+  const { status, options } = draft.state;
+  /** @type {(tags: boolean, title: string, consequence: string) => React.ReactNode} */
+  const choice = (tags, title, consequence) =>
+    h(
+      "button.entry",
+      { onClick: () => draft.read(withTags(options ?? {}, tags)) },
+      h("b", title),
+      h("span.hint", consequence),
+    );
+  return h(
+    "#tags-question.warning",
+    { role: "alert" },
+    h("p", `${status.subject} Can a sample have several?`),
+    h(
+      ".fields",
+      choice(true, "Yes, they are tags", "A sample has any number of them, or none."),
+      choice(false, "No, one class a sample", "A cell is one name, whatever is in it."),
+    ),
   );
 }
 

@@ -1,6 +1,6 @@
 // Why the selected sample has its label.
 
-import { classById } from "../state/selectors.js";
+import { classById, nouns } from "../state/selectors.js";
 import { percent } from "../words.js";
 import { section, swatch } from "./pieces.js";
 import { Tile } from "./previews.js";
@@ -28,6 +28,7 @@ export function tilesOf(state, links, caption) {
 /** @type {View<{why: Explanation}>} */
 export function Reasons({ why }) {
   const { state } = usePage();
+  const tag = state.facts.tags && classById(state, why.label);
   const weight = (/** @type {Link} */ { share }) => percent(share);
   const opinions = why.views.map(({ name, agreement, favours }) => {
     const rival = favours !== why.label && classById(state, favours);
@@ -40,11 +41,11 @@ export function Reasons({ why }) {
   return h(
     Group,
     section(
-      "Typical of its class",
+      tag ? `Typical of ${tag.name}` : "Typical of its class",
       why.traits.map(([trait, share]) =>
         h(
           "span.chip",
-          { title: `${percent(share)} of the samples with this have that class` },
+          { title: `${percent(share)} of the samples with this have that ${nouns(state).one}` },
           trait,
         ),
       ),

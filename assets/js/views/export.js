@@ -106,7 +106,11 @@ function FormatDialog({ download }) {
       hint("Excel garbles a CSV’s accents and long numbers. For Excel, choose the workbook."),
     format in TABLES && [
       check("columns", "With my own columns", true),
-      check("probabilities", "Add a column for each class"),
+      facts.tags && check("wide", "Add a column of 0 and 1 for each tag"),
+      check(
+        "probabilities",
+        facts.tags ? "Add each tag’s probability" : "Add a column for each class",
+      ),
       Boolean(insights?.report?.span.length) &&
         check("audited", "The labels as they were audited, with their checks"),
     ],

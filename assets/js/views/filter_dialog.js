@@ -1,7 +1,7 @@
 // Choosing the values or the range of each field. Nothing changes before Apply.
 
 import { causeOf, get } from "../effects/requests.js";
-import { classById, confidenceName, filteredClasses } from "../state/selectors.js";
+import { classById, confidenceName, filteredClasses, nouns } from "../state/selectors.js";
 import { number, percentOf } from "../words.js";
 import { Dialog } from "./modal.js";
 import { hint, optionsOf } from "./pieces.js";
@@ -11,7 +11,7 @@ const MOST_VALUES = 200; // that the server lists
 
 /** @type {Select<Record<string, string>>} */
 export const fieldNames = (state) => ({
-  "@class": "Class",
+  "@class": nouns(state).One,
   "@source": "Labeled by",
   "@author": "Author",
   "@probability": confidenceName(state),
@@ -109,7 +109,7 @@ function Ticks({ choices: { values: listed = [] }, condition: { field, values = 
 
   /** @param {string} text */
   function titleOf(text) {
-    if (field === "@class") return classById(state, Number(text))?.name ?? "No class";
+    if (field === "@class") return classById(state, Number(text))?.name ?? `No ${nouns(state).one}`;
     return text || "empty";
   }
 

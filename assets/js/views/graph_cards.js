@@ -2,7 +2,8 @@
 
 import { paintSmallMap } from "../map/painter.js";
 import { addressOf } from "../state/address.js";
-import { classById, explanation, isBlind, shownClass } from "../state/selectors.js";
+import { classById, explanation, isBlind, nouns, shownClass } from "../state/selectors.js";
+import { tagWords } from "../state/tags.js";
 import { Reasons } from "./explanation.js";
 import { useCell } from "./graph_cells.js";
 import { breakable, hint, swatch } from "./pieces.js";
@@ -78,7 +79,13 @@ export function GraphCards({ className }) {
       ".shown-class",
       "Sample ",
       h(Id, { row: why.row }),
-      labelClass ? [verb, swatch(labelClass), h("b", labelClass.name)] : " has no class",
+      labelClass
+        ? [
+            verb,
+            swatch(labelClass),
+            h("b", state.facts.tags ? tagWords(state, why.row) : labelClass.name),
+          ]
+        : ` has no ${nouns(state).one}`,
     ),
     h("canvas", {
       ref: (/** @type {HTMLCanvasElement | null} */ canvas) => {

@@ -9,20 +9,21 @@ const BAND = 5; // cells; the margin that shows the classes' colours
 
 /** @type {View} */
 export function HeatmapsCard() {
-  const { heatmaps } = usePage().state;
+  const { heatmaps, facts } = usePage().state;
   if (!heatmaps) return h("#heatmaps.heatmaps");
   const { side, within, basis } = heatmaps;
   const [initial, final] = within.map((share) =>
-    share === null ? "No classes yet" : `${percent(share, 1)} of all weight within classes`,
+    share === null
+      ? "No classes yet"
+      : `${percent(share, 1)} of all weight ${facts.tags ? "on shared tags" : "within classes"}`,
   );
+  const shown = facts.tags
+    ? "The overlap of tags"
+    : `${counted(side.names.length, "sample")} near borders`;
   const tiles = [
     ["initial", "Initial S", initial ?? "Ordered by the predictions"],
     ["final", "Final S", final ?? "Neat blocks are no proof of accuracy"],
-    [
-      "ideal",
-      `Ideal S, from ${basis}`,
-      `${counted(side.names.length, "sample")} near borders${side.marked === null ? "" : "; ▸ last label"}`,
-    ],
+    ["ideal", `Ideal S, from ${basis}`, `${shown}${side.marked === null ? "" : "; ▸ last label"}`],
   ];
   return h(
     "#heatmaps.heatmaps",
@@ -44,10 +45,10 @@ function Heatmap({ heatmaps, name, at }) {
       paint(
         /** @type {CanvasRenderingContext2D} */ (ref.current?.getContext("2d")),
         heatmaps,
-        cells,
+        at,
         facts,
       ),
-    [heatmaps, cells, facts],
+    [heatmaps, at, facts],
   );
 
   /** @param {React.PointerEvent<HTMLElement>} event */
@@ -62,7 +63,7 @@ function Heatmap({ heatmaps, name, at }) {
     const lines = [`${ids[row]} (${names[row]})`, `to ${ids[column]} (${names[column]})`];
     if (cells) {
       const weight = cells.find((cell) => cell[0] === row && cell[1] === column)?.[2] ?? 0;
-      lines.push(`weight ${weight.toFixed(3)}`);
+      lines.push(`${at === 2 ? "overlap" : "weight"} ${weight.toFixed(3)}`);
     }
     currentTarget.title = lines.join("\n");
   }
@@ -82,16 +83,19 @@ function Heatmap({ heatmaps, name, at }) {
 }
 
 /**
- * With no cells, the ideal graph.
- * @type {(pen: CanvasRenderingContext2D, heatmaps: Heatmaps, cells: number[][] | undefined, facts:
- *   Facts) => void}
+ * The ideal graph of classes has no cells, as it is all blocks.
+ * @type {(pen: CanvasRenderingContext2D, heatmaps: Heatmaps, at: number, facts: Facts) => void}
  */
-function paint(pen, { side: { names, colours, marked }, top, classed }, cells, facts) {
+function paint(pen, heatmaps, at, facts) {
+  const { names, colours, marked } = heatmaps.side;
+  const { top, classed } = heatmaps;
+  const cells = heatmaps.cells[at];
   pen.resetTransform();
   pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
   pen.setTransform(CELL, 0, 0, CELL, BAND * CELL, BAND * CELL);
   for (const [row, column, weight] of cells ?? []) {
-    pen.fillStyle = `hsl(226 60% ${88 - 70 * Math.min(1, weight / top) ** 0.75}%)`;
+    const darkness = at === 2 ? 41 * weight - 12 : 70 * Math.min(1, weight / top) ** 0.75;
+    pen.fillStyle = `hsl(226 60% ${88 - darkness}%)`;
     pen.fillRect(column, row, 1, 1);
   }
   pen.strokeStyle = "#aeb5c4";

@@ -2,11 +2,13 @@
 
 import { groupBy } from "../grouping.js";
 import { confidenceOf, shownClass } from "../state/selectors.js";
+import { tagWords } from "../state/tags.js";
 import { number } from "../words.js";
 import { Scores } from "./class_scores.js";
 import { breakable } from "./pieces.js";
 import { Tile } from "./previews.js";
 import { Group, h, useMemo, usePage, useRef, useState } from "./react.js";
+import { TagCounts } from "./tag_ticks.js";
 
 export const PAGE = 60;
 const MOST_NAMED = 3;
@@ -15,6 +17,7 @@ const UNSEEN = "The server is away, so tiles may stay blank. A key labels those 
 /** @type {View<{rows: number[]}>} */
 export function Grid({ rows }) {
   const { page, state, dispatch } = usePage();
+  const { tags } = state.facts;
   const [size, setSize] = useState(PAGE);
   const kept = useRef(/** @type {number[]} */ ([]));
   // Sorted once: tiles must not change places while strays are being dropped.
@@ -28,8 +31,16 @@ export function Grid({ rows }) {
   };
   const tiles = sorted.slice(0, size).map((row) => {
     const { labelClass } = shownClass(state, row);
-    const title = `${labelClass?.name ?? "No class"}\nClick to drop it from the selection`;
-    return h(Tile, { key: row, row, labelClass, isNamed: true, title, onClick: () => drop(row) });
+    const name = tags ? tagWords(state, row) : labelClass?.name;
+    const title = `${name ?? "No class"}\nClick to drop it from the selection`;
+    return h(Tile, {
+      key: row,
+      row,
+      labelClass,
+      caption: name ?? "",
+      title,
+      onClick: () => drop(row),
+    });
   });
   const more =
     rows.length > size &&
@@ -41,7 +52,7 @@ export function Grid({ rows }) {
   const shown = rows.map((row) => shownClass(state, row));
   const unlabeled = shown.filter(({ human }) => !human);
   const human = rows.length - unlabeled.length;
-  const accepted = countsInWords(classCounts(unlabeled));
+  const accepted = !tags && countsInWords(classCounts(unlabeled));
   return h(
     Group,
     state.offline && h("p.warning", UNSEEN),
@@ -52,7 +63,7 @@ export function Grid({ rows }) {
       `Least certain first${human ? `; ${number(human)} already labeled` : ""}.`,
       h(".links", h("button.link", { onClick: () => dispatch("similar") }, "More like these")),
     ),
-    h(Scores, { counts: classCounts(shown) }),
+    tags ? h(TagCounts, { rows }) : h(Scores, { counts: classCounts(shown) }),
   );
 }
 

@@ -1,11 +1,13 @@
 // The samples that fit the filter, as a table or a gallery. Only the part in view is drawn.
 
 import { colourOf } from "../colours.js";
-import { classes, confidenceName, confidenceOf, shownClass } from "../state/selectors.js";
+import { classes, confidenceName, confidenceOf, nouns, shownClass } from "../state/selectors.js";
+import { openedTag, tagWords } from "../state/tags.js";
 import { percent, shortened } from "../words.js";
 import { breakable, hint, swatch } from "./pieces.js";
 import { Thumbnail, usePreview } from "./previews.js";
 import { h, useEffect, useLayoutEffect, usePage, useRef, useState } from "./react.js";
+import { TagChips } from "./tag_ticks.js";
 
 const LINE = 30; // pixels
 const TALLEST = 15_000_000; // pixels; browsers refuse taller elements
@@ -47,16 +49,16 @@ function afterClick(rows, selected, row, click) {
  * @type {(state: State, columns: string[], width: number) => string}
  */
 function columnWidths(state, columns, width) {
-  const { texts, idWidth } = state.facts;
-  const longestName = Math.max(10, ...classes(state).map(({ name }) => name.length));
+  const { texts, idWidth, tags } = state.facts;
+  const longestName = tags ? 80 : Math.max(10, ...classes(state).map(({ name }) => name.length));
   /** @type {(characters: number, share: number) => string} */
   const upTo = (characters, share) =>
     `min(${characters}ch, max(12ch, ${Math.round(share * width)}px))`;
   const widths = texts
     ? [
         upTo(idWidth, 0.12),
-        `minmax(${Math.max(260, Math.round(0.5 * width))}px, 1fr)`,
-        upTo(3 + longestName, 0.2),
+        `minmax(${Math.max(260, Math.round((tags ? 0.4 : 0.5) * width))}px, 1fr)`,
+        upTo(3 + longestName, tags ? 0.38 : 0.2),
       ]
     : [upTo(idWidth, 0.3), `minmax(${upTo(3 + longestName, 0.4)}, 1fr)`];
   const own = columns.map((name) => `${Math.max(10, Math.min(24, name.length + 4))}ch`);
@@ -146,8 +148,11 @@ function Heads({ columns }) {
     { role: "row" },
     head("@id", "Id"),
     state.facts.texts && head("@text", "Text"),
-    head("@class", "Class"),
-    head("@probability", confidenceName(state)),
+    head("@class", state.facts.tags ? nouns(state).Many : nouns(state).One),
+    head(
+      "@probability",
+      state.facts.tags && !openedTag(state) ? "All right" : confidenceName(state),
+    ),
     columns.map((name) => head(name, name)),
   );
 }
@@ -165,7 +170,8 @@ function Line({ row, columns, isChosen, onClick }) {
   const cells = new Map(preview?.cells);
   const confidence = Math.min(0.99, confidenceOf(state, row) ?? Number.NaN);
   const figure = state.labels?.calibrated ? percent(confidence) : confidence.toFixed(2);
-  const hasFigure = labelClass && !Number.isNaN(confidence);
+  const { tags } = state.facts;
+  const hasFigure = (tags ? confidence > 0 : labelClass) && !Number.isNaN(confidence);
   const cell = (/** @type {string | undefined} */ text) =>
     h("span", { role: "gridcell", title: text }, text);
   return h(
@@ -175,8 +181,10 @@ function Line({ row, columns, isChosen, onClick }) {
     state.facts.texts && cell(shortened(preview?.text ?? "", 600)),
     h(
       "span.class-cell",
-      { role: "gridcell", title: labelClass?.name },
-      labelClass && [swatch(labelClass), h(human ? "b" : "span", breakable(labelClass.name))],
+      { role: "gridcell", title: tags ? tagWords(state, row) : labelClass?.name },
+      tags
+        ? h("span", h(TagChips, { row }))
+        : labelClass && [swatch(labelClass), h(human ? "b" : "span", breakable(labelClass.name))],
     ),
     human ? cell("labeled") : cell(hasFigure ? figure : ""),
     columns.map((name) => cell(cells.get(name))),
@@ -189,18 +197,19 @@ function Picture({ row, isChosen, onClick }) {
   const preview = usePreview(row);
   const { labelClass, human } = shownClass(state, row);
   const onDoubleClick = () => dispatch("zoom");
+  const name = state.facts.tags && labelClass ? tagWords(state, row) : labelClass?.name;
   return h(
     "figure",
     {
       role: "option",
       "data-row": row,
       "aria-selected": isChosen,
-      title: `${preview?.id ?? ""}\n${labelClass?.name ?? ""}`,
+      title: `${preview?.id ?? ""}\n${name ?? ""}`,
       style: { "--colour": colourOf(state.facts, labelClass) },
       onClick,
       onDoubleClick,
     },
     h(Thumbnail, { row }),
-    h("figcaption", labelClass ? h(human ? "b" : "span", labelClass.name) : preview?.id),
+    h("figcaption", labelClass ? h(human ? "b" : "span", name) : preview?.id),
   );
 }

@@ -1,6 +1,6 @@
 // Under the map: the heatmaps or the list.
 
-import { classes } from "../state/selectors.js";
+import { predictedCount } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { HeatmapsCard } from "./heatmaps.js";
 import { SampleList } from "./list.js";
@@ -17,8 +17,7 @@ export function LowerCard() {
     table: "List",
     heatmaps: "Heatmaps",
   };
-  const canCheck =
-    Boolean(found?.rows.length) && classes(state).some(({ human, assigned }) => assigned > human);
+  const canCheck = Boolean(found?.rows.length) && predictedCount(state) > 0;
   const slider = h("input", {
     type: "range",
     min: 60,

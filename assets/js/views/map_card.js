@@ -4,7 +4,8 @@ import { legendColour } from "../colours.js";
 import { call } from "../effects/requests.js";
 import { drawing } from "../map/drawing.js";
 import { watchPointer } from "../map/pointer.js";
-import { confidenceName, shownClass } from "../state/selectors.js";
+import { classes, confidenceName, shownClass } from "../state/selectors.js";
+import { COLOUR_BY_TAG, tagWords } from "../state/tags.js";
 import { number } from "../words.js";
 import { named, optionsOf, progressOf, segments, swatch } from "./pieces.js";
 import { Id, Thumbnail } from "./previews.js";
@@ -52,6 +53,7 @@ export function MapCard() {
       state.found,
       state.colours,
       state.colourBy,
+      state.query,
       state.clusters,
     ],
   );
@@ -73,7 +75,9 @@ export function MapCard() {
       segments(SPACES, marking.space, showSpace, HINTS),
       h(
         "span#map-note.hint.grow",
-        isStandIn ? "Features, until two classes have labels" : note || caveat,
+        isStandIn
+          ? `Features, until ${state.facts.tags ? "a tag is known" : "two classes have labels"}`
+          : note || caveat,
       ),
       segments({ lasso: "Lasso", pan: "Pan" }, tool, setTool, HINTS),
       h("button", { title: "Show the whole map", onClick: () => viewport.showAll() }, "Fit"),
@@ -130,7 +134,7 @@ function Tooltip({ row, x, y }) {
     h(
       "div",
       swatch(labelClass),
-      h("b", labelClass?.name ?? "No class"),
+      h("b", state.facts.tags ? tagWords(state, row) : (labelClass?.name ?? "No class")),
       labelClass && (human ? " labeled" : " predicted"),
     ),
     h(".hint", "Sample ", h(Id, { row }), others > 0 && ` and ${number(others)} more here`),
@@ -170,11 +174,17 @@ function Legend() {
       },
     },
     optionsOf([
-      ["", "Colour: class"],
+      ["", facts.tags ? "Colour: strongest tag" : "Colour: class"],
       ["@probability", `Colour: ${confidenceName(state).toLowerCase()}`],
       ["@author", "Colour: author"],
     ]),
     optionsOf(state.labels?.sources.map((name) => [`@said:${name}`, `Colour: ${name}`]) ?? []),
+    facts.tags &&
+      h(
+        "optgroup",
+        { label: "One tag" },
+        optionsOf(classes(state).map(({ id, name }) => [`${COLOUR_BY_TAG}${id}`, `Tag: ${name}`])),
+      ),
     optionsOf(facts.columns.map((name) => [name, `Colour: ${name}`])),
   );
   const swatches = colours?.legend.map((text, place) => {

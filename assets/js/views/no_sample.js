@@ -14,7 +14,8 @@ export function NoSample() {
   if (isCheckingTarget(state) && state.mode.kind === "waiting" && hasNoChecks(state)) {
     return h(".report", h("p", "These checks are done."), h(TargetLine, { id: "next-step" }));
   }
-  const isWhole = labels && labels.labeled === labels.samples && !labels.secondOpinions;
+  const isWhole =
+    labels && labels.labeled - labels.partial === labels.samples && !labels.secondOpinions;
   if (isWhole && !isCheckingTarget(state)) {
     const advice = labels.imported
       ? `Nobody has checked ${counted(labels.imported, "imported label")}. An audit tells how right they are.`

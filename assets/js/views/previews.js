@@ -78,11 +78,11 @@ export function Thumbnail({ row }) {
 
 /**
  * A button that shows a sample, underlined in its class's colour. It selects it, unless told
- * otherwise. With `isNamed`, a text has its class's name under it, as many classes share a colour.
- * @type {View<{row: number, labelClass?: LabelClass, isNamed?: boolean, title?: string,
+ * otherwise. A text may have a `caption` under it, as many classes share a colour.
+ * @type {View<{row: number, labelClass?: LabelClass, caption?: string, title?: string,
  *   onClick?: () => void}>}
  */
-export function Tile({ row, labelClass, isNamed, ...more }) {
+export function Tile({ row, labelClass, caption, ...more }) {
   const { state, dispatch } = usePage();
   const style = { "--colour": labelClass ? colourOf(state.facts, labelClass) : "transparent" };
   return h(
@@ -95,6 +95,6 @@ export function Tile({ row, labelClass, isNamed, ...more }) {
       ...more,
     },
     state.facts.pictures ? h(Thumbnail, { row }) : h("span.snippet", h(Snippet, { row })),
-    isNamed && !state.facts.pictures && h("small", labelClass?.name),
+    caption !== undefined && !state.facts.pictures && h("small", caption),
   );
 }

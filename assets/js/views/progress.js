@@ -12,13 +12,16 @@ export function ProgressCard() {
   ];
   const figures = labels && [
     figure("Labeled", `${number(labels.labeled)} of ${number(facts.samples)}`),
+    labels.partial
+      ? figure("Partly", number(labels.partial), "Of those, with some tags still open")
+      : null,
     labels.imported
       ? figure("Imported", number(labels.imported), "Of those, not checked here")
       : null,
     labels.unreached ? figure("No label reaches", number(labels.unreached)) : null,
     labels.accuracy !== null &&
       figure(
-        "Accuracy",
+        facts.tags ? "Every tag right" : "Accuracy",
         percent(labels.accuracy, 1),
         "On the unlabeled samples, against the ground truth",
       ),

@@ -2,7 +2,7 @@
 
 import { reasonFor } from "../state/reasons.js";
 import { selectionOf } from "../state/selection.js";
-import { classById, upcoming } from "../state/selectors.js";
+import { classById, nouns, upcoming } from "../state/selectors.js";
 import { number } from "../words.js";
 import { hint, named, optionsOf, segments } from "./pieces.js";
 import { Id, Thumbnail, Tile } from "./previews.js";
@@ -23,7 +23,7 @@ export function QueueCard() {
   const [tab, setTab] = useState("next");
   const tabs = {
     next: "Up next",
-    pairs: "Mixed pairs",
+    ...(!state.facts.tags && { pairs: "Mixed pairs" }),
     review: ["Review", h("span#review-count", state.insights?.review.length || "")],
   };
   return h(
@@ -50,14 +50,18 @@ function UpNext() {
     );
   const { seeking } = state.queueRequest;
   const sought =
-    state.labels?.classes.filter(({ assigned, id }) => assigned || id === seeking) ?? [];
+    state.labels?.classes.filter(
+      ({ assigned, id }) => assigned || id === seeking || state.facts.tags,
+    ) ?? [];
   const recent = state.done
     .filter(
       ({ action, selection }) =>
         action.groups && seeking !== undefined && selection.seeking === seeking,
     )
     .slice(-RECENT);
-  const hits = recent.filter(({ action }) => action.groups?.[0].class === seeking).length;
+  const hits = recent
+    .flatMap(({ action }) => action.groups?.[0].given ?? action.groups?.[0] ?? [])
+    .filter((given) => given.class === seeking).length;
   /** @param {React.FormEvent<HTMLInputElement>} event */
   function onChange({ currentTarget }) {
     const { value } = currentTarget;
@@ -86,7 +90,7 @@ function UpNext() {
         optionsOf(Object.entries(STRATEGIES)),
         h(
           "optgroup",
-          { label: "Hunt a rare class" },
+          { label: `Hunt a rare ${nouns(state).one}` },
           optionsOf(sought.map(({ id, name }) => [id ?? "", `Hunt: ${name}`])),
         ),
       ),

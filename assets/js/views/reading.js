@@ -1,6 +1,6 @@
 // The controls that override the readers' guesses.
 
-import { withoutRole, withRole } from "../state/reading.js";
+import { withoutRole, withRole, withTags } from "../state/reading.js";
 import { counted } from "../words.js";
 import { optionsOf } from "./pieces.js";
 import { h } from "./react.js";
@@ -22,6 +22,7 @@ const ROLES = {
  */
 const FIELDS = {
   unlabeled: ["unlabeled", "Means no label", "Unknown; n/a"],
+  tag_separator: ["tag-separator", "Tags are parted by", "|"],
   encoding: ["encoding", "Encoding", "cp1251"],
   sheet: ["sheet", "Sheet", "name"],
   header: ["header", "Header", { yes: true, no: false }],
@@ -57,6 +58,8 @@ const WORDS = {
   "image-column": "Picture",
   ignore: "Shown only",
   role: "Feature",
+  tags: "A sample has: any number of tags",
+  "no-tags": "A sample has: one class",
   "keep-repeats": "Add repeats too",
   header: "Header: yes",
   "no-header": "Header: no",
@@ -122,7 +125,7 @@ export function firstRows({ title, rows, width, columns }, options, set) {
  * @type {(status: DraftStatus, options: Reading, set: (options: Reading) => void) =>
  *   React.ReactNode}
  */
-export function singleRoles({ tables, names }, options, set) {
+export function singleRoles({ tables, names, adds }, options, set) {
   const columns = tables.flatMap((table) => table.columns);
   const choice = (/** @type {string} */ option, /** @type {string[]} */ [role, name]) => {
     const files = role === "id" || names.length < 2 ? [] : names;
@@ -158,6 +161,22 @@ export function singleRoles({ tables, names }, options, set) {
   return h(
     ".fields",
     Object.entries(SINGLES).map(([option, names]) => choice(option, names)),
+    !adds &&
+      h(
+        "label",
+        "A sample has",
+        h(
+          "select",
+          {
+            value: options.tags ? "tags" : "class",
+            onChange: ({ currentTarget }) => set(withTags(options, currentTarget.value === "tags")),
+          },
+          optionsOf([
+            ["class", "One class"],
+            ["tags", "Any number of tags"],
+          ]),
+        ),
+      ),
   );
 }
 
@@ -207,5 +226,6 @@ export function otherFields(options, set) {
       }),
     );
   };
-  return h(".fields", Object.keys(FIELDS).map(field));
+  const offered = Object.keys(FIELDS).filter((name) => options.tags || name !== "tag_separator");
+  return h(".fields", offered.map(field));
 }

@@ -2,7 +2,7 @@
 
 import { saveExport } from "../effects/download.js";
 import { call, causeOf } from "../effects/requests.js";
-import { classById, confusionCells, freshReport } from "../state/selectors.js";
+import { confusionCells, freshReport, nouns } from "../state/selectors.js";
 import { percentOf, shortened } from "../words.js";
 import { reportOf } from "./audit_report.js";
 import { Dialog } from "./modal.js";
@@ -62,8 +62,8 @@ export function Results() {
     "Start another…": () => dispatch("set", { dialog: { kind: "audit" } }),
   };
   const tabs = {
-    classes: "Class by class",
-    matrix: "Labels against answers",
+    classes: `${nouns(state).One} by ${nouns(state).one}`,
+    ...(!state.facts.tags && { matrix: "Labels against answers" }),
     errors: `Errors (${errorCount})`,
   };
   return h(
@@ -119,15 +119,14 @@ function matrix(state, cells, open) {
 function Mistake({ row, cell, open }) {
   const { state } = usePage();
   const preview = usePreview(row);
-  const predicted = classById(state, cell.predicted)?.name ?? "a deleted class";
-  const answer = classById(state, cell.answer)?.name;
+  const [predicted, answer] = cell.words;
   return h(
     "button.doubt",
     { onClick: () => open([row]) },
     h(
       "span.words",
       h("span.name", h("b", h(Id, { row })), " ", shortened(preview?.text ?? "", 200)),
-      h("span.hint.name", `Was ${predicted}, answered ${answer}`),
+      h("span.hint.name", `Was ${predicted}${state.facts.tags ? ";" : ","} answered ${answer}`),
     ),
   );
 }

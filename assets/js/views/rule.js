@@ -1,7 +1,7 @@
 // Saving the search as a rule, whose hits get a weak label.
 
 import { canBeRule } from "../state/address.js";
-import { classes } from "../state/selectors.js";
+import { classes, nouns } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
 import { hint, optionsOf } from "./pieces.js";
@@ -27,7 +27,8 @@ function RuleDialog({ hits }) {
   const usual = [query.text, ...query.where.map(({ field }) => field)].filter(Boolean).join(", ");
   const [name, setName] = useState(usual.slice(0, 60));
   const saved = classes(state).filter(({ id }) => id !== null);
-  if (!saved.length) return h(Dialog, { title: "Save as a rule" }, h("p", "Add a class first."));
+  if (!saved.length)
+    return h(Dialog, { title: "Save as a rule" }, h("p", `Add a ${nouns(state).one} first.`));
 
   /** @param {Record<string, string>} form */
   function Save({ labelClass }) {
@@ -47,7 +48,7 @@ function RuleDialog({ hits }) {
       `A weak label goes to the ${counted(hits, "sample")} that fit, and to later ones that do. `,
       query.text && "The words count also inside longer ones, and never by their meaning.",
     ),
-    h("label", "Class", h("select", { name: "labelClass", required: true }, choices)),
+    h("label", nouns(state).One, h("select", { name: "labelClass", required: true }, choices)),
     h(
       "label",
       "The rule’s name",

@@ -1,11 +1,13 @@
 // The card of the selected sample or samples.
 
 import { pictureUrl } from "../effects/requests.js";
+import { groupBy } from "../grouping.js";
 import { onlyShown } from "../map/pointer.js";
 import { reasonForSelection } from "../state/reasons.js";
 import { keyChangeInWords } from "../state/rekeying.js";
 import { markedClass } from "../state/screenful.js";
 import { classById, explanation, isBlind, pendingLabels, shownClass } from "../state/selectors.js";
+import { tagWords } from "../state/tags.js";
 import { counted, number, percent } from "../words.js";
 import { Scores } from "./class_scores.js";
 import { Clipped } from "./clipped.js";
@@ -15,6 +17,7 @@ import { NoSample } from "./no_sample.js";
 import { breakable, named, section, swatch } from "./pieces.js";
 import { Id, useShown } from "./previews.js";
 import { Group, h, usePage } from "./react.js";
+import { TagChips, TagTicks, tagOrigin } from "./tag_ticks.js";
 
 /** @type {View} */
 export function SampleCard() {
@@ -22,10 +25,12 @@ export function SampleCard() {
   const { rows } = state.selection;
   const { title, note, content } = partsOf(state);
   const isScreenful = state.mode.kind === "screenful";
+  const { tags } = state.facts;
+  const accepts = !isScreenful && !(tags && rows.length > 1);
 
-  /** @type {(text: string, key: string, event: "accept" | "skip" | "pick") => React.ReactNode} */
+  /** @type {(text: string, key: string, event: "accept" | "skip" | "pick" | "none") => React.ReactNode} */
   function command(text, key, event) {
-    const disabled = event === "accept" && isBlind(state);
+    const disabled = event === "accept" && isBlind(state) && !tags;
     return h("button.once", { onClick: () => dispatch(event), disabled }, text, h("kbd", key));
   }
 
@@ -38,9 +43,11 @@ export function SampleCard() {
     h(
       ".commands",
       { hidden: !rows.length },
-      !isScreenful && command(state.mode.kind === "review" ? "Confirm" : "Accept", "↵", "accept"),
+      accepts &&
+        command(tags || state.mode.kind === "review" ? "Confirm" : "Accept", "↵", "accept"),
+      tags && command(isScreenful ? "Flip" : "None", "X", "none"),
       command(isScreenful ? "Leave out" : "Skip", "S", "skip"),
-      command("Name…", "N", "pick"),
+      !(tags && isScreenful) && command(tags ? "Find…" : "Name…", "N", "pick"),
     ),
   );
 }
@@ -83,13 +90,16 @@ function partsOf(state) {
 function Sample({ row }) {
   const { state, dispatch } = usePage();
   const { preview, picture } = useShown(row, () => dispatch("shown", row), { whole: true });
-  const { pictures, photos, texts } = state.facts;
+  const { pictures, photos, texts, tags } = state.facts;
   const card = !isBlind(state) && state.card?.row === row ? state.card : null;
   const why = explanation(state);
 
-  const name = (/** @type {Neighbour} */ { label }) => classById(state, label)?.name;
+  const name = (/** @type {Neighbour} */ { row, label }) =>
+    tags ? tagWords(state, row) : classById(state, label)?.name;
   const cells =
     preview?.cells.map(([name, value]) => [h("dt", { title: name }, name), h("dd", value)]) ?? [];
+  const question = tags ? "Which tags apply?" : "Which class is this?";
+  const hasTicks = tags && state.mode.kind !== "screenful";
   const table = cells.length > 0 && h("dl.cells", cells);
   const box = { key: `box ${row}`, tabIndex: 0, onMore: () => dispatch("zoom") };
   return h(
@@ -109,9 +119,10 @@ function Sample({ row }) {
       ),
     texts && h(Clipped, { ...box, className: "text" }, preview?.text, preview?.is_cut && " …"),
     !pictures && !texts && h(Clipped, { ...box, className: "text values" }, table),
-    h(".shown-class", isBlind(state) ? "Which class is this?" : h(ClassLine, { row, card })),
+    h(".shown-class", isBlind(state) ? question : h(tags ? TagLine : ClassLine, { row, card })),
     card && saidOf(state, card),
-    why ? h(Reasons, { why }) : h(Scores, { card }),
+    hasTicks && h(TagTicks, { row, card }),
+    why ? h(Reasons, { why }) : !tags && h(Scores, { card }),
     !why &&
       card && [
         section("Identical, but labeled differently", tilesOf(state, card.conflicts, name)),
@@ -123,21 +134,60 @@ function Sample({ row }) {
 
 /** @type {(state: State, card: Card) => React.ReactNode} */
 function saidOf(state, { said }) {
-  const lines = said.map(({ source, label, confidence }) =>
-    h(
-      "p",
-      h("span.hint", `“${source}” says `),
-      named(state, label),
-      confidence !== null &&
-        h("span.hint", { title: "Its confidence" }, ` (${+confidence.toPrecision(3)})`),
-    ),
-  );
+  const bySource = [...groupBy(said, ({ source }) => source).values()];
+  const lines = bySource
+    .map((labels) => ({ ...labels[0], labels }))
+    .map(({ source, labels, confidence }) =>
+      h(
+        "p",
+        h("span.hint", `“${source}” says `),
+        labels.map(({ label }, at) => [at > 0 && " ", named(state, label)]),
+        confidence !== null &&
+          h("span.hint", { title: "Its confidence" }, ` (${+confidence.toPrecision(3)})`),
+      ),
+    );
   return lines.length > 0 && h("#said", lines);
 }
 
 /** @type {View<{row: number, card: Card | null}>} */
-function ClassLine({ row, card }) {
+function TagLine({ row, card }) {
+  const { state } = usePage();
+  const isScreenful = state.mode.kind === "screenful";
+  return h(
+    Group,
+    isScreenful ? h(TagChips, { row }) : tagOrigin(state, row, card),
+    h(Links, { row }),
+  );
+}
+
+/** @type {View<{row: number}>} */
+function Links({ row }) {
   const { page, state, dispatch } = usePage();
+  const rows = onlyShown(page, page.viewport.rowsAtSameSpot(row));
+  return h(
+    ".links",
+    rows.length > 1 &&
+      h(
+        "button.link",
+        { title: "Show them all", onClick: () => dispatch("select", { rows }) },
+        `${number(rows.length)} at this spot`,
+      ),
+    h(
+      "button.link",
+      { title: "Find more like this (M)", onClick: () => dispatch("similar") },
+      "More like this",
+    ),
+    h(
+      "button.link",
+      { onClick: () => dispatch("set", { explaining: !state.explaining }) },
+      state.explaining ? "Scores" : "Why?",
+    ),
+  );
+}
+
+/** @type {View<{row: number, card: Card | null}>} */
+function ClassLine({ row, card }) {
+  const { state } = usePage();
   const { labelClass, human, imported } = shownClass(state, row);
   const share =
     !human && !imported && card?.calibrated
@@ -150,7 +200,6 @@ function ClassLine({ row, card }) {
       { title: "The probability that this is right" },
       share > 0.99 ? ">99%" : percent(share),
     );
-  const rows = onlyShown(page, page.viewport.rowsAtSameSpot(row));
   const isPending = pendingLabels(state).has(row);
   const onScreen = markedClass(state);
   const hasMoved = onScreen && onScreen !== labelClass;
@@ -169,25 +218,7 @@ function ClassLine({ row, card }) {
           !isPending && card?.author && `by ${card.author}`,
         ]
       : whyNoClass(state, row),
-    h(
-      ".links",
-      rows.length > 1 &&
-        h(
-          "button.link",
-          { title: "Show them all", onClick: () => dispatch("select", { rows }) },
-          `${number(rows.length)} at this spot`,
-        ),
-      h(
-        "button.link",
-        { title: "Find more like this (M)", onClick: () => dispatch("similar") },
-        "More like this",
-      ),
-      h(
-        "button.link",
-        { onClick: () => dispatch("set", { explaining: !state.explaining }) },
-        state.explaining ? "Scores" : "Why?",
-      ),
-    ),
+    h(Links, { row }),
     labelClass?.description && h("p.hint.guidance", labelClass.description),
   );
 }

@@ -3,6 +3,7 @@
 import { colourOf } from "../colours.js";
 import { confirmed, isCorrected, isListReady, labelSince } from "../state/screenful.js";
 import { classNow } from "../state/selectors.js";
+import { tagsOf } from "../state/tags.js";
 import { Clipped } from "./clipped.js";
 import { hint, swatch } from "./pieces.js";
 import { useShown } from "./previews.js";
@@ -11,8 +12,17 @@ import { h, usePage } from "./react.js";
 /** @type {View<{screen: Screenful | null}>} */
 export function ScreenCard({ screen }) {
   const { state, dispatch } = usePage();
+  const tag = state.mode.kind === "screenful" && classNow(state, state.mode.tag);
   const keys = [
-    "Mark a stray by click or arrows, then press its class’s key. ",
+    tag
+      ? [
+          "Does each have ",
+          h("b", tag.name),
+          "? Mark a wrong one by click or arrows, and ",
+          h("kbd", "X"),
+          " flips it. ",
+        ]
+      : "Mark a stray by click or arrows, then press its class’s key. ",
     h("kbd", "S"),
     " leaves it out.",
   ];
@@ -59,6 +69,8 @@ function CheckedTile({ tile }) {
   const { preview, picture } = useShown(row, () => dispatch("seen", row));
   const since = labelSince(state, tile);
   const labelClass = since ?? classNow(state, tile.labelClass);
+  const lacks = since && state.facts.tags ? !tagsOf(state, row).has.has(since) : tile.lacks;
+  const name = `${lacks ? "not " : ""}${labelClass?.name}`;
   const words =
     preview?.text ??
     preview?.cells.map(([name, value]) => h("span.pairing", h("i", name), ` ${value}`));
@@ -81,7 +93,7 @@ function CheckedTile({ tile }) {
       "data-row": row,
       "aria-selected": state.selection.rows[0] === row,
       className: labelClass ? corrected : "left-out",
-      style: { "--colour": colourOf(state.facts, labelClass) },
+      style: { "--colour": colourOf(state.facts, lacks ? undefined : labelClass) },
       onClick: () => dispatch("select", { rows: [row] }),
       onDoubleClick: () => dispatch("zoom"),
     },
@@ -91,7 +103,10 @@ function CheckedTile({ tile }) {
     h(
       ".bar",
       labelClass
-        ? [swatch(labelClass), h("b.grow", { title: labelClass.name }, labelClass.name)]
+        ? [
+            !lacks && swatch(labelClass),
+            h(lacks ? "b.grow.lacks" : "b.grow", { title: name }, name),
+          ]
         : h("span.grow.hint", "Left out"),
       since
         ? h("span.hint", "Labeled meanwhile")

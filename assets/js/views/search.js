@@ -2,7 +2,7 @@
 
 import { call } from "../effects/requests.js";
 import { EVERYTHING, isFiltering, sourceIn } from "../state/address.js";
-import { classById, filteredClasses } from "../state/selectors.js";
+import { classById, filteredClasses, nouns } from "../state/selectors.js";
 import { counted, number } from "../words.js";
 import { boundOf, FilterDialog, fieldNames } from "./filter_dialog.js";
 import { swatch } from "./pieces.js";
@@ -157,7 +157,7 @@ function inWords(state, condition) {
   if (field === "@class") {
     return [...new Set(filteredClasses(state))].map((id) => {
       const labelClass = classById(state, id);
-      return [swatch(labelClass), ` ${labelClass?.name ?? "No class"} `];
+      return [swatch(labelClass), ` ${labelClass?.name ?? `No ${nouns(state).one}`} `];
     });
   }
   const name = nameOf(state, field);

@@ -27,7 +27,10 @@ function TeamDialog({ counts, twice, pairs, agreed, kappa }) {
   }
 
   const askForName = state.author ? "" : " Give your name to take part.";
-  const strength = kappa === null ? "" : ` Cohen’s kappa is ${kappa.toFixed(2)}.`;
+  const strength =
+    kappa === null
+      ? ""
+      : ` Cohen’s kappa${state.facts.tags ? ", over each tag’s yes or no," : ""} is ${kappa.toFixed(2)}.`;
   return h(
     Dialog,
     { title: "Team", choices: { Save } },

@@ -55,7 +55,7 @@ class MapHeader(TypedDict):
     stamp: str
     count: int
     moved: bool
-    tagBytes: int  # of a point in each of the two arrays of bits
+    hasTags: bool  # whether the arrays of bits follow
     shown: Space
 
 
@@ -121,7 +121,7 @@ def frame(
         "stamp": map_stamp,
         "count": len(shown.rows),
         "moved": moved,
-        "tagBytes": -(-len(snapshot.tags.classes) // 8) if snapshot.tags else 0,
+        "hasTags": snapshot.tags is not None,
         "shown": shown.shown,
     }
     positions = [shown.rows.astype("<u4"), shown.positions.T.astype("<f4")] if moved else []

@@ -60,13 +60,10 @@ def model_form(visible: Visible) -> ModelForm:
     if visible.labels.evidence.weak and not choice.reads_weak_labels:
         warnings.append("Only the default model reads weak labels.")
     encoders = [PurePath(model).name for model in encoders_of(dataset)]
+    titles = [(name, method.title) for name, method in METHODS.items()]
     return {
         "spec": choice.spec(),
-        "models": [
-            (name, method.title)
-            for name, method in METHODS.items()
-            if name == "default" or not dataset.has_tags
-        ],
+        "models": [("default", "One kernel for all tags")] if dataset.has_tags else titles,
         "parameters": [
             {
                 "name": name,
