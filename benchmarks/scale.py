@@ -131,6 +131,17 @@ def classes(data, scratch):
     print_table(["Set", *header], [["FERET, 200 classes", *times]])
 
 
+def tags(_, scratch):
+    measures = "`label` of a suggestion", "`suggest`", "`label` of any sample", "Learning again"
+    for size in 2000, 20_000:
+        both = [alone(steps.time_fifty, scratch / f"{size}-{one}", size, one) for one in (False, True)]
+        rows = [
+            [measure, f"{of_classes:,.1f}", f"{of_tags:,.1f}", f"{of_tags / of_classes:.2f}"]
+            for measure, of_classes, of_tags in zip(measures, *both, strict=True)
+        ]
+        print_table([f"{size:,} samples, ms", "50 classes", "50 tags", "Ratio"], rows)
+
+
 def search(data, scratch):
     alone(steps.write_features, data, scratch / "search", 24_000)
     header = ["Samples", "Exact search, s", "Approximate, s"]
@@ -138,7 +149,7 @@ def search(data, scratch):
 
 
 def main():
-    parts = {part.__name__: part for part in (live, classes, stamina, growth, search)}
+    parts = {part.__name__: part for part in (live, classes, tags, stamina, growth, search)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="holds papers/mnist.npz")
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}")

@@ -105,6 +105,29 @@ class Labeler:
         return seconds(self.project.label, self.answers(rows))
 
 
+def time_fifty(folder, size, tags, repeats=15):
+    """Made-up vectors with 50 classes, or with two or three of 50 tags each, and 200 labels."""
+    rng = np.random.default_rng(0)
+    drawn = rng.integers(0, 50, (size, 3 if tags else 1))
+    latent = rng.normal(size=(50, 24))[drawn].sum(axis=1) + 0.8 * rng.normal(size=(size, 24))
+    values = latent @ rng.normal(size=(24, 384)) + rng.normal(size=(size, 384))
+
+    def label(*rows):
+        names = {str(row): [*map(str, drawn[int(row)])] for row in rows}
+        return seconds(project.label, names if tags else {k: one for k, [one] in names.items()})
+
+    with Project.create(folder, values.astype(np.float32), tags=tags) as project:
+        label(*range(200))
+        project.wait()
+        again = [label(row) + seconds(project.wait) for row in range(200, 203)]
+        rounds = []
+        for row in range(size - repeats, size):
+            [suggestion] = project.suggest(1)
+            time.sleep(1)
+            rounds.append([label(suggestion), seconds(project.suggest, 1), label(row)])
+    return [*(1000 * np.median(rounds, axis=0)), 1000 * np.median(again)]
+
+
 def time_settling(folder):
     """CPU seconds from the read files to a settled model, and for the peer's refit."""
     with threadpool_limits(1):  # or threads that wait would count

@@ -61,3 +61,15 @@ def tickets(count=240, errors=0.2):
         "sure": (rng.random(count) + 0.3 * ~is_wrong).round(2),
     })  # fmt: skip
     return table, pd.Series(truth, table.id, dtype=object)
+
+
+def tagged_tickets(count=200):
+    """Short texts on any number of the topics, and each one's tags by id."""
+    rng = np.random.default_rng(0)
+    tags = [[name for name in TOPICS if rng.random() < 0.4] for _ in range(count)]
+    words = ([word for one in own for word in rng.choice(TOPICS[one].split(), 4)] for own in tags)
+    table = pd.DataFrame({
+        "id": [f"t{row}" for row in range(count)],
+        "text": [f"hello please help {' '.join(one)} no{at}" for at, one in enumerate(words)],
+    })  # fmt: skip
+    return table, dict(zip(table.id, tags, strict=True))

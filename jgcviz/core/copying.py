@@ -20,7 +20,7 @@ from jgcviz.store.folder import KEPT_SOURCES, ProjectFolder, new_folder, start_l
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.layout import LOG, ORIGINALS, batch_folder
 from jgcviz.store.ledger import Ledger
-from jgcviz.store.log import Kind, Log, Origin, standing_batches
+from jgcviz.store.log import BATCH_KINDS, Kind, Log, Origin
 from jgcviz.store.weak import Said, weak_texts
 from jgcviz.tags import BAR, Tags
 
@@ -53,7 +53,8 @@ def copy_as_tags(source: Path, target: Path, separator: str | None = None) -> No
             bare = Dataset(first.ids, [], labels[: len(first)], reading={"tags": True})
             start_log(book, bare, choice.spec(), classes)
             write_dataset(draft, first)
-            for number, entry in enumerate(standing_batches([*ledger.entries.values()]), 2):
+            batches = (one for one in ledger.entries.values() if one.kind in BATCH_KINDS)
+            for number, entry in enumerate(batches, 2):
                 part = _part(batch_folder(source, entry.details["batch"]), as_tags)
                 (folder := batch_folder(draft, str(number))).mkdir(parents=True)
                 write_dataset(folder, part)

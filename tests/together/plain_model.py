@@ -55,6 +55,10 @@ class PlainModel:
                 sources[source] = {one: name for one, name in now.items() if name}
         return sources
 
+    def answer(self, place):
+        """Some label that can be given now."""
+        return self.classes[place % len(self.classes)] if self.classes else None
+
     def checked(self):
         """The samples whose label was not imported."""
         kinds = {sample: action.kind for action in self.actions for sample in action.labels}
@@ -87,3 +91,47 @@ class PlainModel:
 
     def hidden_from(self, person):
         return {*self.audited(), *self.due_to(person)}
+
+
+class PlainTags(PlainModel):
+    """A label is a dict from each answered tag to whether it is given."""
+
+    def __init__(self, ids, labels):
+        super().__init__(ids, labels)
+        tags = set(labels.values())
+        self.actions[-1].labels = {one: {t: t == labels[one] for t in tags} for one in labels}
+
+    def cells(self):
+        """The tags, and for each sample's answered ones whether it is given, and by what action."""
+        tags, samples = set(), {}
+        for action in self.actions:
+            for sample, cells in action.labels.items():
+                if cells is None:
+                    samples.pop(sample, None)
+                    continue
+                marked = {tag: (is_given, action.kind) for tag, is_given in cells.items()}
+                samples[sample] = samples.get(sample, {}) | marked
+            for cells in (one for one in samples.values() if action.old in one):
+                former = cells.pop(action.old)
+                if action.new and former[0] > cells.get(action.new, [-1])[0]:
+                    cells[action.new] = former
+            tags = (tags | {action.new}) - {action.old, None}
+        return tags, samples
+
+    def state(self):
+        tags, samples = self.cells()
+        return tags, {one: {t: own[t][0] for t in own} for one, own in samples.items()}
+
+    @property
+    def labels(self):
+        """Of the samples whose tags are all answered."""
+        tags, samples = self.state()
+        whole = {one: cells for one, cells in samples.items() if cells.keys() == tags}
+        return {one: tuple(sorted(filter(cells.get, tags))) for one, cells in whole.items()}
+
+    def answer(self, place):
+        return {tag: bool(place >> at & 1) for at, tag in enumerate(self.classes)} or None
+
+    def checked(self):
+        cells = self.cells()[1]
+        return {one for one in self.labels if all(k == "label" for _, k in cells[one].values())}

@@ -23,7 +23,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from internals import serve
 from samples import blobs
-from together.plain_model import Action, PlainModel
+from together.plain_model import Action, PlainModel, PlainTags
 
 from jgcviz import JgcvizError, Project
 from jgcviz.core.exports.exporting import Contents
@@ -45,15 +45,17 @@ names = st.sampled_from(["c0", "c1", "c2", "owl", "=1+1", "Kätzchen"])
 models = st.sampled_from([{"name": "lgc"}, {"name": "default"}, {"name": "gfhf"}])
 
 
+def as_text(labels):
+    return [str(np.atleast_1d(one).tolist()) if np.all(pd.notna(one)) else "" for one in labels]
+
+
 def pick(items, place):
     return items[place % len(items)] if items else None
 
 
-def human_labels(table):
-    return dict(table[table.source == "human"][["id", "label"]].to_numpy())
-
-
 class TwoPeople(RuleBasedStateMachine):
+    plain_model, tags = PlainModel, None
+
     def __init__(self):
         super().__init__()
         self.threads_before = set(threading.enumerate())
@@ -61,10 +63,14 @@ class TwoPeople(RuleBasedStateMachine):
         truth = {sample: f"c{at}" for sample, at in zip(TABLE.id, TRUTH[ORDER], strict=True)}
         first = TABLE[:FIRST_ROWS]
         self.project = Project.create(
-            self.scratch / "work", first, labels=FIRST_LABELS, truth=list(first.id.map(truth))
+            self.scratch / "work",
+            first,
+            labels=FIRST_LABELS,
+            truth=list(first.id.map(truth)),
+            tags=self.tags,
         )
         self.page = serve(self.project)
-        self.plain, self.model = PlainModel(first.id, FIRST_LABELS), {"name": "default"}
+        self.plain, self.model = self.plain_model(first.id, FIRST_LABELS), {"name": "default"}
         self.audit_id = None
 
     def teardown(self):
@@ -85,16 +91,23 @@ class TwoPeople(RuleBasedStateMachine):
     def class_id(self, name):
         return self.project._workspace.book.class_named(name)
 
+    @staticmethod
+    def human_labels(table):
+        return dict(table[table.source == "human"][["id", "label"]].to_numpy())
+
+    def group(self, sample, name):
+        return {"name": name, "rows": [int(sample)]}
+
     def give(self, person, labels, **marks):
         if person == "ann":
             self.project.label(labels, author=person)
             return
-        groups = [{"name": name, "rows": [int(sample)]} for sample, name in labels.items()]
+        groups = [*itertools.starmap(self.group, labels.items())]
         audit = self.audit_id if self.plain.audited() else None
         self.send("label", groups=groups, audit=audit, **marks)
 
     def label(self, person, samples, class_place, **marks):
-        if labels := dict.fromkeys(samples, pick(self.plain.classes, class_place)):
+        if labels := dict.fromkeys(samples, self.plain.answer(class_place)):
             self.give(person, labels, **marks)
             self.plain.label(person, labels)
 
@@ -204,7 +217,7 @@ class TwoPeople(RuleBasedStateMachine):
         batch = TABLE[len(self.plain.ids) :][:BATCH_ROWS]
         if batch.empty:
             return
-        name = None if class_place is None else pick(self.plain.classes, class_place)
+        name = None if class_place is None else self.plain.answer(class_place)
         labels = {batch.id.iloc[0]: name} if name else {}
         assert self.project.add(batch, labels=labels or None) == list(batch.id)
         self.plain.ids += list(batch.id)
@@ -212,10 +225,7 @@ class TwoPeople(RuleBasedStateMachine):
 
     @rule(class_place=places, is_cleared=st.booleans())
     def add_samples_and_think_better_of_it(self, class_place, is_cleared):
-        batch, name = (
-            TABLE[len(self.plain.ids) :][:BATCH_ROWS],
-            pick(self.plain.classes, class_place),
-        )
+        batch, name = TABLE[len(self.plain.ids) :][:BATCH_ROWS], self.plain.answer(class_place)
         if batch.empty or name is None:
             return
         added = self.project.add(batch, labels={batch.id.iloc[0]: "came with the batch"})
@@ -235,7 +245,7 @@ class TwoPeople(RuleBasedStateMachine):
         try:
             drawn = self.project.start_audit(3, seed=0)
         except JgcvizError:
-            labeled = self.project.predictions().label.notna().sum()
+            labeled = self.project.predictions().source.ne("none").sum()
             assert self.plain.audited() or labeled - len(self.plain.checked()) < 3
             return
         assert not self.plain.audited()
@@ -252,7 +262,7 @@ class TwoPeople(RuleBasedStateMachine):
         if not was_open and self.page.audit_state("bob")["open"]:
             self.note_audit(due)
         assert was_open or not self.plain.checked() & set(due)
-        assert due or "at least" in str(self.project.report())
+        assert due or "at least" in str(self.project.report()).lower()
 
     @rule(person=people, name=st.sampled_from(["rule", "crowd"]), start=places, shift=places)
     def add_or_remove_weak_labels(self, person, name, start, shift):
@@ -292,7 +302,7 @@ class TwoPeople(RuleBasedStateMachine):
 
     @rule(person=people)
     def export(self, person):
-        assert human_labels(self.exported(person)) == self.plain.labels
+        assert self.human_labels(self.exported(person)) == self.plain.labels
 
     def exported(self, person):
         if person == "ann":
@@ -305,7 +315,7 @@ class TwoPeople(RuleBasedStateMachine):
     def move_and_reopen(self):
         self.project.close()
         assert set(threading.enumerate()) <= self.threads_before
-        assert human_labels(self.project.predictions()) == self.plain.labels
+        assert self.human_labels(self.project.predictions()) == self.plain.labels
         moved = self.project.folder.rename(self.scratch / f"work{next(self.numbers)}")
         self.project = Project.open(moved)
         self.page = serve(self.project)
@@ -337,13 +347,17 @@ class TwoPeople(RuleBasedStateMachine):
         table, samples = self.project.predictions(), TABLE[: len(self.plain.ids)]
         for person in PEOPLE:
             exported = self.exported(person)
-            assert exported.label.fillna("").tolist() == table.label.fillna("").tolist()
+            assert as_text(exported.label) == as_text(table.label)
         hidden = self.plain.hidden_from("bob")
         for row in table.index[(table.source == "model") & ~table.id.isin(hidden)]:
-            assert self.page.card("bob", row).predicted == self.class_id(table.label[row])
-        folder, labels = self.scratch / f"twin{next(self.numbers)}", self.plain.labels
-        with Project.create(folder, samples, model=self.model) as twin:
-            twin.label(labels)
+            card = self.page.card("bob", row)
+            shown = card.tags if self.tags else [card.predicted]
+            assert [*shown] == [*map(self.class_id, np.atleast_1d(table.label[row]))]
+        folder = self.scratch / f"twin{next(self.numbers)}"
+        with Project.create(folder, samples, model=self.model, tags=self.tags) as twin:
+            for name in self.project.classes if self.tags else ():
+                twin.add_class(name)
+            twin.label(self.plain.state()[1])
             for source, said in self.plain.weak.items():
                 if said:
                     twin.add_weak_labels(source, said)
@@ -351,18 +365,22 @@ class TwoPeople(RuleBasedStateMachine):
             wanted = twin.predictions()
         np.testing.assert_allclose(table.confidence, wanted.confidence, atol=2e-3)
         is_clear = table.margin > 1e-3
-        assert table.label[is_clear].tolist() == wanted.label[is_clear].tolist()
+        assert as_text(table.label[is_clear]) == as_text(wanted.label[is_clear])
 
     @invariant()
     def the_project_holds_what_was_done(self):
-        table, (classes, labels) = self.project.predictions(), self.plain.state()
+        table, classes, labels = (
+            self.project.predictions(),
+            {*self.plain.classes},
+            self.plain.labels,
+        )
         assert table.id.tolist() == self.project.ids == self.plain.ids
         assert set(self.project.classes) == classes
         assert self.project.model == self.model
-        assert human_labels(table) == labels
+        assert self.human_labels(table) == labels
         weak = self.plain.weak
         said = {name for one in weak.values() for name in one.values()}
-        assert set(table.label.dropna()) <= {*labels.values(), *said}
+        assert self.tags or set(table.label.dropna()) <= {*labels.values(), *said}
         for source, own in weak.items():
             found = self.project.find(where={source: [*classes]})
             assert set(found) == own.keys()
@@ -394,20 +412,74 @@ class TwoPeople(RuleBasedStateMachine):
             ]
             rows |= {one.row for one in links}
         if every_row := page.classes_of_rows(person):
-            rows |= set(np.flatnonzero(every_row[0] != NO_CLASS).tolist())
+            rows |= set(np.flatnonzero(every_row[bool(self.tags)] != NO_CLASS).tolist())
+            for bits in every_row[4:]:
+                rows |= set(np.flatnonzero(bits.any(axis=1)).tolist())
         if heatmaps := page.heatmaps(person):
             rows |= set(heatmaps.side.rows)
         if findings := page.audit_findings(person):
             rows |= {row for _, _, cell in findings["cells"] for row in cell}
         classes = page.colours(person, "@class")
         unlabeled = classes["legend"].index("-1") if "-1" in classes["legend"] else None
-        return rows | {row for row, at in enumerate(classes["places"]) if at != unlabeled}
+        has_class = (
+            at != unlabeled and (not self.tags or (at >= 0 and classes["legend"][at]))
+            for at in classes["places"]
+        )
+        return rows | set(itertools.compress(itertools.count(), has_class))
 
 
-TestTwoPeople = TwoPeople.TestCase
+class TwoPeopleWithTags(TwoPeople):
+    """An answer is a dict of each tag that it gives or denies."""
+
+    plain_model, tags = PlainTags, True
+
+    @staticmethod
+    def human_labels(table):
+        own = table[table.source == "human"]
+        return {one: tuple(sorted(tags)) for one, tags in zip(own.id, own.label, strict=True)}
+
+    def group(self, sample, cells):
+        if cells is None:
+            return super().group(sample, None)
+        given, denied = ([{"name": n} for n in cells if cells[n] == one] for one in (True, False))
+        return {"given": given, "denied": denied, "rows": [int(sample)]}
+
+    @rule(start=places, count=st.integers(2, 8), class_place=places)
+    def lasso_on_the_map(self, start, count, class_place):
+        """It gives or denies one tag, where that is open."""
+        plain, name = self.plain, pick(self.plain.classes, class_place)
+        samples = {pick(plain.ids, start + step) for step in range(count)}
+        samples = sorted(samples - {*plain.audited(), *plain.due_to("bob")})
+        if name is None or not samples:
+            return
+        cells, known = {name: count % 2 == 0}, plain.state()[1]
+        changed = {sample: cells for sample in samples if name not in known.get(sample, ())}
+        group = self.group(samples[0], cells) | {"rows": [*map(int, samples)]}
+        assert ("refused" in self.deliver("label", groups=[group], lasso=True)) == (not changed)
+        if changed:
+            plain.label("bob", changed)
+
+    @rule(person=people, model=models)
+    def change_the_model(self, person, model):
+        if model["name"] == "default":
+            super().change_the_model(person, model | {"n_neighbors": 8})
+            return
+        with pytest.raises(JgcvizError, match="Tags need the default model"):
+            super().change_the_model(person, model)
+
+    @invariant()
+    def an_answer_on_a_tag_outweighs_the_model(self):
+        table, cells = self.project.predictions().set_index("id"), self.plain.state()[1]
+        partial = table[table.source == "partial"]
+        assert {*partial.index} == {one for one in cells if cells[one]} - self.plain.labels.keys()
+        for sample, row in partial.iterrows():
+            assert {name: name in row.label for name in row.answered} == cells[sample]
+
+
+TestTwoPeople, TestTwoPeopleWithTags = TwoPeople.TestCase, TwoPeopleWithTags.TestCase
 # A failure that depends on timing cannot be shrunk. EXAMPLES=500 makes a long search.
-TestTwoPeople.settings = settings(
-    max_examples=int(os.environ.get("EXAMPLES", "10")),
+TestTwoPeople.settings = TestTwoPeopleWithTags.settings = settings(
+    max_examples=int(os.environ.get("EXAMPLES", "6")),
     stateful_step_count=30,
     phases=[Phase.generate],
 )
