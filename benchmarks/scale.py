@@ -134,7 +134,9 @@ def classes(data, scratch):
 def tags(_, scratch):
     measures = "`label` of a suggestion", "`suggest`", "`label` of any sample", "Learning again"
     for size in 2000, 20_000:
-        both = [alone(steps.time_fifty, scratch / f"{size}-{one}", size, one) for one in (False, True)]
+        both = [
+            alone(steps.time_fifty, scratch / f"{size}-{one}", size, one) for one in (False, True)
+        ]
         rows = [
             [measure, f"{of_classes:,.1f}", f"{of_tags:,.1f}", f"{of_tags / of_classes:.2f}"]
             for measure, of_classes, of_tags in zip(measures, *both, strict=True)

@@ -55,7 +55,9 @@ class Job:
         return np.random.default_rng(seed).choice(len(self.truth), BATCH, replace=False)
 
     def loss(self, found):
-        scores = [f1_score(self.truth, found, average=a, zero_division=0) for a in ("micro", "macro")]
+        scores = [
+            f1_score(self.truth, found, average=a, zero_division=0) for a in ("micro", "macro")
+        ]
         return 100 * (1 - np.mean(scores))
 
 
@@ -154,7 +156,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("measure", choices=MEASURES)
-    parser.add_argument("sets", nargs="+", metavar="SET", help="such as fresh-tags, or tags/banking")
+    parser.add_argument(
+        "sets", nargs="+", metavar="SET", help="such as fresh-tags, or tags/banking"
+    )
     options, found = parser.parse_args(), {}
     for place in (options.data / name for name in options.sets):
         for path in sorted(place.glob("*.csv")) or [place.with_suffix(".csv")]:

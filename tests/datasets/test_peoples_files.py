@@ -268,10 +268,10 @@ def test_work_in_progress_from_other_tools(read, put, answers):
         (
             "a.jsonl",
             '{"id": "t1", "text": "x y", "label": [[0, 1, "PER"]]}',
-            "'t1' has several labels or marked",
+            "'t1' has marked spans",
         ),
         ("a.csv", "id,f,label\nt1,1,\"['a', 'b']\"", "'t1' has several labels"),
-        ("a.csv", "f,label\n1,a\n2,b\n3,a#b", "'a#b' is several labels"),
+        ("a.csv", "f,label\n1,a\n2,b\n3,a#b", "'a#b' looks like several labels"),
         ("a.csv", "v\n[0.1 0.2 ... 0.8 0.9]", "cut these vectors short"),
         ("a.json", "[" * 100_000, "nested too deeply"),
     ],

@@ -50,7 +50,7 @@ def test_a_label_in_a_crowd_counts_less_than_one_that_stands_alone():
     labels = np.full(len(TRUTH), -1)
     labels[0:150:3], labels[[3, 300]] = 0, 2
     weights = label_weights(GEOMETRY, labels)
-    assert weights[300] == 1
+    assert weights[300] == pytest.approx(1)
     assert weights[3] < 0.25
 
 

@@ -199,3 +199,20 @@ def test_a_guarantee_of_release_33d1366_stands(tmp_path):
     with Project.open(shutil.copytree(fixture, tmp_path / "project")) as project:
         assert project.to_reach(0.9) == []
         assert "at least 90% of all 150 labels" in str(project.report())
+
+
+def test_format_6(tmp_path):
+    """A project of tags, with a partial answer, a merge, weak tags and an audit."""
+    path = shutil.copytree(Path(__file__).parents[1] / "fixtures/format-6", tmp_path / "project")
+
+    def is_as_it_was_left():
+        with Project.open(path) as project:
+            texts = project._workspace.book.labels.texts()
+            assert texts[:4] == ["round|red", "|", "red||", None]
+            assert project.find(where={"guess": "round"}) == ["4"]
+            assert "drew 3 at random from the 10 labels" in str(project.report())
+
+    is_as_it_was_left()
+    (path / "labels.sqlite").unlink()
+    assert recover(path).lost == []
+    is_as_it_was_left()

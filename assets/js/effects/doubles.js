@@ -36,7 +36,9 @@ export function countDoublesOnce(page) {
   function onKeyDown(press) {
     const isEnter = press.key === "Enter" && !press.isComposing;
     const isDouble = isEnter && (press.repeat || press.timeStamp - enteredAt < DOUBLE_PRESS);
-    enteredAt = isEnter ? press.timeStamp : -Infinity;
+    // One Enter ticks a tag by its name, and a quick second one is meant to confirm the ticks.
+    const isTick = page.state.facts.tags && page.state.dialog?.kind === "pick";
+    enteredAt = isEnter && !isTick ? press.timeStamp : -Infinity;
     if (isDouble) ignore(press, "Enter was pressed twice, and counts once.");
   }
 

@@ -1,0 +1,90 @@
+import pandas as pd
+from playwright.sync_api import expect
+from samples import TOPICS, tagged_tickets
+
+TABLE, TRUTH = tagged_tickets(80)
+TAGS = list(TRUTH.values())
+
+
+def answers(user):
+    user.sees_picture()
+    [row], ticks = user.selection(), user.page.locator("#ticks button")
+    for key, name in enumerate(TOPICS, 1):
+        if (ticks.nth(key - 1).get_attribute("aria-pressed") == "true") != (name in TAGS[row]):
+            user.presses(str(key))
+    user.takes_a_look().presses("Enter" if TAGS[row] else "x")
+    expect(user.page.locator("#sample")).not_to_have_attribute("data-rows", str(row))
+
+
+def test_tags_go_from_a_raw_file_to_an_audited_export_by_keyboard(tmp_path, serve, visit):
+    first = [";".join(tags) for tags in TAGS[:12]]
+    TABLE.assign(label=first + [""] * 68).to_csv(tmp_path / "tickets.csv", index=False)
+    user = visit(serve("serve"))
+    page = user.page
+    user.drops(tmp_path / "tickets.csv")
+    page.get_by_role("button", name="Yes, they are tags").press("Enter")
+    expect(page.locator(".totals")).to_contain_text("3tags")
+    page.get_by_role("button", name="Start labeling").press("Space")
+    user.sees_first_sample().waits_until_settled()
+    imported = sum(map(bool, first))
+    for _ in range(2):
+        answers(user)
+    user.sees_picture()
+    user.presses("n")
+    user.types("rate\n\n")
+    user.sees_saved(imported + 3)
+
+    user.presses("c")
+    user.types("card\n")
+    expect(page.locator(".checked").first).to_contain_text("card")
+    marked, shown = user.selection()[0], page.locator(".checked").count()
+    user.sees_picture()
+    user.presses("x")
+    expect(page.locator(".checked").first).to_contain_text("not card")
+    user.takes_a_look().presses("Enter")
+    expect(page.locator("#progress")).to_contain_text(f"Partly{shown}")
+
+    user.presses("Escape", "g", "Enter")
+    page.get_by_role("button", name="Only measure").press("Space")
+    page.get_by_label("Samples to check").fill("4")
+    user.presses("Enter")
+    expect(page.locator("#sample")).to_contain_text("Which tags apply?")
+    drawn = user.state("mode.audit.rows")
+    expect(page.locator("#ticks [aria-pressed=true]")).to_have_count(0)
+    for _ in drawn:
+        answers(user)
+    expect(page.locator("#audit")).to_contain_text("had every tag right")
+    user.presses("g", "Enter")
+    expect(page.locator("#findings tr")).to_have_count(4)
+
+    user.presses("Escape", "h", "Tab", "Enter")
+    for name in "0 and 1", "as they were audited":
+        page.get_by_label(name).press("Space")
+    path = user.downloads(lambda: user.presses("Enter"))
+    table = pd.read_csv(path, keep_default_na=False)
+    assert table.label[drawn].tolist() == ["|".join(TAGS[row]) for row in drawn]
+    assert set(table.check[drawn]) <= {"right", "wrong"}
+    if marked not in drawn:
+        assert table.loc[marked, ["source", "answered", "tag:card"]].tolist() == [
+            "partial",
+            "card",
+            0,
+        ]
+
+
+def test_a_project_is_copied_into_tags_and_lassoed(small_project, serve, visit):
+    user = visit(serve("serve", small_project)).sees_first_sample()
+    page = user.page
+    page.get_by_role("link", name="Data").click()
+    page.get_by_role("button", name="Copy this project into one of tags").click()
+    expect(page.locator(".project-name")).to_have_text("small-tags")
+    user.sees_first_sample().waits_until_settled().lassoes_everything()
+    user.presses("2")
+    user.reads("Saved for 177 samples. 2 keep an earlier answer.")
+    page.get_by_label("Colour by").select_option(label="Tag: c1")
+    user.waits_until_settled()
+    colours = {user.colour_at(point) for point in user.points().values()}
+    palette = user.state("facts.palette")
+    assert palette[1] in colours and not {palette[0], palette[2]} & colours
+    user.presses("z")
+    user.reads("Undid giving the tag “c1” on 177 samples")
