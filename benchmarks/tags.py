@@ -142,9 +142,10 @@ def guaranteed(job):
             table = project.predictions(wide=True)
         answers.append(int((table.source == "human").sum()))
         right.append((of_kind(table, "tag") == job.truth).all(axis=1).mean())
+    spread = f"{min(answers):,} to {max(answers):,}"
     return {
         "Rows": len(job.truth),
-        f"Answers for {TARGET:.0%}": f"{np.median(answers):,.0f} ({min(answers):,} to {max(answers):,})",
+        f"Answers for {TARGET:.0%}": f"{np.median(answers):,.0f} ({spread})",
         "Rows wholly right": f"{min(right):.1%} to {max(right):.1%}",
     }
 

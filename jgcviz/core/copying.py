@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.tag_cells import tag_texts
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset
+from jgcviz.store.classes import LabelClass
 from jgcviz.store.dataset_files import read_dataset, read_description, write_dataset
 from jgcviz.store.folder import KEPT_SOURCES, ProjectFolder, new_folder, start_log
 from jgcviz.store.label_book import LabelBook
@@ -37,21 +37,11 @@ def copy_as_tags(source: Path, target: Path, separator: str | None = None) -> No
             raise InputError(f"{source.name} is a project of tags already.")
         old.dataset.require_no_waiting("Copy it")
         ledger = old.book.ledger
-        as_tags = partial(
-            _as_tags,
-            _tags_by_class([*ledger.labels.classes.by_name, *old.dataset.classes], separator),
-        )
+        as_tags = _reader([*ledger.labels.classes.by_name, *old.dataset.classes], separator)
         labels, first = as_tags(ledger.labels.texts()), _part(source, as_tags)
-        classes = [
-            replace(one, name=name, description=one.description * (name == one.name))
-            for one in ledger.labels.classes.living.values()
-            for name in Tags.parse(as_tags([one.name])[0] or "").given
-        ]
-        choice = ModelChoice.parse(ledger.model)
-        choice = choice if choice.name == "default" else ModelChoice(views_off=choice.views_off)
         with closing(LabelBook(Log(draft / LOG, create=True), len(first))) as book:
             bare = Dataset(first.ids, [], labels[: len(first)], reading={"tags": True})
-            start_log(book, bare, choice.spec(), classes)
+            start_log(book, bare, _model_of(ledger).spec(), _tags_of(ledger, as_tags))
             write_dataset(draft, first)
             batches = (one for one in ledger.entries.values() if one.kind in BATCH_KINDS)
             for number, entry in enumerate(batches, 2):
@@ -59,26 +49,36 @@ def copy_as_tags(source: Path, target: Path, separator: str | None = None) -> No
                 (folder := batch_folder(draft, str(number))).mkdir(parents=True)
                 write_dataset(folder, part)
                 if entry.kind is Kind.ADD:
-                    start = len(book.labels.of_row)
-                    book.add_rows(
-                        str(number), labels[start : start + len(part)], Origin(entry.origin.author)
-                    )
+                    own = labels[len(book.labels.of_row) :][: len(part)]
+                    book.add_rows(str(number), own, Origin(entry.origin.author))
                 else:
                     book.commit(entry.kind, Origin(), {"batch": str(number)})
             _copy_weak_labels(ledger, book, as_tags)
-        for name in (name for name in (ORIGINALS, KEPT_SOURCES) if (source / name).is_dir()):
-            shutil.copytree(source / name, draft / name)
+        for name in ORIGINALS, KEPT_SOURCES:
+            if (source / name).is_dir():
+                shutil.copytree(source / name, draft / name)
 
 
-def _tags_by_class(names: list[str], separator: str | None) -> dict[str | None, str | None]:
+def _reader(classes: list[str], separator: str | None) -> AsTags:
     """A comma is often a part of one name, so it parts tags only if it is named."""
-    separator = separator or (BAR if any(BAR in name for name in names) else ";")
-    options = ReadOptions(tags=True, tag_separator=separator)
-    return dict(zip(names, tag_texts(names, "The classes", [], options), strict=True))
+    separator = separator or (BAR if any(BAR in name for name in classes) else ";")
+    texts = tag_texts(classes, "The classes", [], ReadOptions(tags=True, tag_separator=separator))
+    by_class: dict[str | None, str | None] = dict(zip(classes, texts, strict=True))
+    return lambda names: [*map(by_class.get, names)]
 
 
-def _as_tags(tags: dict[str | None, str | None], names: Sequence[str | None]) -> list[str | None]:
-    return [*map(tags.get, names)]
+def _tags_of(ledger: Ledger, as_tags: AsTags) -> list[LabelClass]:
+    """The parts of a joined class do not get its description."""
+    return [
+        replace(one, name=name, description=one.description if name == one.name else "")
+        for one in ledger.labels.classes.living.values()
+        for name in Tags.parse(as_tags([one.name])[0] or "").given
+    ]
+
+
+def _model_of(ledger: Ledger) -> ModelChoice:
+    choice = ModelChoice.parse(ledger.model)
+    return choice if choice.name == "default" else ModelChoice(views_off=choice.views_off)
 
 
 def _part(folder: Path, as_tags: AsTags) -> Dataset:

@@ -142,7 +142,7 @@ class LabelBook:
         with self.lock:
             name, tags = self._class_name(name), self.labels.tags is not None
             if name in self.labels.classes.by_name:
-                raise InputError(f"There is a class named {name!r} already.")
+                raise InputError(f"There is a {self.labels.noun} named {name!r} already.")
             details = {"new": self._new_classes([name], tags)} | _described(description)
             return self.commit(Kind.ADD_CLASS, origin, details)
 
@@ -166,7 +166,7 @@ class LabelBook:
                 name = self._class_name(name)
                 if (into := classes.by_name.get(name, class_id)) != class_id:
                     if not may_merge:
-                        raise InputError(f"There is a class named {name!r} already.")
+                        raise InputError(f"There is a {self.labels.noun} named {name!r} already.")
                     return self.commit(Kind.MERGE_CLASS, origin, details | {"into": into})
                 details["name"] = name
             if key is not None:
@@ -300,7 +300,7 @@ class LabelBook:
         """The details that say which class a change is for."""
         classes = self.labels.classes
         if class_id not in classes.living:
-            raise InputError("That class no longer exists.")
+            raise InputError(f"That {self.labels.noun} no longer exists.")
         twins = classes.twins(class_id)
         return {"class": classes.living[class_id].id} | ({"twins": twins} if twins else {})
 

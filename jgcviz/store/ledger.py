@@ -58,6 +58,11 @@ class Labels:
         """The evidence, if this is a project of tags."""
         return self.evidence if isinstance(self.evidence, TagEvidence) else None
 
+    @property
+    def noun(self) -> str:
+        """What this project's classes are called."""
+        return "class" if self.tags is None else "tag"
+
     def texts(self) -> list[str | None]:
         """Each row's label, as `Dataset.labels` would hold it."""
         names = self.classes.names

@@ -6,8 +6,8 @@ from typing import NotRequired, TypedDict
 from jgcviz.core.inspection.frames import Frame
 from jgcviz.core.inspection.heatmaps import Side
 from jgcviz.core.intake.summary import Summary
+from jgcviz.core.labeling.doubt import Doubt
 from jgcviz.core.labeling.mixed_pairs import MixedPair
-from jgcviz.core.labeling.review import Doubt
 from jgcviz.core.quality.agreement import Team
 from jgcviz.core.quality.churn import Step
 from jgcviz.core.quality.report import ReportWords

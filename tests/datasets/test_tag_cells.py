@@ -42,7 +42,7 @@ def test_tags_are_read_as_people_write_them(tmp_path, cells):
 
 @pytest.mark.parametrize("cells", SEVERAL)
 def test_without_the_choice_they_get_a_question(tmp_path, cells):
-    with pytest.raises(InputError, match="several labels.*--tags") as raised:
+    with pytest.raises(InputError, match=r"several labels.*--tags") as raised:
         read(tmp_path, cells)
     assert raised.value.code is Code.SEVERAL_LABELS
 

@@ -16,7 +16,7 @@ const OF_TAGS = { one: "tag", many: "tags", One: "Tag", Many: "Tags" };
 
 /**
  * What this project's classes are called.
- * @type {Select<typeof OF_CLASSES>}
+ * @type {(project: {facts: {tags?: boolean}}) => typeof OF_CLASSES}
  */
 export const nouns = ({ facts }) => (facts.tags ? OF_TAGS : OF_CLASSES);
 

@@ -2,6 +2,7 @@
 
 import { delivered } from "../effects/outbox.js";
 import { askLibrary, causeOf } from "../effects/requests.js";
+import { nouns } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { chips, notesOf, totalsOf } from "./data_summary.js";
 import { section } from "./pieces.js";
@@ -10,16 +11,17 @@ import { inPageWords } from "./reading.js";
 
 /** @type {(addition: Addition, summary: Summary) => React.ReactNode} */
 export function additionOf({ new: fresh, known, labels, weak, new_classes, notes }, summary) {
+  const { one, many } = nouns({ facts: summary });
   return [
     totalsOf([
       [fresh, "new sample", "new samples"],
       [known, "known, and passed over", "known, and passed over"],
       [labels, "label", "labels"],
       ...(weak ? [/** @type {const} */ ([weak, "weak label", "weak labels"])] : []),
-      [new_classes.length, "new class", "new classes"],
+      [new_classes.length, `new ${one}`, `new ${many}`],
     ]),
     [...summary.warnings, ...notes].map((note) => h("p.warning", inPageWords(note))),
-    section("New classes", chips(new_classes)),
+    section(`New ${many}`, chips(new_classes)),
     notesOf(summary),
   ];
 }
@@ -56,7 +58,10 @@ export function LastAdditionBar({ page, last }) {
         ".warning",
         h(
           ".bar",
-          h("span.grow", "The samples go, with the labels and classes that came with them."),
+          h(
+            "span.grow",
+            `The samples go, with the labels and ${nouns(page.state).many} that came with them.`,
+          ),
           h("button.danger", { disabled: isBusy, onClick: undo }, "Take them out"),
           h("button", { disabled: isBusy, onClick: () => setAsking(false) }, "Keep them"),
         ),

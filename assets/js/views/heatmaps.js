@@ -1,6 +1,7 @@
 // The three small heatmaps under the map. Drawing them with Plotly would delay a key by 0.1 s.
 
 import { colourOf } from "../colours.js";
+import { nouns } from "../state/selectors.js";
 import { counted, percent } from "../words.js";
 import { h, useEffect, usePage, useRef } from "./react.js";
 
@@ -14,7 +15,7 @@ export function HeatmapsCard() {
   const { side, within, basis } = heatmaps;
   const [initial, final] = within.map((share) =>
     share === null
-      ? "No classes yet"
+      ? `No ${nouns({ facts }).many} yet`
       : `${percent(share, 1)} of all weight ${facts.tags ? "on shared tags" : "within classes"}`,
   );
   const shown = facts.tags

@@ -1,6 +1,6 @@
 // Under the map: the heatmaps or the list.
 
-import { predictedCount } from "../state/selectors.js";
+import { nouns, predictedCount } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { HeatmapsCard } from "./heatmaps.js";
 import { SampleList } from "./list.js";
@@ -55,7 +55,9 @@ export function LowerCard() {
     lower !== "heatmaps" && hiddenNote(state.labels?.secondOpinions),
     lower !== "heatmaps" &&
       state.labels?.placing &&
-      hint("The samples outside the graph get their classes once they have been placed."),
+      hint(
+        `The samples outside the graph get their ${nouns(state).many} once they have been placed.`,
+      ),
     lower === "heatmaps"
       ? h(HeatmapsCard)
       : h(SampleList, { key: lower, size: lower === "gallery" ? size : undefined }),

@@ -2,7 +2,7 @@
 
 import { call } from "../effects/requests.js";
 import { EVERYTHING } from "../state/address.js";
-import { classById } from "../state/selectors.js";
+import { classById, nouns } from "../state/selectors.js";
 import { counted, number, percent } from "../words.js";
 import { LlmDialog } from "./llm.js";
 import { Dialog } from "./modal.js";
@@ -88,7 +88,7 @@ function Source({ account: { name, whole, by_class, is_set_aside } }) {
     ),
   ];
   const toggle = {
-    title: "Class by class",
+    title: `${nouns(state).One} by ${nouns(state).one}`,
     "aria-expanded": isOpen,
     onClick: () => setOpen(!isOpen),
   };

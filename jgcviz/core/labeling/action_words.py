@@ -10,9 +10,9 @@ from jgcviz.store.tag_sheet import classes_in
 from jgcviz.words import counted
 
 
-def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str]) -> str:
+def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str], noun: str) -> str:
     def named(class_id: int) -> str:
-        return f"“{class_names[class_id]}”" if class_id in class_names else "a former class"
+        return f"“{class_names[class_id]}”" if class_id in class_names else f"a former {noun}"
 
     details = entry.details
     match entry.kind:
@@ -22,28 +22,25 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str]) -
             count = named_rows - len(details.get("stale", ()))
             samples = f"sample {ids[rows[0]]}" if named_rows == 1 else counted(count, "sample")
             if not isinstance(answer, int):
-                [tag, *more] = {
-                    *classes_in(answer),
-                    *(t for a, _ in others for t in classes_in(a)),
-                } or [UNLABELED]
-                if more:
+                tags = {tag for one, _ in details["labels"] for tag in classes_in(one)}
+                if len(tags) != 1:
                     return f"tagging {samples}"
                 verb = "checking" if others else "giving" if answer["yes"] else "denying"
-                return f"{verb} the tag {named(tag)} on {samples}"
+                return f"{verb} the tag {named(*tags)} on {samples}"
             if others:
                 return f"labeling {samples}"
             if answer == UNLABELED:
                 return f"clearing {samples}"
             return f"labeling {samples} as {named(answer)}"
         case Kind.ADD_CLASS:
-            return f"adding the class “{details['new'][0][1]}”"
+            return f"adding the {noun} “{details['new'][0][1]}”"
         case Kind.RENAME_CLASS:
             name = f"“{details['name']}”" if "name" in details else named(details["class"])
-            return f"editing the class {name}"
+            return f"editing the {noun} {name}"
         case Kind.MERGE_CLASS:
             return f"merging {named(details['class'])} into {named(details['into'])}"
         case Kind.DELETE_CLASS:
-            return f"deleting the class {named(details['class'])}"
+            return f"deleting the {noun} {named(details['class'])}"
         case Kind.WEAK:
             [change] = details["weak"]
             verb = "adding" if change["rows"] else "removing"
@@ -54,12 +51,12 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str]) -
 
 def shortfall(entry: Entry, before: Classes, ledger: Ledger) -> str | None:
     """What to say instead, where later actions have kept an undo or a redo from taking effect."""
-    after = ledger.labels.classes
+    after, noun = ledger.labels.classes, ledger.labels.noun
     if entry.kind is Kind.ADD_CLASS and entry.id in ledger.undone:
         kept = after.living.get(entry.details["new"][0][0])
-        return f"The class “{kept.name}” stays, because it has been used since." if kept else None
+        return f"The {noun} “{kept.name}” stays, because it has been used since." if kept else None
     if entry.kind in CLASS_CHANGES and before.living == after.living:
-        return "Nothing changed, because that class has been edited again since."
+        return f"Nothing changed, because that {noun} has been edited again since."
     rows = [row for _, rows in entry.details.get("labels", ()) for row in rows]
     later = sum(vote.entry.id > entry.id for vote in map(ledger.deciding_vote, rows) if vote)
     if not later:

@@ -1,38 +1,25 @@
 """Receive a page's outbox: numbered actions, each applied once and acknowledged when saved."""
 
-from typing import Annotated, Any, Final, NotRequired, TypedDict
+from typing import Any, Final, NotRequired, TypedDict
 
-import numpy as np
 from pydantic import Field
 
 from jgcviz.arrays import UNLABELED
+from jgcviz.core.labeling.action import Action, Outcome
 from jgcviz.core.labeling.action_words import in_words, shortfall
+from jgcviz.core.labeling.label_action import Label
 from jgcviz.core.matching.rules import Rule
-from jgcviz.core.quality.audits import answer_marks, end_audit, skip_sample
-from jgcviz.core.quality.second_opinions import due_to, share_twice
+from jgcviz.core.quality.audits import end_audit, skip_sample
+from jgcviz.core.quality.second_opinions import share_twice
 from jgcviz.core.quality.standing import checked_target, set_target, trust_imported
 from jgcviz.core.search.query import Query, QueryFields
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import Code, InputError, ProjectError
-from jgcviz.evidence import TagEvidence
 from jgcviz.schema import Dataset
-from jgcviz.store.classes import Classes
 from jgcviz.store.ledger import Labels
 from jgcviz.store.log import Origin
 from jgcviz.store.weak import Said
-from jgcviz.tags import OPEN, Tags
-from jgcviz.validation import Author, Request, Rows
 from jgcviz.words import counted
-
-
-class Outcome(TypedDict, total=False):
-    refused: str
-    code: Code  # of the refusal
-    turned: str  # what was undone or redone
-    shortfall: str  # a sentence, where later actions have kept that from taking full effect
-    revived: list[str]  # deleted classes that a label has brought back
-    news: str  # what an action has done, where the page cannot know
-    stale: int  # labels that came too late to count
 
 
 class Result(Outcome):
@@ -43,130 +30,6 @@ class Delivery(TypedDict):
     results: list[Result]  # of the leading actions; the page sends the rest again
     error: NotRequired[str]
     code: NotRequired[Code]
-
-
-class Action(Request):
-    """What every kind has. Its `apply` runs under the label lock."""
-
-    kind: str
-    client: Annotated[str, Field(pattern=r"^[\x00-\x7f]{1,64}$")]
-    seq: Annotated[int, Field(gt=0, lt=2**53)]
-    author: Author = ""
-
-    @property
-    def origin(self) -> Origin:
-        return Origin(self.author, self.client, self.seq)
-
-    def prepare(self, workspace: Workspace) -> None:
-        """Slow work that reads the data, before the lock is taken."""
-
-    def apply(self, workspace: Workspace) -> Outcome | None:
-        raise InputError(f"There is no action {self.kind!r}.")
-
-
-class Named(Request):
-    class_id: int | None = Field(None, alias="class")
-    name: str | None = None
-
-    def name_now(self, classes: Classes) -> str | None:
-        """The id follows a rename. The name saves the label if its class was deleted meanwhile."""
-        known = UNLABELED if self.class_id is None else classes.resolve(self.class_id)
-        return classes.names.get(known, self.name)
-
-
-class Group(Named):
-    """Rows and their class, or the tags that they are given and denied. With neither, it clears."""
-
-    rows: Rows = Field(default_factory=list)
-    given: list[Named] | None = None
-    denied: list[Named] = Field(default_factory=list)
-
-    def answer(self, labels: Labels) -> str | None:
-        classes = labels.classes
-        if self.given is None:
-            name = self.name_now(classes)
-            return Tags.of([name], []).text if labels.tags and name else name
-        if labels.tags is None:
-            raise InputError("This project has one class a sample, so it takes no tags.")
-        given = [*filter(None, (one.name_now(classes) for one in self.given))]
-        others = (one.name_now(classes) for one in self.denied)
-        return Tags.of(given, [n for n in others if n in classes.by_name and n not in given]).text
-
-    def revived(self, classes: Classes) -> list[str]:
-        names = (one.name_now(classes) for one in self.given or [self] if one.class_id is not None)
-        return [name for name in names if name and name not in classes.by_name]
-
-
-class Label(Action):
-    groups: list[Group]
-    seen: int | None = None  # the revision that the page showed
-    audit: int | None = None
-    reviewed: bool = False
-    second: bool = False
-    lasso: bool = False  # a label that agrees keeps its author and its time
-    checks: bool = False  # but an imported one is confirmed by it
-
-    def apply(self, workspace: Workspace) -> Outcome:
-        book, classes = workspace.book, workspace.book.labels.classes
-        rows_by_name: dict[str | None, list[int]] = {}
-        revived = []
-        for group in (one for one in self.groups if one.rows):
-            revived += group.revived(classes)
-            rows_by_name.setdefault(group.answer(book.labels), []).extend(group.rows)
-        if None in rows_by_name and set(rows_by_name[None]) & set(due_to(book, self.author)):
-            raise InputError("A label that waits for your second opinion cannot be cleared.")
-        news = None
-        if self.lasso and book.labels.tags and None not in rows_by_name:
-            rows_by_name, news = _where_open(rows_by_name, book.labels, book.labels.tags)
-        elif self.lasso:
-            rows_by_name = _without_agreeing(rows_by_name, book.labels, checks=self.checks)
-        marks: dict[str, Any] = {one: True for one in ("reviewed", "second") if getattr(self, one)}
-        # An answer that comes too late for its audit is still a label.
-        if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
-            marks |= answers
-        entry = book.label(rows_by_name, self.origin, seen=self.seen, marks=marks)
-        outcome: Outcome = {"stale": len(entry.details.get("stale", ()))}
-        if revived:
-            outcome["revived"] = revived
-        if news:
-            outcome["news"] = news
-        return outcome
-
-
-def _where_open(
-    rows_by_text: dict[str | None, list[int]], labels: Labels, evidence: TagEvidence
-) -> tuple[dict[str | None, list[int]], str | None]:
-    """A lasso never overrules an answer on its tag, and says how many it has left alone."""
-    changing, kept = dict(rows_by_text), 0
-    column_of = {name: at for at, name in enumerate(labels.classes.names.values())}
-    for text, rows in rows_by_text.items():
-        answer = Tags.parse(text or "")
-        if all(name in column_of for name in answer.names):
-            cells = evidence.cells(rows)[:, [column_of[name] for name in answer.names]]
-            wanted = [name in answer.given for name in answer.names]
-            differs = ((cells != OPEN) & (cells != wanted)).any(axis=1)
-            changing[text] = np.array(rows)[~differs & (cells == OPEN).any(axis=1)].tolist()
-            kept += int(differs.sum())
-    if not (count := sum(map(len, changing.values()))):
-        raise InputError("These samples are answered on that already. Open one to change it.")
-    news = (
-        f"Saved for {counted(count, 'sample')}. {counted(kept, 'keeps', 'keep')} an earlier answer."
-    )
-    return changing, news if kept else None
-
-
-def _without_agreeing(
-    rows_by_name: dict[str | None, list[int]], labels: Labels, *, checks: bool
-) -> dict[str | None, list[int]]:
-    changing, ids = dict(rows_by_name), labels.classes.by_name
-    stands = ~(labels.evidence.is_imported & checks)
-    for name, rows in rows_by_name.items():
-        if name in ids:
-            agreeing = set(np.flatnonzero(stands & (labels.of_row == ids[name])).tolist())
-            changing[name] = [row for row in rows if row not in agreeing]
-    if rows_by_name and not any(changing.values()):
-        raise InputError("These samples have that label already.")
-    return changing
 
 
 class AddClass(Action):
@@ -319,7 +182,8 @@ class UndoOrRedo(Action):
         before = book.labels.classes
         (book.undo if is_undo else book.redo)(self.origin)
         names = before.names | book.labels.classes.names
-        outcome: Outcome = {"turned": in_words(turned, names, workspace.dataset.ids)}
+        deed = in_words(turned, names, workspace.dataset.ids, book.labels.noun)
+        outcome: Outcome = {"turned": deed}
         if words := shortfall(turned, before, book.ledger):
             outcome["shortfall"] = words
         return outcome

@@ -1,18 +1,14 @@
 """The human labels that deserve a second look, and why."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from typing import NamedTuple
-
 import numpy as np
 
-from jgcviz.arrays import UNLABELED, Array
+from jgcviz.arrays import UNLABELED
+from jgcviz.core.labeling.doubt import Dispute, Doubt
+from jgcviz.core.labeling.tag_review import disputed_tags, suspect_tags
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
-from jgcviz.evidence import Evidence
 from jgcviz.progress import Progress
-from jgcviz.solvers.default import constants
 from jgcviz.solvers.disputes import disputed_labels
 from jgcviz.solvers.tags.model import TagModel
 from jgcviz.store.label_book import LabelBook
@@ -22,21 +18,6 @@ from jgcviz.tags import GIVEN
 
 _PAUSE = 0.5  # seconds; somebody who is labeling quickly needs the processor more
 _LONGEST = 100
-_FEWEST_OF_A_TAG = 5
-
-
-class Dispute(NamedTuple):
-    row: int
-    label: int
-    preferred: int  # by the other labels; of a tag, whether it is given or denied
-    carried: float  # see `jgcviz.solvers.disputes.Dispute`
-
-
-@dataclass(frozen=True)
-class Doubt:
-    row: int
-    label: int  # or the tag in doubt
-    why: str
 
 
 class Reviewer:
@@ -75,7 +56,7 @@ def disputes_of(snapshot: Snapshot) -> list[Dispute]:
     """The human labels that the other labels speak against, the clearest case first."""
     fit = snapshot.fit
     if isinstance(fit.learned, TagModel):
-        return _of_tags(fit.learned, fit.learned_from, snapshot.rows)
+        return disputed_tags(fit.learned, fit.learned_from, snapshot.rows)
     names = fit.names
     found = disputed_labels(snapshot.fit.learned, snapshot.given, names.held_out if names else None)
     return [
@@ -86,49 +67,18 @@ def disputes_of(snapshot: Snapshot) -> list[Dispute]:
     ]
 
 
-def _of_tags(model: TagModel, evidence: Evidence, rows: Array) -> list[Dispute]:
-    """Each answer's least likely tag. The first few of a tag surprise the model, and rightly so."""
-    cells = evidence.classes
-    support = model.support_of(cells)
-    support[:, (cells == GIVEN).sum(axis=0) < _FEWEST_OF_A_TAG] = 1
-    items, columns = np.nonzero(support < np.where(cells == GIVEN, *constants.TAG_DOUBTED))
-    order = np.argsort(support[items, columns], kind="stable")
-    return [
-        Dispute(
-            int(rows[evidence.samples[item]]), int(model.classes[at]), 1 - int(cells[item, at]), 0
-        )
-        for item, at in zip(items[order], columns[order], strict=True)
-    ]
-
-
 def doubts(book: LabelBook, visible: Visible, disputes: list[Dispute]) -> list[Doubt]:
     """Without the labels that were changed or confirmed meanwhile."""
     if visible.snapshot is None:
         return []
     found = {doubt.row: doubt for doubt in _disagreements(book, visible)}
-    find = _tag_suspects if visible.labels.tags else _suspects
+    find = suspect_tags if visible.labels.tags else _suspects
     standing = find(visible.labels, visible.snapshot, disputes)
     with book.lock:
         for doubt in standing:
             if not book.ledger.is_reviewed(doubt.row):
                 found.setdefault(doubt.row, doubt)
     return list(found.values())
-
-
-def _tag_suspects(labels: Labels, snapshot: Snapshot, disputes: list[Dispute]) -> list[Doubt]:
-    names, suspects = labels.classes.names, []
-    by_original: defaultdict[int, list[int]] = defaultdict(list)
-    for node in snapshot.evidence.samples.tolist():
-        by_original[snapshot.geometry.original[node]].append(int(snapshot.rows[node]))
-    for rows in (rows for rows in by_original.values() if len(rows) > 1):
-        for tag in contested(*map(labels.decisions, rows))[:1]:
-            why = f"an identical sample differs on {names[tag]}"
-            suspects += [Doubt(row, tag, why) for row in rows if tag in labels.decisions(row)]
-    for row, tag, preferred, _ in disputes:
-        if row < len(labels.of_row) and labels.decisions(row).get(tag) == 1 - preferred:
-            why = f"the other answers {'suggest' if preferred else 'speak against'} {names[tag]}"
-            suspects.append(Doubt(row, tag, why))
-    return suspects
 
 
 def _suspects(labels: Labels, snapshot: Snapshot, disputes: list[Dispute]) -> list[Doubt]:

@@ -104,9 +104,8 @@ class Report:
         if self.proof is None:
             more = counted(self._left, "more answer")
             return f"The target of {100 * target:g}% is not reached. It may take about {more}."
-        claim = f"at least {100 * target:g}% of all {len(self.standing.now):,} labels are right."
-        if self.standing.sets:
-            claim = claim.replace("labels are right", "samples have every tag right")
+        right = "samples have every tag right" if self.standing.sets else "labels are right"
+        claim = f"at least {100 * target:g}% of all {len(self.standing.now):,} {right}."
         if count := len(self.proof.audits):
             each = f" in each of {count} audits" * (count > 1)
             claim = f"with 95% confidence{each}, {claim}"
@@ -198,9 +197,8 @@ class Report:
     def _measure(self) -> str:
         low, high = self.finding.span()
         count = int((self._main.frozen != UNLABELED).sum())
-        said = f"With 95% confidence, {low} to {high} of the {count:,} audited labels were right"
-        if self.standing.sets:
-            said = said.replace("labels were right", "samples had every tag right")
+        right = "samples had every tag right" if self.standing.sets else "labels were right"
+        said = f"With 95% confidence, {low} to {high} of the {count:,} audited {right}"
         first = f", by the first round's {self.finding.right:,} of {self.finding.size:,}"
         said += first * (len(self._main.ends) > 1) + "."
         if trusted := self._trusted:

@@ -142,10 +142,14 @@ def learn_tags(
 
 
 def _kernel_system(geometry: Geometry) -> KernelSystem:
-    mean, variance = (one[: geometry.points.shape[1]] for one in geometry.moments)
-    inputs = KernelInputs(_scaled(geometry.points, mean, variance), geometry.smoothed_points)
+    inputs = KernelInputs(_scaled(geometry.points, *_moments(geometry)), geometry.smoothed_points)
     kernel = Kernel(*constants.TAG_KERNEL_TERMS, constants.TAG_CONSTANT)
     return KernelSystem(kernel, inputs, constants.TAG_NOISE)
+
+
+def _moments(geometry: Geometry) -> tuple[Array, Array]:
+    mean, variance = (one[: geometry.points.shape[1]] for one in geometry.moments)
+    return mean, variance
 
 
 def _scaled(points: Array, mean: Array, variance: Array) -> Array:
@@ -212,10 +216,9 @@ class TagScorer:
     def of(cls, geometry: Geometry, model: TagModel, scores: TagScores) -> "TagScorer":
         system = model.kernel_system
         coefficients = model.gain * model.inverse().coefficients(model.targets)
-        mean, variance = (one[: geometry.points.shape[1]] for one in geometry.moments)
         return cls(
             Attacher.of(geometry),
-            (mean, variance),
+            _moments(geometry),
             geometry.smoothed_points,
             KernelFit(system.kernel, system.inputs[model.nodes], coefficients),
             model.reader,
