@@ -88,3 +88,6 @@ def test_a_project_is_copied_into_tags_and_lassoed(small_project, serve, visit):
     assert palette[1] in colours and not {palette[0], palette[2]} & colours
     user.presses("z")
     user.reads("Undid giving the tag “c1” on 177 samples")
+    page.get_by_role("link", name="Study").click()
+    expect(page.locator(".study-invitation")).to_contain_text("cannot run on tags")
+    expect(page.get_by_role("button", name="Run the study")).to_be_hidden()

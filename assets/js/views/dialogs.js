@@ -96,7 +96,7 @@ function KeysDialog() {
         ["1 … 9", "0"],
         tags ? "Toggle the tag with that key" : "Give the selection the class with that key",
       ),
-      tags && line(["Q … P"], "Of many tags, toggle one that the sample’s card lists"),
+      tags && line(["Q W E R T I O P"], "Of many tags, toggle one that the sample’s card lists"),
       line(["F"], "Search"),
       line(["↓", "↑"], "Move in the list or on the screen"),
       bindingsOf(tags).map(([keys, meaning]) => line(keys, meaning)),

@@ -57,8 +57,8 @@ function columnWidths(state, columns, width) {
   const widths = texts
     ? [
         upTo(idWidth, 0.12),
-        `minmax(${Math.max(260, Math.round((tags ? 0.4 : 0.5) * width))}px, 1fr)`,
-        upTo(3 + longestName, tags ? 0.38 : 0.2),
+        `minmax(${Math.max(260, Math.round((tags ? 0.35 : 0.5) * width))}px, 1fr)`,
+        upTo(3 + longestName, tags ? 0.33 : 0.2),
       ]
     : [upTo(idWidth, 0.3), `minmax(${upTo(3 + longestName, 0.4)}, 1fr)`];
   const own = columns.map((name) => `${Math.max(10, Math.min(24, name.length + 4))}ch`);

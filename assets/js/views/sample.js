@@ -28,6 +28,8 @@ export function SampleCard() {
   const { tags } = state.facts;
   const accepts = !isScreenful && !(tags && rows.length > 1);
 
+  const none = rows.length > 1 ? "Deny all" : "None";
+
   /** @type {(text: string, key: string, event: "accept" | "skip" | "pick" | "none") => React.ReactNode} */
   function command(text, key, event) {
     const disabled = event === "accept" && isBlind(state) && !tags;
@@ -45,7 +47,7 @@ export function SampleCard() {
       { hidden: !rows.length },
       accepts &&
         command(tags || state.mode.kind === "review" ? "Confirm" : "Accept", "↵", "accept"),
-      tags && command(isScreenful ? "Flip" : "None", "X", "none"),
+      tags && command(isScreenful ? "Flip" : none, "X", "none"),
       command(isScreenful ? "Leave out" : "Skip", "S", "skip"),
       !(tags && isScreenful) && command(tags ? "Find…" : "Name…", "N", "pick"),
     ),

@@ -5,6 +5,7 @@ from typing import Any
 from dash import dcc, html
 
 from jgcviz.core.inspection.facts import ProjectFacts
+from jgcviz.core.inspection.study.cohort import NOT_FOR_TAGS
 from jgcviz.core.inspection.study.plan import MODEL_TITLES, Plan
 from jgcviz.web.figures.study_words import OUTDATED, headings
 from jgcviz.web.figures.theme import GRAPH_CONFIG, figure
@@ -26,10 +27,13 @@ _REPLAY = (
 def layout(facts: ProjectFacts, plan: Plan) -> list[Any]:
     is_replay = not facts["truth"]
     title, text = _REPLAY if is_replay else _SIMULATION
+    bar = _bar(plan, is_replay=is_replay)
+    if facts["tags"]:
+        title, text, bar.style = "No study of tags", NOT_FOR_TAGS, {"display": "none"}
     cards = [_card(name, *words) for name, words in headings(is_replay=is_replay).items()]
     board = [_heading(facts["uid"]), *cards, html.P(id=StudyId.DESCRIPTION, className="hint")]
     return [
-        _bar(plan, is_replay=is_replay),
+        bar,
         html.Div(board, id=StudyId.BOARD, hidden=True),
         html.Section([html.H2(title), html.P(text)], className="card study-invitation"),
         dcc.Interval(id=StudyId.POLL, interval=700, disabled=True),

@@ -79,9 +79,7 @@ class StudyKeeper:
             self.job.request()
         status = self.job.status  # before the stamp, or the last poll could miss the findings
         basis = self._basis()
-        if self._workspace.dataset.has_tags:
-            status = Status(failure=NOT_FOR_TAGS)
-        elif self._cancelled:
+        if self._cancelled:
             status = Status()
         elif basis != self._tried_on:  # its cause may be gone
             status = replace(status, failure=None)
