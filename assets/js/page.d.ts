@@ -98,9 +98,17 @@ type Selected = Grounds & {
 };
 /**
  * The tags that Enter would give one sample, and those that its card lists. They hold still for as
- * long as their `basis` does, and for good once the person has changed one.
+ * long as their `basis` does, and for good once the person has changed one. Undo takes back
+ * unsaved changes first.
  */
-type Ticks = { on: Named[]; listed: Named[]; basis: string; isFilled: boolean; isTouched: boolean };
+type Ticks = {
+  on: Named[];
+  listed: Named[];
+  basis: string;
+  isFilled: boolean;
+  isTouched: boolean;
+  isUnsaved?: boolean;
+};
 type QueueRequest = { strategy: string; pair: number[] | null; seeking?: number };
 type Condition = {
   field: string;

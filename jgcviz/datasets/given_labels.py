@@ -21,6 +21,7 @@ from jgcviz.datasets.tables.identity import find_label_columns, is_export, witho
 from jgcviz.datasets.tables.table import Table, table_of_frame
 from jgcviz.datasets.tables.table_roles import identified, part_of_export
 from jgcviz.datasets.tag_cells import several_labels, tags_of_value, written
+from jgcviz.datasets.tag_columns import is_indicator, joined_cells
 from jgcviz.errors import InputError
 from jgcviz.schema import Role
 
@@ -84,6 +85,11 @@ def _of_table(table: Table, options: ReadOptions, role: str) -> Part:
     table, id_column, ids, from_index = identified(table, options)
     others = [name for name in table.names if name != id_column]
     found = find_label_columns(table, others, ReadOptions(tags=options.tags))
+    by_tag = [name for name in others if name != "text"] if options.tags else []
+    if by_tag[1:] and all(is_indicator(table.texts(name)) for name in by_tag):
+        notes = [*table.notes, f"{table.title} has a column for each tag: {listed(by_tag)}."]
+        labels = {"tags": joined_cells(table, by_tag)}
+        return Part(table.title, len(table), ids, from_index, label_columns=labels, notes=notes)
     found.sort(key=lambda name: roles.names_truth(name) != (role == "truth"))
     found.sort(key=lambda name: table.roles.get(name) != Role.LABELS)
     if not found and len(table.names) > 2:

@@ -12,6 +12,7 @@ from jgcviz.datasets.joining import Placed
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.roles import names_truth
 from jgcviz.datasets.tag_cells import require_one_class, tag_texts
+from jgcviz.datasets.tag_columns import require_names
 from jgcviz.errors import InputError
 from jgcviz.schema import Dataset
 from jgcviz.tags import BAR, names_in
@@ -60,14 +61,13 @@ def settle_labels(
             if isinstance(given, str | PathLike):
                 settled.files.append(options.allowed(Path(given)))
         earlier = {*settled.classes.get("truth", ()), *options.classes}
-        classes = _classes(ids, holders, name, title, notes, earlier, options)
+        cells = _merged(ids, holders, name)
+        classes = _classes(cells, holders, title, notes, earlier, options)
         if not options.tags and not holders[0].part.exact_labels:
             require_one_class(classes, title, options)
-        elif (
-            options.tags
-            and role in settled.columns
-            and "" in (cells := _merged(ids, holders, name))
-        ):
+        if options.tags and not {"0", "1"} & {*options.classes}:
+            require_names(cells, title, role)
+        if options.tags and role in settled.columns and "" in cells:
             if role == "truth":
                 classes = [one if cell else BAR for one, cell in zip(classes, cells, strict=True)]
             sense = "no tag" if role == "truth" else "no answer yet. [] says that none applies"
@@ -106,7 +106,8 @@ def _guessed_columns(
         if was_empty or any(name in one.part.starting for one in holders):
             role = "labels"
         else:
-            classes = _classes(ids, holders, name, name, [], options.classes, options)
+            title, cells = f"The column {name!r}", _merged(ids, holders, name)
+            classes = _classes(cells, holders, title, [], options.classes, options)
             if not any(classes):
                 continue
             role = "truth" if names_truth(name) or _is_full(classes, holders) else "labels"
@@ -133,15 +134,13 @@ def _holders(placed: Sequence[Placed], name: str) -> list[Placed]:
 
 
 def _classes(
-    ids: Sequence[str],
+    cells: list[str],
     holders: Sequence[Placed],
-    name: str,
     title: str,
     notes: list[str],
     known: Collection[str | None],
     options: ReadOptions,
 ) -> list[str | None]:
-    cells = _merged(ids, holders, name)
     if options.tags:
         return tag_texts(cells, title, notes, options)
     is_exact = holders[0].part.exact_labels

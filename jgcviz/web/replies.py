@@ -78,7 +78,7 @@ class AuditFindings(TypedDict):
     classes: list[list[str]]
     cells: list[tuple[int, int, list[int]]]  # a prediction, an answer, and the rows that may show
     counts: list[int]  # of each cell, with the hidden rows
-    words: list[tuple[str, str]]  # each cell's prediction and answer
+    words: list[tuple[str, str]]  # each cell's prediction and answer; of tags, those that differ
 
 
 class AuditState(TypedDict):

@@ -283,7 +283,7 @@ class PageService:
                 for predicted, answer, rows in cells
             ],
             "counts": [len(rows) for _, _, rows in cells],
-            "words": [(report.label_words(a), report.label_words(b)) for a, b, _ in cells],
+            "words": [report.contrast(a, b) for a, b, _ in cells],
         }
 
     def model_form(self, person: str) -> ModelForm:

@@ -44,7 +44,10 @@ def test_tags_go_from_a_raw_file_to_an_audited_export_by_keyboard(tmp_path, serv
     user.takes_a_look().presses("Enter")
     expect(page.locator("#progress")).to_contain_text(f"Partly{shown}")
 
-    user.presses("Escape", "g", "Enter")
+    user.presses("Escape")
+    page.locator("#progress button").press("Space")
+    expect(page.locator(".lines [role=row]")).to_have_count(shown)
+    user.presses("g", "Enter")
     page.get_by_role("button", name="Only measure").press("Space")
     page.get_by_label("Samples to check").fill("4")
     user.presses("Enter")
@@ -80,7 +83,7 @@ def test_a_project_is_copied_into_tags_and_lassoed(small_project, serve, visit):
     expect(page.locator(".project-name")).to_have_text("small-tags")
     user.sees_first_sample().waits_until_settled().lassoes_everything()
     user.presses("2")
-    user.reads("Saved for 177 samples. 2 keep an earlier answer.")
+    user.reads("Saved for 177 samples. 3 were answered already, 2 of them otherwise.")
     page.get_by_label("Colour by").select_option(label="Tag: c1")
     user.waits_until_settled()
     colours = {user.colour_at(point) for point in user.points().values()}

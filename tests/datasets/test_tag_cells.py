@@ -30,11 +30,20 @@ SEVERAL = [
     ["['food', 'sport']", "['sport']", "", "['food']"],
     ['["food","sport"]', '["sport"]', "", '["food"]'],
     ['{"choices":["food","sport"]}', "sport", "", "food"],
+    ["['food' 'sport']", "['sport']", "", "['food']"],
+    ["['food'\n \"sport\"]", "['sport']", "", "['food']"],
     [["food", "sport"], ["sport"], None, ["food"]],
 ]
 
 
-@pytest.mark.parametrize("cells", [*SEVERAL, ["[food, sport]", "[sport]", "", "food"]])
+ONLY_AS_TAGS = [
+    ["[food, sport]", "[sport]", "", "food"],
+    ["('food', 'sport')", "('sport',)", "", "food"],
+    ['c("food", "sport")', "sport", "", "food"],
+]
+
+
+@pytest.mark.parametrize("cells", SEVERAL + ONLY_AS_TAGS)
 def test_tags_are_read_as_people_write_them(tmp_path, cells):
     data = read(tmp_path, cells, tags=True)
     assert (data.labels, data.classes) == (CLEAN, ["food", "sport"])
@@ -94,3 +103,27 @@ def test_a_weak_column_of_tags_is_spelled_alike(tmp_path):
 def test_lists_from_python(given):
     options = ReadOptions.of(tags=True, labels=given)
     assert read_dataset(pd.DataFrame({"x": [0.5, 1, 2, 4]}), options).labels == ["a|b", "b|c"] * 2
+
+
+@pytest.mark.parametrize("joined", ["food;sport", "food, sport", "food / sport", "food+sport"])
+def test_a_second_separator_is_not_taken_for_a_part_of_a_name(tmp_path, joined):
+    cells = [joined, "sport|food", "", "food"]
+    with pytest.raises(InputError, match=r"looks like several tags.*--tag-separator"):
+        read(tmp_path, cells, tags=True)
+    assert read(tmp_path, cells, tags=True, tag_separator="|").labels[0] == joined
+
+
+def test_a_mapping_may_hold_ones_and_zeros(tmp_path):
+    data = read(tmp_path, ['{"food": 1, "sport": 0}'] * 4, "tags", labels="tags", tags=True)
+    assert data.labels == ["food||sport"] * 4
+
+
+def test_a_file_of_labels_may_have_a_column_a_tag(tmp_path):
+    (path := tmp_path / "wide.csv").write_text("food,tag:sport\n1,TRUE\n0,0\n1.0,\n0,1\n")
+    data = read(tmp_path, [""] * 4, tags=True, labels=path)
+    assert data.labels == ["food|sport||", "||food|sport", "food||", "sport||food"]
+
+
+def test_one_column_of_ones_and_zeros_gives_no_tags_of_those_names(tmp_path):
+    with pytest.raises(InputError, match="'joy' holds yes or no"):
+        read(tmp_path, ["1", "0", "", "1"], "joy", tags=True, labels="joy")

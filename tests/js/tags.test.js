@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventOf } from "../../assets/js/state/keys.js";
 import { initialState } from "../../assets/js/state/reducer.js";
-import { tagWords } from "../../assets/js/state/tags.js";
+import { answerWords, tagWords } from "../../assets/js/state/tags.js";
 import { listedTags, tickedTags } from "../../assets/js/state/ticks.js";
 import { ROWS, Server, Tab } from "./world.js";
 
@@ -88,4 +88,25 @@ test("a screenful answers its one tag on the samples that it showed", () => {
   assert.deepEqual(answerOf(tab.last), [[], ["cat"], [3]]);
   assert.match(tab.on("key", 1).state.toast.text, /about “cat” alone/);
   assert.deepEqual(answerOf(tab.on("accept").last), [["cat"], [], [4, 5]]);
+});
+
+test("undo takes back unsaved ticks first, and leaving them is remarked on", () => {
+  const tab = tagging().on("none").paint().on("key", 2).on("undo");
+  assert.deepEqual([names(tickedTags(tab.state)), tab.state.pending.length], [["cat"], 1]);
+  assert.match(tab.on("key", 2).on("skip").state.toast.text, /ticks were not saved/);
+});
+
+test("no tag is added while an audit is open, since that would void it", () => {
+  const tab = tagging();
+  tab.server.audit = { id: 1, rows: [7, 8] };
+  frame(tab, [0]).on("label", { id: null, name: "cta" });
+  tab.on("act", { kind: "add_class", name: "cta" });
+  assert.deepEqual(tab.state.pending, []);
+  assert.match(tab.state.toast.text, /void the open audit/);
+});
+
+test("a neighbour's caption holds no tag that only the model gives it", () => {
+  const { state } = frame(tagging(), [0, 1]);
+  state.points.tags.answered[2 * state.points.indexOfRow.get(4)] = 0b110;
+  assert.equal(answerWords(state, 4), "dog (partly answered)");
 });

@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -10,8 +11,11 @@ from samples import TOPICS, tagged_tickets
 
 from jgcviz import Classifier, JgcvizError, Project
 from jgcviz.core.inspection.heatmaps import Show
+from jgcviz.core.inspection.study.keeper import study_of
+from jgcviz.core.inspection.study.plan import Plan
 from jgcviz.core.matching.conditions import Condition
 from jgcviz.core.search.query import Query
+from jgcviz.progress import silent
 
 TABLE, TRUTH = tagged_tickets()
 IDS = list(TRUTH)
@@ -50,6 +54,13 @@ def test_it_starts_from_the_names_and_learns_from_its_own_questions(project):
     for _ in range(4):
         teach(project, project.suggest(10))
     assert share_right(at_first) < 0.7 < 0.95 < share_right(rows(project))
+
+
+def test_a_tag_of_which_nothing_is_known_goes_to_no_sample(project):
+    teach(project, IDS[:20])
+    project.add_class("weather")
+    project.wait()
+    assert rows(project, wide=True)["tag:weather"].sum() == 0
 
 
 def test_an_answer_is_whole_empty_or_partial(project):
@@ -115,7 +126,8 @@ def test_what_cannot_follow_says_so(project):
         project.model = "lgc"
     with pytest.raises(JgcvizError, match="cannot be asked for tags"):
         project.preview_llm("http://127.0.0.1:9/v1", "any")
-    assert "cannot run on tags" in serve(project).studies.state().status.failure
+    with pytest.raises(JgcvizError, match="cannot run on tags"):
+        study_of(project._workspace, Plan(), silent)
 
 
 def test_a_live_answer_moves_the_scores_as_learning_again_would(project):
@@ -228,7 +240,12 @@ def test_an_audit_judges_whole_samples_and_each_tag(project, tmp_path):
     assert (table.check == "right").sum() == right
     assert [list(one) for one in table.audited_label[8:]] == frozen[8:].tolist()
     project.export(tmp_path / "report.html")
-    assert "Tag by tag" in (tmp_path / "report.html").read_text("utf-8")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "Tag by tag" in page
+    for one in (one for one in drawn if frozen[one] != TRUTH[one]):
+        pairs = (frozen[one], TRUTH[one]), (TRUTH[one], frozen[one])
+        extra, missed = (", ".join(tag for tag in a if tag not in b) for a, b in pairs)
+        assert re.search(f"<b>{one}</b>.*<td>{extra}</td><td>{missed}</td>", page)
 
 
 def test_a_guarantee_holds_until_a_tag_is_added(project, tmp_path):
@@ -239,7 +256,7 @@ def test_a_guarantee_holds_until_a_tag_is_added(project, tmp_path):
     assert np.mean([table.label[one] == TRUTH[one] for one in IDS]) >= 0.9
     assert (table.source == "human").sum() < 150
     project.add_class("urgent")
-    with pytest.raises(JgcvizError, match="older than the tag 'urgent'"):
+    with pytest.raises(JgcvizError, match="did not ask about 'urgent'"):
         project.report()
     assert "no longer counts" in project.export(tmp_path / "labels.csv")[0]
     project.undo()

@@ -18,7 +18,7 @@ import {
 } from "./selection.js";
 import { isAuditing, pendingLabels, unsent } from "./selectors.js";
 import { inPlaceOfClasses, taggingHandlers } from "./tagging.js";
-import { withTicks } from "./ticks.js";
+import { noticeDroppedTicks, withTicks } from "./ticks.js";
 import { say } from "./toast.js";
 
 /** @type {(facts: Facts, kept: Partial<State>) => State} */
@@ -208,8 +208,11 @@ const tagHandlers = { ...handlers, ...inPlaceOfClasses };
 export function reduce(before, name, detail, at) {
   const handle = (before.facts.tags ? tagHandlers : handlers)[name];
   const handled = withTicks(withNextScreen(settle(handle(before, detail, at))));
-  return [noticeLeaving, noticeClassChanges, noticeKeyChanges, timeProposal].reduce(
-    (state, follow) => follow(before, state, { name, at }),
-    handled,
-  );
+  return [
+    noticeLeaving,
+    noticeDroppedTicks,
+    noticeClassChanges,
+    noticeKeyChanges,
+    timeProposal,
+  ].reduce((state, follow) => follow(before, state, { name, at }), handled);
 }

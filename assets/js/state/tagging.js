@@ -10,7 +10,7 @@ import {
   withClassOfKey,
 } from "./answering.js";
 import { refuseUnread } from "./glance.js";
-import { act, inPlace } from "./history.js";
+import { act, historyHandlers, inPlace } from "./history.js";
 import { groupOfTile, markedTile, screenfulHandlers, withTile } from "./screenful.js";
 import { SUREST_FIRST, selectionHandlers } from "./selection.js";
 import { classes, classNow, isAuditing, isBlind, screenOf } from "./selectors.js";
@@ -20,10 +20,18 @@ import { say } from "./toast.js";
 
 const UNKNOWN = "The sample’s tags are not on screen yet, so nothing was done.";
 
+export const AUDIT_FIRST = "A new tag would void the open audit. Finish or end that first.";
+
+/** @type {Select<State | undefined>} */
+export const refuseNewTag = (state) =>
+  state.facts.tags && state.labels?.audit ? say(state, AUDIT_FIRST) : undefined;
+
 /** @type {(state: State, given: LabelClass[]) => State} */
 function answer(state, given) {
   const denied = classes(state).filter((tag) => !given.includes(tag));
-  return commit(state, [tagGroup(given, denied, state.selection.rows)], "Tagged");
+  const { rows, ticks } = state.selection;
+  const selection = { ...state.selection, ticks: ticks && { ...ticks, isUnsaved: false } };
+  return commit({ ...state, selection }, [tagGroup(given, denied, rows)], "Tagged");
 }
 
 /**
@@ -56,6 +64,8 @@ function useTag(state, named) {
     if (known && known === classNow(state, mode.tag)) return flipTile(state);
     return say(state, `This screen is about “${classNow(state, mode.tag)?.name}” alone.`);
   }
+  const refusal = !known && refuseNewTag(state);
+  if (refusal) return refusal;
   if (selection.rows.length > 1) {
     if (!selection.denies) return answerLasso(state, [named], [], `Gave “${named.name}” to`);
     if (known) return answerLasso(state, [], [known], `Denied “${named.name}” to`);
@@ -83,8 +93,15 @@ function startChecking(state, { id, name }) {
   return mode.kind === "screenful" ? { ...checking, mode: { ...mode, tag: { id, name } } } : state;
 }
 
-/** @type {Handlers<"key" | "label" | "accept" | "check">} */
+/** @type {Handlers<"act" | "undo" | "key" | "label" | "accept" | "check">} */
 export const inPlaceOfClasses = {
+  act: (state, action) =>
+    (action.kind === "add_class" && refuseNewTag(state)) || act(state, action),
+  undo(state, _, at) {
+    const { selection } = state;
+    if (!selection.ticks?.isUnsaved) return historyHandlers.undo(state, undefined, at);
+    return say({ ...state, selection: { ...selection, ticks: undefined } }, "Undid your ticks.");
+  },
   // A tick is no answer yet, so a sample that is being viewed in full stays so.
   key: (state, place, at) => withClassOfKey(state, place, at, useTag),
   label(state, tag, at) {

@@ -66,6 +66,18 @@ export const tagWords = (state, row) =>
     .join(", ") || "No tag";
 
 /**
+ * Only what people have said.
+ * @type {(state: State, row: number) => string}
+ */
+export function answerWords(state, row) {
+  const { answered } = tagsOf(state, row);
+  const given = tagList(state, row).filter((tag) => answered.has(tag));
+  const names = given.map(({ name }) => name).join(", ");
+  if (answered.size === classes(state).length) return names || "No tag";
+  return names ? `${names} (partly answered)` : "Partly answered";
+}
+
+/**
  * How many of the rows have each tag, by its id. It is quick for any lasso.
  * @type {(state: State, rows: number[]) => Map<number | null, number>}
  */

@@ -2,6 +2,7 @@
 
 import { classById, classes, isAuditing, isBlind } from "./selectors.js";
 import { PLACE_KEYS, tagCounts, tagList, tagsNow, tagsOf } from "./tags.js";
+import { say } from "./toast.js";
 
 /** With more tags than digits, a card lists only the likeliest. */
 const FEW_TAGS = 10;
@@ -49,7 +50,9 @@ export function withTicks(state) {
   }
   if (ticks && !ticks.isFilled && card?.row === row && card.shares.length) {
     const byChance = [...card.shares].sort(([, one], [, other]) => other - one);
-    const likely = byChance.flatMap(([id]) => classById(state, id) ?? []);
+    const { answered } = tagsOf(state, row);
+    const ranked = byChance.flatMap(([id]) => classById(state, id) ?? []);
+    const likely = [...ranked.filter((tag) => !answered.has(tag)), ...ranked];
     const room = Math.max(PLACE_KEYS.length, ticks.listed.length);
     const listed = tagsNow(state, [...ticks.listed, ...likely]).slice(0, room);
     ticks = { ...ticks, listed: listed.map(noted), isFilled: true };
@@ -78,5 +81,15 @@ export function toggled(state, ticks, tag) {
   const others = tickedTags(state).filter((one) => one !== tag);
   const on = tickedTags(state).includes(tag) ? others : [...others, tag];
   const listed = tagsNow(state, [...ticks.listed, tag]);
-  return put(state, { ...ticks, on: on.map(noted), listed: listed.map(noted), isTouched: true });
+  const changed = { ...ticks, on: on.map(noted), listed: listed.map(noted) };
+  return put(state, { ...changed, isTouched: true, isUnsaved: true });
+}
+
+/** @type {AfterEvent} */
+export function noticeDroppedTicks(before, state) {
+  const { rows, ticks } = before.selection;
+  const hasLeft = state.selection.rows[0] !== rows[0] && state.seq === before.seq;
+  return ticks?.isUnsaved && hasLeft
+    ? say(state, "The ticks were not saved. Enter does that.")
+    : state;
 }

@@ -19,7 +19,8 @@ export function AuditOffer() {
   const open = labels?.audit;
   if (open) {
     const text = `Resume the audit (${open.done.length} of ${open.rows.length})`;
-    return h("button.primary", { onClick: () => dispatch("audit", open) }, text);
+    const resume = h("button.primary", { onClick: () => dispatch("audit", open) }, text);
+    return h(Group, insights?.lapse && h("p.warning", insights.lapse), resume);
   }
   const report = insights?.report?.span.length ? insights.report : null;
   const predicted = predictedCount(state);

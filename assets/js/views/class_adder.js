@@ -2,6 +2,7 @@
 
 import { isSpelledAlike } from "../state/class_names.js";
 import { classByName, classes, nouns } from "../state/selectors.js";
+import { AUDIT_FIRST, refuseNewTag } from "../state/tagging.js";
 import { counted } from "../words.js";
 import { breakable } from "./pieces.js";
 import { h, usePage } from "./react.js";
@@ -33,7 +34,7 @@ export function ClassAdder({ typed, setTyped, found }) {
 
   /** @param {React.KeyboardEvent} press */
   function onKeyDown(press) {
-    if (press.key === "Escape") finish();
+    if (press.key === "Escape" || (press.key === "Enter" && !name && state.facts.tags)) finish();
     if (press.key !== "Enter" || press.nativeEvent.isComposing || !name) return;
     press.preventDefault();
     if (enterAdds) add();
@@ -57,11 +58,14 @@ export function ClassAdder({ typed, setTyped, found }) {
     const added = [...descriptions]
       .filter(([name]) => !classByName(state, name))
       .slice(0, MOST_PASTED);
+    if (refuseNewTag(state)) return dispatch("say", AUDIT_FIRST);
     for (const [name, description] of added) {
       dispatch("act", { kind: "add_class", name, description });
     }
     dispatch("say", `Added ${counted(added.length, noun, many)} from ${lines.length} lines.`);
-    finish();
+    // An Enter after the paste must not confirm the open sample's ticks.
+    if (state.facts.tags) setTyped("");
+    else finish();
   }
 
   return h(

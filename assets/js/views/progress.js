@@ -1,3 +1,4 @@
+import { EVERYTHING } from "../state/address.js";
 import { counted, number, percent } from "../words.js";
 import { AuditOffer } from "./audit_offer.js";
 import { h, usePage } from "./react.js";
@@ -5,15 +6,22 @@ import { TeamLink } from "./team.js";
 
 /** @type {View} */
 export function ProgressCard() {
-  const { labels, facts, insights } = usePage().state;
-  const figure = (/** @type {string} */ name, /** @type {string} */ value, title = "") => [
+  const { state, dispatch } = usePage();
+  const { labels, facts, insights } = state;
+  const partly = { ...EVERYTHING, where: [{ field: "@source", values: ["partial"] }] };
+  const list = { title: "List them", onClick: () => dispatch("filter", partly) };
+  const figure = (/** @type {string} */ name, /** @type {React.ReactNode} */ value, title = "") => [
     h("dt", { title }, name),
     h("dd", { title }, value),
   ];
   const figures = labels && [
-    figure("Labeled", `${number(labels.labeled)} of ${number(facts.samples)}`),
+    figure("Labeled", `${number(labels.labeled - labels.partial)} of ${number(facts.samples)}`),
     labels.partial
-      ? figure("Partly", number(labels.partial), "Of those, with some tags still open")
+      ? figure(
+          "Partly",
+          h("button.link", list, number(labels.partial)),
+          "With some tags still open",
+        )
       : null,
     labels.imported
       ? figure("Imported", number(labels.imported), "Of those, not checked here")

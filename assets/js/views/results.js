@@ -120,13 +120,15 @@ function Mistake({ row, cell, open }) {
   const { state } = usePage();
   const preview = usePreview(row);
   const [predicted, answer] = cell.words;
+  const faults = [predicted && `Wrongly given: ${predicted}.`, answer && `Missed: ${answer}.`];
+  const words = state.facts.tags ? faults.join(" ") : `Was ${predicted}, answered ${answer}`;
   return h(
     "button.doubt",
     { onClick: () => open([row]) },
     h(
       "span.words",
       h("span.name", h("b", h(Id, { row })), " ", shortened(preview?.text ?? "", 200)),
-      h("span.hint.name", `Was ${predicted}${state.facts.tags ? ";" : ","} answered ${answer}`),
+      h("span.hint.name", words),
     ),
   );
 }

@@ -7,7 +7,7 @@ import { reasonForSelection } from "../state/reasons.js";
 import { keyChangeInWords } from "../state/rekeying.js";
 import { markedClass } from "../state/screenful.js";
 import { classById, explanation, isBlind, pendingLabels, shownClass } from "../state/selectors.js";
-import { tagWords } from "../state/tags.js";
+import { answerWords } from "../state/tags.js";
 import { counted, number, percent } from "../words.js";
 import { Scores } from "./class_scores.js";
 import { Clipped } from "./clipped.js";
@@ -97,7 +97,7 @@ function Sample({ row }) {
   const why = explanation(state);
 
   const name = (/** @type {Neighbour} */ { row, label }) =>
-    tags ? tagWords(state, row) : classById(state, label)?.name;
+    tags ? answerWords(state, row) : classById(state, label)?.name;
   const cells =
     preview?.cells.map(([name, value]) => [h("dt", { title: name }, name), h("dd", value)]) ?? [];
   const question = tags ? "Which tags apply?" : "Which class is this?";

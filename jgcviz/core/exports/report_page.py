@@ -70,8 +70,7 @@ def _audit(dataset: Dataset, report: Report) -> dict[str, Any]:
         {
             "id": dataset.ids[row],
             "text": dataset.texts[row][:_LONGEST_TEXT] if dataset.texts else "",
-            "said": report.label_words(said),
-            "answer": report.label_words(answer),
+            "labels": report.contrast(said, answer),
         }
         for said, answer, rows in cells
         for row in rows

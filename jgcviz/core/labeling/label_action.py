@@ -104,10 +104,11 @@ def _where_open(
             kept += int(differs.sum())
     if not (count := sum(map(len, changing.values()))):
         raise InputError("These samples are answered on that already. Open one to change it.")
-    news = (
-        f"Saved for {counted(count, 'sample')}. {counted(kept, 'keeps', 'keep')} an earlier answer."
-    )
-    return changing, news if kept else None
+    if not (known := sum(map(len, rows_by_text.values())) - count):
+        return changing, None
+    otherwise = f", {kept:,} of them otherwise" * bool(kept)
+    were = counted(known, "was", "were")
+    return changing, f"Saved for {counted(count, 'sample')}. {were} answered already{otherwise}."
 
 
 def _without_agreeing(

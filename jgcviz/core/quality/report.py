@@ -48,9 +48,12 @@ class Report:
         """Of `class_words`."""
         return ["Tag" if self.standing.sets else "Class", *_HEADS]
 
-    def label_words(self, label: int) -> str:
-        said = self.standing.label_of(label)
-        return ", ".join(said) or "no tag" if isinstance(said, list) else said or "a deleted class"
+    def contrast(self, label: int, answer: int) -> tuple[str, str]:
+        """Both in words. Of tags, only those in which they differ."""
+        was, now = map(self.standing.label_of, (label, answer))
+        if isinstance(was, list) and isinstance(now, list):
+            return _beyond(was, now), _beyond(now, was)
+        return str(was or "a deleted class"), str(now)
 
     @cached_property
     def audits(self) -> list[Audited]:
@@ -236,6 +239,10 @@ class Report:
         if count := sum(one not in self.audits for one in later):
             said.append(f"This statement does not use {counted(count, 'later audit')}.")
         return said
+
+
+def _beyond(tags: list[str], others: list[str]) -> str:
+    return ", ".join(tag for tag in tags if tag not in others)
 
 
 def _account_of(one: Audited) -> str:

@@ -101,7 +101,7 @@ class Standing:
 
         lapse = None
         if newer := known and newer_tags(known[-1]):
-            lapse = f"The audit is older than the tag {listed(newer, 3)}, so it no longer counts."
+            lapse = f"The audit no longer counts, as it did not ask about {listed(newer, 3)}."
         return cls(
             snapshot, [a for a in known if not newer_tags(a)], target, TagSets(classes), lapse
         )

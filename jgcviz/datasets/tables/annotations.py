@@ -1,15 +1,14 @@
 """Work in progress from Label Studio, doccano and Prodigy: the labels that the person meant."""
 
-import ast
 import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Final
 
 from jgcviz.datasets.cells import cell_text, listed
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.tables.table import Table
-from jgcviz.datasets.tag_cells import several_labels, tags_of_value, written
+from jgcviz.datasets.tag_cells import is_yes_or_no, several_labels, tags_of_value, written
+from jgcviz.datasets.written_lists import literal_of
 from jgcviz.errors import InputError
 from jgcviz.schema import Role
 from jgcviz.tags import Tags
@@ -26,7 +25,7 @@ _STUDIO_COLUMNS: Final = {
 _PRODIGY_KEYS: Final = re.compile(
     r"_.*|answer|accept|label|options|config|spans|tokens|score|priority|meta"
 )
-_WRITTEN_LIST: Final = re.compile(r"""\[(['"[{].*)?\]|\{"choices".*\}""")
+_WRITTEN_LIST: Final = re.compile(r"""\[(['"[{].*)?\]|\{"choices".*\}""", re.S)
 
 Records = list[dict[str, Any]]
 
@@ -110,9 +109,8 @@ def label_cells(table: Table, name: str, ids: list[str] | None, options: ReadOpt
     cells = table.texts(name) if table.words(name, 1) else table.columns[name].to_pylist()
     for row, cell in enumerate(cells):
         if isinstance(cell, str) and _WRITTEN_LIST.fullmatch(cell):
-            with suppress(ValueError, SyntaxError):
-                cell = ast.literal_eval(cell)
-        if options.tags and isinstance(cell, dict) and set(map(type, cell.values())) == {bool}:
+            cell = cell if (value := literal_of(cell)) is None else value
+        if options.tags and isinstance(cell, dict) and cell and is_yes_or_no(cell):
             cells[row] = written(tags_of_value(cell, table.place(row, name)))
             continue
         names = cell.get("choices", [cell]) if isinstance(cell, dict) else cell

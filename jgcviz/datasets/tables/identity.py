@@ -65,15 +65,19 @@ def without_predictions(table: Table) -> Table:
         }
         for own in (table.columns, table.written)
     )
-    note = f"{table.title} is an export, so only the rows whose source is human give labels."
     settled = table.roles | {label: Role.LABELS}
     return replace(
         table,
         columns=columns,
         written=written,
         roles=settled,
-        notes=[*table.notes, note],
+        notes=[*table.notes, export_note(table, has_tags)],
     )
+
+
+def export_note(table: Table, has_tags: bool) -> str:
+    note = f"{table.title} is an export, so only the rows whose source is human give labels."
+    return note + " So do a partial row's answered tags." * has_tags
 
 
 def answers_in_export(

@@ -229,7 +229,7 @@ def part_of_export(table: Table, options: ReadOptions) -> Part:
             raise several_labels(f"{table.title} is an export of tags.", options)
         is_human = [source == "human" for source in table.texts("source")]
         human = identity.answers_in_export(table, "label", "source", identity.ANSWERED, is_human)
-    note = f"{table.title} is an export, so only the rows whose source is human give labels."
+    note = identity.export_note(table, of_tags)
     part = Part(table.title, len(human), table.texts("id"), notes=[*table.notes, note])
     return replace(
         part, label_columns={"label": human}, starting=["label"], exact_labels=not of_tags

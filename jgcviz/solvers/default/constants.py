@@ -105,4 +105,5 @@ TAG_NAME_TERMS = ((0.4, 0.3), (0.3, 0.3), (2.5, 1.0))  # the whole name, its bes
 TAG_STANDING_OUT = 1.3  # brings a name's fit back to one deviation, once the others' is taken off
 TAG_SAID, TAG_UNSAID = (2.3, 1.5), (-0.7, 1.0)  # by a source; the first lies on top of even odds
 TAG_SAID_NEARBY, TAG_SURENESS = (1.0, 1.0), (0.4, 0.4)  # its mean among neighbours; its confidence
+TAG_LIFT = 0.5  # in log odds over the median sample, which a tag needs before its first answer
 TAG_DOUBTED = (0.005, 0.1)  # Review gets a given, and a denied, tag that is less likely than this

@@ -183,7 +183,12 @@ def _weak_terms(source: WeakLabels, step: Sparse, rate: float) -> Iterator[tuple
 def _thresholds(probabilities: Array, evidence: TagEvidence) -> Array:
     some = sample_rows(len(probabilities), _FROM_THRESHOLD_ROWS)
     cells = evidence.cells(some)
-    return best_thresholds(probabilities[some] * (cells == OPEN), (cells == GIVEN).sum(axis=0))
+    given = (cells == GIVEN).sum(axis=0)
+    best = best_thresholds(probabilities[some] * (cells == OPEN), given)
+    # Where the model cannot tell samples apart, the best F1 would give the tag to all of them.
+    usual = logit(np.median(probabilities[some], axis=0))
+    least = np.minimum(usual + constants.TAG_LIFT / (1 + given), 0)
+    return np.asarray(np.maximum(best, least), np.float32)
 
 
 def _graphs(

@@ -27,13 +27,12 @@ _REPLAY = (
 def layout(facts: ProjectFacts, plan: Plan) -> list[Any]:
     is_replay = not facts["truth"]
     title, text = _REPLAY if is_replay else _SIMULATION
-    bar = _bar(plan, is_replay=is_replay)
     if facts["tags"]:
-        title, text, bar.style = "No study of tags", NOT_FOR_TAGS, {"display": "none"}
+        title, text = "No study of tags", NOT_FOR_TAGS
     cards = [_card(name, *words) for name, words in headings(is_replay=is_replay).items()]
     board = [_heading(facts["uid"]), *cards, html.P(id=StudyId.DESCRIPTION, className="hint")]
     return [
-        bar,
+        _bar(plan, is_replay=is_replay, hidden=facts["tags"]),
         html.Div(board, id=StudyId.BOARD, hidden=True),
         html.Section([html.H2(title), html.P(text)], className="card study-invitation"),
         dcc.Interval(id=StudyId.POLL, interval=700, disabled=True),
@@ -58,7 +57,7 @@ def _heading(uid: str) -> html.Section:
     )
 
 
-def _bar(plan: Plan, *, is_replay: bool) -> html.Section:
+def _bar(plan: Plan, *, is_replay: bool, hidden: bool) -> html.Section:
     def field(name: str, field_id: StudyId, value: object, **more: Any) -> html.Label:
         return html.Label([name, dcc.Input(id=field_id, value=str(value), type="text", **more)])
 
@@ -93,6 +92,7 @@ def _bar(plan: Plan, *, is_replay: bool) -> html.Section:
             html.Div(id=StudyId.STATUS, className="bar grow", role="status"),
         ],
         className="card study-bar",
+        hidden=hidden,
     )
 
 
