@@ -259,7 +259,7 @@ def test_a_guarantee_holds_until_a_tag_is_added(project, tmp_path):
     with pytest.raises(JgcvizError, match="did not ask about 'urgent'"):
         project.report()
     assert "no longer counts" in project.export(tmp_path / "labels.csv")[0]
-    project.undo()
+    project.delete_class("urgent")
     assert project.to_reach(0.9) == []
 
 

@@ -15,7 +15,10 @@ export function ProgressCard() {
     h("dd", { title }, value),
   ];
   const figures = labels && [
-    figure("Labeled", `${number(labels.labeled - labels.partial)} of ${number(facts.samples)}`),
+    figure(
+      facts.tags ? "Fully tagged" : "Labeled",
+      `${number(labels.labeled - labels.partial)} of ${number(facts.samples)}`,
+    ),
     labels.partial
       ? figure(
           "Partly",
