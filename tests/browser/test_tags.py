@@ -1,4 +1,6 @@
+import numpy as np
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import expect
 from samples import TOPICS, tagged_tickets
 
@@ -94,3 +96,26 @@ def test_a_project_is_copied_into_tags_and_lassoed(small_project, serve, visit):
     page.get_by_role("link", name="Study").click()
     expect(page.locator(".study-invitation")).to_contain_text("cannot run on tags")
     expect(page.get_by_role("button", name="Run the study")).to_be_hidden()
+
+
+def test_pasted_tags_save_no_answer_and_all_fit_under_a_photo(tmp_path, serve, visit):
+    (folder := tmp_path / "photos").mkdir()
+    for at, pixels in enumerate(np.random.default_rng(0).integers(0, 256, (12, 200, 300, 3))):
+        Image.fromarray(pixels.astype(np.uint8)).save(folder / f"{at}.jpg")
+    user = visit(serve("serve", folder, "--tags", "--encoder", "none")).sees_first_sample()
+    page = user.page
+    page.set_viewport_size({"width": 1280, "height": 720})
+    user.presses("l")
+    page.locator("#new-class").evaluate(
+        """(box, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            box.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}));
+        }""",
+        "\n".join(f"tag {at}" for at in range(10)),
+    )
+    expect(page.locator("#ticks button").nth(9)).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#new-class")).to_be_focused()
+    user.takes_a_look().presses("Enter")
+    expect(page.locator("#new-class")).not_to_be_focused()
+    user.sees_saved(0)
