@@ -3,7 +3,6 @@
 python -m benchmarks.tags --data FOLDER peers|guarantee [SET...]
 """
 
-import argparse
 import shutil
 from contextlib import contextmanager
 from itertools import product
@@ -17,8 +16,9 @@ from sklearn.metrics import f1_score
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
+from benchmarks import by_set
 from benchmarks.real_work_protocol import calibration_error
-from benchmarks.report import mean_and_median, print_table, series
+from benchmarks.report import series
 from jgcviz import Project
 
 MARKS, BATCH, SEEDS = (50, 100, 200, 300), 10, range(3)
@@ -153,22 +153,10 @@ def guaranteed(job):
 MEASURES = {"peers": beside_peers, "guarantee": guaranteed}
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("measure", choices=MEASURES)
-    parser.add_argument(
-        "sets", nargs="+", metavar="SET", help="such as fresh-tags, or tags/banking"
-    )
-    options, found = parser.parse_args(), {}
-    for place in (options.data / name for name in options.sets):
-        for path in sorted(place.glob("*.csv")) or [place.with_suffix(".csv")]:
-            with TemporaryDirectory() as scratch:
-                found[path.stem] = MEASURES[options.measure](Job(path, Path(scratch)))
-    print_table(["Set", *found[path.stem]], [[name, *one.values()] for name, one in found.items()])
-    if options.measure == "peers":
-        print("Mean ratio (median):", mean_and_median([one["Ratio"] for one in found.values()]))
+def take(measure, path):
+    with TemporaryDirectory() as scratch:
+        return measure(Job(path, Path(scratch)))
 
 
 if __name__ == "__main__":
-    main()
+    by_set.run(__doc__, MEASURES, "fresh-tags, or tags/banking", take)

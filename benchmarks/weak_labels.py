@@ -3,18 +3,17 @@
 python -m benchmarks.weak_labels --data FOLDER peers|bad-sources|calls [SET...]
 """
 
-import argparse
 import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import normalize
 
+from benchmarks import by_set
 from benchmarks.projects import scratch_project
 from benchmarks.real_work_protocol import calibration_error
-from benchmarks.report import mean_and_median, print_table, series
+from benchmarks.report import series
 from benchmarks.weak_peers import BATCH, MARKS, Peers
 from tests.llm_server import LlmServer
 
@@ -124,24 +123,9 @@ def with_few_calls(table):
 MEASURES = {"peers": beside_peers, "bad-sources": with_bad_sources, "calls": with_few_calls}
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("measure", choices=MEASURES)
-    parser.add_argument(
-        "sets", nargs="+", metavar="SET", help="such as fresh-weak, or fresh-weak/ideology"
-    )
-    options = parser.parse_args()
-    places = [options.data / name for name in options.sets]
-    paths = [
-        path for one in places for path in sorted(one.glob("*.csv")) or [one.with_suffix(".csv")]
-    ]
-    found = {path.stem: MEASURES[options.measure](read(path)) for path in paths}
-    rows = [[name, *figures.values()] for name, figures in found.items()]
-    print_table(["Set", *found[paths[0].stem]], rows)
-    if options.measure == "peers":
-        print("Mean ratio (median):", mean_and_median([one["Ratio"] for one in found.values()]))
+def take(measure, path):
+    return measure(read(path))
 
 
 if __name__ == "__main__":
-    main()
+    by_set.run(__doc__, MEASURES, "fresh-weak, or fresh-weak/ideology", take)

@@ -91,6 +91,11 @@ class Evidence:
         """Whether nothing of each sample is left to predict."""
         return self.has_answer
 
+    @property
+    def is_partial(self) -> Array:
+        """Whether each sample has some tags answered, and others open."""
+        return np.asarray(self.has_answer & ~self.is_answered)
+
     @cached_property
     def is_imported(self) -> Array:
         """Whether each sample's label came with the data, and nobody has checked it here."""
@@ -98,7 +103,7 @@ class Evidence:
 
     def origins(self, is_predicted: Array) -> Array:
         """An export's ``source``. A partial sample has tags from people and from the model."""
-        kinds = np.where(self.has_answer, 3 - self.is_answered, is_predicted.astype(int))
+        kinds = np.where(self.has_answer, 2 + self.is_partial, is_predicted.astype(int))
         return np.asarray(np.array(["none", "model", "human", "partial"], object).take(kinds))
 
     def differs_from(self, other: "Evidence") -> Array:
@@ -173,12 +178,12 @@ class TagEvidence(Evidence):
         differs[self.samples] = (self.classes != other.cells(self.samples)).any(axis=1)
         return np.asarray(differs)
 
-    def cells(self, samples: Array | list[int] | None = None) -> Array:
+    def cells(self, samples: Array | list[int] | slice = slice(None)) -> Array:
         """Shape (samples, tags), of all samples unless some are named."""
         items = np.full(self.sample_count, -1)
         items[self.samples] = np.arange(len(self.samples))
         padded = np.pad(self.classes, ((0, 1), (0, 0)), constant_values=OPEN)
-        return np.asarray(padded[items if samples is None else items[samples]])
+        return np.asarray(padded[items[samples]])
 
     @cached_property
     def key(self) -> str:

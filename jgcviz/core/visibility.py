@@ -154,7 +154,7 @@ class Visible:
 
         evidence = labels.evidence
         human, imported = class_counts(labels, evidence), int(evidence.is_imported.sum())
-        partial = int((evidence.has_answer & ~evidence.is_answered).sum())
+        partial = int(evidence.is_partial.sum())
         if snapshot is None:
             return Totals(human, human, None, imported, partial)
         accuracy = self._truth.accuracy(snapshot) if self._truth else None

@@ -98,6 +98,10 @@ class TwoPeople(RuleBasedStateMachine):
     def group(self, sample, name):
         return {"name": name, "rows": [int(sample)]}
 
+    def lassoed(self, name, samples, count):
+        """A lasso's answer, and the samples that it changes."""
+        return name, [one for one in samples if self.plain.labels.get(one) != name]
+
     def give(self, person, labels, **marks):
         if person == "ann":
             self.project.label(labels, author=person)
@@ -139,8 +143,9 @@ class TwoPeople(RuleBasedStateMachine):
         samples = sorted(samples - {*plain.audited(), *plain.due_to("bob")})
         if name is None or not samples:
             return
-        changed = {sample: name for sample in samples if plain.labels.get(sample) != name}
-        groups = [{"name": name, "rows": [*map(int, samples)]}]
+        answer, changing = self.lassoed(name, samples, count)
+        changed = dict.fromkeys(changing, answer)
+        groups = [self.group(samples[0], answer) | {"rows": [*map(int, samples)]}]
         assert ("refused" in self.deliver("label", groups=groups, lasso=True)) == (not changed)
         if changed:
             plain.label("bob", changed)
@@ -444,20 +449,10 @@ class TwoPeopleWithTags(TwoPeople):
         given, denied = ([{"name": n} for n in cells if cells[n] == one] for one in (True, False))
         return {"given": given, "denied": denied, "rows": [int(sample)]}
 
-    @rule(start=places, count=st.integers(2, 8), class_place=places)
-    def lasso_on_the_map(self, start, count, class_place):
+    def lassoed(self, name, samples, count):
         """It gives or denies one tag, where that is open."""
-        plain, name = self.plain, pick(self.plain.classes, class_place)
-        samples = {pick(plain.ids, start + step) for step in range(count)}
-        samples = sorted(samples - {*plain.audited(), *plain.due_to("bob")})
-        if name is None or not samples:
-            return
-        cells, known = {name: count % 2 == 0}, plain.state()[1]
-        changed = {sample: cells for sample in samples if name not in known.get(sample, ())}
-        group = self.group(samples[0], cells) | {"rows": [*map(int, samples)]}
-        assert ("refused" in self.deliver("label", groups=[group], lasso=True)) == (not changed)
-        if changed:
-            plain.label("bob", changed)
+        known = self.plain.state()[1]
+        return {name: count % 2 == 0}, [one for one in samples if name not in known.get(one, ())]
 
     @rule(person=people, model=models)
     def change_the_model(self, person, model):

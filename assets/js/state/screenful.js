@@ -43,10 +43,10 @@ export function isListReady(state) {
   return goesBeyondMap(state) ? everyRow?.revision === labels?.revision : Boolean(points);
 }
 
-/** @type {(state: State, row: number) => ScreenTile | undefined} */
-function tileOfClass(state, row) {
+/** @type {(state: State, row: number, wanted: ReturnType<typeof filteredClasses>) => ScreenTile | undefined} */
+function tileOfClass(state, row, wanted) {
   const { labelClass, human } = shownClass(state, row);
-  if (!labelClass || human || filteredClasses(state)?.includes(labelClass.id) === false) return;
+  if (!labelClass || human || wanted?.includes(labelClass.id) === false) return;
   const predicted = { id: labelClass.id, name: labelClass.name };
   return { row, labelClass: predicted, predicted, isMended: false };
 }
@@ -80,11 +80,13 @@ export function withNextScreen(state) {
   if (!found || !labels || !isListReady(state)) return state;
   const taken = new Set([...pendingLabels(state).keys(), ...mode.leftOut]);
   const tag = classNow(state, mode.tag);
+  const wanted = filteredClasses(state);
   const grid = gridFor(state);
   /** @type {ScreenTile[]} */
   const tiles = [];
   for (const row of found.rows) {
-    const tile = !taken.has(row) && (tag ? tileOfTag(state, row, tag) : tileOfClass(state, row));
+    if (taken.has(row)) continue;
+    const tile = tag ? tileOfTag(state, row, tag) : tileOfClass(state, row, wanted);
     if (tile) tiles.push(tile);
     if (tiles.length === grid.across * grid.down) break;
   }

@@ -1,11 +1,9 @@
 // The tags that are ticked on the selected sample. They hold still, so that a key does what it shows.
 
+import { KEYS } from "./outlook.js";
 import { classById, classes, isAuditing, isBlind } from "./selectors.js";
 import { PLACE_KEYS, tagCounts, tagList, tagsNow, tagsOf } from "./tags.js";
 import { say } from "./toast.js";
-
-/** With more tags than digits, a card lists only the likeliest. */
-const FEW_TAGS = 10;
 
 /** @type {(tag: Named) => Named} */
 const noted = ({ id, name }) => ({ id, name });
@@ -64,10 +62,11 @@ export function withTicks(state) {
 export const tickedTags = (state) => tagsNow(state, state.selection.ticks?.on);
 
 /**
- * Whether the card lists only some tags, whose keys then go by their places. An audit has room for all.
+ * With more tags than digits, the card lists only the likeliest, whose keys then go by their places.
+ * An audit has room for all.
  * @type {Select<boolean>}
  */
-export const listsSome = (state) => classes(state).length > FEW_TAGS && !isAuditing(state);
+export const listsSome = (state) => classes(state).length > KEYS.length && !isAuditing(state);
 
 /**
  * Those on the selection's card, from the top.

@@ -1,5 +1,6 @@
 // How a data set was read. See summary.py.
 
+import { nouns } from "../state/selectors.js";
 import { number } from "../words.js";
 import { section, tableRow } from "./pieces.js";
 import { h } from "./react.js";
@@ -9,13 +10,14 @@ const MOST_NAMES = 40;
 
 /** @param {Summary} summary */
 export function summaryOf(summary) {
+  const { one, many, Many } = nouns({ facts: summary });
   const { samples, views, classes, labeled, truth, weak, other_columns, warnings } = summary;
   return [
     warnings.map((warning) => h("p.warning", { role: "alert" }, inPageWords(warning))),
     totalsOf([
       [samples, "sample", "samples"],
       [views.length, "view", "views"],
-      summary.tags ? [classes.length, "tag", "tags"] : [classes.length, "class", "classes"],
+      [classes.length, one, many],
       [labeled, "labeled", "labeled"],
       [truth, "with ground truth", "with ground truth"],
       ...(weak ? [/** @type {const} */ ([weak, "with a weak label", "with weak labels"])] : []),
@@ -30,7 +32,7 @@ export function summaryOf(summary) {
         ),
       ),
     ),
-    section(summary.tags ? "Tags" : "Classes", chips(classes)),
+    section(Many, chips(classes)),
     section("Columns shown with each sample", chips(other_columns)),
     notesOf(summary),
   ];

@@ -136,18 +136,16 @@ function Sample({ row }) {
 
 /** @type {(state: State, card: Card) => React.ReactNode} */
 function saidOf(state, { said }) {
-  const bySource = [...groupBy(said, ({ source }) => source).values()];
-  const lines = bySource
-    .map((labels) => ({ ...labels[0], labels }))
-    .map(({ source, labels, confidence }) =>
-      h(
-        "p",
-        h("span.hint", `“${source}” says `),
-        labels.map(({ label }, at) => [at > 0 && " ", named(state, label)]),
-        confidence !== null &&
-          h("span.hint", { title: "Its confidence" }, ` (${+confidence.toPrecision(3)})`),
-      ),
+  const lines = [...groupBy(said, ({ source }) => source)].map(([source, labels]) => {
+    const [{ confidence }] = labels;
+    return h(
+      "p",
+      h("span.hint", `“${source}” says `),
+      labels.map(({ label }, at) => [at > 0 && " ", named(state, label)]),
+      confidence !== null &&
+        h("span.hint", { title: "Its confidence" }, ` (${+confidence.toPrecision(3)})`),
     );
+  });
   return lines.length > 0 && h("#said", lines);
 }
 

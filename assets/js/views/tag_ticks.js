@@ -21,7 +21,6 @@ function TagButton({ tag, cap, share, figure, title, isTicked }) {
       style: { "--colour": colourOf(state.facts, tag), "--share": share },
       title: `${title}\n${tag.description ?? ""}`.trim(),
       "aria-pressed": isTicked,
-      "data-tag": tag.name,
       onClick: ({ detail }) => (isTicked !== undefined || detail < 2) && dispatch("label", tag),
     },
     h("kbd", cap),

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any, Final
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from jgcviz.arrays import Array
 from jgcviz.core.exports import ann_data, originals
@@ -81,10 +80,11 @@ def export_to_stream(
             f"is of the whole project, and does not hold for a part of it. {statement}"
         )
     if format in TABLE_FORMATS:
-        table = _file_table(inputs, snapshot, contents, format, report)
+        labels = for_file(_table(inputs, snapshot, contents, report), format)
+        table = _chosen(own_table(inputs, labels, format) if contents.columns else labels, contents)
         write_table(table, stream, format, {"audit": statement} if statement else None)
     elif format == "zip":
-        table = _table(inputs, snapshot, contents)
+        table = _chosen(_table(inputs, snapshot, contents), contents)
         notes += originals.sort_into_zip(dataset, table, sources, stream)
     elif contents.rows is not None:
         raise InputError(f"A .{format} file holds every sample, so it takes no filter.")
@@ -116,7 +116,7 @@ def export_to_file(
     said = [f"Warning: {one}" for one in warnings]
     if format == FOLDERS:
         sources = contents.sources or workspace.folder.originals
-        table = _table(inputs, snapshot, contents)
+        table = _chosen(_table(inputs, snapshot, contents), contents)
         return said + originals.sort_into_folders(inputs.dataset, table, sources, path)
     with whole_file(path) as stream:
         return said + export_to_stream(workspace, snapshot, stream, format, contents)
@@ -149,18 +149,7 @@ def _table(
     table = Results.of(inputs, snapshot).table(contents.probabilities)
     if contents.audited:
         table = as_audited(table, report)
-    return _chosen(widened(table, inputs.labels) if contents.wide else table, contents)
-
-
-def _file_table(
-    inputs: Inputs,
-    snapshot: Snapshot | None,
-    contents: Contents,
-    format: str,
-    report: Report | None,
-) -> pd.DataFrame | pa.Table:
-    table = for_file(_table(inputs, snapshot, replace(contents, rows=None), report), format)
-    return _chosen(own_table(inputs, table, format) if contents.columns else table, contents)
+    return widened(table, inputs.labels) if contents.wide else table
 
 
 def _chosen(table: Any, contents: Contents) -> Any:

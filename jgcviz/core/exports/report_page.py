@@ -52,7 +52,7 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
         sources=workspace.folder.sources,
         human=int((human & ~is_imported).sum()),
         imported=int((human & is_imported).sum()),
-        partial=int((labels.evidence.has_answer & ~human).sum()),
+        partial=int(labels.evidence.is_partial.sum()),
         weak=accounts(Visible.everything(workspace, snapshot)),
         unlabeled=counts[1][0],
         classes=classes,

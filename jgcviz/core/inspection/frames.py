@@ -148,23 +148,23 @@ def classes_of_rows(visible: Visible, tag: int | None = None) -> list[Array]:
 
 
 def _marks_of(evidence: Evidence) -> Array:
-    marks = np.where(evidence.is_answered, HUMAN, evidence.has_answer * PARTIAL).astype(np.uint8)
+    marks = np.asarray(evidence.is_answered * HUMAN | evidence.is_partial * PARTIAL, np.uint8)
     marks[evidence.is_imported] |= IMPORTED
     return marks
 
 
 def _confidence(scores: Scores, tag: int | None) -> Array:
     confidence = scores.confidence
-    if isinstance(scores, TagScores) and tag in scores.classes:
-        confidence = scores.probabilities[:, scores.classes == tag][:, 0]
+    if isinstance(scores, TagScores) and tag is not None and tag in scores.classes:
+        confidence = scores.probability_of(tag)
     return np.asarray((confidence * 255).astype(np.uint8))
 
 
 def _tag_bits(scores: Scores, samples: Array | slice) -> list[Array]:
     if not isinstance(scores, TagScores) or scores.answers is None:
         return []
-    planes = scores.has_tag, scores.answers.cells() != OPEN
-    return [np.packbits(one[samples], axis=1, bitorder="little") for one in planes]
+    planes = scores.has_tag[samples], scores.answers.cells(samples) != OPEN
+    return [np.packbits(one, axis=1, bitorder="little") for one in planes]
 
 
 def _modelled(snapshot: Snapshot | None) -> str:

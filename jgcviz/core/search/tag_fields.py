@@ -39,8 +39,8 @@ def counts(visible: Visible, field: str) -> list[tuple[str, int]] | None:
 def column(visible: Visible, field: str, tag: int | None) -> pa.Array | None:
     """The names, joined; or the probability of one tag."""
     tags = visible.snapshot.row_tags if visible.snapshot else None
-    if field == PROBABILITY and tags and tag in tags.classes:
-        return pa.array(tags.probabilities[:, tags.classes == tag][:, 0].astype(float))
+    if field == PROBABILITY and tags and tag is not None and tag in tags.classes:
+        return pa.array(tags.probability_of(tag).astype(float))
     if (found := _has_tag(visible, field)) is None:
         return None
     names = [*(visible.snapshot or visible).labels.classes.names.values()]

@@ -69,12 +69,10 @@ class TagFollower(Follower):
         )
 
     def _follow(self, evidence: TagEvidence, most_steps: int) -> None:
-        nodes = np.union1d(evidence.samples, self._followed.samples)
-        cells = evidence.cells(nodes)
-        changed = np.flatnonzero((cells != self._followed.cells(nodes)).any(axis=1))
+        changed = np.flatnonzero(evidence.differs_from(self._followed))
         if len(changed) > most_steps or not self._engine.has_room(2 * len(changed)):
             return
-        self._engine.remember(self._engine.inverse, nodes[changed])
-        for node, own in zip(nodes[changed].tolist(), cells[changed], strict=True):
+        self._engine.remember(self._engine.inverse, changed)
+        for node, own in zip(changed.tolist(), evidence.cells(changed), strict=True):
             self._engine.answer(node, own - self._model.frequency, own != OPEN)
         self._followed = evidence

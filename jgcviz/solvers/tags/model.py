@@ -93,8 +93,10 @@ def learn_tags(
     held_out[is_used] = left_out
 
     layers = Layers.of(geometry, method.hub_discount)
-    step = walk(symmetric(layers.affinity()))
-    weak = [term for source in evidence.weak for term in _weak_terms(source, step, rate)]
+    weak: list[tuple[Array, Prior]] = []
+    if evidence.weak:
+        step = walk(symmetric(layers.affinity()))
+        weak = [term for source in evidence.weak for term in _weak_terms(source, step, rate)]
     mean = soft_labels.mean(axis=0)
     fixed: list[tuple[Array, Prior]] = [
         (np.ones(1), (constants.TAG_LEVEL[0] + logit(rate), constants.TAG_LEVEL[1])),

@@ -56,6 +56,9 @@ class TagScores(Scores):
     def probabilities(self) -> Array:
         return self._with_answers(expit(self.values) * self.reached[:, None])
 
+    def probability_of(self, tag: int) -> Array:
+        return np.asarray(self.probabilities[:, self.classes == tag][:, 0])
+
     def shares(self) -> Array:
         return self.probabilities
 
