@@ -42,9 +42,16 @@ class BackgroundServer:
         return Frame(self._framed, height)
 
     def close(self) -> None:
-        server = self._server
+        server, pulled = self._server, threading.Event()
+
+        def close_sockets() -> None:
+            # A reply may wake the loop first, and the pull below still needs the trigger's pipe.
+            pulled.wait()
+            server.asyncore.close_all(server._map)  # noqa: SLF001
+
         server.task_dispatcher.shutdown()
         # Only the loop's own thread may close its sockets. It ends when none is left.
-        server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))  # noqa: SLF001
+        server.trigger.pull_trigger(close_sockets)
+        pulled.set()
         self._thread.join(5)
         self._library.close()

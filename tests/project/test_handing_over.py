@@ -1,5 +1,6 @@
 import json
 import shutil
+import time
 import zipfile
 from datetime import UTC, datetime
 from urllib.request import Request, urlopen
@@ -11,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 from sklearn.base import clone, is_classifier
+from waitress.trigger import trigger
 
 from jgcviz import Classifier, JgcvizError, Project
 from jgcviz.cli import main
@@ -174,6 +176,21 @@ def test_only_the_notebooks_own_address_may_be_framed(project):
     assert "X-Frame-Options" not in urlopen(Request(framed, headers=foreign)).headers
     with pytest.raises(OSError, match="403"):
         urlopen(Request(f"{framed}x", headers=foreign))
+    project.close()
+    with pytest.raises(OSError, match="refused"):
+        urlopen(address)
+
+
+def test_a_project_closes_when_a_last_reply_wakes_its_server_first(project, monkeypatch):
+    address = project.serve()
+    pull = trigger._physical_pull
+
+    def pull_late(self):
+        pull(self)  # as a reply that has just been sent does
+        time.sleep(0.2)
+        pull(self)
+
+    monkeypatch.setattr(trigger, "_physical_pull", pull_late)
     project.close()
     with pytest.raises(OSError, match="refused"):
         urlopen(address)
