@@ -18,8 +18,9 @@ from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.linear_term import Projection
 from jgcviz.solvers.names import NameBlend
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.tags.model import TagModel, TagScorer
+from jgcviz.solvers.tags.model import TagModel
 from jgcviz.solvers.tags.scores import TagScores
+from jgcviz.solvers.tags.unseen import TagScorer
 from jgcviz.solvers.unseen import Extension
 from jgcviz.solvers.weak.model import WeakBlend
 from jgcviz.store.ledger import Labels

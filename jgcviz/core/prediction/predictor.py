@@ -26,7 +26,7 @@ from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset, View
 from jgcviz.solvers.linear_term import Projection
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.tags.model import TagScorer
+from jgcviz.solvers.tags.unseen import TagScorer
 
 Method = Literal["neighbours", "projection"]
 

@@ -1,20 +1,19 @@
 """Learn every tag at once, from answers that may be partial, the tags' names and weak labels."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit
 from scipy.stats import rankdata
 
-from jgcviz.arrays import UNLABELED, Array, Matrix, Sparse, sample_rows, unit_rows
+from jgcviz.arrays import UNLABELED, Array, Sparse, sample_rows, unit_rows
 from jgcviz.blas import one_blas_thread
 from jgcviz.evidence import TagEvidence, WeakLabels
 from jgcviz.graph.laplacian import laplacian, symmetric, walk
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.kernel import (
     Kernel,
-    KernelFit,
     KernelInputs,
     KernelInverse,
     KernelSystem,
@@ -26,8 +25,6 @@ from jgcviz.solvers.learned import Learned
 from jgcviz.solvers.members import Member
 from jgcviz.solvers.tags.calibration import Prior, best_thresholds, pooled_weights
 from jgcviz.solvers.tags.names import NameReader
-from jgcviz.solvers.tags.scores import TagScores
-from jgcviz.solvers.unseen import Attacher
 from jgcviz.tags import GIVEN, OPEN
 
 _FROM_THRESHOLD_ROWS = 20_000
@@ -144,17 +141,19 @@ def learn_tags(
 
 
 def _kernel_system(geometry: Geometry) -> KernelSystem:
-    inputs = KernelInputs(_scaled(geometry.points, *_moments(geometry)), geometry.smoothed_points)
+    inputs = KernelInputs(
+        scaled_points(geometry.points, *moments_of(geometry)), geometry.smoothed_points
+    )
     kernel = Kernel(*constants.TAG_KERNEL_TERMS, constants.TAG_CONSTANT)
     return KernelSystem(kernel, inputs, constants.TAG_NOISE)
 
 
-def _moments(geometry: Geometry) -> tuple[Array, Array]:
+def moments_of(geometry: Geometry) -> tuple[Array, Array]:
     mean, variance = (one[: geometry.points.shape[1]] for one in geometry.moments)
     return mean, variance
 
 
-def _scaled(points: Array, mean: Array, variance: Array) -> Array:
+def scaled_points(points: Array, mean: Array, variance: Array) -> Array:
     return np.asarray((points - mean.astype(np.float32)) / np.float32(variance.sum() ** 0.5 or 1))
 
 
@@ -203,43 +202,3 @@ def _graphs(
     graphs = tuple(one.affinity().astype(np.float32) for one in rounds)
     roughness = [(directions * (laplacian(symmetric(one)) @ directions)).sum() for one in graphs]
     return graphs, tuple(float(a.cost() + b) for a, b in zip(rounds, roughness, strict=True))
-
-
-@dataclass(frozen=True)
-class TagScorer:
-    """Scores unseen samples as the nodes are. Their weak labels are their neighbours'."""
-
-    attacher: Attacher
-    moments: tuple[Array, Array]
-    smoothed_points: Array
-    kernel: KernelFit
-    reader: NameReader
-    name_weights: Array
-    levels: Array
-    by_weak_labels: Array | None
-    like: TagScores
-
-    @classmethod
-    def of(cls, geometry: Geometry, model: TagModel, scores: TagScores) -> "TagScorer":
-        system = model.kernel_system
-        coefficients = model.gain * model.inverse().coefficients(model.targets)
-        return cls(
-            Attacher.of(geometry),
-            _moments(geometry),
-            geometry.smoothed_points,
-            KernelFit(system.kernel, system.inputs[model.nodes], coefficients),
-            model.reader,
-            model.name_weights,
-            model.levels,
-            model.by_weak_labels,
-            replace(scores, values=scores.values[:0], reached=scores.reached[:0], answers=None),
-        )
-
-    def scores(self, points: Array, views: Mapping[str, Matrix], described: Array) -> TagScores:
-        weights, fit = self.attacher.weights(points), self.kernel
-        inputs = KernelInputs(_scaled(points, *self.moments), weights @ self.smoothed_points)
-        values = fit.kernel.between(inputs, fit.labeled) @ fit.coefficients + self.levels
-        values += np.tensordot(self.name_weights, self.reader.terms(views), 1)
-        if self.by_weak_labels is not None:
-            values += weights @ self.by_weak_labels
-        return self.like.for_others(values, described)
