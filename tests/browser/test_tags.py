@@ -4,6 +4,9 @@ from PIL import Image
 from playwright.sync_api import expect
 from samples import TOPICS, tagged_tickets
 
+from browser.driving import SERVER_AWAY
+from jgcviz import Project
+
 TABLE, TRUTH = tagged_tickets(80)
 TAGS = list(TRUTH.values())
 
@@ -16,6 +19,7 @@ def answers(user):
             user.presses(str(key))
     user.takes_a_look().presses("Enter" if TAGS[row] else "x")
     expect(user.page.locator("#sample")).not_to_have_attribute("data-rows", str(row))
+    return row
 
 
 def test_tags_go_from_a_raw_file_to_an_audited_export_by_keyboard(tmp_path, serve, visit):
@@ -75,6 +79,26 @@ def test_tags_go_from_a_raw_file_to_an_audited_export_by_keyboard(tmp_path, serv
             "card",
             0,
         ]
+
+
+def test_answers_outlast_the_server_and_a_reload(tmp_path, serve, visit):
+    with Project.create(tmp_path / "work", TABLE, tags=True) as project:
+        for name in TOPICS:
+            project.add_class(name)
+    server = serve("serve", project.folder)
+    user = visit(server).sees_first_sample().waits_until_settled()
+    user.expected_errors += SERVER_AWAY
+    server.stop(kill=True)
+    rows = [answers(user) for _ in range(3)]
+    expect(user.page.locator("#alerts")).to_contain_text("3 actions not saved yet")
+    user.page.goto("about:blank")
+
+    server.start()
+    user.page.goto(server.url)
+    user.sees_first_sample().sees_saved(3)
+    server.stop()
+    with Project.open(project.folder) as project:
+        assert project.predictions().label.iloc[rows].tolist() == [TAGS[row] for row in rows]
 
 
 def test_a_project_is_copied_into_tags_and_lassoed(small_project, serve, visit):
