@@ -16,6 +16,7 @@ from jgcviz.tags import names_in
 from jgcviz.words import counted
 
 INDEX_PREFIX = "index:"  # of the columns with that role
+BETWEEN_TEXTS = "\n\n"  # joins the cells of several text columns
 _COUNTS_FROM = 50  # columns of a sparse view
 
 
@@ -99,7 +100,8 @@ class StoredPlan(TypedDict, total=False):
     spellings: dict[str, str]
     cycles: dict[str, list[str]]
     categories: dict[str, list[str]]
-    text: str | None
+    texts: list[str]
+    text: str | None  # in place of `texts`, before format 7
     text_views: bool
     images: str | None
     image_views: bool
@@ -125,7 +127,7 @@ class PartReading(TypedDict, total=False):
     matched: list[str]  # the patterns of --view and --ignore that named something in the source
 
     # Tables
-    text_column: str | None
+    text_column: str | None  # the last, if the plan has several
     image_column: str | None
     sheet: str | None
     columns: list[str]  # those that --role named
@@ -219,6 +221,14 @@ class Dataset:
         if names <= set("0123456789"):
             return sorted(names, key="1234567890".index)  # so that a digit's key is that digit
         return sorted(names, key=_numbers_first)
+
+    @property
+    def text_columns(self) -> list[str]:
+        """Those whose cells make ``texts``."""
+        for part in self.reading.get("parts", ()):
+            if last := part.get("text_column"):
+                return part.get("plan", {}).get("texts", [last])
+        return []
 
     @property
     def weak(self) -> list[str]:

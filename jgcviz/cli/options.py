@@ -48,7 +48,7 @@ layout = together(
     _list("--role roles", "COLUMN=ROLE", "Such as id, text, feature, shown, labels or weak."),
     _list("--view views", "NAME=PATTERN,...", "Make a view of these columns or variables."),
     _list("--ignore", "PATTERN", "Columns or variables that are no features."),
-    _option("--text-column", "COLUMN", "The column of text."),
+    _list("--text-column", "COLUMN", "A column of text, such as a title or an abstract."),
     _option("--image-column", "COLUMN", "The column of image paths."),
     click.option("--header/--no-header", default=None, help="Whether a table names its columns."),
     _option("--header-rows", "N", "Of a header with more rows than the names.", type=int),

@@ -12,7 +12,7 @@ from jgcviz.core.intake.addition import options_for, planned
 from jgcviz.core.intake.inbox import hand_over
 from jgcviz.core.intake.summary import notes_of
 from jgcviz.core.model.inputs import Inputs
-from jgcviz.core.prediction.predictor import as_sources, text_column_of
+from jgcviz.core.prediction.predictor import as_sources
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.additions import in_terms_of
 from jgcviz.datasets.joining import Placed
@@ -33,7 +33,7 @@ def read_more(inputs: Inputs, sources: Any, options: dict[str, Any]) -> Dataset:
     known = inputs.dataset
     reading = options_for(known, inputs.labels, options)
     with progress_bar() as progress:
-        new = read_dataset(as_sources(sources, text_column_of(known)), reading, progress)
+        new = read_dataset(as_sources(sources, known.text_columns), reading, progress)
     return in_terms_of(known, new, reading)
 
 

@@ -32,7 +32,7 @@ def in_terms_of(known: Dataset, new: Dataset, options: ReadOptions) -> Dataset:
         replace(view, values=own, present=None if has.all() else has)
         for view, own, has in zip(known.views, values, present.T, strict=True)
     ]
-    asked = options.chosen_roles | {options.text_column or "": Role.TEXT}
+    asked = options.chosen_roles | dict.fromkeys(options.text_columns, Role.TEXT)
     for name, role in asked.items():
         found = new.roles.get(name, role)
         if found != role and {found, role} & {Role.FEATURE, Role.TEXT}:

@@ -23,7 +23,7 @@ from jgcviz.datasets.tables.table_roles import identified, part_of_export
 from jgcviz.datasets.tag_cells import several_labels, tags_of_value, written
 from jgcviz.datasets.tag_columns import is_indicator, joined_cells
 from jgcviz.errors import InputError
-from jgcviz.schema import Role
+from jgcviz.schema import BETWEEN_TEXTS, Role
 
 
 def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list[str]) -> Placed:
@@ -52,8 +52,14 @@ def place_given(role: str, ids: Sequence[str], options: ReadOptions, notes: list
 
 def require_same_texts(given: Placed, texts: Sequence[str]) -> None:
     """Row numbers are ids only in one order of the rows. A file's own texts show if it is that."""
-    known, own = set(texts), given.cells(given.part.texts) if given.part.texts else []
-    moved = [row for row, text in enumerate(own) if text and text in known and text != texts[row]]
+    own = given.cells(given.part.texts) if given.part.texts else []
+    bodies = [text.partition(BETWEEN_TEXTS)[2] for text in texts]  # the data's may have titles
+    known = {*texts, *bodies} - {""}
+    moved = [
+        row
+        for row, text in enumerate(own)
+        if text in known and text not in (texts[row], bodies[row])
+    ]
     if 2 * len(moved) > sum(map(bool, own)):
         raise InputError(
             f"The labels of {given.part.title} would fall on other samples: it has "

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -15,14 +15,12 @@ from jgcviz.schema import Dataset, Habits, Role
 NONE: Final = "none"  # for ids, labels, the truth or encoders
 _BY_ROLE: Final = {
     "id": "id_column",
-    "text": "text_column",
     "picture": "image_column",
     "labels": "labels",
     "truth": "truth",
 }
 _TEXTS = (
     "id_column",
-    "text_column",
     "image_column",
     "previews",
     "sheet",
@@ -55,7 +53,7 @@ class ReadOptions:
     id_column: str | None = None
     views: tuple[str, ...] = ()  # each "NAME=PATTERN,PATTERN", or one name or pattern
     ignore: tuple[str, ...] = ()  # patterns of columns and variables that are no features
-    text_column: str | None = None
+    text_column: str | tuple[str, ...] | None = None
     image_column: str | None = None
     previews: str | None = None  # a folder of pictures, named by id
     header: bool | None = None
@@ -91,6 +89,10 @@ class ReadOptions:
         for name in _TEXTS:
             if not isinstance(value := getattr(self, name), str | None):
                 raise InputError(f"{name} must be text, not {value!r}.")
+        if not isinstance(self.text_column, str | tuple | None) or not all(
+            isinstance(name, str) for name in self.text_columns
+        ):
+            raise InputError(f"text_column must be text or a list of it, not {self.text_column!r}.")
         for name, allowed in _CHOICES.items():
             if (value := getattr(self, name)) is not None and value not in allowed:
                 choices = " or ".join(map(repr, allowed))
@@ -119,6 +121,7 @@ class ReadOptions:
                 raise InputError(f"There is no option {keyword!r}. Try {choices}.")
         given = {name: _normalised(name, value) for name, value in keywords.items()}
         plain, holders, weak = [], dict[str, str](), list[tuple[str, str]]()
+        texts = []
         for choice in given.get("roles", ()):
             column, _, role = choice.rpartition("=")
             if role in _BY_ROLE:
@@ -127,6 +130,8 @@ class ReadOptions:
                         f"--role: one column can be the {role}, not both {other!r} and {column!r}."
                     )
                 given[_BY_ROLE[role]] = column
+            elif role == Role.TEXT:
+                texts.append(column)
             elif role in (Role.FEATURE, Role.SHOWN):
                 plain.append(choice)
             elif role in (Role.WEAK, Role.CONFIDENCE):
@@ -135,7 +140,13 @@ class ReadOptions:
                 raise InputError(f"--role takes COLUMN={'|'.join([*Role][:9])}, not {choice!r}.")
         given["weak_labels"] = (*given.get("weak_labels", ()), *_paired(weak))
         given["roles"] = tuple(plain)
-        return cls(**given)
+        options = cls(**given)
+        return replace(options, text_column=(*options.text_columns, *texts)) if texts else options
+
+    @property
+    def text_columns(self) -> list[str]:
+        given = self.text_column or ()
+        return [given] if isinstance(given, str) else list(dict.fromkeys(given))
 
     @cached_property
     def column_roles(self) -> dict[str, str]:
@@ -161,7 +172,7 @@ class ReadOptions:
 
     def remembered(self) -> dict[str, Any]:
         """As JSON, the options that new samples of the same kind need too."""
-        names = {*_TEXTS, *_LISTS, *_CHOICES} - {
+        names = {"text_column", *_TEXTS, *_LISTS, *_CHOICES} - {
             "previews",
             "sheet",
             "header",
@@ -235,6 +246,8 @@ def _normalised(name: str, value: Any) -> Any:
         if name == "encoders":
             items = [NONE if item.lower() == NONE else located(item) for item in items]
         return tuple(filter(None, items))
+    if name == "text_column" and isinstance(value, list | tuple):
+        return tuple(value) or None
     if name == "image_shape" and isinstance(value, list | tuple):
         return "x".join(map(str, value))
     return os.fspath(value) if name in _TEXTS and isinstance(value, os.PathLike) else value

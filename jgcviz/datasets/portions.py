@@ -71,4 +71,4 @@ def described(portion: Portion, progress: Progress = silent) -> Dataset:
 
 
 def _plan_of(dataset: Dataset) -> Plan:
-    return Plan(**dataset.reading["parts"][0]["plan"])
+    return Plan.of(dataset.reading["parts"][0]["plan"])

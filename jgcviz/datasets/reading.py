@@ -153,7 +153,11 @@ def _require_names_found(parts: list[Part], options: ReadOptions, titles: str) -
         is_shown = role == Role.SHOWN and any(name in part.columns for part in parts)
         if not is_shown and not any(name in part.reading.get("columns", ()) for part in parts):
             raise InputError(f"--role: {titles} has no column {name!r} that can have that role.")
-    for name in "text_column", "image_column", "sheet":
+    texts = [name for part in parts for name in part.reading.get("plan", {}).get("texts", ())]
+    for name in options.text_columns:
+        if name not in texts and not (name == NONE and texts):
+            raise InputError(f"--text-column: {titles} has no {name!r}.")
+    for name in "image_column", "sheet":
         wanted = getattr(options, name)
         found = [part.reading.get(name) for part in parts]
         if wanted and wanted not in found and not (wanted == NONE and any(found)):

@@ -14,6 +14,10 @@ _LABEL = re.compile(r"(.+_)?(labels?|class|classes)(_?(id|name))?")
 _PERHAPS_LABEL = re.compile(r"y|targets?|category|(label|final)_included")
 _CODE = re.compile(r"(?i)[a-z]{1,10}[-_#]?\d[-_\d]{2,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
 _TEXT = re.compile(r"(.+_)?(text|sentence|review|tweet|message|abstract|document|content|body)")
+_TITLE = re.compile(  # not a journal's "source title", nor a "job title"
+    r"((article|document|item|paper|primary|review|post|issue|ticket|message|e?_?mail)_)?"
+    r"(title|subject(_line)?|headline)"
+)
 
 
 def names_ids(name: str) -> bool:
@@ -44,6 +48,10 @@ def hints_at_labels(name: str) -> bool:
 
 def names_text(name: str) -> bool:
     return bool(_TEXT.fullmatch(_plain(name)))
+
+
+def names_title(name: str) -> bool:
+    return bool(_TITLE.fullmatch(_plain(name)))
 
 
 def names_a_role(name: str) -> bool:

@@ -9,7 +9,7 @@ from jgcviz.schema import PartReading, Reading, StoredPlan
 
 
 def test_a_stored_plan_has_the_fields_of_a_plan():
-    assert get_type_hints(StoredPlan) == get_type_hints(Plan)
+    assert get_type_hints(StoredPlan) == get_type_hints(Plan) | {"text": str | None}
 
 
 def test_a_table_and_an_archive_together_fill_every_declared_key(read, write, tmp_path):

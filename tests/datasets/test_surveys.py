@@ -71,7 +71,7 @@ def test_a_role_is_not_lost_in_silence(read):
     with pytest.raises(InputError, match="has no 'titel'"):
         read(table, text_column="titel")
     with pytest.raises(InputError, match="not both 'title' and 'body'"):
-        read(table, roles={"title": "text", "body": "text"})
+        read(table, roles={"title": "id", "body": "id"})
 
 
 def test_error_cells_are_no_classes_and_no_reason_to_refuse(read, write, tmp_path):

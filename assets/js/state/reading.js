@@ -5,10 +5,20 @@
  * @type {(options: Reading, column: string, role: string) => Reading}
  */
 export function withRole(options, column, role) {
-  const isShared = ["feature", "shown", "weak", "confidence"].includes(role);
+  const isShared = ["text", "feature", "shown", "weak", "confidence"].includes(role);
   const { roles } = isShared ? options : withoutRole(options, role);
   const option = role === "id" ? "id_column" : role;
   return { ...options, [option]: undefined, roles: { ...roles, [column]: role } };
+}
+
+/**
+ * Naming a text ends the guessing of texts, so those that were guessed are named with it.
+ * @type {(options: Reading, columns: FirstRows["columns"], column: string) => Reading}
+ */
+export function withText(options, columns, column) {
+  const guessed = columns.filter(({ name, role }) => role === "text" && !options.roles?.[name]);
+  const names = [...guessed.map(({ name }) => name), column];
+  return names.reduce((named, name) => withRole(named, name, "text"), options);
 }
 
 /** @type {(options: Reading, role: string) => Reading} */

@@ -1,6 +1,6 @@
 // The controls that override the readers' guesses.
 
-import { withoutRole, withRole, withTags } from "../state/reading.js";
+import { withoutRole, withRole, withTags, withText } from "../state/reading.js";
 import { counted } from "../words.js";
 import { optionsOf } from "./pieces.js";
 import { h } from "./react.js";
@@ -85,6 +85,8 @@ export function inPageWords(message) {
 export function firstRows({ title, rows, width, columns }, options, set) {
   const roleOf = (/** @type {FirstRows["columns"][0]} */ { name, role }) =>
     options.roles?.[name] ?? role ?? "";
+  const choose = (/** @type {string} */ name, /** @type {string} */ role) =>
+    set(role === "text" ? withText(options, columns, name) : withRole(options, name, role));
   const heads = columns.map((column) =>
     h(
       "th",
@@ -96,7 +98,7 @@ export function firstRows({ title, rows, width, columns }, options, set) {
           "aria-label": `Role of ${column.name}`,
           value: roleOf(column),
           disabled: column.isFixed,
-          onChange: ({ currentTarget }) => set(withRole(options, column.name, currentTarget.value)),
+          onChange: ({ currentTarget }) => choose(column.name, currentTarget.value),
         },
         !roleOf(column) && optionsOf([["", "…"]]),
         optionsOf(Object.entries(ROLES)),

@@ -45,6 +45,7 @@ class Preview:
     text: str | None
     cells: list[tuple[str, str]]  # the columns that are not features, or else a few features
     is_cut: bool  # the text
+    title: str | None  # the first of several text columns; the text begins with it
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,17 @@ def preview(dataset: Dataset, row: int, *, whole: bool = False) -> Preview:
         text[:_LONGEST_TEXT] if text and is_cut else text,
         _cells(dataset, row),
         is_cut,
+        _title(dataset, row),
     )
+
+
+def _title(dataset: Dataset, row: int) -> str | None:
+    own, names = ChainMap(dataset.written, dataset.columns), dataset.text_columns
+    if len(names) < 2 or not dataset.texts or names[0] not in own:
+        return None
+    cell = cell_text(values_of(own[names[0]][row : row + 1])[0])
+    is_title = cell.strip() and len(cell) <= _LONGEST_TEXT and dataset.texts[row].startswith(cell)
+    return cell if is_title else None
 
 
 def sample_card(visible: Visible, row: int) -> SampleCard:

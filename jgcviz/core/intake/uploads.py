@@ -182,5 +182,5 @@ def _like(project: Inputs, given: dict[str, Any]) -> ReadOptions:
 
 
 def _fits(table: Table, known: Dataset) -> bool:
-    plans = (Plan(**part["plan"]) for part in known.reading.get("parts", ()) if "plan" in part)
+    plans = (Plan.of(part["plan"]) for part in known.reading.get("parts", ()) if "plan" in part)
     return any(plan.needed and {*plan.needed} <= {*table.names} for plan in plans)

@@ -1,7 +1,7 @@
 """Label unseen samples with a settled model, without refitting."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final, Literal
 
@@ -85,7 +85,7 @@ class Predictor:
 
     def of_sources(self, sources: Any, given: dict[str, Any]) -> pd.DataFrame:
         options = replace(self.read_options(given), labels=NONE, truth=NONE)
-        new = read_dataset(as_sources(sources, text_column_of(self.like)), options)
+        new = read_dataset(as_sources(sources, self.like.text_columns), options)
         if _are_photos(sources) and len(new) != len(sources):
             raise InputError(f"Some of the pictures cannot be read. {' '.join(new.notes)}")
         log_warnings(new.notes)
@@ -141,13 +141,7 @@ def _without_rows(view: View) -> View:
     return replace(view, values=view.values[:0].copy(), present=None)
 
 
-def text_column_of(dataset: Dataset) -> str | None:
-    return next(
-        filter(None, (p.get("text_column") for p in dataset.reading.get("parts", ()))), None
-    )
-
-
-def as_sources(samples: Any, text_column: str | None = "text") -> Any:
+def as_sources(samples: Any, text_columns: Sequence[str] = ("text",)) -> Any:
     """A sequence of strings is texts, unless it names files."""
     if isinstance(samples, pd.Index | pd.api.extensions.ExtensionArray):
         samples = np.asarray(samples)
@@ -155,18 +149,27 @@ def as_sources(samples: Any, text_column: str | None = "text") -> Any:
         samples = samples.tolist()
     if isinstance(samples, pd.Series) and _are_photos(samples.tolist()):
         return samples.tolist()
-    if text_column and isinstance(samples, pd.Series):
-        return samples.to_frame(text_column)
+    if text_columns and isinstance(samples, pd.Series):
+        return _frame_of_texts(samples, text_columns)
     if not isinstance(samples, list | tuple):
         return samples
     filled = [one for one in samples if not _is_gap(one)]
-    if not text_column or not samples or not all(isinstance(one, str) for one in filled):
+    if not text_columns or not samples or not all(isinstance(one, str) for one in filled):
         return samples
     if not filled or not all(map(_names_file, filled)):
-        return pd.DataFrame({text_column: ["" if _is_gap(one) else one for one in samples]})
+        texts = pd.Series(["" if _is_gap(one) else one for one in samples])
+        return _frame_of_texts(texts, text_columns)
     if gaps := [at for at, one in enumerate(samples) if _is_gap(one)]:
         raise InputError(f"The list of files has a gap at index {gaps[0]}.")
     return samples
+
+
+def _frame_of_texts(texts: pd.Series, columns: Sequence[str]) -> pd.DataFrame:
+    """Each is a whole text, so it has no title of its own."""
+    frame = texts.to_frame(columns[-1])
+    for at, name in enumerate(columns[:-1]):
+        frame.insert(at, name, "")
+    return frame
 
 
 def _is_gap(sample: Any) -> bool:

@@ -159,7 +159,7 @@ def _is_header(head: list[list[str]], numeric: list[int], options: ReadOptions) 
     if len(first) > 1 and counter == [str(at) for at in range(len(counter))]:  # as pandas writes
         return True
     recurring = {name for at, name in enumerate(first) if any(row[at] == name for row in below)}
-    named = {*options.label_columns, options.id_column, options.text_column, options.image_column}
+    named = {*options.label_columns, options.id_column, *options.text_columns, options.image_column}
     for name in set(first) - recurring:
         if name in named or roles.names_labels(name) or roles.names_ids(name):
             return True

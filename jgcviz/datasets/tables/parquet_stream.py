@@ -34,7 +34,7 @@ class ParquetStream:
         """None if the file has no features, or has some that cannot be read row by row."""
         head = next(parquet_batches(file, options, _HEAD_ROWS))
         part = part_of_table(head, view_name, options)
-        if not part.views or _needs_all_rows(head, plan := Plan(**part.reading["plan"]), options):
+        if not part.views or _needs_all_rows(head, plan := Plan.of(part.reading["plan"]), options):
             return None
         lengths = {name: _vector_length(file, name) for name in plan.vectors if name in plan.needed}
         ids = find_ids(file, head, options, plan.needed)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
-from typing import cast
+from typing import Any, cast
 
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.options import ReadOptions
@@ -21,13 +21,20 @@ class Plan:
     spellings: dict[str, str] = field(default_factory=dict)  # of dates, as for strptime
     cycles: dict[str, list[str]] = field(default_factory=dict)  # of dates: weekday, hour
     categories: dict[str, list[str]] = field(default_factory=dict)
-    text: str | None = None
+    texts: list[str] = field(default_factory=list)  # in the order in which they are joined
     text_views: bool = False  # False if the text is only shown
     images: str | None = None
     image_views: bool = False
     side: str | None = None  # the view of the columns that stand beside a text, image or vector
     all_scripts: bool = False  # see `count_texts`
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # of deep images
+
+    @classmethod
+    def of(cls, stored: StoredPlan) -> "Plan":
+        fields: dict[str, Any] = dict(deepcopy(stored))
+        if text := fields.pop("text", None):
+            fields["texts"] = [text]
+        return cls(**fields)
 
     def stored(self) -> StoredPlan:
         return cast(StoredPlan, asdict(self))
@@ -36,14 +43,14 @@ class Plan:
     def needed(self) -> list[str]:
         """The columns that the views are made from."""
         names = [name for group in self.groups.values() for name in group]
-        shown = [(self.text, self.text_views), (self.images, self.image_views)]
-        return names + [name for name, has_views in shown if name and has_views]
+        names += self.texts if self.text_views else []
+        return [*names, self.images] if self.images and self.image_views else names
 
 
 def earlier_plan(table: Table, view_name: str, options: ReadOptions) -> Plan | None:
     """The plan of the table in ``options.like`` that this one resembles most."""
     parts = options.like.reading.get("parts", []) if options.like is not None else []
-    plans = [Plan(**deepcopy(part["plan"])) for part in parts if "plan" in part]
+    plans = [Plan.of(part["plan"]) for part in parts if "plan" in part]
     names = set(table.names)
     plans = [plan for plan in plans if names.intersection(plan.needed)]
     if not plans:
@@ -62,6 +69,6 @@ def earlier_plan(table: Table, view_name: str, options: ReadOptions) -> Plan | N
     for name in {*plan.dates} & {*known.names} - {*plan.spellings}:  # not kept before format 4
         with suppress(InputError):
             days(known, name, plan.spellings)
-    plan.text = plan.text if plan.text in names else None
+    plan.texts = [name for name in plan.texts if name in names]
     plan.images = plan.images if plan.images in names else None
     return plan

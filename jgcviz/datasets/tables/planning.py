@@ -1,7 +1,6 @@
 """Guess which columns make which views."""
 
 import os
-from collections import Counter
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Final
@@ -13,17 +12,14 @@ from jgcviz.datasets.cells import listed
 from jgcviz.datasets.files import File
 from jgcviz.datasets.listing import is_image
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.datasets.tables import encoding
+from jgcviz.datasets.tables import encoding, text_columns
 from jgcviz.datasets.tables.plan import Plan
-from jgcviz.datasets.tables.table import Table
+from jgcviz.datasets.tables.table import SURVEYED_ROWS, Table
 from jgcviz.datasets.tables.vectors import holds_vectors
 from jgcviz.errors import Code, InputError
 from jgcviz.schema import Role
 from jgcviz.typed_columns import is_text
 
-SURVEYED_ROWS: Final = 2000
-_FEWEST_WORDS: Final = 4  # on average, in a column of text
-_FEWEST_ANSWERS: Final = 10
 _MOST_DIGITS: Final = 15  # of a measurement
 FEW_COLUMNS: Final = 5  # fewer columns than this are taken for metadata, not features
 _MOST_SIDE_NUMBERS: Final = 100  # more columns of numbers are an embedding
@@ -37,7 +33,7 @@ def matching(names: list[str], patterns: list[str] | tuple[str, ...]) -> list[st
 
 def guess_plan(table: Table, names: list[str], view_name: str, options: ReadOptions) -> Plan:
     """``names`` are the columns that hold neither the ids nor labels."""
-    asked_for = {options.text_column, options.image_column, *options.patterns_of_views}
+    asked_for = {*options.text_columns, options.image_column, *options.patterns_of_views}
     chosen = {
         name: role for name, role in table.roles.items() if name not in asked_for
     } | options.column_roles
@@ -46,51 +42,62 @@ def guess_plan(table: Table, names: list[str], view_name: str, options: ReadOpti
         *(n for n, role in chosen.items() if role == Role.SHOWN),
     }
     forced = {name for name, role in chosen.items() if role == Role.FEATURE}
-    settled = next((name for name in names if chosen.get(name) == Role.TEXT), None)
+    named = text_columns.in_reading_order(table, options.text_columns)
+    settled = [name for name in names if chosen.get(name) == Role.TEXT]
     plan = Plan(
-        text=options.text_column if options.text_column in table.columns else settled,
+        texts=named or [name for name in settled if name not in ignored] or settled,
         images=options.image_column if options.image_column in table.columns else None,
         all_scripts=True,
     )
     usable = [
-        name for name in names if name not in ignored and name not in (plan.text, plan.images)
+        name for name in names if name not in ignored and name not in (*plan.texts, plan.images)
     ]
     worded = [name for name in usable if name not in table.numbers.plain]
     plan.vectors = [name for name in worded if holds_vectors(table, name)]
     if plan.images is None:
-        free = (
-            name for name in table.names if name not in table.numbers.plain and name != plan.text
-        )
+        free = (n for n in table.names if n not in table.numbers.plain and n not in plan.texts)
         shown = [
             *table.pictures,
             *(name for name in free if name not in forced and name not in ignored),
         ]
         plan.images = next((name for name in shown if holds_image_paths(table, name)), None)
     worded = [name for name in worded if name not in {*plan.vectors, *forced, plan.images}]
-    if options.text_column is None and plan.text is None:
-        plan.text = _likeliest_text(table, worded, _FEWEST_WORDS)
+    if not options.text_columns and not plan.texts:
+        plan.texts = text_columns.guessed_texts(table, worded)
     asked = _asked_groups(usable, plan, options)
     if asked:
-        wanted = any(plan.text in group for group in asked.values())
-        plan.text_views = wanted or (plan.text is not None and plan.text == options.text_column)
-        groups = {view: [n for n in group if n != plan.text] for view, group in asked.items()}
+        wanted = [name for name in plan.texts if any(name in group for group in asked.values())]
+        plan.texts, plan.text_views = wanted or plan.texts, bool(wanted or named)
+        groups = {view: [n for n in group if n not in wanted] for view, group in asked.items()}
         plan.groups = {view: group for view, group in groups.items() if group}
         _plan_encodings(table, [name for group in plan.groups.values() for name in group], plan)
     else:
-        apart = {plan.text, plan.images, *plan.vectors}
+        apart = {*plan.texts, plan.images, *plan.vectors}
         _plan_default_groups(
             table, [name for name in usable if name not in apart], forced, view_name, plan
         )
-        if not (plan.groups or plan.text or plan.images):  # short texts, then
-            plan.text = _likeliest_text(table, worded, 1.5 if len(table.names) > 1 else 1)
-        plan.text_views = plan.text is not None
-    plan.text_views = plan.text_views and plan.text not in ignored
+        if not (plan.groups or plan.texts or plan.images):  # short texts, then
+            fewest = text_columns.FEWEST_SHORT_WORDS if len(table.names) > 1 else 1
+            plan.texts = [*filter(None, [text_columns.likeliest_text(table, worded, fewest)])]
+        plan.text_views = bool(plan.texts)
+    plan.text_views = plan.text_views and not _only_shown(plan.texts, ignored)
     is_asked = plan.images in table.pictures or (
         bool(options.descriptors) and not options.image_shape
     )
     is_alone = not plan.text_views and set(plan.groups) <= {plan.side}
     plan.image_views = plan.images not in {None, *ignored} and (is_alone or is_asked)
     return plan
+
+
+def _only_shown(texts: list[str], ignored: set[str]) -> bool:
+    """The columns make one text, so it cannot give views in part."""
+    shown = [name for name in texts if name in ignored]
+    if 0 < len(shown) < len(texts):
+        raise InputError(
+            f"--ignore: {listed(shown)} is named as a part of the text. "
+            "To only show it, leave it out of --text-column."
+        )
+    return bool(shown)
 
 
 def guessed_classes(columns: dict[str, list[str]]) -> str | None:
@@ -140,7 +147,7 @@ def _plan_default_groups(
     if features := [name for name in names if name in known]:
         name = f"{view_name} columns" if view_name in plan.vectors else view_name
         plan.groups[name] = features
-        is_beside = plan.text or plan.images or plan.vectors
+        is_beside = plan.texts or plan.images or plan.vectors
         annotates = not numbers and len(features) < FEW_COLUMNS
         if annotates or (is_beside and len(numbers) <= _MOST_SIDE_NUMBERS):
             plan.side = name
@@ -194,26 +201,3 @@ def picture_files(table: Table, name: str, options: ReadOptions) -> list[File | 
         File.at(options.allowed(table.path_of(cell))) if cell.strip() else None
         for cell in table.texts(name)
     ]
-
-
-def _likeliest_text(table: Table, names: list[str], fewest_words: float) -> str | None:
-    """A column that is named as text, or else the longest of those that hold sentences."""
-    ranks = {}
-    for name in names:
-        cells = table.words(name, SURVEYED_ROWS)
-        filled = [cell for cell in cells if cell.strip()]
-        if 2 * len(filled) <= len(cells):
-            continue
-        words = sum(map(roles.word_count, filled)) / len(filled)
-        is_named = roles.names_text(name) and any(map(str.isalpha, "".join(filled)))
-        own = [cell for cell, times in Counter(filled).items() if times == 1]
-        has_answers = (
-            len(own) >= _FEWEST_ANSWERS and np.mean([*map(roles.word_count, own)]) >= _FEWEST_WORDS
-        )
-        is_prose = (words >= fewest_words and 2 * len(set(filled)) > len(filled)) or (
-            has_answers and 10 * len(own) > len(filled)  # among many such as "No" and "N/A"
-        )
-        if (is_named or is_prose) and not encoding.look_like_dates(filled):
-            ranks[name] = (is_prose, is_named, words)
-    found = sorted(ranks, key=ranks.__getitem__, reverse=True)
-    return next((name for name in found if table.numbers.of(name) is None), None)

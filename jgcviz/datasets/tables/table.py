@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,8 @@ from jgcviz.datasets.tables.numbers import Numbers
 from jgcviz.errors import InputError
 from jgcviz.typed_columns import is_text
 from jgcviz.written import column_of_values, untyped
+
+SURVEYED_ROWS: Final = 2000  # that a guess about a column looks at
 
 
 @dataclass(frozen=True)

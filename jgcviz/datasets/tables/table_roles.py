@@ -16,8 +16,8 @@ from jgcviz.datasets.part import Part
 from jgcviz.datasets.tables import identity
 from jgcviz.datasets.tables.annotations import label_cells
 from jgcviz.datasets.tables.plan import Plan, earlier_plan
-from jgcviz.datasets.tables.planning import SURVEYED_ROWS, guess_plan, guessed_classes, matching
-from jgcviz.datasets.tables.table import Table
+from jgcviz.datasets.tables.planning import guess_plan, guessed_classes, matching
+from jgcviz.datasets.tables.table import SURVEYED_ROWS, Table
 from jgcviz.datasets.tables.table_views import make_views
 from jgcviz.datasets.tag_cells import several_labels
 from jgcviz.errors import InputError
@@ -43,7 +43,7 @@ def part_of_table(
     table = replace(table, usual_decimal=options.habits.get("decimal"))
     options.watch(table, {})
     plan = earlier_plan(table, view_name, options)
-    named = {*options.patterns_of_views, options.text_column} & table.columns.keys()
+    named = {*options.patterns_of_views, *options.text_columns} & table.columns.keys()
     taken = {*named, *(plan.needed if plan else ())} - {plan and plan.images}
     table, id_column, ids, from_index = identified(table, options, taken)
     indexes = [
@@ -62,9 +62,8 @@ def part_of_table(
     rest = [name for name in rest if name not in labels]
     plan = plan or guess_plan(table, rest, view_name, options)
     found |= {name: Role.FEATURE for group in plan.groups.values() for name in group}
-    found |= {
-        name: role for name, role in [(plan.text, Role.TEXT), (plan.images, Role.PICTURE)] if name
-    }
+    found |= dict.fromkeys(plan.texts, Role.TEXT)
+    found |= {plan.images: Role.PICTURE} if plan.images else {}
     options.watch(table, found)
     ignored = set(matching(table.names, options.ignore)) - set(options.label_columns)
     classes = {
@@ -98,7 +97,7 @@ def part_of_table(
         notes=[*table.notes, *_notes(table, id_column, indexes, unused, too_large), *made.notes],
         reading={
             "id_column": id_column,
-            "text_column": plan.text,
+            "text_column": plan.texts[-1] if plan.texts else None,
             "image_column": plan.images,
             "sheet": table.sheet,
             "matched": [pattern for pattern in patterns if matching(table.names, [pattern])],

@@ -14,6 +14,7 @@ from jgcviz.datasets.tables import encoding
 from jgcviz.datasets.tables.plan import Plan
 from jgcviz.datasets.tables.planning import FEW_COLUMNS, picture_files
 from jgcviz.datasets.tables.table import Table
+from jgcviz.datasets.tables.text_columns import joined_texts
 from jgcviz.datasets.tables.vectors import vectors
 from jgcviz.features.encoders import defaults
 from jgcviz.features.encoders.encoder import cost_of
@@ -48,8 +49,8 @@ def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progres
             made.add(*stacks.describe_stack(stack, name, options, progress))
     defers = options.defers and not made.views and plan.text_views != plan.image_views
     options = replace(options, defers=defers)
-    if plan.text is not None:
-        made.texts = table.texts(plan.text)
+    if plan.texts:
+        made.texts = joined_texts(table, plan.texts)
         if plan.text_views:
             add_text_views(made, made.texts, plan.all_scripts, options, progress)
     if plan.images is not None:
@@ -126,9 +127,10 @@ def _notes(table: Table, plan: Plan, options: ReadOptions) -> list[str]:
         notes.append(f"encoded as one feature a category: {listed(plan.categories, 20)} (--ignore)")
     if plan.dates:
         notes.append(f"dates, as features: {listed(plan.dates, 20)}")
-    if plan.text is not None and options.text_column is None:
+    if plan.texts and not options.text_columns:
         use = "is shown and gives views" if plan.text_views else "is shown"
-        notes.append(f"the text in {plan.text!r} {use} (--text-column, --ignore)")
+        names = " and ".join(map(repr, plan.texts))
+        notes.append(f"the text in {names} {use} (--text-column, --ignore)")
     if (
         plan.images is not None
         and options.image_column is None
