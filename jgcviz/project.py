@@ -28,6 +28,9 @@ from jgcviz.core.opening import require_no_options
 from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.core.prediction.results import Results
 from jgcviz.core.quality.audits import answer_marks, start_audit
+from jgcviz.core.quality.hunt_report import Hunt
+from jgcviz.core.quality.hunting import rows_to_recall
+from jgcviz.core.quality.hunts import CONFIDENCE, end_hunt
 from jgcviz.core.quality.reaching import rows_to_reach
 from jgcviz.core.quality.report import Report
 from jgcviz.core.quality.standing import Standing, checked_target, trust_imported
@@ -193,21 +196,11 @@ class Project:
         if not isinstance(count, Integral) or count < 0:
             raise InputError(f"count must be a whole number of at least 0, not {count!r}.")
         workspace = self._workspace if among is None and seeking is None else self._whole()
-        model = workspace.model
         sought = None if seeking is None else workspace.book.class_named(seeking)
         request = QueueRequest.of(strategy, seeking=sought)
         rows = None if among is None else np.fromiter(map(workspace.dataset.row, among), int)
-        if (
-            seeking is not None
-            and sought not in workspace.book.labels.of_row
-            and sought not in model.settled().scores.classes
-        ):
-            raise InputError(f"Nothing tells what {seeking!r} is like. Label a member of it first.")
-        model.catch_up(for_batch=count > 1)
-        snapshot, queue = model.solver.rank(request, count, np.zeros(0, int), rows)
-        if snapshot is None:
-            raise model.failure()
-        return [snapshot.dataset.ids[snapshot.rows[one.node]] for one in queue]
+        rows = workspace.model.next_rows(request, count, np.zeros(0, int), rows)
+        return list(workspace.dataset.id_column[rows])
 
     def find(
         self,
@@ -412,14 +405,45 @@ class Project:
             raise InputError(standing.lapse or unfinished)
         return report
 
-    def to_reach(self, accuracy: float, *, seed: int | None = None) -> list[str]:
-        """The ids that a person should label next, for that accuracy with 95% confidence.
+    def to_reach(
+        self,
+        accuracy: float | None = None,
+        *,
+        recall: float | None = None,
+        of: str | None = None,
+        confidence: float = CONFIDENCE,
+        seed: int | None = None,
+    ) -> list[str]:
+        """The ids that a person should label next. Ask again until none is left.
 
-        Ask again until none is left. It audits as far as needed, so label without looking at the
-        predictions. The target is kept for reports.
+        The target, which is kept for reports, is an ``accuracy`` of all labels or a ``recall``
+        ``of`` one class. For an accuracy it audits as far as needed, so label without looking at
+        the predictions. Only a recall can have another ``confidence`` than 95%.
         """
-        rows = rows_to_reach(self._whole(), checked_target(accuracy), np.random.default_rng(seed))
+        rng = np.random.default_rng(seed)
+        if recall is None and of is None and accuracy is not None:
+            if confidence != CONFIDENCE:
+                raise InputError(f"An accuracy is shown with a confidence of {CONFIDENCE} only.")
+            rows = rows_to_reach(self._whole(), checked_target(accuracy), rng)
+        elif recall is not None and of is not None and accuracy is None:
+            sought = self._workspace.book.class_named(of)
+            rows = rows_to_recall(self._whole(), sought, recall, confidence, rng)
+        else:
+            raise InputError(
+                "Name either an accuracy, as in to_reach(0.95), or a recall and its class, "
+                'as in to_reach(recall=0.95, of="relevant").'
+            )
         return list(self._workspace.dataset.id_column[rows])
+
+    @property
+    def hunt(self) -> Hunt | None:
+        """What the hunt for one class has read and found, and what it promises."""
+        return Visible.everything(self._workspace, None).hunt
+
+    def end_hunt(self, *, author: str | None = None) -> None:
+        """Drop the recall target. A later hunt of the same class goes on from here."""
+        with self._workspace.changing() as book:
+            end_hunt(book, _origin(author))
 
     @property
     def trusts_imported(self) -> bool:

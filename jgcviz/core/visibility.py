@@ -10,6 +10,8 @@ from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.audits import open_audit
 from jgcviz.core.quality.counts import class_counts
+from jgcviz.core.quality.hunt_progress import HuntProgress
+from jgcviz.core.quality.hunt_report import Hunt
 from jgcviz.core.quality.next_step import Advice, Step, advice, next_step
 from jgcviz.core.quality.report import Report
 from jgcviz.core.quality.second_opinions import due_to
@@ -186,6 +188,12 @@ class Visible:
         """The rows that the project's target needs next, the most doubtful first."""
         due = self.next_step.due if self.next_step else np.zeros(0, int)
         return np.asarray(due[self.shows(due)])
+
+    @cached_property
+    def hunt(self) -> Hunt | None:
+        """Like the totals, it names no sample, and so counts the hidden ones too."""
+        progress = HuntProgress.of(self._book, self._inputs)
+        return Hunt.of(progress, self._inputs.labels) if progress else None
 
     @property
     def audit_lapse(self) -> str | None:

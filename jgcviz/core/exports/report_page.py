@@ -44,6 +44,7 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
     source = files(__package__).joinpath("report_page.html").read_text("utf-8")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["number"] = "{:,}".format
+    visible = Visible.everything(workspace, snapshot)
     page = environment.from_string(source).render(
         name=workspace.folder.path.resolve().name,
         made=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
@@ -53,12 +54,13 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
         human=int((human & ~is_imported).sum()),
         imported=int((human & is_imported).sum()),
         partial=int(labels.evidence.is_partial.sum()),
-        weak=accounts(Visible.everything(workspace, snapshot)),
+        weak=accounts(visible),
         unlabeled=counts[1][0],
         classes=classes,
         team=team_figures(workspace.book),
         model=snapshot.fit.choice.spec(),
         picture=_picture(workspace, snapshot),
+        hunt=visible.hunt,
         audit=report and _audit(dataset, report),
     )
     return page.encode()

@@ -9,6 +9,8 @@ import numpy as np
 from jgcviz.arrays import Array
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.hunt_progress import Phase
+from jgcviz.core.quality.hunting import advance_hunt
 from jgcviz.core.search.finder import Finder
 from jgcviz.core.search.query import NEXT, Query
 from jgcviz.core.visibility import Visibility, Visible
@@ -21,6 +23,7 @@ _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns
 _LEASE_SECONDS = 30
 _PAUSE = 0.04  # seconds per open page before ranking again, so that frames are sent first
 _CHECK = "check"  # the reason of an imported label
+_DRAWN, _UNDRAWN = "drawn", "undrawn"  # the reasons of a hunt's test
 _WHY = {
     Reason.UNREACHED: "in a cluster that no label reaches",
     Reason.UNFAMILIAR: "new, and unlike the rest",
@@ -66,6 +69,7 @@ class Assignments:
     def __init__(self, workspace: Workspace, visibility: Visibility, finder: Finder) -> None:
         self.ranking = workspace.workers.queue.job("Ranking", self._rank)
         self.rounds = 0  # grows with each new ranking
+        self._workspace = workspace
         self._model, self._book = workspace.model, workspace.book
         self._visibility, self._finder = visibility, finder
         self._leases: dict[str, _Lease] = {}
@@ -149,15 +153,21 @@ class Assignments:
         for (request, query), (count, barred) in demands.items():
             count, basis = count + _FEWEST_HELD, self._basis(barred)
             among = self._among(query, visible)
+            if (hunted := self._hunted(request.seeking, count, barred, among)) is not None:
+                rankings[request, query] = _Ranking(hunted, None, count, basis)
+                continue
             snapshot, queue = self._model.solver.rank(
                 request, count, np.fromiter(barred, int), among
             )
             if snapshot:
-                offers = [_offer(one, snapshot, request) for one in queue]
+                offers = [_offer(one, snapshot) for one in queue]
                 if among is not None and any(one.field == NEXT for one in query.where):
                     offers = _with_imported(offers, visible, np.setdiff1d(among, [*barred]), count)
                 if among is not None and not offers:  # copies, and rows outside the graph
                     offers = self._in_order(among, barred, count, "fits the filter")
+                elif request.seeking is not None and not offers:
+                    described = np.flatnonzero(visible.dataset.described())
+                    offers = self._in_order(described, barred, count, "next in order")
             elif self._model.status.failure:  # labeling goes on, in the data's own order
                 every_row = np.arange(len(visible.dataset))
                 offers = self._in_order(every_row, barred, count, "next in order")
@@ -165,6 +175,27 @@ class Assignments:
                 return
             rankings[request, query] = _Ranking(offers, snapshot, count, basis)
         self._rankings, self.rounds = rankings, self.rounds + 1
+
+    def _hunted(
+        self, sought: int | None, count: int, barred: set[int], among: Array | None
+    ) -> list[Offer] | None:
+        """None if the ordinary queue must look for the class. Empty once the hunt may stop."""
+        if sought is None or (name := self._book.labels.classes.names.get(sought)) is None:
+            return None
+        hunt = advance_hunt(self._workspace, sought, np.random.default_rng())
+        if hunt and hunt.phase is Phase.REACHED:
+            return []
+
+        def offers(rows: Array, why: str, reason: str) -> list[Offer]:
+            rows = rows[~np.isin(rows, [*barred]) & (among is None or np.isin(rows, among))]
+            return [Offer(row, why, False, reason, (sought,)) for row in rows[:count].tolist()]
+
+        if hunt and (hunt.phase is Phase.RANDOM or len(hunt.outside)):
+            undrawn = offers(hunt.outside, "not in the random draw, so it must be read", _UNDRAWN)
+            drawn = offers(hunt.due, "drawn at random, to test whether any are missed", _DRAWN)
+            return [*undrawn, *drawn][:count]
+        rows = self._model.likeliest(sought, count, np.fromiter(barred, int), among)
+        return None if rows is None else offers(rows, f"may be {name}", "sought")
 
     def _in_order(self, rows: Array, barred: set[int], count: int, why: str) -> list[Offer]:
         rows = rows[~self._book.labels.evidence.is_answered[rows] & ~np.isin(rows, [*barred])]
@@ -179,10 +210,8 @@ def _with_imported(offers: list[Offer], visible: Visible, among: Array, count: i
     return [one for pair in zip_longest(checks, offers) for one in pair if one]
 
 
-def _offer(suggestion: Suggestion, snapshot: Snapshot, request: QueueRequest) -> Offer:
+def _offer(suggestion: Suggestion, snapshot: Snapshot) -> Offer:
     row, names = int(snapshot.rows[suggestion.node]), snapshot.labels.classes.names
-    if (sought := request.seeking) is not None and sought in snapshot.scores.classes:
-        return Offer(row, f"may be {names[sought]}", reason="sought", classes=(sought,))
     if suggestion.reason is Reason.BORDER and snapshot.tags:
         closest = int(snapshot.tags.runner_up[suggestion.node])
         return Offer(row, f"unsure of {names[closest]}", reason="unsure", classes=(closest,))

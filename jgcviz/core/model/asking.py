@@ -1,6 +1,6 @@
 """Tell the queue what it may know of a model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
@@ -11,8 +11,6 @@ from jgcviz.queries.queue import QueueState, Strategy, candidate_pool
 from jgcviz.solvers.follower import Follower
 from jgcviz.solvers.geometry import Geometry
 from jgcviz.solvers.scores import Scores
-from jgcviz.solvers.tags.scores import TagScores
-from jgcviz.tags import OPEN
 
 POOL: Final = 96  # candidates whose influence is worked out
 
@@ -30,25 +28,6 @@ class QueueRequest:
         cls, strategy: str, pair: tuple[int, int] | None = None, seeking: int | None = None
     ) -> "QueueRequest":
         return cls(Strategy.parse(strategy), pair, seeking)
-
-
-def seeking(situation: QueueState, scores: Scores, class_id: int | None) -> QueueState:
-    """As if the margins were smallest where the class leads most."""
-    is_sought = scores.classes == class_id
-    lead = scores.values[:, is_sought][:, 0]
-    if len(scores.classes) > 1 and not isinstance(scores, TagScores):
-        lead = lead - scores.values[:, ~is_sought].max(axis=1)
-    margin = np.where(scores.reached, -lead, np.inf)
-    if isinstance(scores, TagScores) and scores.answers:  # a sample may have this tag answered
-        is_open = scores.answers.cells()[:, is_sought][:, 0] == OPEN
-        situation = replace(situation, askable=situation.askable & is_open)
-    return replace(
-        situation,
-        margin=margin,
-        unfamiliar=(),
-        has_borders=True,
-        reached=np.ones(len(margin), bool),
-    )
 
 
 def wanted_pool(scores: Scores, askable: Array, count: int = POOL) -> Array:

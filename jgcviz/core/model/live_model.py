@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from jgcviz.arrays import Array
 from jgcviz.blas import one_blas_thread
-from jgcviz.core.model.asking import POOL, wanted_pool
+from jgcviz.core.model.asking import POOL, QueueRequest, wanted_pool
 from jgcviz.core.model.cache import Cache
 from jgcviz.core.model.familiarity import unfamiliar_nodes
 from jgcviz.core.model.fit import Fit, named_classes
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.model.node_set import NodeSet, node_set_for
+from jgcviz.core.model.seeking import Seeker
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.model.solver import Solver
 from jgcviz.core.model.tag_names import TagNames, named_tags
@@ -46,7 +48,7 @@ class LiveModel:
         self._placing = workers.long_jobs.job(
             "Placing the samples outside the graph", self._place_outsiders
         )
-        self._inputs = inputs
+        self._inputs, self._seeker = inputs, Seeker(self.meaning)
         self._is_started = False
         self._runs_begun = self._runs_ended = 0
         self._tag_names: TagNames | None = None
@@ -114,6 +116,34 @@ class LiveModel:
             most = np.clip(snapshot.human.sum() * _UNLEARNED_SHARE, 1, _MOST_UNLEARNED)
             if unlearned >= most or (for_batch and not fit.final) or not snapshot.has_all_features:
                 self.learning.wait()
+
+    def likeliest(
+        self, class_id: int, count: int, barred: Array, among: Array | None = None
+    ) -> Array | None:
+        """The unread rows that are likeliest to be of a class. None if nothing tells which are."""
+        if (snapshot := self.solver.caught_up()) is None:
+            return None
+        every = np.arange(len(snapshot.dataset))
+        is_open = ~np.isin(every, barred) & (among is None or np.isin(every, among))
+        if (rows := self._seeker.likeliest(snapshot, class_id, count, is_open)) is not None:
+            self.solver.expect(rows)
+        return rows
+
+    def next_rows(
+        self, request: QueueRequest, count: int, barred: Array, among: Array | None = None
+    ) -> Array:
+        """For a program. Until a sought class is known, the ordinary queue looks for it."""
+        self.catch_up(for_batch=count > 1)
+        if (sought := request.seeking) is not None:
+            if (rows := self.likeliest(sought, count, barred, among)) is None:
+                self.learning.wait()  # its name or its weak labels may be on their way
+                rows = self.likeliest(sought, count, barred, among)
+            if rows is not None:
+                return rows
+        snapshot, queue = self.solver.rank(request, count, barred, among)
+        if snapshot is None:
+            raise self.failure()
+        return np.asarray(snapshot.rows[[one.node for one in queue]])
 
     def failure(self) -> ProjectError:
         cause = self.learning.status.failure or "the project is closed"

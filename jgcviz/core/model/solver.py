@@ -11,12 +11,12 @@ import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.blas import one_blas_thread
-from jgcviz.core.model.asking import QueueRequest, seeking, situation_of, wanted_pool
+from jgcviz.core.model.asking import QueueRequest, situation_of, wanted_pool
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.errors import ProjectError
 from jgcviz.progress import Progress
-from jgcviz.queries.queue import Strategy, Suggestion, build_queue
+from jgcviz.queries.queue import Suggestion, build_queue
 from jgcviz.solvers.follower import Follower
 from jgcviz.worker import Worker
 
@@ -91,17 +91,16 @@ class Solver:
             situation = situation_of(*known, snapshot.asked_by, askable, held, not request.pair)
             if not request.pair:
                 situation = replace(situation, unfamiliar=snapshot.fit.unfamiliar)
-            if request.seeking in snapshot.scores.classes:
-                queue = build_queue(
-                    seeking(situation, snapshot.scores, request.seeking), count, Strategy.MARGIN
-                )
-            else:
-                queue = build_queue(situation, count, request.strategy)
-            self._offered = snapshot.rows[[one.node for one in queue[:_NEXT]]]
-            self.prefetching.request(_PAUSE)
+            queue = build_queue(situation, count, request.strategy)
+            self.expect(snapshot.rows[[one.node for one in queue[:_NEXT]]])
             return snapshot, queue
 
         return self._submit(build).result()
+
+    def expect(self, rows: Array) -> None:
+        """These are likely to be labeled next, so their columns are made ready."""
+        self._offered = rows[:_NEXT]
+        self.prefetching.request(_PAUSE)
 
     def close(self) -> None:
         """The last snapshot has every label."""
@@ -136,7 +135,8 @@ class Solver:
         follower, snapshot = self._follower, self.snapshot
         if follower is None or snapshot is None:
             return
-        wanted = snapshot.nodes_of(self._offered)
+        offered = self._offered
+        wanted = snapshot.nodes_of(offered[offered < len(snapshot.dataset)])
         if snapshot.is_large:
             wanted = np.concatenate([wanted, wanted_pool(snapshot.asked_by, ~snapshot.human)])
         before = self._submit(partial(follower.unprepared, wanted)).result()

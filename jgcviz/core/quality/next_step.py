@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
+from jgcviz.core.quality.skew import skew_warning
 from jgcviz.core.quality.standing import HOPEFUL, Audited, Proof, Standing
 from jgcviz.evaluation.counting import at_most
 from jgcviz.evaluation.planning import FreshAudit, checks_for
@@ -61,6 +62,7 @@ class Advice:
     checks: int  # after it
     saved: int  # the answers saved overall by giving `more` ordinary labels first
     more: int
+    warning: str | None  # of what the target does not promise
 
 
 def advice(standing: Standing, accuracy: float) -> Advice | None:
@@ -70,7 +72,8 @@ def advice(standing: Standing, accuracy: float) -> Advice | None:
     if not best.size:
         return None
     after, saved = best.cost - best.checks - best.size, min(at_once.cost, len(doubts)) - best.cost
-    return Advice(best.size, round(after), max(0, round(saved)), best.checks)
+    warning = skew_warning(standing, accuracy)
+    return Advice(best.size, round(after), max(0, round(saved)), best.checks, warning)
 
 
 def next_step(

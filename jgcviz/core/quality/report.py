@@ -10,6 +10,7 @@ import pandas as pd
 from jgcviz.arrays import UNLABELED
 from jgcviz.core.quality.counts import class_counts
 from jgcviz.core.quality.next_step import Step, next_step
+from jgcviz.core.quality.skew import skew_warning
 from jgcviz.core.quality.standing import Audited, Proof, Standing
 from jgcviz.errors import InputError
 from jgcviz.evaluation.audit import AuditResult
@@ -26,6 +27,7 @@ class ReportWords(TypedDict):
     grounds: str
     guarantee: str | None  # or that the target is not reached
     left: int  # about so many answers; 0 if the target is reached, or there is none
+    warning: str | None  # of what the target does not promise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,6 +119,11 @@ class Report:
             return f"{declared} declared trusted, and not checked. If those are right, {claim}"
         return claim[0].upper() + claim[1:]
 
+    @property
+    def warning(self) -> str | None:
+        target = self.standing.target
+        return skew_warning(self.standing, target) if target else None
+
     def words(self) -> ReportWords:
         span, sentence = (list(self.finding.span()), self._measure()) if self.audits else ([], "")
         guarantee = self.guarantee()
@@ -127,6 +134,7 @@ class Report:
             "grounds": " ".join(self._grounds()),
             "guarantee": guarantee,
             "left": self._left,
+            "warning": self.warning,
         }
 
     def class_basis(self) -> str:
@@ -167,7 +175,7 @@ class Report:
         """Of today's labels, or of an export of the audited ones."""
         unmet = None if self.proof else self.guarantee()
         grounds = self._grounds(of_audited=of_audited)
-        return " ".join(filter(None, (self.words()["headline"], *grounds, unmet)))
+        return " ".join(filter(None, (self.words()["headline"], *grounds, unmet, self.warning)))
 
     def __str__(self) -> str:
         return self.statement()
