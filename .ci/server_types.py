@@ -22,12 +22,14 @@ from jgcviz.core.intake.first_rows import TableTop
 from jgcviz.core.intake.uploads import UploadStatus
 from jgcviz.core.labeling.actions import Delivery
 from jgcviz.core.labeling.assignments import Offer
+from jgcviz.core.labeling.splitting import Part
 from jgcviz.core.llm.asker import Disclosure
 from jgcviz.core.quality.next_step import Advice
 from jgcviz.core.quality.report import ReportWords
 from jgcviz.core.search.finder import Choices, Colours
 from jgcviz.core.search.traits import Cluster
 from jgcviz.store.audits import AuditProgress
+from jgcviz.store.remarks import Flag
 from jgcviz.web import replies
 from jgcviz.worker import Status
 
@@ -43,8 +45,10 @@ REPLIES = (
     Delivery,
     Disclosure,
     Explanation,
+    Flag,
     ModelForm,
     Offer,
+    Part,
     Preview,
     ProjectFacts,
     SampleCard,
@@ -55,6 +59,7 @@ REPLIES = (
     replies.FrameReply,
     replies.Insights,
     replies.SmallHeatmaps,
+    replies.Sorting,
     replies.Sources,
     replies.StartedAudit,
 )

@@ -19,7 +19,7 @@ from jgcviz.store.dataset_files import read_dataset, read_description, write_dat
 from jgcviz.store.folder import KEPT_SOURCES, ProjectFolder, new_folder, start_log
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.layout import LOG, ORIGINALS, batch_folder
-from jgcviz.store.ledger import Ledger
+from jgcviz.store.ledger import Labels, Ledger
 from jgcviz.store.log import BATCH_KINDS, Kind, Log, Origin
 from jgcviz.store.weak import Said, weak_texts
 from jgcviz.tags import BAR, Tags
@@ -54,6 +54,7 @@ def copy_as_tags(source: Path, target: Path, separator: str | None = None) -> No
                 else:
                     book.commit(entry.kind, Origin(), {"batch": str(number)})
             _copy_weak_labels(ledger, book, as_tags)
+            _copy_remarks(ledger.labels, book)
         for name in ORIGINALS, KEPT_SOURCES:
             if (source / name).is_dir():
                 shutil.copytree(source / name, draft / name)
@@ -88,6 +89,13 @@ def _part(folder: Path, as_tags: AsTags) -> Dataset:
     weak = {name: pa.array(as_tags(part.columns[name].to_pylist()), "str") for name in part.weak}
     truth = part.truth and as_tags(part.truth)
     return replace(part, reading=reading, truth=truth, columns=part.columns | weak)
+
+
+def _copy_remarks(labels: Labels, book: LabelBook) -> None:
+    for flag in labels.remarks.flags.values():
+        book.flag(flag.row, flag.note, Origin(flag.author))
+    for row in labels.remarks.pinned:
+        book.pin(row, True, Origin())
 
 
 def _copy_weak_labels(ledger: Ledger, book: LabelBook, as_tags: AsTags) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.errors import InputError
+from jgcviz.store.groups import grouped_order, shared_hues
 from jgcviz.store.log import Entry, Kind
 
 KEYS: Final = "1234567890"
@@ -19,6 +20,20 @@ class LabelClass:
     colour: int  # a place in the page's palette
     key: int | None = None  # a place among the ten digit keys
     description: str = ""
+    group: str = ""
+
+    @property
+    def summary(self) -> str:
+        """The description's first line. Later ones often say what does not belong."""
+        return self.description.partition("\n")[0].strip()
+
+
+@dataclass(frozen=True)
+class Split:
+    """A class's old labels stay with it until a person has sorted them into its parts."""
+
+    entry_id: int
+    seeds: dict[int, list[int]]  # by each part's class id, the rows that are typical of it
 
 
 class _Keys:
@@ -52,8 +67,14 @@ class _Keys:
 class Classes:
     """The living classes in the order of their making, and where merged ones went."""
 
-    def __init__(self, entries: Iterable[tuple[Entry, bool]], used: Collection[int]) -> None:
-        """Replay entries, each with whether it stands. ``used`` are the ids that labels name."""
+    def __init__(
+        self, entries: Iterable[tuple[Entry, bool]], used: Collection[int], held: Collection[int]
+    ) -> None:
+        """Replay entries, each with whether it stands.
+
+        ``used`` are the ids that labels name, and ``held`` those that a row has now.
+        """
+        self.splits: dict[int, Split] = {}
         self.living: dict[int, LabelClass] = {}
         self.by_name: dict[str, int] = {}
         self._merged: dict[int, int] = {}
@@ -70,9 +91,12 @@ class Classes:
                     )
             if stands:
                 self._change(entry)
+                self._note_groups_and_split(entry)
             keys.note(entry, stands)
+        self._retire_sorted(held)
         self._join_twins()
         self._part_colours()
+        self._share_hues()
         for class_id, key in keys.of(self.living).items():
             self.living[class_id] = replace(self.living[class_id], key=key)
 
@@ -80,6 +104,20 @@ class Classes:
     def names(self) -> dict[int, str]:
         """By id, in order."""
         return {one.id: one.name for one in self.living.values()}
+
+    @property
+    def by_group(self) -> dict[int, LabelClass]:
+        """The living classes, with each group's together."""
+        every = [*self.living.values()]
+        return {every[at].id: every[at] for at in grouped_order([one.group for one in every])}
+
+    def parts(self, class_id: int) -> dict[int, list[int]]:
+        """The living parts that a class was split into, each with its typical rows."""
+        split, parts = self.splits.get(class_id), dict[int, list[int]]()
+        for part, rows in split.seeds.items() if split else ():
+            parts.setdefault(self.resolve(part), []).extend(rows)
+        parts.pop(UNLABELED, None)
+        return parts
 
     def named(self, name: object) -> int:
         if (found := self.by_name.get(str(name).strip())) is None:
@@ -131,6 +169,28 @@ class Classes:
             elif entry.kind is Kind.MERGE_CLASS and into not in (UNLABELED, subject):
                 del self.living[subject]
                 self._merged[subject] = into
+
+    def _note_groups_and_split(self, entry: Entry) -> None:
+        for class_id, group in entry.details.get("groups", ()):
+            if class_id in self.living:
+                self.living[class_id] = replace(self.living[class_id], group=group)
+        if split := entry.details.get("split"):
+            self.splits[split["class"]] = Split(entry.id, dict(split["parts"]))
+
+    def _retire_sorted(self, held: Collection[int]) -> None:
+        """A split class ends with its last label, unless it is one of its own parts."""
+        has_labels = {*map(self.resolve, held)}
+        for class_id in self.splits:
+            parts = self.parts(class_id)
+            if parts and class_id not in {*has_labels, *parts}:
+                self.living.pop(class_id, None)
+
+    def _share_hues(self) -> None:
+        every = [*self.living.values()]
+        if any(groups := [one.group for one in every]):
+            colours = shared_hues([one.colour for one in every], groups)
+            for one, colour in zip(every, colours, strict=True):
+                self.living[one.id] = replace(one, colour=colour)
 
     def _join_twins(self) -> None:
         """Undoing out of turn can leave two classes with one name.

@@ -285,9 +285,9 @@ def start_log(
     names = [*(one.name for one in classes), *dataset.classes]
     book.start(names, rows_by_class(dataset.labels or ()), said_in(dataset), tags=dataset.has_tags)
     book.commit(Kind.MODEL, Origin(), model)
-    for one in (one for one in classes if one.description):
+    for one in (one for one in classes if one.description or one.group):
         class_id = book.class_named(one.name)
-        book.rename_class(class_id, one.name, Origin(), description=one.description)
+        book.rename_class(class_id, None, Origin(), description=one.description, group=one.group)
 
 
 def _flush(folder: Path) -> None:

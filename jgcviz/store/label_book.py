@@ -84,6 +84,9 @@ class LabelBook:
                     f"The addition stays, as {subject} been labeled since. "
                     "Undo or clear those labels first."
                 )
+            if flagged := sum(row >= start for row in self.labels.remarks.flags):
+                subject = counted(flagged, "of its samples is", "of its samples are")
+                raise InputError(f"The addition stays, as {subject} flagged. Unflag them first.")
             return addition
 
     def withdraw(self, start: int, origin: Origin) -> Entry:
@@ -138,12 +141,15 @@ class LabelBook:
     def class_named(self, name: object) -> int:
         return self.labels.classes.named(name)
 
-    def add_class(self, name: str, origin: Origin, description: str | None = None) -> Entry:
+    def add_class(
+        self, name: str, origin: Origin, description: str | None = None, group: str | None = None
+    ) -> Entry:
         with self.lock:
             name, tags = self._class_name(name), self.labels.tags is not None
             if name in self.labels.classes.by_name:
                 raise InputError(f"There is a {self.labels.noun} named {name!r} already.")
-            details = {"new": self._new_classes([name], tags)} | _described(description)
+            [new] = self._new_classes([name], tags)
+            details = {"new": [new]} | _described(description) | _grouped({new[0]: group or None})
             return self.commit(Kind.ADD_CLASS, origin, details)
 
     def rename_class(
@@ -155,6 +161,7 @@ class LabelBook:
         may_merge: bool = True,
         key: int | None = None,
         description: str | None = None,
+        group: str | None = None,
     ) -> Entry:
         """The name of another class merges the two. The ``key`` of another swaps their keys.
 
@@ -173,7 +180,53 @@ class LabelBook:
                 if not 0 <= key < len(KEYS):
                     raise InputError(f"There are {len(KEYS)} keys, and none has the place {key}.")
                 details["new_keys"] = classes.rekeyed({class_id: key})
-            return self.commit(Kind.RENAME_CLASS, origin, details | _described(description))
+            details |= _described(description) | _grouped({class_id: group})
+            return self.commit(Kind.RENAME_CLASS, origin, details)
+
+    def group_classes(self, groups: Mapping[int, str], origin: Origin) -> Entry:
+        """By class id. An empty name takes the class out of its group."""
+        with self.lock:
+            if not (living := {c: g for c, g in groups.items() if c in self.labels.classes.living}):
+                raise InputError(f"There is no {self.labels.noun} to group.")
+            return self.commit(Kind.GROUP, origin, _grouped(living))
+
+    def split_class(
+        self,
+        class_id: int,
+        seeds: Mapping[str, list[int]],
+        origin: Origin,
+        rows_by_name: Mapping[str | None, list[int]] | None = None,
+    ) -> Entry:
+        """``seeds`` names the parts, each with typical rows. New ones join the class's group."""
+        with self.lock:
+            self._subject(class_id)
+            names = [*map(clean_name, seeds)]
+            if len(set(names)) < max(2, len(names)):
+                raise InputError("A split needs at least two parts, each with a name of its own.")
+            details, classes = self._votes(rows_by_name or {}, names), self.labels.classes
+            new = {name: part for part, name, _ in details.get("new", ())}
+            ids, group = classes.by_name | new, classes.living[class_id].group
+            typical = (self._checked(rows, 0) for rows in seeds.values())
+            parts = [*zip(map(ids.__getitem__, names), typical, strict=True)]
+            details |= {"split": {"class": class_id, "parts": parts}, "sorts": True}
+            details |= _grouped(dict.fromkeys(new.values(), group or None)) | classes.key_details()
+            return self.commit(Kind.LABEL if details["labels"] else Kind.ADD_CLASS, origin, details)
+
+    def flag(self, row: int, note: str | None, origin: Origin) -> Entry:
+        """With no note at all, it takes the flag off."""
+        with self.lock:
+            [row] = self._checked([row], 0)
+            if note is None and row not in self.labels.remarks.flags:
+                raise InputError("That sample has no flag.")
+            note = None if note is None else _prose(note, "A note")
+            return self.commit(Kind.REMARK, origin, {"row": row, "note": note})
+
+    def pin(self, row: int, is_pinned: bool, origin: Origin) -> Entry:
+        with self.lock:
+            [row] = self._checked([row], 0)
+            if not is_pinned and row not in self.labels.remarks.pinned:
+                raise InputError("That sample is not pinned.")
+            return self.commit(Kind.REMARK, origin, {"row": row, "pinned": is_pinned})
 
     def delete_class(self, class_id: int, origin: Origin) -> Entry:
         with self.lock:
@@ -324,8 +377,25 @@ def rows_by_class(labels: Sequence[str | None], start: int = 0) -> dict[str | No
 def _described(description: str | None) -> dict[str, Any]:
     if description is None:
         return {}
-    limits.DESCRIPTION.check(len(str(description)), "A class's description")
-    return {"description": str(description).strip()}
+    return {"description": _prose(description, "A class's description")}
+
+
+def _grouped(groups: Mapping[int, str | None]) -> dict[str, Any]:
+    """None leaves a class where it is."""
+    pairs = [
+        (class_id, group.strip() and clean_name(group, "A group's name"))
+        for class_id, group in groups.items()
+        if group is not None
+    ]
+    return {"groups": pairs} if pairs else {}
+
+
+def _prose(text: str, what: str) -> str:
+    text = "\n".join(str(text).strip().splitlines())  # a form sends CRLF
+    limits.DESCRIPTION.check(len(text), what)
+    if any(unicodedata.category(character) == "Cs" for character in text):
+        raise InputError(f"{what} cannot hold half a character: {text[:30]!r}.")
+    return text
 
 
 def clean_name(name: str, what: str = "A class name") -> str:

@@ -13,12 +13,13 @@ from jgcviz.evidence import Evidence, Source, TagEvidence, WeakLabels
 from jgcviz.store import weak
 from jgcviz.store.classes import Classes
 from jgcviz.store.log import Entry, Kind, Origin
+from jgcviz.store.remarks import Remarks
 from jgcviz.store.tag_sheet import ONE_CLASS, Answer, Decisions, TagSheet, contested, decisions_of
-from jgcviz.tags import OPEN, answer_texts
+from jgcviz.tags import GIVEN, OPEN, answer_texts
 
-CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS}
-_UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, Kind.WEAK, *CLASS_CHANGES}
-_CLASS_DETAILS = ("new", "keys", "keyed_below")
+CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS, Kind.GROUP}
+_UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, Kind.WEAK, Kind.REMARK, *CLASS_CHANGES}
+_CLASS_DETAILS = ("new", "keys", "keyed_below", "groups", "split")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ class Labels:
     entries: Mapping[int, Entry]  # the log, which only grows
     imported: Array  # each row's class as it came with the data, whatever was said since
     trusts_imported: bool  # by the user's declaration
+    remarks: Remarks
 
     @property
     def of_row(self) -> Array:
@@ -86,6 +88,22 @@ class Labels:
         evidence = self.evidence
         return np.asarray(evidence.is_answered & (self.trusts_imported | ~evidence.is_imported))
 
+    def unsorted(self, class_id: int) -> Array:
+        """The rows whose labels wait to be sorted into the parts of this class."""
+        if not (parts := self.classes.parts(class_id)):
+            return np.zeros(0, int)
+        is_old = self.entry_ids < self.classes.splits[class_id].entry_id
+        return np.flatnonzero((self.of_row == class_id) & (is_old | (class_id not in parts)))
+
+    def examples(self) -> dict[int, list[int]]:
+        """The pinned rows of each class. One with no label yet is in none."""
+        found: dict[int, list[int]] = {class_id: [] for class_id in self.classes.living}
+        for row in self.remarks.pinned:
+            for key, cell in self.decisions(row).items():
+                if key == ONE_CLASS or cell == GIVEN:
+                    found[cell if key == ONE_CLASS else key].append(row)
+        return found
+
     def entry_of(self, row: int) -> Entry | None:
         """The action that labeled the row, if it has a label."""
         return self.entries[self.entry_ids[row]] if self.evidence.has_answer[row] else None
@@ -112,6 +130,8 @@ class Ledger:
         self._weak_labels: tuple[object, list[int], tuple[WeakLabels, ...]] = None, [], ()
         self._uses: Counter[int] = Counter()
         self._class_entries: list[Entry] = []
+        self._remark_entries: list[Entry] = []
+        self._remarks: Remarks | None = None  # None after a change
         self._done: defaultdict[str, list[Entry]] = defaultdict(list)
         self._redoable: defaultdict[str, list[Entry]] = defaultdict(list)
         self._revoted: set[int] = set()  # by another person, or from a page that was out of date
@@ -139,8 +159,10 @@ class Ledger:
 
     def apply(self, entry: Entry) -> None:
         self._record(entry)
-        plain = entry.kind is Kind.LABEL and "new" not in entry.details
-        self.labels = self._publish(self.labels.classes if plain else self._replay_classes())
+        classes = self.labels.classes
+        plain = entry.kind is Kind.LABEL and not {"new", "split"} & entry.details.keys()
+        may_retire = classes.splits.keys() & classes.living.keys()
+        self.labels = self._publish(classes if plain and not may_retire else self._replay_classes())
 
     def add_rows(self, count: int) -> None:
         """They are published with the next entry."""
@@ -204,7 +226,7 @@ class Ledger:
         return (v for v in reversed(self._votes.get(row, ())) if v.entry.id not in self.undone)
 
     def _opinions(self, row: int) -> list[Opinion]:
-        """Each person's latest, newest first, back to the last review or clearing."""
+        """Each person's latest, newest first, back to the last review, sorting or clearing."""
         opinions, heard = [], defaultdict[str, set[int]](set)
         for vote in self._standing_votes(row):
             author = vote.entry.origin.author
@@ -216,7 +238,7 @@ class Ledger:
                 opinions.append(Opinion(author, unheard))
             if vote.counts:
                 heard[author].update(said)
-            if vote.entry.details.get("reviewed"):
+            if vote.entry.details.get("reviewed") or vote.entry.details.get("sorts"):
                 break
         return opinions
 
@@ -245,6 +267,10 @@ class Ledger:
             self._turn_weak_labels(entry, 1)
         if entry.kind is Kind.ADD:
             self._additions.append(entry)
+        if entry.kind is Kind.REMARK:
+            self._remark_entries.append(entry)
+        if entry.kind in (Kind.REMARK, Kind.UNDO, Kind.REDO):
+            self._remarks = None
         if "audit" in entry.details:
             self.audit_steps[entry.details["audit"]].append(entry)
         elif entry.kind is Kind.AUDIT:
@@ -305,13 +331,17 @@ class Ledger:
     def _replay_classes(self) -> Classes:
         entries = [(entry, entry.id not in self.undone) for entry in self._class_entries]
         merged_into = {e.details["into"] for e, stands in entries if stands and "into" in e.details}
-        return Classes(entries, set(+self._uses) | merged_into)
+        is_split = any("split" in entry.details for entry in self._class_entries)
+        held = np.unique(self._voted).tolist() if is_split else []
+        return Classes(entries, set(+self._uses) | merged_into, held)
 
     def _publish(self, classes: Classes) -> Labels:
         resolved = np.array([*map(classes.resolve, range(classes.next_id)), UNLABELED], np.int32)
         standing = (e for e in reversed(self.entries.values()) if e.id not in self.undone)
         last = next((e for e in standing if e.kind is Kind.LABEL), None)
         said = self._weak(resolved, classes)
+        if self._remarks is None:
+            self._remarks = Remarks.of(e for e in self._remark_entries if e.id not in self.undone)
         return Labels(
             revision=next(reversed(self.entries), 0),
             evidence=self._tags.evidence(self._voted != UNLABELED, classes, said)
@@ -323,6 +353,7 @@ class Ledger:
             entries=self.entries,
             imported=resolved[self._imported],
             trusts_imported=bool(self.settings.get("trusts_imported")),
+            remarks=self._remarks,
         )
 
     def _weak(self, resolved: Array, classes: Classes) -> tuple[WeakLabels, ...]:
@@ -352,7 +383,10 @@ def _without_withdrawn(entries: list[Entry]) -> list[Entry]:
                 for answer, rows in entry.details.get("labels", ())
                 if (kept := [row for row in rows if row < end])
             ]
-            if {entry.id, entry.target} & void or (entry.kind is Kind.LABEL and not votes):
+            is_moot = (entry.kind is Kind.LABEL and not votes) or (
+                entry.kind is Kind.REMARK and entry.details["row"] >= end
+            )
+            if {entry.id, entry.target} & void or is_moot:
                 void.add(entry.id)
                 classes = {k: one for k, one in entry.details.items() if k in _CLASS_DETAILS}
                 entries[place] = replace(entry, kind=Kind.WITHDRAW, details=classes, target=None)
@@ -371,6 +405,7 @@ def source_of(entry: Entry) -> Source:
 def last_row_named(entry: Entry) -> int:
     groups = [rows for _, rows in entry.details.get("labels", ())]
     groups += [change["rows"] for change in weak.changes_of(entry)]
+    groups += [[entry.details["row"]]] if entry.kind is Kind.REMARK else []
     return max((max(rows, default=0) for rows in groups), default=0)
 
 

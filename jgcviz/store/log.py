@@ -51,6 +51,8 @@ MIGRATIONS: tuple[str, ...] = (
     "SELECT 1",
     # Projects of tags, whose answers format 5 could not read. No table changes.
     "SELECT 1",
+    # Groups, splits, flags and pins, which format 6 would miss. No table changes.
+    "SELECT 1",
 )
 """Script ``i`` takes a project from format ``i`` to format ``i + 1``. Never edit a released one."""
 INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -77,6 +79,8 @@ class Kind(StrEnum):
     WITHDRAW = "withdraw"  # takes the last addition out
     WEAK = "weak"  # adds, replaces or removes a source of weak labels
     ANSWERS = "answers"  # a portion of a language model's; it is not undone by itself
+    GROUP = "group"  # puts classes into groups
+    REMARK = "remark"  # flags or pins a sample
 
 
 BATCH_KINDS = (Kind.ADD, Kind.FILL, Kind.VIEWS)  # their details name a folder under batches/

@@ -56,6 +56,12 @@ class Sources(TypedDict):
     usage: list[tuple[str, str]]  # of each language model
 
 
+class Sorting(TypedDict):
+    revision: int
+    parts: list[int]
+    proposals: list[tuple[int, int]]  # a row, and a part
+
+
 class Insights(TypedDict):
     revision: int
     fit: str

@@ -27,6 +27,7 @@ from jgcviz.core.labeling.actions import Delivery, deliver
 from jgcviz.core.labeling.assignments import Assignments, Offer
 from jgcviz.core.labeling.mixed_pairs import mixed_pairs
 from jgcviz.core.labeling.review import Reviewer
+from jgcviz.core.labeling.splitting import SEEDS, Part, proposed_parts, to_sort
 from jgcviz.core.llm.asker import Asker, Disclosure, disclosure, planned_run
 from jgcviz.core.llm.run import Run, Task, Usage
 from jgcviz.core.model.asking import QueueRequest
@@ -48,6 +49,7 @@ from jgcviz.errors import InputError
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset
 from jgcviz.store.log import Origin
+from jgcviz.store.remarks import Flag
 from jgcviz.web.replies import (
     AuditFindings,
     AuditState,
@@ -57,6 +59,7 @@ from jgcviz.web.replies import (
     LastAddition,
     NextStep,
     PageStatus,
+    Sorting,
     Sources,
     StartedAudit,
 )
@@ -64,6 +67,7 @@ from jgcviz.web.requests import AskLlm, Refill, class_pair
 from jgcviz.words import counted
 
 _AUDIT_TIMEOUT = 10  # seconds that a page waits for the learning
+_MOST_PROPOSALS = 2000  # a page asks again after each screen
 
 
 class PageService:
@@ -218,6 +222,23 @@ class PageService:
 
     def clusters(self, person: str) -> list[Cluster] | None:
         return self._overview.clusters(self._visibility.to(person))
+
+    def parts(self, person: str, class_id: int, count: int | None) -> list[Part]:
+        found = proposed_parts(self._visibility.to(person), class_id, count)
+        return [replace(part, rows=part.rows[:SEEDS]) for part in found]
+
+    def sorting(self, person: str, class_id: int) -> Sorting:
+        visible = self._visibility.to(person)
+        return {
+            "revision": visible.labels.revision,
+            "parts": [*visible.labels.classes.parts(class_id)],
+            "proposals": to_sort(visible, class_id)[:_MOST_PROPOSALS],
+        }
+
+    def flags(self, person: str) -> list[Flag]:
+        """A note could tell a hidden sample's class."""
+        visible = self._visibility.to(person)
+        return [one for one in visible.labels.remarks.flags.values() if visible.shows(one.row)]
 
     def card(self, person: str, row: int) -> SampleCard:
         visible = self._visibility.to(person)

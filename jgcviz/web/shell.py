@@ -6,7 +6,7 @@ from typing import Any
 from dash import Dash, Input, Output, State, dcc, html
 from flask import g, has_request_context
 
-from jgcviz.palette import NO_CLASS_COLOUR, PALETTE
+from jgcviz.palette import HUES, NO_CLASS_COLOUR, PALETTE
 from jgcviz.web.graph_page import layout as graph_page
 from jgcviz.web.ids import Id
 from jgcviz.web.library import Library
@@ -17,7 +17,12 @@ from jgcviz.web.study_page import layout as study_page
 def layout(library: Library) -> html.Div:
     """Every page stays mounted, so that switching loses neither a zoom nor a selection."""
     shared = has_request_context() and g.get("shared", False)
-    common = {"shared": shared, "palette": PALETTE, "noClassColour": NO_CLASS_COLOUR}
+    common = {
+        "shared": shared,
+        "palette": HUES,
+        "shades": PALETTE,
+        "noClassColour": NO_CLASS_COLOUR,
+    }
     attributes: dict[str, Any] = {"data-facts": json.dumps(common)}
     # Programs read the uid for their requests here. The page asks for that of its own project.
     home = {**library.home.facts(), **common} if library.home else None

@@ -14,6 +14,7 @@ from jgcviz.arrays import Array
 from jgcviz.core.exports import ann_data, originals
 from jgcviz.core.exports.audited import as_audited
 from jgcviz.core.exports.own_table import own_table
+from jgcviz.core.exports.remarked import with_groups_and_flags
 from jgcviz.core.exports.report_page import report_page
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
@@ -149,6 +150,7 @@ def _table(
     table = Results.of(inputs, snapshot).table(contents.probabilities)
     if contents.audited:
         table = as_audited(table, report)
+    table = with_groups_and_flags(table, inputs.labels)
     return widened(table, inputs.labels) if contents.wide else table
 
 

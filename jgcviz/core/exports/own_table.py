@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from jgcviz import written
-from jgcviz.core.exports import audited
+from jgcviz.core.exports import audited, remarked
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.cells import cell_texts, free_name, strings_of
 from jgcviz.datasets.tables.identity import ANSWERED, EXPORT_PREFIX, PER_CLASS
@@ -59,7 +59,8 @@ def _said(inputs: Inputs, labels: pd.DataFrame, own: Columns) -> dict[str, pd.Se
     said |= {
         name: labels[name] for name in labels if name.startswith(PER_CLASS) or name == ANSWERED
     }
-    said |= {name: labels[name] for name in audited.COLUMNS if name in labels}
+    others = *audited.COLUMNS, remarked.GROUP, remarked.NOTE
+    said |= {name: labels[name] for name in others if name in labels}
     taken = {*own} - ({"label"} if inputs.dataset.roles.get("label") == Role.LABELS else set())
     return {
         free_name(EXPORT_PREFIX + name, own) if name in taken else name: cells

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import TypedDict
 
 from jgcviz.core.quality.audits import LARGEST_AUDIT
@@ -9,6 +10,7 @@ from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 
 _MOST_COLUMNS = 96  # as many as a preview has
+_LONG_TEXT = 400  # characters
 _FORMATS = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "xlsx"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
@@ -24,6 +26,7 @@ class ProjectFacts(TypedDict):
     pictures: bool
     photos: bool  # the pictures are files, and no stack of small ones
     texts: bool
+    longTexts: bool  # whether a usual one is too long for the sample's card beside the map
     tags: bool  # whether a sample has any number of classes
     truth: bool
     model: str
@@ -40,7 +43,7 @@ class ProjectFacts(TypedDict):
 
 def facts_of(workspace: Workspace, visible: Visible, llm_servers: Sequence[str]) -> ProjectFacts:
     dataset, pictures = visible.dataset, visible.dataset.pictures
-    some_ids = dataset.ids[:: max(1, len(dataset) // 1000)]
+    step = max(1, len(dataset) // 1000)
     first = dataset.sources[0]["name"].removesuffix(".gz") if dataset.sources else ""
     return {
         "uid": workspace.folder.uid,
@@ -49,6 +52,7 @@ def facts_of(workspace: Workspace, visible: Visible, llm_servers: Sequence[str])
         "pictures": pictures is not None,
         "photos": pictures is not None and (pictures.offsets is not None or bool(pictures.load)),
         "texts": bool(dataset.texts),
+        "longTexts": median(map(len, (dataset.texts or [""])[::step])) > _LONG_TEXT,
         "tags": dataset.has_tags,
         "truth": any(dataset.truth or ()),
         "model": visible.choice.name,
@@ -57,7 +61,7 @@ def facts_of(workspace: Workspace, visible: Visible, llm_servers: Sequence[str])
         "demo": "demo" in dataset.reading,
         "meaning": workspace.model.meaning.is_possible(dataset),
         "columns": dataset.shown[:_MOST_COLUMNS],
-        "idWidth": min(40, max(5, *map(len, some_ids)) + 2),
+        "idWidth": min(40, max(5, *map(len, dataset.ids[::step])) + 2),
         "largestAudit": LARGEST_AUDIT,
         "llmServers": list(llm_servers),
         "withdrawal": workspace.book.ledger.withdrawal,

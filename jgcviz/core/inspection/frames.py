@@ -25,6 +25,9 @@ class CountedClass(TypedDict):
     colour: int
     key: int | None
     description: str
+    group: str
+    examples: list[int]  # the rows that are pinned
+    unsorted: int  # labels that wait to be sorted, since it was split
     human: int
     assigned: int
 
@@ -49,6 +52,8 @@ class Tally(TypedDict):
     placing: bool  # whether those are still waiting for them
     hidden: str  # changes with the samples that are hidden from this person
     secondOpinions: int
+    flagged: list[int]  # rows
+    pinned: list[int]
 
 
 class MapHeader(TypedDict):
@@ -179,7 +184,7 @@ def _is_placing(snapshot: Snapshot | None) -> bool:
 
 def _tally(visible: Visible, fit: str) -> Tally:
     snapshot, labels = visible.snapshot, (visible.snapshot or visible).labels
-    totals, audit = visible.totals, visible.hidden.audit
+    totals, audit, examples = visible.totals, visible.hidden.audit, labels.examples()
     return {
         "revision": labels.revision,
         "fit": fit,
@@ -200,6 +205,9 @@ def _tally(visible: Visible, fit: str) -> Tally:
                 "colour": one.colour,
                 "key": one.key,
                 "description": one.description,
+                "group": one.group,
+                "examples": examples[one.id],
+                "unsorted": len(labels.unsorted(one.id)),
                 "human": totals.human[one.id + 1],
                 "assigned": totals.assigned[one.id + 1],
             }
@@ -211,6 +219,8 @@ def _tally(visible: Visible, fit: str) -> Tally:
         "placing": _is_placing(snapshot),
         "hidden": visible.hidden_key,
         "secondOpinions": len(visible.hidden.second_opinions),
+        "flagged": [row for row in labels.remarks.flags if visible.shows(row)],
+        "pinned": [*labels.remarks.pinned],
     }
 
 

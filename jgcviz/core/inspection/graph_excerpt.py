@@ -31,7 +31,7 @@ class Reference:
 
     @classmethod
     def of(cls, visible: Visible, snapshot: Snapshot) -> "Reference":
-        living = snapshot.labels.classes.living
+        living = snapshot.labels.classes.by_group
         truth = visible.truth
         if truth is None:
             has_tag = snapshot.tags.has_tag if snapshot.tags else None
@@ -59,7 +59,7 @@ class Reference:
         return self.living[class_id].colour if class_id in self.living else None
 
     def ordered(self, nodes: Array) -> Array:
-        """By class, in the order of the keys; nodes with no class come last."""
+        """By class, in the order of the list; nodes with no class come last."""
         place = {class_id: at for at, class_id in enumerate(self.living)}
         keys = [
             place.get(c, len(place) + (c if c >= 0 else 10**9))
@@ -90,7 +90,7 @@ def most_changed(snapshot: Snapshot, is_shown: Array) -> Array:
     nodes = neighbourhoods([change], seeds, _CHANGED // 2, _CHANGED) if parted.any() else None
     nodes = at_borders(snapshot) if nodes is None else nodes
     nodes = nodes[is_shown[nodes]]
-    return Reference(classes, False, snapshot.labels.classes.living).ordered(nodes)
+    return Reference(classes, False, snapshot.labels.classes.by_group).ordered(nodes)
 
 
 def first_by_class(reference: Reference) -> Array:

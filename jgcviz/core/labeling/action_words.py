@@ -15,6 +15,8 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str], n
         return f"“{class_names[class_id]}”" if class_id in class_names else f"a former {noun}"
 
     details = entry.details
+    if "split" in details:
+        return f"splitting {named(details['split']['class'])}"
     match entry.kind:
         case Kind.LABEL:
             [(answer, rows), *others] = details["labels"]
@@ -41,6 +43,12 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str], n
             return f"merging {named(details['class'])} into {named(details['into'])}"
         case Kind.DELETE_CLASS:
             return f"deleting the {noun} {named(details['class'])}"
+        case Kind.GROUP:
+            return "a change of groups"
+        case Kind.REMARK if "pinned" in details:
+            return f"{'un' * (not details['pinned'])}pinning sample {ids[details['row']]}"
+        case Kind.REMARK:
+            return f"{'un' * (details['note'] is None)}flagging sample {ids[details['row']]}"
         case Kind.WEAK:
             [change] = details["weak"]
             verb = "adding" if change["rows"] else "removing"
@@ -53,7 +61,8 @@ def shortfall(entry: Entry, before: Classes, ledger: Ledger) -> str | None:
     """What to say instead, where later actions have kept an undo or a redo from taking effect."""
     after, noun = ledger.labels.classes, ledger.labels.noun
     if entry.kind is Kind.ADD_CLASS and entry.id in ledger.undone:
-        kept = after.living.get(entry.details["new"][0][0])
+        made = (after.living.get(new[0]) for new in entry.details.get("new", ()))
+        kept = next(filter(None, made), None)
         return f"The {noun} “{kept.name}” stays, because it has been used since." if kept else None
     if entry.kind in CLASS_CHANGES and before.living == after.living:
         return f"Nothing changed, because that {noun} has been edited again since."

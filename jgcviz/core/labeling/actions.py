@@ -4,9 +4,15 @@ from typing import Any, Final, NotRequired, TypedDict
 
 from pydantic import Field
 
-from jgcviz.arrays import UNLABELED
 from jgcviz.core.labeling.action import Action, Outcome
 from jgcviz.core.labeling.action_words import in_words, shortfall
+from jgcviz.core.labeling.class_actions import (
+    AddClass,
+    DeleteClass,
+    GroupClasses,
+    RenameClass,
+    SplitClass,
+)
 from jgcviz.core.labeling.label_action import Label
 from jgcviz.core.matching.rules import Rule
 from jgcviz.core.quality.audits import end_audit, skip_sample
@@ -16,7 +22,6 @@ from jgcviz.core.search.query import Query, QueryFields
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import Code, InputError, ProjectError
 from jgcviz.schema import Dataset
-from jgcviz.store.ledger import Labels
 from jgcviz.store.log import Origin
 from jgcviz.store.weak import Said
 from jgcviz.words import counted
@@ -30,69 +35,6 @@ class Delivery(TypedDict):
     results: list[Result]  # of the leading actions; the page sends the rest again
     error: NotRequired[str]
     code: NotRequired[Code]
-
-
-class AddClass(Action):
-    name: str
-    description: str | None = None
-
-    def apply(self, workspace: Workspace) -> None:
-        workspace.book.add_class(self.name, self.origin, self.description)
-
-
-class ClassChange(Action):
-    class_id: int = Field(alias="class")
-    was: str | None = None  # its name on the page
-
-    def subject(self, workspace: Workspace) -> int:
-        labels = workspace.book.labels
-        if self.was is None or self.class_id in labels.classes.living:
-            return self.class_id
-        if (revived := self._revived(labels, self.was)) == UNLABELED:
-            gone = f"“{self.was}” has been merged or deleted meanwhile"
-            raise InputError(f"{gone}, so your change of it was not made.")
-        return revived
-
-    def _revived(self, labels: Labels, name: str) -> int:
-        """The class of this name, if this page made it. A class that comes back has a new id."""
-        namesake = labels.classes.by_name.get(name, UNLABELED)
-        own = (entry for entry in labels.entries.values() if entry.origin.client == self.client)
-        made = {new[0] for entry in own for new in entry.details.get("new", ())}
-        return namesake if namesake in made else UNLABELED
-
-
-class RenameClass(ClassChange):
-    name: str | None = None
-    into: int | None = None  # the class to merge into, whatever its name has become
-    merge: bool = True
-    key: int | None = None
-    description: str | None = None
-
-    def apply(self, workspace: Workspace) -> None:
-        subject = self.subject(workspace)
-        name, labels = self.name, workspace.book.labels
-        if self.into is not None:
-            heir = labels.classes.resolve(self.into)
-            if heir == UNLABELED and name is not None:
-                heir = self._revived(labels, name)
-            name = labels.classes.names.get(heir)
-            if name is None or heir == subject:
-                raise InputError("The class to merge into no longer exists.")
-        if (name, self.key, self.description) == (None, None, None):
-            raise InputError("The request lacks name.")
-        workspace.book.rename_class(
-            subject,
-            name,
-            self.origin,
-            may_merge=self.merge,
-            key=self.key,
-            description=self.description,
-        )
-
-
-class DeleteClass(ClassChange):
-    def apply(self, workspace: Workspace) -> None:
-        workspace.book.delete_class(self.subject(workspace), self.origin)
 
 
 class AddRule(Action):
@@ -132,6 +74,22 @@ class RemoveWeakLabels(Action):
             raise InputError("Stop the language model first.")
         workspace.book.remove_weak_labels(self.name, self.origin)
         return {"news": f"Removed the weak labels “{self.name}”. Z brings them back."}
+
+
+class FlagSample(Action):
+    row: int
+    note: str | None = None  # with none, the flag comes off
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.book.flag(self.row, self.note, self.origin)
+
+
+class PinSample(Action):
+    row: int
+    pinned: bool
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.book.pin(self.row, self.pinned, self.origin)
 
 
 class SkipInAudit(Action):
@@ -194,6 +152,10 @@ KINDS: Final[dict[str, type[Action]]] = {
     "add_class": AddClass,
     "rename_class": RenameClass,
     "delete_class": DeleteClass,
+    "group_classes": GroupClasses,
+    "split_class": SplitClass,
+    "flag": FlagSample,
+    "pin": PinSample,
     "add_rule": AddRule,
     "remove_weak_labels": RemoveWeakLabels,
     "skip_in_audit": SkipInAudit,

@@ -18,6 +18,8 @@ from jgcviz.tags import OPEN, Tags
 from jgcviz.validation import Request, Rows
 from jgcviz.words import counted
 
+_MARKS = ("reviewed", "second", "sorts")
+
 
 class Named(Request):
     class_id: int | None = Field(None, alias="class")
@@ -58,6 +60,7 @@ class Label(Action):
     audit: int | None = None
     reviewed: bool = False
     second: bool = False
+    sorts: bool = False  # old labels into a split's parts, which is no disagreement
     lasso: bool = False  # a label that agrees keeps its author and its time
     checks: bool = False  # but an imported one is confirmed by it
 
@@ -75,7 +78,7 @@ class Label(Action):
             rows_by_name, news = _where_open(rows_by_name, book.labels, book.labels.tags)
         elif self.lasso:
             rows_by_name = _without_agreeing(rows_by_name, book.labels, checks=self.checks)
-        marks: dict[str, Any] = {one: True for one in ("reviewed", "second") if getattr(self, one)}
+        marks: dict[str, Any] = {one: True for one in _MARKS if getattr(self, one)}
         # An answer that comes too late for its audit is still a label.
         if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
             marks |= answers

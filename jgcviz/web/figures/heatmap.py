@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from jgcviz.arrays import Array
 from jgcviz.core.inspection.heatmaps import Side
-from jgcviz.palette import NO_CLASS_COLOUR, PALETTE, SPARE_COLOURS, colour_of
+from jgcviz.palette import HUES, NO_CLASS_COLOUR, PALETTE, SPARE_COLOURS, colour_of
 from jgcviz.web.figures.theme import INK, RULE, as_text, figure, key_below, key_entry
 
 WEIGHTS: Final = ((0, "#FFFFFF"), (0.02, "#D5DDF3"), (0.35, "#5B79D0"), (1, "#101B4D"))
@@ -19,7 +19,7 @@ CHANGE: Final = ((0, "#B3420C"), (0.5, "#FFFFFF"), (1, "#1B3A9C"))
 IDEAL: Final = ((0, "#FFFFFF"), (1, "#5B79D0"))
 _BAND = (2, 10)  # pixels from the edge, so that it stays as it is in a zoom
 _GAP = 0.085  # of the height, for the titles
-_MOST_IN_KEY = len(PALETTE) + len(SPARE_COLOURS)
+_MOST_IN_KEY = len(HUES) + len(SPARE_COLOURS)
 _UNKEYED = "#D3D7DF", "#E9EBF0"  # in turn, for the classes beyond the key
 
 Scale = Sequence[tuple[float, str]]

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.core.inspection.study.findings import Findings, Panel
-from jgcviz.palette import NO_CLASS_COLOUR, PALETTE, colour_of
+from jgcviz.palette import HUES, NO_CLASS_COLOUR, PALETTE, colour_of
 from jgcviz.web.figures.study_words import count_name, panel_figures
 from jgcviz.web.figures.theme import (
     INK,
@@ -88,12 +88,12 @@ def _traces(findings: Findings, panel: Panel) -> list[dict[str, Any]]:
     known = findings.drawn_classes
     places = np.array([*(one.colour for one in findings.classes), 0])[known]
     colours = np.where(known == UNLABELED, len(PALETTE), places % len(PALETTE))
-    symbols = np.array(_SYMBOLS)[places // len(PALETTE) % len(_SYMBOLS)]
+    symbols = np.array(_SYMBOLS)[places // len(HUES) % len(_SYMBOLS)]
     names = [*(as_text(one.name) for one in findings.classes), "none"]
     scale = [[at / len(PALETTE), colour] for at, colour in enumerate(_COLOURS)]
 
     def trace(nodes: Any, **marker: Any) -> dict[str, Any]:
-        shapes = symbols[nodes].tolist() if places.max() >= len(PALETTE) else _SYMBOLS[0]
+        shapes = symbols[nodes].tolist() if places.max() >= len(HUES) else _SYMBOLS[0]
         tint = {
             "color": colours[nodes].tolist(),
             "colorscale": scale,
@@ -125,7 +125,7 @@ def _key(findings: Findings) -> list[dict[str, Any]]:
         key_entry(
             one.name,
             color=colour_of(one.colour),
-            symbol=_SYMBOLS[one.colour // len(PALETTE) % len(_SYMBOLS)],
+            symbol=_SYMBOLS[one.colour // len(HUES) % len(_SYMBOLS)],
         )
         for one in (findings.classes if len(findings.classes) <= _MOST_IN_KEY else ())
     ]

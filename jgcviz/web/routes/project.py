@@ -24,7 +24,7 @@ from jgcviz.errors import InputError
 from jgcviz.web import requests
 from jgcviz.web.figures.heatmap import shared_top
 from jgcviz.web.library import Library
-from jgcviz.web.replies import AuditState, Insights, SmallHeatmaps, Sources, StartedAudit
+from jgcviz.web.replies import AuditState, Insights, SmallHeatmaps, Sorting, Sources, StartedAudit
 from jgcviz.web.service import PageService
 from jgcviz.web.study_page.report import download_of
 
@@ -136,6 +136,21 @@ def colours() -> Colours:
 @routes.get("/clusters")
 def clusters() -> Response:
     return jsonify(_project().clusters(_person()))
+
+
+@routes.get("/classes/<int:class_id>/parts")
+def parts(class_id: int) -> Response:
+    return jsonify(_project().parts(_person(), class_id, request.args.get("count", type=int)))
+
+
+@routes.get("/classes/<int:class_id>/sorting")
+def sorting(class_id: int) -> Sorting:
+    return _project().sorting(_person(), class_id)
+
+
+@routes.get("/flags")
+def flags() -> Response:
+    return jsonify(_project().flags(_person()))
 
 
 @routes.post("/redraw")
