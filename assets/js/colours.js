@@ -4,9 +4,9 @@ const SYMBOLS = ["circle", "square", "triangle-up", "diamond"];
 const BANDS = ["#f0c419", "#8fc744", "#35b779", "#21918c", "#31688e", "#440154"];
 
 /** @type {(facts: Facts, labelClass?: {colour: number | null}) => string} */
-export const colourOf = ({ palette, noClassColour }, labelClass) =>
+export const colourOf = ({ shades, noClassColour }, labelClass) =>
   typeof labelClass?.colour === "number" && labelClass.colour >= 0
-    ? palette[labelClass.colour % palette.length]
+    ? shades[labelClass.colour % shades.length]
     : noClassColour;
 
 /** @type {(facts: Facts, labelClass?: LabelClass) => string} */

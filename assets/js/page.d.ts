@@ -1,10 +1,17 @@
 // The page's state, and the events that change it.
 
 /** The second part is the same for every project, and comes with the page's frame. */
-type Facts = ProjectFacts & { shared: boolean; palette: string[]; noClassColour: string };
+type Facts = ProjectFacts & {
+  shared: boolean;
+  palette: string[];
+  shades: string[];
+  noClassColour: string;
+};
 /** A class that this page has named has no id until the server has answered. */
 type Named = { id: number | null; name: string };
-type LabelClass = Named & Omit<ServerClass, "id" | "description"> & { description?: string };
+type LabelClass = Named &
+  Pick<ServerClass, "colour" | "key" | "human" | "assigned"> &
+  Partial<Omit<ServerClass, "id">>;
 /** The samples that an audit drew. */
 type AuditDraw = Pick<OpenAudit, "id" | "rows">;
 type Setting = Parameter["value"];
@@ -66,6 +73,11 @@ type Action = {
   kind: string;
   name?: string;
   description?: string;
+  group?: string;
+  /** The ids of the classes that join a group, and of those that leave it. */
+  members?: number[];
+  dropped?: number[];
+  parts?: NamedPart[];
   into?: number | null;
   groups?: Group[];
   reviewed?: boolean;
@@ -76,6 +88,8 @@ type Action = {
   /** The action that this turns was refused. */
   isMoot?: boolean;
 } & Record<string, unknown>;
+/** `rows` are typical of it. */
+type NamedPart = { name: string; rows: number[] };
 /** It has a revision once the server has saved it. */
 type NumberedAction = Action & { client: string; seq: number; author: string; revision?: number };
 type Place = { selection: Selected; mode: Mode };
@@ -93,6 +107,8 @@ type Selected = Grounds & {
   seeking?: number;
   isPicked?: boolean;
   ticks?: Ticks;
+  /** Of many classes, those that have the place keys, and when they came on screen. */
+  likeliest?: { ids: number[]; at: number };
   /** Whether a key denies its tag to these several samples. */
   denies?: boolean;
 };
@@ -145,8 +161,11 @@ type Mode =
   | { kind: "review" }
   /** The selection was made on the Graph page's heatmaps, which hold still. */
   | { kind: "graph" }
-  /** Keys mend tiles, and Enter labels them all. `leftOut` are rows of earlier screens. */
-  | { kind: "screenful"; screen: Screenful | null; leftOut: number[]; tag?: Named }
+  /**
+   * Keys mend tiles, and Enter labels them all. `leftOut` are rows of earlier screens. It `sorts`
+   * the old labels of a class that was split, or else checks the list's predictions.
+   */
+  | { kind: "screenful"; screen: Screenful | null; leftOut: number[]; tag?: Named; sorts?: Named }
   /** The audit chooses the samples, and nothing may hint at a prediction. */
   | { kind: "audit"; audit: AuditDraw };
 type ModeOf<Kind extends Mode["kind"]> = Extract<Mode, { kind: Kind }>;
@@ -156,7 +175,10 @@ type SelectingMode = "labeling" | "secondOpinion" | "list" | "review" | "graph";
 type OpenDialog =
   | { kind: "pick" | "pickToCheck" | "keys" | "author" | "export" | "filter" | "zoom" | "team" }
   | { kind: "audit" | "endAudit" | "results" | "sources" | "rule" | "llm" }
-  | { kind: "edit"; labelClass: LabelClass }
+  | { kind: "guideline" | "hunt" }
+  | { kind: "edit" | "split"; labelClass: LabelClass }
+  | { kind: "group"; group: string }
+  | { kind: "flag"; row: number }
   | { kind: "merge"; labelClass: LabelClass; into: Named }
   | { kind: "overwrite"; labelClass: Named | null; others: number[] };
 
@@ -168,6 +190,8 @@ interface Settable {
   page: string;
   /** The window's size. */
   room: { width: number; height: number };
+  /** What has the middle of the Label page. */
+  layout: string;
   offline: string | null;
   marking: { space: string; border: number; weak: boolean };
   explaining: boolean;
@@ -189,6 +213,9 @@ interface Settable {
   colourBy: string;
   colours: (Colours & { field: string }) | null;
   clusters: Cluster[] | null;
+  /** Of the split class with that id. */
+  sorting: (Sorting & { id: number | null }) | null;
+  flags: Flag[];
 }
 
 interface State extends Settable {
@@ -235,6 +262,12 @@ interface Events {
   pick: undefined;
   /** By its place on the sample's card. */
   tick: number;
+  /** A class by its place on the sample's card. */
+  place: number;
+  split: { labelClass: Named; parts: NamedPart[] };
+  sortOldLabels: Named;
+  flag: undefined;
+  pin: undefined;
   none: undefined;
   deny: boolean | undefined;
   accept: undefined;

@@ -169,6 +169,13 @@ type FirstRows = {
   columns: FirstCells[];
 };
 
+type Flag = {
+  row: number;
+  note: string;
+  author: string;
+  time: string;
+};
+
 type FrameReply = {
   stamp: string;
   labels?: Labels;
@@ -221,6 +228,8 @@ type Labels = {
   placing: boolean;
   hidden: string;
   secondOpinions: number;
+  flagged: number[];
+  pinned: number[];
 };
 
 type LastAddition = {
@@ -293,12 +302,20 @@ type Parameter = {
   options: ([string | number | boolean | null, string])[] | null;
 };
 
+type Part = {
+  rows: number[];
+  size: number;
+  labeled: number;
+  words: string[];
+};
+
 type Preview = {
   row: number;
   id: string;
   text: string | null;
   cells: [string, string][];
   is_cut: boolean;
+  title: string | null;
 };
 
 type ProjectFacts = {
@@ -308,6 +325,7 @@ type ProjectFacts = {
   pictures: boolean;
   photos: boolean;
   texts: boolean;
+  longTexts: boolean;
   tags: boolean;
   truth: boolean;
   model: string;
@@ -339,6 +357,9 @@ type ServerClass = {
   colour: number;
   key: number | null;
   description: string;
+  group: string;
+  examples: number[];
+  unsorted: number;
   human: number;
   assigned: number;
 };
@@ -350,6 +371,12 @@ type Side = {
   ids: string[] | null;
   marked: number | null;
   blocks: number[] | null;
+};
+
+type Sorting = {
+  revision: number;
+  parts: number[];
+  proposals: [number, number][];
 };
 
 type SourceAccount = {

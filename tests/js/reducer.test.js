@@ -40,7 +40,7 @@ test("the picker puts beginnings first, then a new class, then the rest", () => 
 
 test("the picker finds a class as people type it, and counts those that it leaves out", () => {
   const tab = ready();
-  const cards = Array.from({ length: 14 }, (_, at) => `card_${at}`);
+  const cards = Array.from({ length: 204 }, (_, at) => `card_${at}`);
   for (const name of ["card_arrival", "Café", "A", "A-", "-1", "1", ...cards]) {
     tab.on("act", { kind: "add_class", name });
   }
@@ -48,9 +48,9 @@ test("the picker finds a class as people type it, and counts those that it leave
   const typings = ["card arrival", "Card-Arr", "card_", "cafe", "a", "a-", "-1", "1"];
   const meant = ["card_arrival", "card_arrival", "card_0", "Café", "A", "A-", "-1", "1"];
   assert.deepEqual(typings.map(first), meant);
-  assert.equal(matching(tab.state, "arrival card").options[1].name, "card_arrival");
+  assert.equal(first("arrival card"), "card_arrival");
   const { options, more } = matching(tab.state, "card");
-  assert.deepEqual([options.length, options.at(-1).name, more], [13, "card", 3]);
+  assert.deepEqual([options.length, options.at(-1).name, more], [201, "card", 5]);
   assert.deepEqual(
     [isSpelledAlike("top_up", "Top up"), isSpelledAlike("A", "A-"), isSpelledAlike("1", "-1")],
     [true, false, false],

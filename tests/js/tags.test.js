@@ -60,7 +60,7 @@ test("of many tags the card lists the likeliest, whose keys go by their places",
   assert.deepEqual(names(listedTags(tab.state)).slice(0, 3), ["cat", "tag 11", "tag 10"]);
   tab.on(...eventOf({ key: "w", code: "KeyW" }, undefined, true));
   assert.deepEqual(names(tickedTags(tab.state)), ["cat", "tag 11"]);
-  assert.equal(eventOf({ key: "w", code: "KeyW" }), undefined);
+  assert.deepEqual(eventOf({ key: "w", code: "KeyW" }), ["place", 1]);
 });
 
 test("an audit ticks nothing, and a bare Enter is no answer", () => {

@@ -67,7 +67,14 @@ export class Server {
     };
     return {
       status: { solver: IDLE, mapper: IDLE },
-      labels: { revision: log.length, classes, merges: [...this.merges], audit },
+      labels: {
+        revision: log.length,
+        classes,
+        merges: [...this.merges],
+        audit,
+        flagged: [],
+        pinned: [],
+      },
       points: {
         classes,
         indexOfRow: new Map(ROWS.map((row) => [row, row])),

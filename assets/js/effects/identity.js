@@ -11,6 +11,8 @@ const AUTHOR = "jgcviz:author";
 const queueRequestKey = (uid) => `jgcviz:asking:${uid}`;
 /** @param {string} uid */
 const keyClassesKey = (uid) => `jgcviz:keys:${uid}`;
+/** @param {string} uid */
+const layoutKey = (uid) => `jgcviz:layout:${uid}`;
 
 /** @type {(bytes: number) => string} */
 const randomId = (bytes) =>
@@ -54,7 +56,14 @@ export function keptState({ uid, shared }) {
   const author = named || (shared ? `Guest ${randomId(2)}` : "");
   const keyClasses = tryStorage(() => JSON.parse(localStorage[keyClassesKey(uid)])) ?? {};
   const queueRequest = ofTab(queueRequestKey(uid));
-  return { ...claim(), author, keyClasses, ...(queueRequest && { queueRequest }) };
+  const layout = tryStorage(() => localStorage[layoutKey(uid)]);
+  return {
+    ...claim(),
+    author,
+    keyClasses,
+    ...(queueRequest && { queueRequest }),
+    ...(layout && { layout }),
+  };
 }
 
 /** @param {Page} page */
@@ -92,6 +101,11 @@ export function keepIdentity(page) {
     page,
     ({ keyClasses }) => JSON.stringify(keyClasses),
     (json) => tryStorage(() => localStorage.setItem(keyClassesKey(page.state.facts.uid), json)),
+  );
+  watch(
+    page,
+    ({ layout }) => layout,
+    (layout) => tryStorage(() => localStorage.setItem(layoutKey(page.state.facts.uid), layout)),
   );
   watch(
     page,

@@ -47,7 +47,7 @@ function onKeyDown(page, press) {
   const event = eventOf(press, isInGrid ? Number(grid?.dataset.across) : undefined, facts.tags);
   if (!event) return;
   const [name, detail] = event;
-  if (dialog && !(dialog.kind === "zoom" && ["key", "tick"].includes(name))) return;
+  if (dialog && !(dialog.kind === "zoom" && ["key", "tick", "place"].includes(name))) return;
   press.preventDefault();
   // Enter must reach the page next, and not a button that had the focus before.
   if (facts.tags && !dialog) within(press, "button")?.blur();

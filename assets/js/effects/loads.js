@@ -6,6 +6,7 @@ import {
   isAuditing,
   isBlind,
   pendingLabels,
+  sortedClass,
   visibilityKey,
   wantsExplanation,
 } from "../state/selectors.js";
@@ -271,6 +272,21 @@ const projectLoads = (page) => [
     async run(state) {
       const form = await call(state, "model");
       page.dispatch("set", { form });
+    },
+  },
+  {
+    key: (state) => sortedClass(state) && [sortedClass(state), classesKey(state)],
+    async run(state) {
+      const id = sortedClass(state)?.id;
+      const sorting = { id, ...(await call(state, `classes/${id}/sorting`)) };
+      page.dispatch("loaded", { author: state.author, parts: { sorting } });
+    },
+  },
+  {
+    key: (state) => state.labels?.flagged.length && [state.labels.revision, visibilityKey(state)],
+    async run(state) {
+      const flags = await call(state, "flags");
+      page.dispatch("loaded", { author: state.author, parts: { flags } });
     },
   },
   {

@@ -4,7 +4,9 @@ import { pictureUrl } from "../effects/requests.js";
 
 const LINE = 14; // pixels
 const PICTURE = 46; // pixels
-const MOST_NAMES = 60;
+const MOST_COVERED = 0.12; // of the map, by all captions
+const NEAR = 25; // of a caption's points, those by which it may stand
+const APART = 6; // pixels
 const LONGEST_LINE = 22; // characters
 /** @type {Map<string, HTMLImageElement>} */
 const pictures = new Map();
@@ -12,14 +14,13 @@ const pictures = new Map();
 /** @typedef {{points: number[], lines?: string[], image?: HTMLImageElement}} Caption */
 
 /**
- * Class names, so that colour is never the only clue. The largest classes are placed first.
+ * Class names, so that colour is never the only clue. Those with most points in view go first.
  * @type {(members: Map<string | undefined, number[]>) => Caption[]}
  */
 export const ofClasses = (members) =>
   [...members]
     .flatMap(([name, points]) => (name ? { points, lines: wrapped(name) } : []))
-    .sort((one, other) => other.points.length - one.points.length)
-    .slice(0, MOST_NAMES);
+    .sort((one, other) => other.points.length - one.points.length);
 
 /** @type {(state: State, points: Points, redraw: () => void) => Caption[]} */
 export const ofClusters = (state, { indexOfRow }, redraw) =>
@@ -45,7 +46,10 @@ const wrapped = (text) =>
 /** @typedef {import("./viewport.js").Viewport} Viewport */
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
 
-/** @type {(pen: CanvasRenderingContext2D, viewport: Viewport, captions: Caption[]) => void} */
+/**
+ * It paints as many as leave the map readable. A zoom leaves fewer in view, so others get room.
+ * @type {(pen: CanvasRenderingContext2D, viewport: Viewport, captions: Caption[]) => void}
+ */
 export function paintCaptions(pen, viewport, captions) {
   pen.font = `600 ${captions.length > 12 ? 11 : 13}px ${getComputedStyle(pen.canvas).fontFamily}`;
   pen.textAlign = "center";
@@ -56,7 +60,10 @@ export function paintCaptions(pen, viewport, captions) {
   pen.lineJoin = "round";
   /** @type {Box[]} */
   const taken = [];
+  let room = MOST_COVERED * viewport.size[0] * viewport.size[1];
+  viewport.captions = [];
   for (const { points, lines = [], image } of captions) {
+    if (room <= 0) break;
     const widest = Math.max(0, ...lines.map((line) => pen.measureText(line).width));
     const width = image ? PICTURE : widest + 6;
     const height = image ? PICTURE : LINE * lines.length;
@@ -64,6 +71,8 @@ export function paintCaptions(pen, viewport, captions) {
     const box = candidates.find((candidate) => taken.every((other) => areApart(candidate, other)));
     if (!box) continue;
     taken.push(box);
+    viewport.captions.push(lines.join(""));
+    room -= width * height;
     for (const [at, line] of lines.entries()) {
       const x = box.left + width / 2;
       const y = box.top + LINE * (at + 0.5);
@@ -89,6 +98,7 @@ function boxesNear(viewport, points, width, height) {
   return some
     .filter((point) => viewport.isInView(point))
     .sort((one, other) => distance(one) - distance(other))
+    .slice(0, NEAR)
     .flatMap((point) =>
       [-height - 7, 7].map((down) => ({
         left: Math.max(0, Math.min(size[0] - width, x[point] - width / 2)),
@@ -101,10 +111,10 @@ function boxesNear(viewport, points, width, height) {
 
 /** @type {(one: Box, other: Box) => boolean} */
 const areApart = (one, other) =>
-  one.left > other.left + other.width ||
-  other.left > one.left + one.width ||
-  one.top > other.top + other.height ||
-  other.top > one.top + one.height;
+  one.left > other.left + other.width + APART ||
+  other.left > one.left + one.width + APART ||
+  one.top > other.top + other.height + APART ||
+  other.top > one.top + one.height + APART;
 
 /**
  * Crops it to a square.

@@ -11,6 +11,11 @@ export class Viewport {
   /** @type {number[]} */
   drawn = [];
   /**
+   * The texts that were last painted.
+   * @type {string[]}
+   */
+  captions = [];
+  /**
    * A lasso that is being drawn.
    * @type {number[][] | null}
    */

@@ -5,6 +5,7 @@ import { counted, number } from "../words.js";
 import { refuseUnread } from "./glance.js";
 import { act, inPlace, remember } from "./history.js";
 import { KEYS } from "./outlook.js";
+import { placedClasses, refusePlace } from "./place_keys.js";
 import { refuseChangedKey, withKeyUsed } from "./rekeying.js";
 import { closeScreen, confirmed, markedTile, withTile } from "./screenful.js";
 import { awayFromColleague, next, nextInAudit, skip } from "./selection.js";
@@ -18,6 +19,7 @@ import {
   nouns,
   screenOf,
   shownClass,
+  sortedClass,
 } from "./selectors.js";
 import { say } from "./toast.js";
 
@@ -60,6 +62,7 @@ export const labelAction = (state, groups) => ({
   kind: "label",
   groups,
   seen: state.labels?.revision,
+  ...(sortedClass(state) && { sorts: true }),
 });
 
 /** @type {(labelClass: Named | null, rows: number[]) => Group} */
@@ -123,7 +126,9 @@ function give(state, labelClass, rows) {
 function mendTile(state, labelClass) {
   const tile = markedTile(state);
   if (!tile || !(labelClass || tile.labelClass)) return state;
-  if (tile.isMended && state.facts.tags) return say(state, "That answer is saved. Z undoes it.");
+  // Clearing it would take the sample's older answers too.
+  const mayNotClear = state.facts.tags || (sortedClass(state) && !labelClass);
+  if (tile.isMended && mayNotClear) return say(state, "That answer is saved. Z undoes it.");
   const recorded =
     labelClass || tile.isMended
       ? act(state, labelAction(state, [groupOf(labelClass, [tile.row])]))
@@ -211,12 +216,17 @@ export function withClassOfKey(state, place, at, use) {
   return say(state, `No ${nouns(state).one} has the key ${KEYS[place]}. Press N to add one.`);
 }
 
-/** @type {Handlers<"key" | "label" | "overwrite" | "pick" | "accept" | "skip">} */
+/** @type {Handlers<"key" | "place" | "label" | "overwrite" | "pick" | "accept" | "skip">} */
 export const answeringHandlers = {
   key(state, place, at) {
     return withClassOfKey(state, place, at, (used, labelClass) =>
       labelSelection({ ...used, dialog: null }, labelClass),
     );
+  },
+  place(state, place, at) {
+    const labelClass = placedClasses(state)[place];
+    const refusal = refusePlace(state, place, at) ?? refuseUnseen(state);
+    return refusal ?? (labelClass ? labelSelection({ ...state, dialog: null }, labelClass) : state);
   },
   label(state, labelClass) {
     return refuseUnseen(state) ?? labelSelection({ ...state, dialog: null }, labelClass);

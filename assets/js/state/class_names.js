@@ -1,8 +1,13 @@
-// Finding a class by its typed name.
+// Finding a class by what is typed: parts of its name, its group or its description.
 
+import { KEYS } from "./outlook.js";
 import { classes } from "./selectors.js";
 
-const MOST_OFFERED = 12;
+const MOST_OFFERED = 200;
+const LEAST_FOR_A_SLIP = 4; // letters
+
+/** How well a class fits, the best first. */
+const FIT = { exactly: 0, atStart: 1, byWords: 2, within: 3, withSlip: 4, described: 5, partly: 6 };
 
 /**
  * People type `card_arrival` as "card arrival", and "Café" as "cafe". Only a mark between two words
@@ -16,46 +21,81 @@ const folded = (name) =>
     .toLowerCase()
     .replace(/(?<=[\p{L}\p{N}])[\s_/.-]+(?=[\p{L}\p{N}])/gu, " ");
 
+/** @type {(text: string) => string[]} */
+const wordsOf = (text) => folded(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+
 /** @type {(name: string, typed: string) => boolean} */
 export const isSpelledAlike = (name, typed) => folded(name) === folded(typed);
 
 /**
- * Whether the name holds each typed word.
- * @type {(name: string, typed: string) => boolean}
+ * Whether the word begins as typed, but for one letter that is wrong, lacking, added or swapped, or
+ * for an ending. The first letter and any number must be right.
+ * @type {(word: string, typed: string) => boolean}
  */
-export const fitsName = (name, typed) =>
-  name.toLowerCase().includes(typed.toLowerCase()) ||
-  folded(typed)
-    .split(" ")
-    .every((word) => folded(name).includes(word));
+function isNearly(word, typed) {
+  if (typed.length < LEAST_FOR_A_SLIP || word[0] !== typed[0] || /\d/.test(typed)) return false;
+  if (word.length >= LEAST_FOR_A_SLIP && typed.startsWith(word)) return true;
+  let at = 1;
+  while (at < typed.length && word[at] === typed[at]) at += 1;
+  const [rest, after] = [word.slice(at), typed.slice(at + 1)];
+  return (
+    rest.slice(1).startsWith(after) ||
+    rest.slice(1).startsWith(typed.slice(at)) ||
+    rest.startsWith(after) ||
+    rest.startsWith(`${after[0]}${typed[at]}${after.slice(1)}`)
+  );
+}
+
+/** @type {(labelClass: LabelClass, typed: string) => number | undefined} */
+function fitOf({ name, group = "", description = "" }, typed) {
+  if (name === typed) return FIT.exactly;
+  const [lower, sought] = [name.toLowerCase(), typed.toLowerCase()];
+  if (lower.startsWith(sought) || folded(name).startsWith(folded(typed))) return FIT.atStart;
+  const [own, others] = [wordsOf(name), wordsOf(`${group} ${description}`)];
+  const fits = wordsOf(typed).map((part) => {
+    if (own.some((word) => word.startsWith(part))) return FIT.byWords;
+    if (own.join("").includes(part)) return FIT.within;
+    if (own.some((word) => isNearly(word, part))) return FIT.withSlip;
+    // A script without spaces has a whole phrase for a word.
+    const has = /^\p{ASCII}/u.test(part) ? "startsWith" : "includes";
+    return others.some((word) => word[has](part) || isNearly(word, part))
+      ? FIT.described
+      : FIT.partly;
+  });
+  if (!fits.length) return lower.includes(sought) ? FIT.within : undefined;
+  return Math.min(...fits) < FIT.described || !fits.includes(FIT.partly)
+    ? Math.max(...fits)
+    : undefined;
+}
 
 /**
- * Classes that begin as typed come first, then a new class, then those that only hold its words.
- * `more` counts the classes that fit too, but have no room.
+ * Whether each typed word is found, more or less.
+ * @type {(labelClass: LabelClass, typed: string) => boolean}
+ */
+export const fitsClass = (labelClass, typed) => (fitOf(labelClass, typed) ?? Infinity) < FIT.partly;
+
+/**
+ * The best first, and a new class among them. `more` counts those that have no room.
  * @type {(state: State, typed: string) => {options: Named[], more: number}}
  */
 export function matching(state, typed) {
   const all = classes(state);
-  if (!typed) {
-    const options = all.slice(0, MOST_OFFERED);
-    return { options, more: all.length - options.length };
+  const ranked = all
+    .map((labelClass) => ({ labelClass, fit: fitOf(labelClass, typed) ?? Infinity }))
+    .filter(({ fit }) => fit < Infinity)
+    .sort(
+      (one, other) =>
+        one.fit - other.fit ||
+        (typed ? one.labelClass.name.length - other.labelClass.name.length : 0),
+    );
+  const offered = ranked.slice(0, MOST_OFFERED);
+  // While every class has a key, what is typed is more often a new name: "spam" beside "not spam".
+  const isSearch = state.facts.tags || all.length > KEYS.length;
+  const before = offered.filter(({ fit }) => fit <= (isSearch ? FIT.described : FIT.atStart));
+  /** @type {Named[]} */
+  const options = offered.map(({ labelClass }) => labelClass);
+  if (typed && ranked[0]?.fit !== FIT.exactly) {
+    options.splice(before.length, 0, { id: null, name: typed });
   }
-  const rank = (/** @type {Named} */ { name }) => (name === typed ? -1 : folded(name).length);
-  const begins = (/** @type {Named} */ { name }) =>
-    name.toLowerCase().startsWith(typed.toLowerCase()) || folded(name).startsWith(folded(typed));
-  const fitting = all
-    .filter(({ name }) => fitsName(name, typed))
-    .sort((one, other) => rank(one) - rank(other));
-  const beginning = fitting.filter(begins).slice(0, MOST_OFFERED);
-  const others = fitting.filter((known) => !begins(known));
-  const holding = others.slice(0, MOST_OFFERED - beginning.length);
-  const added = beginning[0]?.name === typed ? [] : [{ id: null, name: typed }];
-  // A tag is looked for many times a sample, and a slip would leave the new one open on every answer.
-  const options = state.facts.tags
-    ? [...beginning, ...holding, ...added]
-    : [...beginning, ...added, ...holding];
-  return {
-    options,
-    more: fitting.length - beginning.length - holding.length,
-  };
+  return { options, more: ranked.length - offered.length };
 }

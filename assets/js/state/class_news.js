@@ -8,10 +8,10 @@ const MOST_SAID = 3;
 /** @type {(before: State, state: State) => string[]} */
 function changesOf(before, state) {
   const earlier = classes(before);
-  const changed = earlier.flatMap(({ id, name }) => {
+  const changed = earlier.flatMap(({ id, name, unsorted }) => {
     const now = classById(state, id);
     if (id === null || now?.name === name) return [];
-    if (!now) return `“${name}” is deleted`;
+    if (!now) return `“${name}” is ${unsorted ? "sorted into its parts" : "deleted"}`;
     return `“${name}” is ${now.id === id ? "now" : "merged into"} “${now.name}”`;
   });
   const isNew = (/** @type {LabelClass} */ { id, name }) =>
@@ -32,6 +32,7 @@ function changesOf(before, state) {
 export function noticeClassChanges(before, state, { name }) {
   if (name !== "frame" || !before.labels || before.labels === state.labels) return state;
   if (before.pending.some(({ kind }) => kind === "undo" || kind === "redo")) return state;
+  if (before.pending.some(({ parts, sorts }) => parts || sorts)) return state; // its class may end
   if (before.labels.samples !== state.labels?.samples) return state; // they came with an addition
   const changes = changesOf(before, state);
   if (!changes.length) return state;

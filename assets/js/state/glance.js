@@ -4,7 +4,7 @@ import { screenOf, shownClass } from "./selectors.js";
 import { say } from "./toast.js";
 
 // In milliseconds. A reaction to something new takes about a quarter of a second.
-const FOR_A_SAMPLE = 350;
+export const FOR_A_SAMPLE = 350;
 const FOR_A_SCREEN = 700;
 
 /**

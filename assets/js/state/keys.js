@@ -14,6 +14,9 @@ const BINDINGS = [
   [["M"], "Find more like the selection", ["similar"]],
   [["C"], "Check the list by the screenful", ["check", true]],
   [["N", "/"], "Find a class by name, or add one", ["pick"]],
+  [["B"], "Open the guideline", ["set", { dialog: { kind: "guideline" } }]],
+  [["K"], "Keep the sample in the guideline, as an example", ["pin"]],
+  [["J"], "Flag the sample, and jot down a note", ["flag"]],
   [["Delete", "Backspace"], "Clear the label", ["label", null]],
   [["Z", "U"], "Undo", ["undo"]],
   [["Y"], "Redo", ["redo"]],
@@ -57,8 +60,8 @@ export function eventOf(press, across, hasTags = false) {
   if (name === "arrowright") return ["skip"];
   const digit = digitOf(press);
   if (digit) return ["key", KEYS.indexOf(digit)];
-  const place = hasTags ? [...PLACE_KEYS.toLowerCase()].indexOf(name) : -1;
-  if (place >= 0) return ["tick", place];
+  const place = [...PLACE_KEYS.toLowerCase()].indexOf(name);
+  if (place >= 0) return [hasTags ? "tick" : "place", place];
   return bindingsOf(hasTags).find(([keys]) => keys.some((key) => key.toLowerCase() === name))?.[2];
 }
 

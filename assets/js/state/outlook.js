@@ -46,7 +46,7 @@ function workedOut(state) {
 }
 
 /** @type {Select<Action[]>} */
-function standing({ pending, client, done }) {
+export function standing({ pending, client, done }) {
   const own = pending.filter((action) => action.client === client);
   const lastReversal = new Map(own.map(({ turns, kind }) => [turns, kind]));
   return pending.flatMap((action) => {
@@ -58,7 +58,7 @@ function standing({ pending, client, done }) {
 }
 
 /**
- * As `core/labeling/actions.py` does. An action that the frame has already changes nothing.
+ * As the actions in `core/labeling` do. An action that the frame has already changes nothing.
  * @type {(outlook: Outlook, action: Action) => void}
  */
 function apply(outlook, action) {
@@ -73,10 +73,17 @@ function apply(outlook, action) {
       if (!labelClass) outlook.tagged.set(row, { isCleared: true, cells: new Map() });
     }
   }
-  if (action.kind === "add_class" && action.name) named(outlook, action.name);
+  if (action.kind === "add_class" && action.name)
+    edit(outlook, named(outlook, action.name), action);
+  for (const labelClass of action.kind === "group_classes" ? outlook.classes : []) {
+    if (action.dropped?.includes(labelClass.id ?? -1)) labelClass.group = "";
+    if (action.members?.includes(labelClass.id ?? -1)) labelClass.group = action.name;
+  }
   const subject = outlook.classes.find(({ id }) => id !== null && id === action.class);
   if (!subject || action.kind === "add_rule") return;
-  if (action.kind === "delete_class") {
+  if (action.kind === "split_class") {
+    for (const { name } of action.parts ?? []) named(outlook, name).group ??= subject.group;
+  } else if (action.kind === "delete_class") {
     replace(outlook, subject, null);
   } else if (action.merge) {
     const namesake = outlook.classes.find(({ name }) => name === action.name);
@@ -135,9 +142,10 @@ function lowestUnused(used) {
 }
 
 /** @type {(outlook: Outlook, subject: LabelClass, action: Action) => void} */
-function edit({ classes }, subject, { name, description, key }) {
+function edit({ classes }, subject, { name, description, group, key }) {
   subject.name = name ?? subject.name;
   subject.description = description ?? subject.description;
+  subject.group = group ?? subject.group;
   if (typeof key !== "number") return;
   const holder = classes.find((other) => other.key === key);
   if (holder) holder.key = subject.key;

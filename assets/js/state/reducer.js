@@ -6,7 +6,9 @@ import { answeringHandlers } from "./answering.js";
 import { noticeClassChanges } from "./class_news.js";
 import { timeProposal } from "./glance.js";
 import { historyHandlers } from "./history.js";
+import { keepLikeliest } from "./place_keys.js";
 import { noticeKeyChanges } from "./rekeying.js";
+import { remarkHandlers } from "./remarks.js";
 import { noticeLeaving, screenfulHandlers, withNextScreen } from "./screenful.js";
 import {
   listOf,
@@ -48,6 +50,7 @@ export const initialState = (facts, kept) => ({
 
   page: "label",
   room: { width: Infinity, height: Infinity },
+  layout: facts.longTexts ? "reading" : "map",
   lower: facts.demo ? "heatmaps" : listOf(facts),
   dialog: null,
   toast: null,
@@ -71,6 +74,8 @@ export const initialState = (facts, kept) => ({
   found: null,
   colours: null,
   clusters: null,
+  sorting: null,
+  flags: [],
   ...kept,
 });
 
@@ -142,6 +147,8 @@ function changeAuthor(state, author) {
     found: null,
     colours: null,
     clusters: null,
+    sorting: null,
+    flags: [],
     insights: state.insights && { ...state.insights, review: [] },
   };
   const wasPersonal = state.mode.kind === "secondOpinion" || state.mode.kind === "review";
@@ -155,6 +162,7 @@ const handlers = {
   ...historyHandlers,
   ...screenfulHandlers,
   ...taggingHandlers,
+  ...remarkHandlers,
   say,
   set(state, changes) {
     return { ...state, ...changes };
@@ -213,6 +221,7 @@ export function reduce(before, name, detail, at) {
     noticeDroppedTicks,
     noticeClassChanges,
     noticeKeyChanges,
+    keepLikeliest,
     timeProposal,
   ].reduce((state, follow) => follow(before, state, { name, at }), handled);
 }

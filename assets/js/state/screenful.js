@@ -3,8 +3,10 @@
 
 import { groupBy } from "../grouping.js";
 import { counted } from "../words.js";
-import { select } from "./selection.js";
+import { act } from "./history.js";
+import { moveOn, select } from "./selection.js";
 import {
+  classById,
   classNow,
   filteredClasses,
   goesBeyondMap,
@@ -12,6 +14,7 @@ import {
   pendingLabels,
   screenOf,
   shownClass,
+  sortedClass,
 } from "./selectors.js";
 import { tagGroup, tagsOf } from "./tags.js";
 import { say } from "./toast.js";
@@ -26,7 +29,7 @@ function gridFor({ facts, room }) {
   if (facts.pictures) return { across: isNarrow ? 4 : 6, down: isLow ? 3 : 4 };
   const across = isNarrow ? 1 : 2;
   const most = isLow ? 4 : 6;
-  if (facts.texts) return { across, down: most };
+  if (facts.texts) return { across, down: facts.longTexts ? most / 2 : most };
   // A table's tile is high enough for all its columns. These are estimates, in pixels.
   const onALine = (room.width - 600) / across / 110;
   const height = 44 + 17 * Math.ceil(facts.columns.length / Math.max(1, onALine));
@@ -71,23 +74,47 @@ export function groupOfTile(state, { labelClass, lacks }, rows) {
 }
 
 /**
- * Fills an empty screen from the list. Its predictions then stay as they are.
+ * The server's proposals for the class that is being sorted, once they have all of this page's work.
+ * @type {Select<Sorting | undefined>}
+ */
+export function currentSorting(state) {
+  const { sorting, labels, pending } = state;
+  const isCurrent =
+    sorting?.id === sortedClass(state)?.id && sorting?.revision === labels?.revision;
+  return sorting && isCurrent && !pending.length ? sorting : undefined;
+}
+
+/** @type {(state: State, mode: ModeOf<"screenful">) => Generator<ScreenTile | undefined>} */
+function* candidates(state, mode) {
+  if (mode.sorts) {
+    for (const [row, part] of currentSorting(state)?.proposals ?? []) {
+      const predicted = { id: part, name: classById(state, part)?.name ?? "" };
+      yield { row, labelClass: predicted, predicted, isMended: false };
+    }
+    return;
+  }
+  const tag = classNow(state, mode.tag);
+  const wanted = filteredClasses(state);
+  for (const row of (isListReady(state) && state.found?.rows) || []) {
+    yield tag ? tileOfTag(state, row, tag) : tileOfClass(state, row, wanted);
+  }
+}
+
+/**
+ * Fills an empty screen. Its predictions then stay as they are.
  * @type {Select<State>}
  */
 export function withNextScreen(state) {
-  const { mode, found, labels } = state;
-  if (mode.kind !== "screenful" || mode.screen || state.dialog) return state;
-  if (!found || !labels || !isListReady(state)) return state;
+  const { mode, labels } = state;
+  if (mode.kind !== "screenful" || state.dialog || !labels) return state;
+  if (currentSorting(state)?.parts.length === 0) return moveOn(state); // the split was undone
+  if (mode.screen) return state;
   const taken = new Set([...pendingLabels(state).keys(), ...mode.leftOut]);
-  const tag = classNow(state, mode.tag);
-  const wanted = filteredClasses(state);
   const grid = gridFor(state);
   /** @type {ScreenTile[]} */
   const tiles = [];
-  for (const row of found.rows) {
-    if (taken.has(row)) continue;
-    const tile = tag ? tileOfTag(state, row, tag) : tileOfClass(state, row, wanted);
-    if (tile) tiles.push(tile);
+  for (const tile of candidates(state, mode)) {
+    if (tile && !taken.has(tile.row)) tiles.push(tile);
     if (tiles.length === grid.across * grid.down) break;
   }
   if (!tiles.length) return state;
@@ -153,7 +180,8 @@ export function labelSince(state, tile) {
   }
   const { labelClass, human } = shownClass(state, tile.row);
   const isOwn = tile.isMended && labelClass === classNow(state, tile.labelClass);
-  return human && !isOwn ? labelClass : undefined;
+  const isOld = labelClass === classNow(state, sortedClass(state));
+  return human && !isOwn && !isOld ? labelClass : undefined;
 }
 
 /**
@@ -191,8 +219,21 @@ export function noticeLeaving(before, state, { name }) {
   return say(state, `${kept} kept. The rest of that screen was not confirmed.`);
 }
 
-/** @type {Handlers<"check" | "seen">} */
+/** @type {(state: State, labelClass: Named) => State} */
+function sortOldLabels(state, { id, name }) {
+  if (isAuditing(state)) return state;
+  /** @type {Mode} */
+  const mode = { kind: "screenful", screen: null, leftOut: [], sorts: { id, name } };
+  return select(state, { rows: [] }, mode);
+}
+
+/** @type {Handlers<"check" | "seen" | "split" | "sortOldLabels">} */
 export const screenfulHandlers = {
+  sortOldLabels,
+  split(state, { labelClass, parts }) {
+    const action = { kind: "split_class", class: labelClass.id, was: labelClass.name, parts };
+    return sortOldLabels(act(state, action), labelClass);
+  },
   check(state, isOn) {
     if (isAuditing(state) || (isOn && screenOf(state))) return state;
     if (!isOn) return select(state, { rows: [] }, { kind: "waiting" });

@@ -1,5 +1,6 @@
 // What follows from the state. The views show these, and the reducer acts on the same.
 
+import { groupBy } from "../grouping.js";
 import { isFiltering } from "./address.js";
 import { outlookOf } from "./outlook.js";
 
@@ -45,11 +46,33 @@ export const isChoosingSample = ({ mode, isQueueEmpty }) =>
 /** @type {Select<Screenful | null>} */
 export const screenOf = ({ mode }) => (mode.kind === "screenful" ? mode.screen : null);
 
+/**
+ * The split class whose old labels are being sorted, if any.
+ * @type {Select<Named | undefined>}
+ */
+export const sortedClass = ({ mode }) => (mode.kind === "screenful" ? mode.sorts : undefined);
+
+/**
+ * Whether the sample has the middle of the page. A screenful and an audit have their own layouts.
+ * @type {Select<boolean>}
+ */
+export const isReading = ({ layout, mode }) =>
+  layout === "reading" && mode.kind !== "screenful" && mode.kind !== "audit";
+
 /** @type {Select<NumberedAction[]>} */
 export const unsent = (state) => state.pending.filter((action) => action.revision === undefined);
 
 /** @type {Select<LabelClass[]>} */
 export const classes = (state) => outlookOf(state).classes;
+
+/**
+ * Each group with its classes, and last, under an empty name, the classes in no group.
+ * @type {(some: LabelClass[]) => [string, LabelClass[]][]}
+ */
+export const inGroups = (some) =>
+  [...groupBy(some, ({ group }) => group ?? "")].sort(
+    ([one], [other]) => Number(!one) - Number(!other),
+  );
 
 /**
  * A merged class's id gives its heir.

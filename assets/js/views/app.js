@@ -1,3 +1,5 @@
+import { isFiltering } from "../state/address.js";
+import { isReading } from "../state/selectors.js";
 import { Alerts } from "./alerts.js";
 import { AuditCard } from "./audit.js";
 import { ClassesCard } from "./classes.js";
@@ -20,7 +22,11 @@ import { SearchBar } from "./search.js";
 export function App() {
   const { page, state } = usePage();
   const { facts, mode } = state;
+  const reading = isReading(state);
+  const list = [h(Divider, { name: "lower" }), h(LowerCard)];
   const cssClasses = [
+    reading && "reading",
+    facts.longTexts && "has-long-texts",
     facts.pictures && "has-pictures",
     facts.photos && "has-photos",
     mode.kind === "audit" && "auditing",
@@ -40,13 +46,12 @@ export function App() {
         ".column.middle",
         { className: mode.kind === "screenful" ? "checking" : "" },
         h(SearchBar),
-        h(MapCard),
-        h(Divider, { name: "lower" }),
-        h(LowerCard),
+        h(reading ? SampleCard : MapCard),
+        (!reading || isFiltering(state.query)) && list,
         mode.kind === "screenful" && h(ScreenCard, { screen: mode.screen }),
       ),
       h(Divider, { name: "right" }),
-      h("aside.column", h(SampleCard), h(QueueCard)),
+      h("aside.column", h(reading ? MapCard : SampleCard), h(QueueCard)),
       mode.kind === "audit" && h(AuditCard, { audit: mode.audit }),
     ),
     h(DataPage, { page, hidden: state.page !== "data" }),

@@ -43,7 +43,7 @@ export function ClassAdder({ typed, setTyped, found }) {
   }
 
   /**
-   * A name a line, perhaps with a tab and a description, as a spreadsheet copies them.
+   * A name a line, perhaps with a description and a group after tabs, as spreadsheets copy them.
    * @param {React.ClipboardEvent} paste
    */
   function onPaste(paste) {
@@ -54,13 +54,12 @@ export function ClassAdder({ typed, setTyped, found }) {
     if (lines.length < 2) return;
     paste.preventDefault();
     const cells = lines.map((line) => line.split("\t"));
-    const descriptions = new Map(cells.map(([name, description]) => [name.trim(), description]));
-    const added = [...descriptions]
+    const added = [...new Map(cells.map(([name, ...others]) => [name.trim(), others]))]
       .filter(([name]) => !classByName(state, name))
       .slice(0, MOST_PASTED);
     if (refuseNewTag(state)) return dispatch("say", AUDIT_FIRST);
-    for (const [name, description] of added) {
-      dispatch("act", { kind: "add_class", name, description });
+    for (const [name, [description, group]] of added) {
+      dispatch("act", { kind: "add_class", name, description, group });
     }
     dispatch("say", `Added ${counted(added.length, noun, many)} from ${lines.length} lines.`);
     // An Enter after the paste must not confirm the open sample's ticks.

@@ -1,10 +1,18 @@
-// Renaming, merging and deleting a class.
+// Renaming, describing, merging and deleting a class.
 
 import { KEYS } from "../state/outlook.js";
-import { classById, classByName, classes, nouns, pendingLabels } from "../state/selectors.js";
+import {
+  classById,
+  classByName,
+  classes,
+  inGroups,
+  isAuditing,
+  nouns,
+  pendingLabels,
+} from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
-import { optionsOf } from "./pieces.js";
+import { DialogLink, optionsOf } from "./pieces.js";
 import { h, usePage, useState } from "./react.js";
 
 /** @type {(page: Page, labelClass: LabelClass, action: Action, report?: string) => void} */
@@ -37,11 +45,12 @@ export function ClassEditor({ labelClass }) {
    * Only what was changed is sent, so that a colleague's edit of the rest stays.
    * @param {Record<string, string>} values
    */
-  function Save({ into, key, description, name: typed }) {
+  function Save({ into, key, description, group, name: typed }) {
     const name = typed.trim();
     const edits = {
       ...(name !== labelClass.name && { name }),
       ...(description !== labelClass.description && { description }),
+      ...(group.trim() !== labelClass.group && { group: group.trim() }),
       ...(key !== `${labelClass.key ?? ""}` && { key: Number(key) }),
     };
     const namesake = classByName(state, edits.name);
@@ -83,8 +92,27 @@ export function ClassEditor({ labelClass }) {
     h(
       "label",
       "Description",
-      h("input", { name: "description", defaultValue: labelClass.description, maxLength: 2000 }),
+      h("textarea", {
+        name: "description",
+        defaultValue: labelClass.description,
+        placeholder:
+          "First, in one line, what it is.\nThen its edge cases, and what goes elsewhere.",
+        maxLength: 2000,
+        rows: 5,
+      }),
     ),
+    h(
+      "label",
+      "Group",
+      h("input", {
+        name: "group",
+        list: "groups",
+        defaultValue: labelClass.group,
+        maxLength: 200,
+        autoComplete: "off",
+      }),
+    ),
+    h("datalist#groups", optionsOf(inGroups(others).map(([group]) => [group, group]))),
     h(
       "label",
       "Key",
@@ -105,6 +133,9 @@ export function ClassEditor({ labelClass }) {
         optionsOf(others.map(({ name }) => [name, name])),
       ),
     ),
+    !state.facts.tags &&
+      !isAuditing(state) &&
+      h("p", "Too broad? ", h(DialogLink, { dialog: { kind: "split", labelClass } }, "Split it…")),
   );
 }
 

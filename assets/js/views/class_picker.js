@@ -5,10 +5,10 @@ import { classByName, nouns } from "../state/selectors.js";
 import { tickedTags } from "../state/ticks.js";
 import { counted } from "../words.js";
 import { breakable, hint, swatch } from "./pieces.js";
-import { Group, h, usePage, useState } from "./react.js";
+import { Group, h, useEffect, usePage, useRef, useState } from "./react.js";
 
 /**
- * Enter takes the marked option.
+ * Enter takes the marked option, and Shift+Enter the new class.
  * @type {View}
  */
 export function ClassPicker() {
@@ -16,6 +16,12 @@ export function ClassPicker() {
   const [{ typed, active }, setEntry] = useState({ typed: "", active: 0 });
   const { options, more } = matching(state, typed.trim());
   const { one, many, One } = nouns(state);
+  const list = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(
+    () => void list.current?.children[active]?.scrollIntoView({ block: "nearest" }),
+    [active, typed],
+  );
+  const added = options.find(({ name }) => !classByName(state, name));
   const known = (/** @type {Named} */ { name }) => classByName(state, name);
 
   /** @param {Named} labelClass */
@@ -29,7 +35,8 @@ export function ClassPicker() {
     const step = { ArrowDown: 1, ArrowUp: options.length - 1, Enter: 0 }[press.key];
     if (press.nativeEvent.isComposing || step === undefined) return;
     press.preventDefault();
-    if (press.key === "Enter" && options[active]) choose(options[active]);
+    const chosen = (press.shiftKey && added) || options[active];
+    if (press.key === "Enter" && chosen) choose(chosen);
     else setEntry({ typed, active: (active + step) % options.length || 0 });
   }
 
@@ -51,7 +58,9 @@ export function ClassPicker() {
             ? `${verbFor(state, labelClass)} ${labelClass.name}`
             : `Add “${labelClass.name}”`,
         ),
+        h("small", known(labelClass)?.description),
       ),
+      h("span.hint", known(labelClass)?.group),
       place === active && h("kbd", "↵"),
     );
   const input = h("input", {
@@ -66,7 +75,8 @@ export function ClassPicker() {
   return h(
     Group,
     input,
-    h(".options", options.map(option)),
+    h(".options", { ref: list }, options.map(option)),
+    added && added !== options[active] && hint(`Shift+Enter adds “${added.name}” as a new ${one}.`),
     more > 0 && hint(`Type on to reach ${counted(more, `more ${one}`, `more ${many}`)}.`),
   );
 }

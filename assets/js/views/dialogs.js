@@ -4,9 +4,13 @@ import { bindingsOf } from "../state/keys.js";
 import { number } from "../words.js";
 import { ClassEditor, MergeDialog } from "./class_editor.js";
 import { ClassPicker } from "./class_picker.js";
+import { GroupEditor } from "./group_editor.js";
+import { Guideline } from "./guideline.js";
 import { Dialog } from "./modal.js";
 import { hint } from "./pieces.js";
 import { h, useEffect, usePage } from "./react.js";
+import { FlagDialog } from "./remarks.js";
+import { SplitDialog } from "./split.js";
 import { Zoom } from "./zoom.js";
 
 /** @type {View} */
@@ -21,6 +25,14 @@ export function Dialogs() {
       return h(Zoom, { row: selection.rows[0] });
     case "edit":
       return h(ClassEditor, dialog);
+    case "split":
+      return h(SplitDialog, dialog);
+    case "group":
+      return h(GroupEditor, dialog);
+    case "guideline":
+      return h(Guideline);
+    case "flag":
+      return h(FlagDialog, dialog);
     case "merge":
       return h(MergeDialog, dialog);
     case "overwrite":
@@ -96,7 +108,9 @@ function KeysDialog() {
         ["1 … 9", "0"],
         tags ? "Toggle the tag with that key" : "Give the selection the class with that key",
       ),
-      tags && line(["Q W E R T I O P"], "Of many tags, toggle one that the sample’s card lists"),
+      tags
+        ? line(["Q W E R T I O P"], "Of many tags, toggle one that the sample’s card lists")
+        : line(["Q W E"], "Of more than ten classes, give one of the likeliest three"),
       line(["F"], "Search"),
       line(["↓", "↑"], "Move in the list or on the screen"),
       bindingsOf(tags).map(([keys, meaning]) => line(keys, meaning)),

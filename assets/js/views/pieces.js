@@ -16,9 +16,9 @@ function Swatch({ labelClass }) {
 /** @param {LabelClass} [labelClass] */
 export const swatch = (labelClass) => h(Swatch, { labelClass });
 
-/** @param {LabelClass} labelClass */
-export const keyed = (labelClass) => [
-  h("kbd", KEYS[labelClass.key ?? -1]),
+/** @type {(labelClass: LabelClass, cap?: string) => React.ReactNode} */
+export const keyed = (labelClass, cap = KEYS[labelClass.key ?? -1]) => [
+  h("kbd", cap),
   swatch(labelClass),
   h("span.name", breakable(labelClass.name)),
 ];
@@ -58,6 +58,15 @@ export const segments = (options, chosen, choose, hints) =>
       ),
     ),
   );
+
+/**
+ * A link that opens a dialog.
+ * @type {View<{dialog: OpenDialog, title?: string}>}
+ */
+export function DialogLink({ dialog, title, children }) {
+  const { dispatch } = usePage();
+  return h("button.link", { title, onClick: () => dispatch("set", { dialog }) }, children);
+}
 
 /** @type {(options: [string | number, string][]) => React.ReactNode} */
 export const optionsOf = (options) => options.map(([value, text]) => h("option", { value }, text));

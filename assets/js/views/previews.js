@@ -77,6 +77,13 @@ export function Thumbnail({ row }) {
 }
 
 /**
+ * A sample that is only to be looked at.
+ * @type {View<{row: number}>}
+ */
+export const Example = ({ row, children }) =>
+  h(".example", { "data-row": row }, h("span.snippet", h(Thumbnail, { row })), children);
+
+/**
  * A button that shows a sample, underlined in its class's colour. It selects it, unless told
  * otherwise. A text may have a `caption` under it, as many classes share a colour.
  * @type {View<{row: number, labelClass?: LabelClass, caption?: string, title?: string,

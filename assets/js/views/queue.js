@@ -7,6 +7,7 @@ import { number } from "../words.js";
 import { hint, named, optionsOf, segments } from "./pieces.js";
 import { Id, Thumbnail, Tile } from "./previews.js";
 import { h, usePage, useState } from "./react.js";
+import { Flags } from "./remarks.js";
 
 const SHOWN = 10;
 const RECENT = 20; // answers of a hunt
@@ -21,10 +22,12 @@ const STRATEGIES = {
 export function QueueCard() {
   const { state } = usePage();
   const [tab, setTab] = useState("next");
+  const flagged = state.labels?.flagged.length;
   const tabs = {
     next: "Up next",
     ...(!state.facts.tags && { pairs: "Mixed pairs" }),
     review: ["Review", h("span#review-count", state.insights?.review.length || "")],
+    ...((flagged || tab === "flags") && { flags: `Flags ${flagged}` }),
   };
   return h(
     "section#queue-card.card.revealing",
@@ -32,6 +35,7 @@ export function QueueCard() {
     tab === "next" && h(UpNext),
     tab === "pairs" && h(Pairs, { onChosen: () => setTab("next") }),
     tab === "review" && h(Review),
+    tab === "flags" && h(Flags),
   );
 }
 

@@ -17,6 +17,8 @@ import { NoSample } from "./no_sample.js";
 import { breakable, named, section, swatch } from "./pieces.js";
 import { Id, useShown } from "./previews.js";
 import { Group, h, usePage } from "./react.js";
+import { FlagNote, RemarkLinks } from "./remarks.js";
+import { SampleText } from "./sample_text.js";
 import { TagChips, TagTicks, tagOrigin } from "./tag_ticks.js";
 
 /** @type {View} */
@@ -39,7 +41,12 @@ export function SampleCard() {
   return h(
     "section#sample.card",
     { "data-rows": rows.length > PAGE ? rows.length : rows.join() },
-    h(".heading", h("h2", title), h("span.hint", note && breakable(note))),
+    h(
+      ".heading",
+      h("h2", title),
+      rows.length === 1 && h(RemarkLinks, { row: rows[0] }),
+      h("span.hint", note && breakable(note)),
+    ),
     h(".scroll", content),
     state.keyChanges.length > 0 && h(KeyChanges),
     h(
@@ -119,9 +126,11 @@ function Sample({ row }) {
         photos &&
           h("img.sharp", { key: `large ${row}`, src: pictureUrl(state, row, true), alt: "" }),
       ),
-    texts && h(Clipped, { ...box, className: "text" }, preview?.text, preview?.is_cut && " …"),
+    texts &&
+      h(Clipped, { ...box, className: "text" }, h(SampleText, { preview, passage: why?.passage })),
     !pictures && !texts && h(Clipped, { ...box, className: "text values" }, table),
     h(".shown-class", isBlind(state) ? question : h(tags ? TagLine : ClassLine, { row, card })),
+    h(FlagNote, { row }),
     card && saidOf(state, card),
     hasTicks && h(TagTicks, { row, card }),
     why ? h(Reasons, { why }) : !tags && h(Scores, { card }),
@@ -219,7 +228,7 @@ function ClassLine({ row, card }) {
         ]
       : whyNoClass(state, row),
     h(Links, { row }),
-    labelClass?.description && h("p.hint.guidance", labelClass.description),
+    labelClass?.description && h("p.hint.guidance.prose.snippet", labelClass.description),
   );
 }
 

@@ -1,11 +1,18 @@
 // A screen of predictions, to correct and then to confirm.
 
 import { colourOf } from "../colours.js";
-import { confirmed, isCorrected, isListReady, labelSince } from "../state/screenful.js";
-import { classNow } from "../state/selectors.js";
-import { tagsOf } from "../state/tags.js";
+import { placedClasses } from "../state/place_keys.js";
+import {
+  confirmed,
+  currentSorting,
+  isCorrected,
+  isListReady,
+  labelSince,
+} from "../state/screenful.js";
+import { classNow, sortedClass } from "../state/selectors.js";
+import { PLACE_KEYS, tagsOf } from "../state/tags.js";
 import { Clipped } from "./clipped.js";
-import { hint, swatch } from "./pieces.js";
+import { hint, keyed, swatch } from "./pieces.js";
 import { useShown } from "./previews.js";
 import { h, usePage } from "./react.js";
 
@@ -13,6 +20,10 @@ import { h, usePage } from "./react.js";
 export function ScreenCard({ screen }) {
   const { state, dispatch } = usePage();
   const tag = state.mode.kind === "screenful" && classNow(state, state.mode.tag);
+  const sorted = sortedClass(state);
+  const parts = placedClasses(state).map(
+    (part, place) => part && h("span.bar", keyed(part, PLACE_KEYS[place])),
+  );
   const keys = [
     tag
       ? [
@@ -22,7 +33,10 @@ export function ScreenCard({ screen }) {
           h("kbd", "X"),
           " flips it. ",
         ]
-      : "Mark a stray by click or arrows, then press its class’s key. ",
+      : [
+          sorted && ["Sorting ", h("b", sorted.name), ". "],
+          "Mark a stray by click or arrows, then press its class’s key. ",
+        ],
     h("kbd", "S"),
     " leaves it out.",
   ];
@@ -39,6 +53,7 @@ export function ScreenCard({ screen }) {
         h("kbd", "↵"),
       ),
     ),
+    sorted && h("#part-keys.bar", parts),
     screen
       ? h(
           ".screen",
@@ -56,10 +71,13 @@ export function ScreenCard({ screen }) {
 function whyEmpty(state) {
   const { mode, found, labels } = state;
   if (labels?.placing) return "Placing the samples outside the graph…";
-  if (!isListReady(state)) return state.offline ? "Waiting for the server…" : "Loading…";
-  if (found?.failure) return found.failure;
+  const sorted = sortedClass(state);
+  const isReady = sorted ? currentSorting(state) : isListReady(state);
+  if (!isReady) return state.offline ? "Waiting for the server…" : "Loading…";
   const leftOut = mode.kind === "screenful" && mode.leftOut.length > 0;
-  return `No prediction is left to check here${leftOut ? ", but for those you left out" : ""}.`;
+  const but = leftOut ? ", but for those you left out" : "";
+  if (sorted) return `Every label of “${sorted.name}” is sorted${but}. Esc goes back to the queue.`;
+  return found?.failure ?? `No prediction is left to check here${but}.`;
 }
 
 /** @type {View<{tile: ScreenTile}>} */

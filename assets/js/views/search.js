@@ -5,18 +5,21 @@ import { EVERYTHING, isFiltering, sourceIn } from "../state/address.js";
 import { classById, filteredClasses, nouns } from "../state/selectors.js";
 import { counted, number } from "../words.js";
 import { boundOf, FilterDialog, fieldNames } from "./filter_dialog.js";
-import { swatch } from "./pieces.js";
+import { segments, swatch } from "./pieces.js";
 import { Id } from "./previews.js";
 import { h, useLayoutEffect, usePage, useRef } from "./react.js";
 import { RuleLink } from "./rule.js";
 
+const MOST_NAMED = 4; // classes on a chip
 const DUE = "Left to check";
+const LAYOUTS = { map: "Map", reading: "Reading" };
+const LAYOUT_HINTS = { map: "The map in the middle", reading: "The sample in the middle" };
 const TYPING_PAUSE = 120; // milliseconds
 
 /** @type {View} */
 export function SearchBar() {
   const { state, dispatch } = usePage();
-  const { query } = state;
+  const { query, facts } = state;
 
   /**
    * @type {(name: string, content: React.ReactNode, without: Partial<Query>) => React.ReactNode}
@@ -62,6 +65,8 @@ export function SearchBar() {
       h(RuleLink),
       h("button.link", { onClick: () => dispatch("filter", EVERYTHING) }, "Clear"),
     ],
+    (facts.texts || facts.pictures) &&
+      segments(LAYOUTS, state.layout, (layout) => dispatch("set", { layout }), LAYOUT_HINTS),
     state.dialog?.kind === "filter" && h(FilterDialog),
   );
 }
@@ -155,7 +160,9 @@ function inWords(state, condition) {
   const { field, values } = condition;
   if (field === "@next" || field.startsWith("@disputed:")) return nameOf(state, field);
   if (field === "@class") {
-    return [...new Set(filteredClasses(state))].map((id) => {
+    const ids = [...new Set(filteredClasses(state))];
+    if (ids.length > MOST_NAMED) return `${number(ids.length)} ${nouns(state).many}`;
+    return ids.map((id) => {
       const labelClass = classById(state, id);
       return [swatch(labelClass), ` ${labelClass?.name ?? `No ${nouns(state).one}`} `];
     });

@@ -5,6 +5,7 @@ import { Dialog } from "./modal.js";
 import { hint } from "./pieces.js";
 import { usePreview } from "./previews.js";
 import { h, usePage, useState } from "./react.js";
+import { SampleText } from "./sample_text.js";
 
 const WHOLE = { scale: 1, origin: "50% 50%" };
 
@@ -47,7 +48,7 @@ export function Zoom({ row }) {
     h(
       "#zoom",
       state.facts.pictures && [picture, hint("Click, scroll, or press + and − to zoom.")],
-      preview?.text && h("p", { tabIndex: 0 }, preview.text),
+      preview?.text && h("p", { tabIndex: 0 }, h(SampleText, { preview })),
       !state.facts.pictures &&
         h(
           "dl.cells",
