@@ -16,10 +16,12 @@ from jgcviz.core.adding import read_more
 from jgcviz.core.copying import copy_as_tags
 from jgcviz.core.exports.exporting import Contents, export_to_file, format_of
 from jgcviz.core.exports.own_table import own_frame
+from jgcviz.core.exports.remarked import flags_table, guideline_table, with_groups_and_flags
 from jgcviz.core.inspection.explanation import Reasons, explain
 from jgcviz.core.intake.addition import Addition, planned
 from jgcviz.core.intake.encoders import encoders_of
 from jgcviz.core.labeling.review import disputes_of, doubts
+from jgcviz.core.labeling.splitting import ProposedPart, proposed_parts, split_by_ids
 from jgcviz.core.llm.asker import Asker, Disclosure, disclosure, planned_run
 from jgcviz.core.llm.run import Run, Task, Usage
 from jgcviz.core.model.asking import QueueRequest
@@ -310,6 +312,67 @@ class Project:
         with self._workspace.changing() as book:
             book.delete_class(book.class_named(name), _origin(author))
 
+    def describe_class(self, name: str, description: str, *, author: str | None = None) -> None:
+        """The model reads the first line, and the guideline shows all."""
+        with self._workspace.changing() as book:
+            class_id = book.class_named(name)
+            book.rename_class(class_id, None, _origin(author), description=description or "")
+
+    def group_classes(
+        self, groups: Mapping[str | None, Iterable[str]], *, author: str | None = None
+    ) -> None:
+        """Put classes into groups, as one action. Those under None leave their groups."""
+        with self._workspace.changing() as book:
+            book.group_classes(book.labels.classes.groups_by_id(groups), _origin(author))
+
+    def propose_parts(self, name: str, count: int | None = None) -> list[ProposedPart]:
+        """The clusters of a class, the largest first: each one's ``ids`` and telling ``words``."""
+        workspace = self._whole()
+        visible = Visible.everything(workspace, workspace.model.settled())
+        parts = proposed_parts(visible, workspace.book.class_named(name), count)
+        return [one.by_ids(visible.dataset) for one in parts]
+
+    def split_class(
+        self,
+        name: str,
+        parts: Mapping[str, Iterable[str]] | Iterable[str],
+        *,
+        author: str | None = None,
+    ) -> None:
+        """Split a class into the named parts, as one action.
+
+        An old label among a part's ids becomes that part, and other ids only show what it is like.
+        The class keeps the remaining labels until they are sorted, and ends with the last.
+        """
+        dataset = self._workspace.dataset
+        with self._workspace.changing() as book:
+            split_by_ids(book, dataset, book.class_named(name), parts, _origin(author))
+
+    def pin(self, id: str, *, author: str | None = None) -> None:
+        """Make a sample an example of its label in the guideline."""
+        with self._workspace.changing() as book:
+            book.pin(self._workspace.dataset.row(id), True, _origin(author))
+
+    def unpin(self, id: str, *, author: str | None = None) -> None:
+        with self._workspace.changing() as book:
+            book.pin(self._workspace.dataset.row(id), False, _origin(author))
+
+    def guideline(self) -> pd.DataFrame:
+        """By class name: its ``group``, its ``description`` and the ids of its ``examples``."""
+        return guideline_table(self._workspace.inputs())
+
+    def flag(self, id: str, note: str = "", *, author: str | None = None) -> None:
+        with self._workspace.changing() as book:
+            book.flag(self._workspace.dataset.row(id), note or "", _origin(author))
+
+    def unflag(self, id: str, *, author: str | None = None) -> None:
+        with self._workspace.changing() as book:
+            book.flag(self._workspace.dataset.row(id), None, _origin(author))
+
+    def flags(self) -> pd.DataFrame:
+        """The flagged samples, the oldest first: ``id``, ``note``, ``author`` and ``time``."""
+        return flags_table(self._workspace.inputs())
+
     def undo(self, *, author: str | None = None) -> bool:
         """Take back the author's last action. False if there is none."""
         with self._workspace.changing() as book:
@@ -335,11 +398,13 @@ class Project:
         In a project of tags ``label`` holds lists, and ``wide`` adds ``tag:NAME`` for each tag.
         """
         if self._open is None and not columns:
-            return self._last.table(probabilities, wide=wide)
+            table = self._last.table(probabilities, wide=wide)
+            return with_groups_and_flags(table, self._last.labels)
         workspace = self._whole()
         snapshot = workspace.model.current()
         inputs = snapshot.inputs if snapshot else workspace.inputs()
         table = Results.of(inputs, snapshot).table(probabilities, wide=wide)
+        table = with_groups_and_flags(table, inputs.labels)
         return own_frame(inputs, table) if columns else table
 
     def predict(self, sources: Any, *, probabilities: bool = False, **options: Any) -> pd.DataFrame:

@@ -175,7 +175,7 @@ type SelectingMode = "labeling" | "secondOpinion" | "list" | "review" | "graph";
 type OpenDialog =
   | { kind: "pick" | "pickToCheck" | "keys" | "author" | "export" | "filter" | "zoom" | "team" }
   | { kind: "audit" | "endAudit" | "results" | "sources" | "rule" | "llm" }
-  | { kind: "guideline" | "hunt" }
+  | { kind: "guideline" | "hunt" | "huntCounts" }
   | { kind: "edit" | "split"; labelClass: LabelClass }
   | { kind: "group"; group: string }
   | { kind: "flag"; row: number }
@@ -275,6 +275,9 @@ interface Events {
   act: Action;
   shareTwice: number;
   setTarget: number;
+  /** With no recall, it has no target. */
+  hunt: { sought: number; recall?: number; confidence?: number };
+  endHunt: undefined;
   trustImported: boolean;
   undo: undefined;
   redo: undefined;

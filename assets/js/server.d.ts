@@ -15,6 +15,7 @@ type Advice = {
   checks: number;
   saved: number;
   more: number;
+  warning: string | null;
 };
 
 type AuditReport = {
@@ -24,6 +25,7 @@ type AuditReport = {
   grounds: string;
   guarantee: string | null;
   left: number;
+  warning: string | null;
 };
 
 type Card = {
@@ -192,6 +194,30 @@ type Heatmaps = {
   basis: string;
 };
 
+type Hunt = {
+  class_id: number;
+  name: string;
+  recall: number | null;
+  confidence: number;
+  phase: Phase;
+  records: number;
+  included: number;
+  excluded: number;
+  unread: number;
+  empty: number;
+  imported: number;
+  imported_finds: number;
+  read: number;
+  ranked: number;
+  ranked_finds: number;
+  random: number;
+  random_finds: number;
+  read_at_finds: number[];
+  more: number | null;
+  headline: string;
+  grounds: string[];
+};
+
 type Insights = {
   revision: number;
   fit: string;
@@ -206,6 +232,7 @@ type Insights = {
   team: Team;
   report: AuditReport | null;
   lapse: string | null;
+  hunt: Hunt | null;
 };
 
 type Labels = {
@@ -308,6 +335,11 @@ type Part = {
   labeled: number;
   words: string[];
 };
+
+type Phase =
+  | "ranked"
+  | "random"
+  | "reached";
 
 type Preview = {
   row: number;
@@ -421,6 +453,7 @@ type Status = {
   name: string;
   withdrawal: number;
   ranking: number;
+  hunted: number | null;
   encoder?: EncodingStatus;
   switching?: Work;
   asking?: Work;

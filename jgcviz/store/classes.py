@@ -124,6 +124,18 @@ class Classes:
             raise InputError(f"There is no class named {name!r}.")
         return found
 
+    def groups_by_id(self, groups: Mapping[str | None, Iterable[str]]) -> dict[int, str]:
+        """From each group's class names."""
+        found: dict[int, str] = {}
+        if not isinstance(groups, Mapping) or any(isinstance(one, str) for one in groups.values()):
+            raise InputError("groups must map each group's name to a list of class names.")
+        for group, names in groups.items():
+            for name in names:
+                wanted = "" if group is None else str(group)
+                if found.setdefault(self.named(name), wanted) != wanted:
+                    raise InputError(f"The class {name!r} cannot be in two groups.")
+        return found
+
     def resolve(self, class_id: int) -> int:
         """The living class that an id now means, or ``UNLABELED``."""
         while class_id in self._merged:

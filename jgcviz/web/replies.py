@@ -10,6 +10,7 @@ from jgcviz.core.labeling.doubt import Doubt
 from jgcviz.core.labeling.mixed_pairs import MixedPair
 from jgcviz.core.quality.agreement import Team
 from jgcviz.core.quality.churn import Step
+from jgcviz.core.quality.hunt_report import Hunt
 from jgcviz.core.quality.report import ReportWords
 from jgcviz.core.weak_labels import SourceAccount
 from jgcviz.errors import Code
@@ -36,6 +37,7 @@ class PageStatus(TypedDict):
     name: str  # as in the facts, as is the next
     withdrawal: int
     ranking: int  # grows whenever the queue may have changed
+    hunted: int | None  # the class that has a recall target, which every page's queue follows
     encoder: NotRequired[EncodingStatus]
     switching: NotRequired[Status]  # of the encoders
     asking: NotRequired[Status]  # a language model
@@ -76,6 +78,7 @@ class Insights(TypedDict):
     team: Team
     report: ReportWords | None
     lapse: str | None  # why the last audit does not count
+    hunt: Hunt | None
 
 
 class AuditFindings(TypedDict):

@@ -36,6 +36,7 @@ from jgcviz.core.model.maps import Space
 from jgcviz.core.quality import audits
 from jgcviz.core.quality.agreement import team_figures
 from jgcviz.core.quality.churn import Churn
+from jgcviz.core.quality.hunts import Goal
 from jgcviz.core.quality.next_step import Advice, Step, Way
 from jgcviz.core.quality.standing import checked_target
 from jgcviz.core.search import finder
@@ -267,6 +268,7 @@ class PageService:
             "step": _in_brief(visible.next_step),
             "team": team_figures(book),
             "lapse": visible.audit_lapse,
+            "hunt": visible.hunt,
             "report": visible.report.words() if visible.report else None,
         }
 
@@ -364,6 +366,7 @@ class PageService:
         with workspace.book.lock:
             ledger = workspace.book.ledger
             undo, redo = ledger.next_undo(origin), ledger.next_redo(origin)
+            goal = Goal.of(ledger)
         status: PageStatus = {
             "solver": self._model.status,
             "mapper": workspace.maps.drawing.status,
@@ -372,6 +375,7 @@ class PageService:
             "name": self._name,
             "withdrawal": ledger.withdrawal,
             "ranking": self._assignments.rounds,
+            "hunted": goal.class_id if goal and goal.recall else None,
         }
         if waiting := len(workspace.dataset.waiting):
             status["encoder"] = EncodingStatus(**asdict(intake.encoding.status), waiting=waiting)

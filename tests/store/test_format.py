@@ -216,3 +216,21 @@ def test_format_6(tmp_path):
     (path / "labels.sqlite").unlink()
     assert recover(path).lost == []
     is_as_it_was_left()
+
+
+def test_format_7(tmp_path):
+    """It has a group, a split that is half sorted, a flag, a pin, and a hunt amid its draws."""
+    path = shutil.copytree(Path(__file__).parents[1] / "fixtures/format-7", tmp_path / "project")
+
+    def is_as_it_was_left():
+        with Project.open(path) as project:
+            guideline = project.guideline()
+            assert guideline.loc["cat"].tolist() == ["Home", "It purrs.\nNo lion.", ["0"]]
+            assert project._workspace.book.labels.unsorted(0).tolist() == [1]
+            assert project.flags()[["id", "note"]].to_numpy().tolist() == [["2", "Odd"]]
+            assert project.to_reach(recall=0.9, of="owl")[:3] == ["32", "10", "7"]
+
+    is_as_it_was_left()
+    (path / "labels.sqlite").unlink()
+    assert recover(path).lost == []
+    is_as_it_was_left()

@@ -203,6 +203,38 @@ class TwoPeople(RuleBasedStateMachine):
         self.send("undo")
         assert book.labels.classes.living == before
 
+    @rule(place=places)
+    def split_a_class_and_think_better_of_it(self, place):
+        """With a flag, a pin and a group on the way."""
+        if (name := pick(self.plain.classes, place)) is None:
+            return
+        book, class_id = self.project._workspace.book, self.class_id(name)
+        before = book.labels.classes.living
+        self.send("group_classes", name="A group", members=[class_id])
+        self.send("flag", row=place % FIRST_ROWS, note="Odd")
+        self.send("pin", row=place % FIRST_ROWS, pinned=True)
+        parts = [{"name": "one part"}, {"name": "another", "rows": [0]}]
+        result = self.deliver("split_class", parts=parts, **{"class": class_id})
+        assert ("refused" in result) == bool(self.tags)
+        hidden = {*self.plain.audited(), *self.plain.due_to("bob")}
+        assert not hidden & {
+            TABLE.id[row] for row, _ in self.page.sorting("bob", class_id)["proposals"]
+        }
+        for _ in range(3 if self.tags else 4):
+            self.send("undo")
+        assert book.labels.classes.living == before
+        assert self.project.flags().empty
+
+    @rule(place=places)
+    def hunt_a_class_for_a_while(self, place):
+        if (name := pick(self.plain.classes, place)) is None:
+            return
+        due = self.project.to_reach(recall=0.9, of=name, seed=0)
+        assert self.page.insights("bob")["hunt"].name == name
+        assert len(set(due)) == len(due)
+        assert self.tags or not self.plain.labels.keys() & set(due)
+        self.send("end_hunt")
+
     @rule(person=people, then_redo=st.booleans())
     def undo(self, person, then_redo):
         """A class edit that others have built on is left to the tests of the log."""

@@ -38,6 +38,7 @@ function onKeyDown(page, press) {
     controls.find((control) => control.offsetParent)?.focus();
     return;
   }
+  if (!dialog && !within(press, "#list") && turnsPage(press)) return;
   const isInGrid =
     ["screenful", "list"].includes(mode.kind) ||
     within(press, "#list") ||
@@ -53,6 +54,19 @@ function onKeyDown(page, press) {
   if (facts.tags && !dialog) within(press, "button")?.blur();
   // A key that is held down would label samples unseen.
   if (!press.repeat || name === "move") page.dispatch(name, detail, press.timeStamp);
+}
+
+/**
+ * The page keys scroll the sample's text, which seldom has the focus.
+ * @param {KeyboardEvent} press
+ */
+function turnsPage(press) {
+  const by = { PageDown: 1, PageUp: -1 }[press.key];
+  const text = document.querySelector("#sample .text");
+  if (!by || !text || press.ctrlKey) return false;
+  press.preventDefault();
+  text.scrollBy({ top: 0.85 * by * text.clientHeight });
+  return true;
 }
 
 /** @type {(page: Page, click: MouseEvent) => void} */

@@ -6,6 +6,7 @@ import { answeringHandlers } from "./answering.js";
 import { noticeClassChanges } from "./class_news.js";
 import { timeProposal } from "./glance.js";
 import { historyHandlers } from "./history.js";
+import { followTarget, huntingHandlers } from "./hunting.js";
 import { keepLikeliest } from "./place_keys.js";
 import { noticeKeyChanges } from "./rekeying.js";
 import { remarkHandlers } from "./remarks.js";
@@ -163,6 +164,7 @@ const handlers = {
   ...screenfulHandlers,
   ...taggingHandlers,
   ...remarkHandlers,
+  ...huntingHandlers,
   say,
   set(state, changes) {
     return { ...state, ...changes };
@@ -215,7 +217,8 @@ const tagHandlers = { ...handlers, ...inPlaceOfClasses };
  */
 export function reduce(before, name, detail, at) {
   const handle = (before.facts.tags ? tagHandlers : handlers)[name];
-  const handled = withTicks(withNextScreen(settle(handle(before, detail, at))));
+  const followed = followTarget(before, handle(before, detail, at));
+  const handled = withTicks(withNextScreen(settle(followed)));
   return [
     noticeLeaving,
     noticeDroppedTicks,

@@ -109,7 +109,7 @@ function choose(state, { mode = "labeling", ...selection }) {
  * The request is a new object, so offers that are still on their way will be dropped.
  * @type {(state: State, changes: Partial<QueueRequest>) => State}
  */
-function requestQueue(state, changes) {
+export function requestQueue(state, changes) {
   return moveOn({ ...state, queueRequest: { ...state.queueRequest, ...changes }, offers: [] });
 }
 

@@ -8,6 +8,7 @@ import { Dialogs, Toast } from "./dialogs.js";
 import { Divider } from "./divider.js";
 import { GraphCards } from "./graph_cards.js";
 import { Header } from "./header.js";
+import { HuntCard } from "./hunt.js";
 import { LowerCard } from "./lower_card.js";
 import { MapCard } from "./map_card.js";
 import { ModelCard } from "./model.js";
@@ -22,6 +23,7 @@ import { SearchBar } from "./search.js";
 export function App() {
   const { page, state } = usePage();
   const { facts, mode } = state;
+  const hunt = state.insights?.hunt;
   const reading = isReading(state);
   const list = [h(Divider, { name: "lower" }), h(LowerCard)];
   const cssClasses = [
@@ -40,7 +42,13 @@ export function App() {
     h(
       "main#page-label.page",
       { hidden: state.page !== "label" },
-      h("aside.column", h(ClassesCard), h(ProgressCard), h(ModelCard)),
+      h(
+        "aside.column",
+        h(ClassesCard),
+        hunt && h(HuntCard, { hunt }),
+        h(ProgressCard),
+        h(ModelCard),
+      ),
       h(Divider, { name: "left" }),
       h(
         ".column.middle",

@@ -4,9 +4,9 @@ import { aimAt, startAudit } from "../effects/auditing.js";
 import { get } from "../effects/requests.js";
 import { isAuditing, predictedCount } from "../state/selectors.js";
 import { counted, number, percentOf } from "../words.js";
-import { TargetLine } from "./audit_report.js";
+import { skewWarning, TargetLine } from "./audit_report.js";
 import { Dialog } from "./modal.js";
-import { hint, segments } from "./pieces.js";
+import { DialogLink, hint, segments } from "./pieces.js";
 import { Group, h, useEffect, usePage, useState } from "./react.js";
 import { Results } from "./results.js";
 
@@ -24,7 +24,7 @@ export function AuditOffer() {
   }
   const report = insights?.report?.span.length ? insights.report : null;
   const predicted = predictedCount(state);
-  const isDue = insights?.flat && !report && !insights.target;
+  const isDue = insights?.flat && !report && !insights.target && !insights.hunt;
 
   function onClick() {
     if (report) dispatch("set", { dialog: { kind: "results" } });
@@ -125,6 +125,9 @@ function AuditDialog({ predicted }) {
       setTarget,
     ),
     h("p#advice.hint", advice ? adviceInWords(advice) : "\u00a0"),
+    skewWarning(advice?.warning),
+    advice?.warning &&
+      h("p", h(DialogLink, { dialog: { kind: "hunt" } }, "Set a recall target instead…")),
   ];
   const forSize = [
     h(

@@ -7,8 +7,11 @@ import { hint } from "./pieces.js";
 import { Group, h, usePage } from "./react.js";
 
 /** @param {AuditReport} report */
-export const reportOf = ({ headline, grounds, guarantee, left }) =>
-  h(".report", h("p", headline), hint(grounds), left > 0 && hint(guarantee));
+export const reportOf = ({ headline, grounds, guarantee, left, warning }) =>
+  h(".report", h("p", headline), hint(grounds), left > 0 && hint(guarantee), skewWarning(warning));
+
+/** @param {string | null} [warning] */
+export const skewWarning = (warning) => warning && h("p.warning.skew", warning);
 
 /**
  * It waits for the newest model, so that it never shows a guarantee that has lapsed.
@@ -38,5 +41,9 @@ export function TargetLine({ id = "target" }) {
     );
   }
   const text = `✓ At least ${percent} right${ifTrusted ? ", if the trusted labels are" : ""}`;
-  return h(`p#${id}.reached`, { title: report.headline }, text);
+  return h(
+    Group,
+    h(`p#${id}.reached`, { title: report.headline }, text),
+    report.warning && h("p.hint", { title: report.warning }, "That says little of a rare class."),
+  );
 }

@@ -6,6 +6,7 @@ import { ClassEditor, MergeDialog } from "./class_editor.js";
 import { ClassPicker } from "./class_picker.js";
 import { GroupEditor } from "./group_editor.js";
 import { Guideline } from "./guideline.js";
+import { HuntCounts, HuntDialog } from "./hunt.js";
 import { Dialog } from "./modal.js";
 import { hint } from "./pieces.js";
 import { h, useEffect, usePage } from "./react.js";
@@ -31,6 +32,10 @@ export function Dialogs() {
       return h(GroupEditor, dialog);
     case "guideline":
       return h(Guideline);
+    case "hunt":
+      return h(HuntDialog);
+    case "huntCounts":
+      return h(HuntCounts);
     case "flag":
       return h(FlagDialog, dialog);
     case "merge":
@@ -113,6 +118,7 @@ function KeysDialog() {
         : line(["Q W E"], "Of more than ten classes, give one of the likeliest three"),
       line(["F"], "Search"),
       line(["↓", "↑"], "Move in the list or on the screen"),
+      line(["PgDn", "PgUp"], "Scroll the sample’s text"),
       bindingsOf(tags).map(([keys, meaning]) => line(keys, meaning)),
       tags && [
         line(["L"], "Go to the box that adds tags"),

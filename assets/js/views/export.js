@@ -7,6 +7,7 @@ import { isFiltering } from "../state/address.js";
 import { unsent } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { reportOf } from "./audit_report.js";
+import { huntReportOf } from "./hunt.js";
 import { Dialog } from "./modal.js";
 import { hint, optionsOf } from "./pieces.js";
 import { Group, h, usePage, useState } from "./react.js";
@@ -50,8 +51,9 @@ export function Export() {
   }
 
   const { format } = state.facts;
+  const { report, hunt } = state.insights ?? {};
   const onClick = () =>
-    download({ format, columns: "on", withReport: state.insights?.report ? "on" : "" });
+    download({ format, columns: "on", withReport: report || hunt?.recall ? "on" : "" });
   return h(
     Group,
     h(
@@ -120,6 +122,7 @@ function FormatDialog({ download }) {
         "filtered",
         `Only the ${counted(found?.rows.length ?? 0, "sample")} that the filter shows`,
       ),
+    insights?.hunt && huntReportOf(insights.hunt),
     insights?.report
       ? reportOf(insights.report)
       : hint("An audit would tell how many of the labels are right."),

@@ -1,9 +1,11 @@
 // What the sample's card says while nothing is selected.
 
 import { isFiltering } from "../state/address.js";
+import { followedHunt } from "../state/hunting.js";
 import { isCheckingTarget, isChoosingSample } from "../state/selectors.js";
 import { counted, number } from "../words.js";
 import { TargetLine } from "./audit_report.js";
+import { huntReportOf } from "./hunt.js";
 import { hint } from "./pieces.js";
 import { Group, h, usePage } from "./react.js";
 
@@ -13,6 +15,14 @@ export function NoSample() {
   const { labels, skipped } = state;
   if (isCheckingTarget(state) && state.mode.kind === "waiting" && hasNoChecks(state)) {
     return h(".report", h("p", "These checks are done."), h(TargetLine, { id: "next-step" }));
+  }
+  const hunt = followedHunt(state);
+  if (hunt?.phase === "reached" && state.mode.kind === "waiting" && state.isQueueEmpty) {
+    return h(
+      Group,
+      huntReportOf(hunt),
+      h("p", "You can stop. Export saves your table and the report."),
+    );
   }
   const isWhole =
     labels && labels.labeled - labels.partial === labels.samples && !labels.secondOpinions;
@@ -45,9 +55,13 @@ export function NoSample() {
 const hasNoChecks = ({ insights }) => Boolean(insights && (insights.step?.draws ?? true));
 
 /** @type {Select<string>} */
-function whyNone({ mode, query, queueRequest }) {
+function whyNone(state) {
+  const { mode, query, queueRequest, skipped } = state;
   if (mode.kind !== "waiting") return "Nothing is selected.";
   if (isFiltering(query)) return "The queue has nothing to ask within this filter.";
+  if (followedHunt(state)?.phase === "random" && skipped.length) {
+    return "The test needs an answer on each sample that it drew.";
+  }
   if (queueRequest.pair) return "The queue has nothing to ask about these two classes.";
   return "The queue has nothing left to ask.";
 }

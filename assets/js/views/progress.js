@@ -1,6 +1,8 @@
 import { EVERYTHING } from "../state/address.js";
+import { nouns } from "../state/selectors.js";
 import { counted, number, percent } from "../words.js";
 import { AuditOffer } from "./audit_offer.js";
+import { DialogLink } from "./pieces.js";
 import { h, usePage } from "./react.js";
 import { TeamLink } from "./team.js";
 
@@ -51,6 +53,7 @@ export function ProgressCard() {
     h("dl#progress.figures", figures),
     h(
       "#churn",
+      { hidden: Boolean(insights?.hunt) },
       h(
         ".heading.hint",
         h("span", "Predictions changed"),
@@ -66,5 +69,8 @@ export function ProgressCard() {
       ),
     ),
     h(AuditOffer),
+    !insights?.hunt &&
+      Boolean(labels?.classes.length) &&
+      h(DialogLink, { dialog: { kind: "hunt" } }, `Find nearly all of one ${nouns(state).one}…`),
   );
 }

@@ -1,5 +1,6 @@
 // The tabs under the sample: what comes next, the pairs that are still mixed, and the review list.
 
+import { followedHunt } from "../state/hunting.js";
 import { reasonFor } from "../state/reasons.js";
 import { selectionOf } from "../state/selection.js";
 import { classById, nouns, upcoming } from "../state/selectors.js";
@@ -53,10 +54,7 @@ function UpNext() {
       }),
     );
   const { seeking } = state.queueRequest;
-  const sought =
-    state.labels?.classes.filter(
-      ({ assigned, id }) => assigned || id === seeking || state.facts.tags,
-    ) ?? [];
+  const sought = state.labels?.classes ?? [];
   const recent = state.done
     .filter(
       ({ action, selection }) =>
@@ -69,12 +67,12 @@ function UpNext() {
   /** @param {React.FormEvent<HTMLInputElement>} event */
   function onChange({ currentTarget }) {
     const { value } = currentTarget;
-    dispatch(
-      "requestQueue",
-      value in STRATEGIES
-        ? { strategy: value, seeking: undefined }
-        : { seeking: Number(value), pair: null },
-    );
+    if (value in STRATEGIES) {
+      if (followedHunt(state)?.recall === null) dispatch("endHunt");
+      dispatch("requestQueue", { strategy: value, seeking: undefined });
+    } else {
+      dispatch("hunt", { sought: Number(value) });
+    }
     currentTarget.blur(); // the next digit is meant as a label
   }
   return h(

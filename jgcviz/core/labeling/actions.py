@@ -16,6 +16,7 @@ from jgcviz.core.labeling.class_actions import (
 from jgcviz.core.labeling.label_action import Label
 from jgcviz.core.matching.rules import Rule
 from jgcviz.core.quality.audits import end_audit, skip_sample
+from jgcviz.core.quality.hunts import CONFIDENCE, end_hunt, start_hunt
 from jgcviz.core.quality.second_opinions import share_twice
 from jgcviz.core.quality.standing import checked_target, set_target, trust_imported
 from jgcviz.core.search.query import Query, QueryFields
@@ -114,6 +115,22 @@ class SetTarget(Action):
         set_target(workspace.book, checked_target(self.target), self.origin)
 
 
+class StartHunt(Action):
+    sought: int
+    recall: float | None = None
+    confidence: float = CONFIDENCE
+
+    def apply(self, workspace: Workspace) -> None:
+        book = workspace.book
+        sought = book.labels.classes.resolve(self.sought)
+        start_hunt(book, sought, self.recall, self.confidence, self.origin)
+
+
+class EndHunt(Action):
+    def apply(self, workspace: Workspace) -> None:
+        end_hunt(workspace.book, self.origin)
+
+
 class TrustImported(Action):
     trusts: bool
 
@@ -161,6 +178,8 @@ KINDS: Final[dict[str, type[Action]]] = {
     "skip_in_audit": SkipInAudit,
     "end_audit": EndAudit,
     "aim": SetTarget,
+    "hunt": StartHunt,
+    "end_hunt": EndHunt,
     "trust_imported": TrustImported,
     "share_twice": ShareTwice,
     "undo": UndoOrRedo,

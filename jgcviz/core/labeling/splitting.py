@@ -1,5 +1,6 @@
 """The parts that a class's samples fall into, and the part that each old label is nearest to."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Final
@@ -12,7 +13,10 @@ from jgcviz.core.search.traits import Traits
 from jgcviz.core.visibility import Visible
 from jgcviz.errors import InputError
 from jgcviz.late_imports import importing
+from jgcviz.schema import Dataset
+from jgcviz.store.label_book import LabelBook
 from jgcviz.store.ledger import Labels
+from jgcviz.store.log import Origin
 from jgcviz.words import counted
 
 MOST_PARTS: Final = 8  # as many as have a key while old labels are sorted
@@ -24,11 +28,22 @@ _FEWEST_LABELS = 3  # a part with fewer has its typical samples checked too
 
 
 @dataclass(frozen=True)
+class ProposedPart:
+    """A `Part` by ids."""
+
+    ids: list[str]
+    words: list[str]
+
+
+@dataclass(frozen=True)
 class Part:
     rows: list[int]  # the most typical first
     size: int
     labeled: int  # of those, by a person or by import
     words: list[str]  # that tell it from the other parts
+
+    def by_ids(self, dataset: Dataset) -> ProposedPart:
+        return ProposedPart([dataset.ids[row] for row in self.rows], self.words)
 
 
 def require_one_class(labels: Labels) -> None:
@@ -65,6 +80,29 @@ def proposed_parts(visible: Visible, class_id: int, count: int | None = None) ->
         labeled = int(snapshot.human[nodes[members]].sum())
         parts.append(Part(rows[typical].tolist(), len(members), labeled, words))
     return sorted(parts, key=lambda part: -part.size)
+
+
+def split_by_ids(
+    book: LabelBook,
+    dataset: Dataset,
+    class_id: int,
+    parts: Mapping[str, Iterable[str]] | Iterable[str],
+    origin: Origin,
+) -> None:
+    """The old labels among each part's ids are sorted at once. Hold the book's lock."""
+    require_one_class(book.labels)
+    pairs = parts.items() if isinstance(parts, Mapping) else [(name, ()) for name in parts]
+    if isinstance(parts, str) or any(isinstance(ids, str) for _, ids in pairs):
+        raise InputError("parts must be a list of names, or map each name to a list of ids.")
+    rows = {str(name): [*dict.fromkeys(map(dataset.row, ids))] for name, ids in pairs}
+    every, counts = np.unique([row for own in rows.values() for row in own], return_counts=True)
+    if (counts > 1).any():
+        raise InputError(f"The sample {dataset.ids[every[counts.argmax()]]!r} is in two parts.")
+    given = book.labels.of_row
+    old: dict[str | None, list[int]] = {
+        name: [row for row in own if given[row] == class_id] for name, own in rows.items()
+    }
+    book.split_class(class_id, {name: own[:SEEDS] for name, own in rows.items()}, origin, old)
 
 
 def to_sort(visible: Visible, class_id: int) -> list[tuple[int, int]]:
