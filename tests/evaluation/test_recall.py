@@ -1,5 +1,4 @@
 from fractions import Fraction
-from itertools import combinations
 from math import comb
 
 import numpy as np
@@ -9,9 +8,18 @@ from jgcviz.evaluation.drying_up import reads_until_dry
 from jgcviz.evaluation.recall import Draws, RecallTest, fewest_missed
 
 
-def after(is_hit, pool, outside, recall, confidence):
-    found, draws = outside + int(np.sum(is_hit)), Draws(pool, outside, np.array(is_hit, bool))
-    return RecallTest(found, pool - len(is_hit), recall, confidence, [draws])
+def after(count, order, is_member, head, outside, recall, confidence):
+    """The samples are numbered by rank. What the hits call for is read too."""
+
+    def draws():
+        is_found = (is_member & is_read)[order]
+        return Draws(np.minimum(order, head), head, is_read[order], is_found, len(order))
+
+    is_read = np.isin(np.arange(len(order)), order[:count])
+    while len(owed := draws().owed):
+        is_read[order[owed]] = True
+    found = outside + int((is_member & is_read).sum())
+    return RecallTest(found, int((~is_read).sum()), recall, confidence, [draws()])
 
 
 def test_a_recall_that_is_just_met_counts_as_met():
@@ -20,50 +28,67 @@ def test_a_recall_that_is_just_met_counts_as_met():
 
 
 def test_with_no_hit_it_is_the_hypergeometric_test():
-    needed = RecallTest(20, 500, 0.95, 0.95).misses_needed(500, 20)
+    needed = RecallTest(20, 500, 0.95, 0.95).misses_needed(500)
     both_missed = [comb(498, drawn) / comb(500, drawn) for drawn in (needed - 1, needed)]
     assert both_missed[0] > 0.05 >= both_missed[1]
-    assert not after([False] * (needed - 1), 500, 20, 0.95, 0.95).is_passed
-    assert after([False] * needed, 500, 20, 0.95, 0.95).is_passed
+    pool = np.arange(500), np.zeros(500, bool), 100, 20, 0.95, 0.95
+    assert not after(needed - 1, *pool).is_passed
+    assert after(needed, *pool).is_passed
 
 
-def passes_step_by_step(is_hit, pool, outside):
-    """For a recall of 0.8 and a risk of 0.11, with every total and no shortcut."""
-    found = outside + sum(is_hit)
-    for total in range(found + 1, found + pool - len(is_hit) + 1):
+def passes_set_by_set(order, is_member, count, outside):
+    """With no head, a recall of 0.8 and a risk of 0.11: every total, and no shortcut."""
+    hits, pool = int(is_member[order[:count]].sum()), len(order)
+    for unfound in range(1, pool - count + 1):
+        total = outside + hits + unfound
         missed = next(k for k in range(total + 1) if Fraction(total - k, total) < Fraction(4, 5))
-        if total - found < missed:
-            continue
-        ratios, members = [1.0], total - outside
-        for left, hit in zip(range(pool, 0, -1), is_hit, strict=False):
-            others = left - members
-            factor = (members - missed) / members if hit else (others + missed) / others
-            ratios.append(ratios[-1] * factor)
-            members -= hit
-        if max(ratios) < 1 / 0.11:
-            return False
+        if unfound >= missed:
+            undrawn = Fraction(comb(unfound, missed), comb(hits + unfound, missed))
+            if undrawn * comb(pool, missed) / comb(pool - count, missed) < Fraction(100, 11):
+                return False
     return True
 
 
-def test_it_agrees_with_the_ratio_worked_out_draw_by_draw():
+def test_it_agrees_with_exact_arithmetic():
     rng, outcomes = np.random.default_rng(0), []
     for _ in range(300):
-        is_hit, outside = (rng.random(rng.integers(60)) < 0.08).tolist(), int(rng.integers(25))
-        outcomes.append(after(is_hit, 60, outside, 0.8, 0.89).is_passed)
-        assert outcomes[-1] == passes_step_by_step(is_hit, 60, outside)
+        order, is_member = rng.permutation(60), rng.random(60) < 0.08
+        count, outside = int(rng.integers(60)), int(rng.integers(25))
+        outcomes.append(after(count, order, is_member, 0, outside, 0.8, 0.89).is_passed)
+        assert outcomes[-1] == passes_set_by_set(order, is_member, count, outside)
     assert 50 < sum(outcomes) < 250
 
 
-@pytest.mark.parametrize(("outside", "members"), [(0, 1), (4, 2), (3, 3), (7, 3), (0, 4)])
-def test_looking_after_every_draw_fails_no_more_often_than_the_risk(outside, members):
-    """Exactly, over every order of a small pool."""
-    pool, failures = 14, []
-    for places in combinations(range(pool), members):
-        is_hit = np.isin(range(pool), places)
-        tests = (after(is_hit[:end], pool, outside, 0.8, 0.7) for end in range(pool + 1))
+@pytest.mark.parametrize(
+    ("outside", "ranks"),
+    [
+        (0, [19]),
+        (4, [18, 19]),
+        (3, [0, 18, 19]),
+        (3, [2, 5, 19]),
+        (2, [3, 12, 15, 19]),
+        (4, [6, 7]),
+    ],
+)
+def test_looking_after_every_draw_fails_no_more_often_than_the_risk(outside, ranks):
+    rng, is_member, failures = np.random.default_rng(0), np.isin(range(20), ranks), []
+    for _ in range(250):
+        pool = rng.permutation(20), is_member, 8, outside, 0.8, 0.7
+        tests = (after(count, *pool) for count in range(21))
         found = next(one.found for one in tests if one.is_passed)
-        failures.append(found < 0.8 * (outside + members) - 1e-9)
-    assert 0 < np.mean(failures) <= 0.3
+        failures.append(found < 0.8 * (outside + len(ranks)) - 1e-9)
+    assert 0.05 < np.mean(failures) <= 0.3 + 0.05  # two standard errors
+
+
+def test_a_hit_in_the_head_calls_for_the_rows_above_it_and_costs_no_draws():
+    order = np.roll(np.arange(500)[::-1], 31)  # 30 down to 0, and then from the bottom up
+
+    def test_with(*members):
+        return after(1, order, np.isin(range(500), members), 100, 20, 0.95, 0.95)
+
+    in_head = test_with(30)
+    assert (in_head.unread, in_head.rounds[0].counted) == (469, 31)
+    assert in_head.misses_needed(469) == test_with().misses_needed(499) - 30
 
 
 def test_ranked_reading_goes_on_while_it_finds_members():

@@ -23,7 +23,6 @@ _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns
 _LEASE_SECONDS = 30
 _PAUSE = 0.04  # seconds per open page before ranking again, so that frames are sent first
 _CHECK = "check"  # the reason of an imported label
-_DRAWN, _UNDRAWN = "drawn", "undrawn"  # the reasons of a hunt's test
 _WHY = {
     Reason.UNREACHED: "in a cluster that no label reaches",
     Reason.UNFAMILIAR: "new, and unlike the rest",
@@ -190,10 +189,13 @@ class Assignments:
             rows = rows[~np.isin(rows, [*barred]) & (among is None or np.isin(rows, among))]
             return [Offer(row, why, False, reason, (sought,)) for row in rows[:count].tolist()]
 
-        if hunt and (hunt.phase is Phase.RANDOM or len(hunt.outside)):
-            undrawn = offers(hunt.outside, "not in the random draw, so it must be read", _UNDRAWN)
-            drawn = offers(hunt.due, "drawn at random, to test whether any are missed", _DRAWN)
-            return [*undrawn, *drawn][:count]
+        if hunt and (hunt.phase is Phase.RANDOM or hunt.has_duties):
+            owed = np.setdiff1d(hunt.owed, hunt.outside, assume_unique=True)
+            return [
+                *offers(hunt.outside, "not in the random draw, so it must be read", "undrawn"),
+                *offers(owed, "ranked above one that a random draw found", "owed"),
+                *offers(hunt.due, "drawn at random, to test whether any are missed", "drawn"),
+            ][:count]
         rows = self._model.likeliest(sought, count, np.fromiter(barred, int), among)
         return None if rows is None else offers(rows, f"may be {name}", "sought")
 

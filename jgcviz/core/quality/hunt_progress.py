@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,11 +26,9 @@ class Phase(StrEnum):
     REACHED = "reached"
 
 
-@dataclass(frozen=True, eq=False)
-class _Round:
-    order: Array  # its pool's rows
-    counted: int  # the answered start of the order; an answer beyond a gap counts once that closes
-    is_over: bool
+class _Round(NamedTuple):
+    rows: Array  # of its pool, in their random order
+    draws: Draws
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +56,7 @@ class HuntProgress:
         is_empty = ~dataset.described() & ~is_read
         is_empty[dataset.waiting] = False
         # The log may be newer than these inputs.
-        orders = [one for one in orders if one.details["revision"] <= labels.revision]
+        orders = [one for one in orders if one.revision <= labels.revision]
         given = (one for one in entries if one.kind is Kind.LABEL and one.id <= labels.revision)
         answers = [one for one in given if one.id not in undone]
         return cls(
@@ -72,9 +71,9 @@ class HuntProgress:
     def phase(self) -> Phase:
         if self.goal.recall is None:
             return Phase.RANKED
-        if self.is_certain or (self._test.is_passed and not len(self.outside)):
+        if self.is_certain or (self._test.is_passed and not self.has_duties):
             return Phase.REACHED
-        is_drawing = self._rounds and (self._test.is_passed or not self._rounds[-1].is_over)
+        is_drawing = self._rounds and (self._test.is_passed or not self._rounds[-1].draws.is_over)
         return Phase.RANDOM if is_drawing else Phase.RANKED
 
     @cached_property
@@ -88,25 +87,35 @@ class HuntProgress:
         return np.flatnonzero(self.is_unread & ~self.next_pool)
 
     @cached_property
+    def owed(self) -> Array:
+        """The unread rows that were ranked above a member which the draws have met."""
+        rows = [one.rows[one.draws.owed] for one in self._rounds]
+        return np.concatenate([np.zeros(0, int), *rows])
+
+    @property
+    def has_duties(self) -> bool:
+        """Whether some rows must be read whatever the draws find. They come first."""
+        return len(self.outside) + len(self.owed) > 0
+
+    @cached_property
     def next_pool(self) -> Array:
         if not self._rounds:
             return self.is_unread
         pool = np.zeros_like(self.is_unread)
-        pool[self._rounds[-1].order] = True
+        pool[self._rounds[-1].rows] = True
         return np.asarray(pool & self.is_unread)
 
     @cached_property
     def due(self) -> Array:
         """The drawn rows that are left to read if none is a member, in their order."""
-        if self.phase is not Phase.RANDOM:
-            return np.zeros(0, int)
-        return np.asarray(self._asked[~self.is_read[self._asked]])
+        unread = self._asked[~self.is_read[self._asked]]
+        return np.setdiff1d(unread, self.owed, assume_unique=True)
 
     @property
     def needs_order(self) -> bool:
         """Whether the finds have dried up, so that random draws are next."""
         is_ranked = self.goal.recall is not None and self.phase is Phase.RANKED
-        return is_ranked and not len(self.outside) and self._reads_by_rank == 0
+        return is_ranked and not self.has_duties and self._reads_by_rank == 0
 
     @property
     def has_test(self) -> bool:
@@ -123,20 +132,20 @@ class HuntProgress:
             return None
         if self.phase is Phase.REACHED:
             return 0
+        duties = len(np.union1d(self.outside, self.owed))
         if self.phase is Phase.RANDOM:
-            return len(self.outside) + len(self.due)
-        by_rank, unread = max(self._reads_by_rank, len(self.outside)), self._test.unread
-        then = replace(self._test, unread=unread - by_rank)
-        return max(1, by_rank + then.misses_needed(then.unread, then.found))
+            return duties + len(self.due)
+        by_rank = max(self._reads_by_rank, duties)
+        then = replace(self._test, unread=max(0, self._test.unread - by_rank))
+        return max(1, by_rank + then.misses_needed(then.unread))
 
     @cached_property
     def is_drawn(self) -> Array:
-        """Whether each row has been read, and is a random draw of the test."""
+        """Whether each row has been read as a random draw of the test."""
         is_drawn = np.zeros_like(self.is_read)
         for one in self._rounds:
-            is_drawn[one.order[: one.counted]] = True
-        if self.phase is Phase.RANDOM:
-            is_drawn[self._asked] = True
+            end = one.draws.counted + (len(self._asked) if one is self._rounds[-1] else 0)
+            is_drawn[one.rows[:end]] = ~one.draws.is_by_rank[:end]
         return np.asarray(is_drawn & self.is_read)
 
     @cached_property
@@ -155,39 +164,30 @@ class HuntProgress:
         starts = [at for at, one in enumerate(self.orders) if one.is_first]
         orders, rounds = self.orders[starts[-1] :] if starts else [], []
         for order in orders:
-            rows = order.rows()
-            answered = int(np.append(self.is_read[rows], False).argmin())
-            hits = np.flatnonzero(self.is_found[rows[:answered]])
-            is_over = len(hits) >= order.hits
-            rounds.append(_Round(rows, hits[order.hits - 1] + 1 if is_over else answered, is_over))
-            if not is_over:
+            rounds.append(_Round(order.rows, order.draws(self.is_read, self.is_found)))
+            if not rounds[-1].draws.is_over:
                 break
         if not rounds:
             return []
-        pool, added = rounds[0].order, len(self.is_read) - orders[0].row_count
+        pool, added = rounds[0].rows, len(self.is_read) - orders[0].row_count
         outside = self.is_unread.sum() - self.is_unread[pool].sum()
         return rounds if max(added, outside) <= _MOST_OUTSIDE * len(pool) else []
 
     @cached_property
     def _test(self) -> RecallTest:
         assert self.goal.recall is not None
-        found, draws = int(self.is_found.sum()), []
-        for one in self._rounds:
-            is_hit = self.is_found[one.order]
-            draws.append(Draws(len(is_hit), found - int(is_hit.sum()), is_hit[: one.counted]))
-        unread = int(self.is_unread.sum())
+        found, unread = int(self.is_found.sum()), int(self.is_unread.sum())
+        draws = [one.draws for one in self._rounds]
         return RecallTest(found, unread, self.goal.recall, self.goal.confidence, draws)
 
     @cached_property
     def _asked(self) -> Array:
         """The last round's rows beyond those counted, as far as the test needs them."""
-        if self._test.is_passed:
+        if self.phase is not Phase.RANDOM:
             return np.zeros(0, int)
-        last, test = self._rounds[-1], self._test
-        left = last.order[last.counted :]
-        elsewhere = test.found - int(self.is_found[left].sum())
-        needed = left[: test.misses_needed(len(left), elsewhere)]
-        return np.asarray(needed)
+        rows, draws = self._rounds[-1]
+        left = rows[draws.counted :]
+        return np.asarray(left[: self._test.misses_needed(len(left))])
 
     @cached_property
     def _reads_by_rank(self) -> int:

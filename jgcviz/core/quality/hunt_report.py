@@ -132,6 +132,9 @@ def _caveats(hunt: Hunt, progress: HuntProgress) -> list[str]:
             outside, "sample was added or lost its", "samples were added or lost their"
         )
         said.append(f"{subject} label after the draw, and must be read.")
+    if hunt.phase is not Phase.REACHED and (owed := len(progress.owed)):
+        subject = counted(owed, "unread sample was", "unread samples were")
+        said.append(f"{subject} ranked above one that a draw has found, and must be read.")
     if dropped := progress.tests_dropped:
         subject = counted(dropped, "earlier test was", "earlier tests were")
         said.append(f"{subject} dropped, as many samples were added or lost their label.")

@@ -3,6 +3,7 @@
 import base64
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Final
 
@@ -10,13 +11,14 @@ import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.errors import InputError
+from jgcviz.evaluation.drying_up import MOST_HITS
+from jgcviz.evaluation.recall import Draws
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.ledger import Ledger
 from jgcviz.store.log import Kind, Origin
 
 CONFIDENCE: Final = 0.95
 _HUNT, _ORDER = "hunt", "hunt order "  # the settings; each order's name ends in its revision
-_HITS = 3  # end a round: so many show that the ranking has something to learn
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,19 @@ class RandomOrder:
         return bool(self.details["first"])
 
     @property
-    def hits(self) -> int:
-        """So many end the round."""
-        return int(self.details["hits"])
+    def revision(self) -> int:
+        return int(self.details["revision"])
 
+    def draws(self, is_read: Array, is_found: Array) -> Draws:
+        """From an entry for each row."""
+        rows, head = self.rows, _unpacked(self.details["head"], "<i4")
+        ranks = np.full(self.row_count, len(head))
+        ranks[head] = np.arange(len(head))
+        return Draws(ranks[rows], len(head), is_read[rows], is_found[rows], self.details["hits"])
+
+    @cached_property
     def rows(self) -> Array:
-        packed = np.frombuffer(zlib.decompress(base64.b64decode(self.details["pool"])), np.uint8)
-        pool = np.flatnonzero(np.unpackbits(packed))
+        pool = np.flatnonzero(np.unpackbits(_unpacked(self.details["pool"], "u1")))
         # NumPy keeps a bit generator's stream the same in all versions, but not its shuffles.
         keys = np.random.PCG64(self.details["seed"]).random_raw(len(pool))
         return np.asarray(pool[np.argsort(keys)])
@@ -78,9 +86,9 @@ def random_orders(ledger: Ledger, class_id: int) -> list[RandomOrder]:
 
 
 def add_random_order(
-    book: LabelBook, class_id: int, pool: Array, rng: np.random.Generator, *, is_first: bool
+    book: LabelBook, class_id: int, pool: Array, head: Array | None, rng: np.random.Generator
 ) -> None:
-    """``pool`` has an entry for each row."""
+    """``pool`` flags rows. The first round has a ``head``: the likeliest of them, in order."""
     with book.lock:
         revision = book.labels.revision
         # Mixed with the revision, a program's one seed still gives each round an order of its own.
@@ -89,10 +97,11 @@ def add_random_order(
             "class": class_id,
             "revision": revision,
             "samples": len(pool),
-            "pool": base64.b64encode(zlib.compress(np.packbits(pool).tobytes())).decode(),
+            "pool": _packed(np.packbits(pool)),
+            "head": _packed(np.array([] if head is None else head, "<i4")),
             "seed": seed,
-            "hits": _HITS,
-            "first": is_first,
+            "hits": MOST_HITS,
+            "first": head is not None,
         }
         book.commit(Kind.SETTING, Origin(), {f"{_ORDER}{revision}": order})
 
@@ -126,6 +135,14 @@ def end_hunt(book: LabelBook, origin: Origin) -> None:
     with book.lock:
         if (last := book.ledger.settings.get(_HUNT)) and not last.get("ended"):
             book.commit(Kind.SETTING, origin, {_HUNT: last | {"ended": True}})
+
+
+def _packed(values: Array) -> str:
+    return base64.b64encode(zlib.compress(values.tobytes())).decode()
+
+
+def _unpacked(text: str, dtype: str) -> Array:
+    return np.frombuffer(zlib.decompress(base64.b64decode(text)), dtype)
 
 
 def _is_number(value: object) -> bool:
