@@ -10,7 +10,7 @@ from internals import serve
 from samples import tagged_tickets, tickets
 
 from jgcviz import JgcvizError, Project
-from jgcviz.core.quality.hunts import start_hunt
+from jgcviz.core.quality.hunts import random_orders, start_hunt
 from jgcviz.store.log import Origin
 from jgcviz.web.requests import Refill
 
@@ -108,12 +108,16 @@ def test_samples_that_a_person_picks_are_no_random_draws(project):
 
 
 def test_finds_among_the_draws_send_the_hunt_back_to_the_ranking(project):
-    drawn = read_until(project, "random")
-    truth = TRUTH | dict.fromkeys(drawn[:3], "yes")
-    answer(project, drawn[:3], truth)
-    assert (project.hunt.phase, project.hunt.random_finds) == ("ranked", 3)
-    read_until(project, "random", truth)
-    read_until(project, "reached", truth)
+    read_until(project, "random")
+    by_rank = project.hunt.ranked
+    for _ in range(3):
+        project.label({due(project)[0]: "yes"})
+        while "ranked above one that a draw has found" in str(project.hunt):
+            answer(project, due(project)[:5])
+    assert project.hunt.ranked > by_rank + 20
+    assert project.hunt.random_finds == 3
+    read_until(project, "reached")
+    assert len(random_orders(project._workspace.book.ledger, project.hunt.class_id)) == 2
     assert 0 < project.hunt.unread < 20
 
 
@@ -262,3 +266,17 @@ def test_an_accuracy_target_warns_of_a_rare_class(project, caplog, tmp_path):
     assert warning in caplog.text
     assert warning in project.export(tmp_path / "report.html")[-1]
     assert "hunt it with a recall target" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_texts_are_ranked_by_a_description_and_then_by_a_rare_pair_of_words(tmp_path):
+    table, _ = tickets(300)
+    members, mirrored = table.index[5::30], table.index[6::10]
+    table.loc[members, "text"] += " solar wind"
+    table.loc[mirrored, "text"] += " wind solar"
+    table.loc[members[:2], "text"] += " aurora"
+    with Project.create(tmp_path / "work", table[["id", "text"]]) as project:
+        project.add_class("relevant", "Papers on the aurora")
+        assert {*project.suggest(2, seeking="relevant")} == {*table.id[members[:2]]}
+        project.label(dict.fromkeys(table.id[members[:4]], "relevant"))
+        project.label(dict.fromkeys(table.id[[*mirrored[:10], *range(5), *range(7, 15)]], "other"))
+        assert len({*project.suggest(6, seeking="relevant")} & {*table.id[members]}) >= 5

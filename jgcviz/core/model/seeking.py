@@ -1,14 +1,29 @@
 """Rank the unread rows by how likely each is to be of one class."""
 
+import re
+import threading
+from typing import Final
+
 import numpy as np
 
 from jgcviz.arrays import Array
+from jgcviz.blas import one_blas_thread
 from jgcviz.core.model.meaning import Meaning
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.evidence import Evidence, TagEvidence
+from jgcviz.features.text import count_texts
+from jgcviz.queries.text_ranker import TextRanker
+from jgcviz.schema import View, ViewKind
+from jgcviz.solvers.names import says_something
 from jgcviz.solvers.scores import Scores
 from jgcviz.solvers.tags.scores import TagScores
+from jgcviz.store.classes import LabelClass
 from jgcviz.tags import GIVEN, OPEN
+
+_OF_TEXTS: Final = (ViewKind.WORDS, ViewKind.ENCODED)
+_VERDICTS: Final = re.compile(
+    r"(?i)relevant|included?|eligible|accept(ed)?|select(ed)?|keep|wanted|match|hit|responsive"
+)
 
 
 def answers_on(evidence: Evidence, class_id: int) -> tuple[Array, Array]:
@@ -25,17 +40,93 @@ class Seeker:
 
     def __init__(self, meaning: Meaning) -> None:
         self._meaning = meaning
+        self._lock = threading.Lock()  # so that the ranker is made once
+        self._ranker: tuple[object, TextRanker] | None = None
 
     def likeliest(
         self, snapshot: Snapshot, class_id: int, count: int, is_open: Array
     ) -> Array | None:
         """Of the rows that are open. None if nothing tells what the class is like."""
-        if class_id not in snapshot.scores.classes:
+        if class_id not in snapshot.labels.classes.living:
             return None
-        is_read, _ = answers_on(snapshot.labels.evidence, class_id)
-        rows = np.flatnonzero(is_open & ~is_read & snapshot.dataset.described())
-        scores = _lead_of_rows(snapshot, class_id)
-        return np.asarray(rows[np.argsort(-scores[rows], kind="stable")[:count]])
+        is_read, is_member = answers_on(snapshot.labels.evidence, class_id)
+        is_unread = ~is_read & snapshot.dataset.described()
+        with one_blas_thread():
+            every = self._scores(snapshot, class_id, is_read, is_member)
+        if not every:
+            return None
+        rows = np.flatnonzero(is_open & is_unread)
+        total = sum(_standardized(one, is_unread)[rows] for one in every)
+        return np.asarray(rows[np.argsort(-total, kind="stable")[:count]])
+
+    def _scores(
+        self, snapshot: Snapshot, class_id: int, is_read: Array, is_member: Array
+    ) -> list[Array]:
+        """Of the rows, by each model that knows something of the class."""
+        words = _telling_words(snapshot.labels.classes.living[class_id])
+        if is_member.any():
+            ranker = self._ranker_of(snapshot)
+            every = [ranker.scores(is_read, is_member)] if ranker else []
+        elif words:
+            every = self._by_words(snapshot, class_id, words, is_read)
+        elif snapshot.labels.evidence.weak:
+            every = []
+        else:
+            return []
+        if class_id in snapshot.scores.classes and (not every or _knows_more(snapshot)):
+            every.append(_lead_of_rows(snapshot, class_id))
+        return every
+
+    def _by_words(
+        self, snapshot: Snapshot, class_id: int, words: str, is_read: Array
+    ) -> list[Array]:
+        """By the class's name and description, while no member is known."""
+        if ranker := self._ranker_of(snapshot):
+            used = [view.identity for view in _views_used(snapshot)]
+            encoded = self._meaning.vectors(snapshot.dataset, [words])
+            vectors = [one for view, one in encoded if view.identity in used]
+            counts = count_texts([words])["words"]
+            matches = vectors or counts[:, ranker.words].nnz
+            return [ranker.scores_by_words(counts, vectors, is_read)] if matches else []
+        if class_id in snapshot.scores.classes:  # the model has read its name
+            return []
+        return [one[:, 0] for one in self._meaning.fits(snapshot.dataset, [words])]
+
+    def _ranker_of(self, snapshot: Snapshot) -> TextRanker | None:
+        dataset, views = snapshot.dataset, _views_used(snapshot)
+        counted = [v for v in views if v.kind is ViewKind.WORDS and v.name.endswith("words")]
+        if not dataset.texts or not counted or len(dataset.waiting):
+            return None
+        with self._lock:
+            key = snapshot.inputs.data_key, [view.identity for view in views]
+            if self._ranker is None or self._ranker[0] != key:
+                encoded = [view.values for view in views if view.kind is ViewKind.ENCODED]
+                self._ranker = key, TextRanker.of(dataset.texts, counted[0].values, encoded)
+            return self._ranker[1]
+
+
+def _views_used(snapshot: Snapshot) -> list[View]:
+    return [snapshot.dataset.views[at] for at in snapshot.inputs.views_used]
+
+
+def _knows_more(snapshot: Snapshot) -> bool:
+    """Whether the model has something that a ranker of texts, with its yes and no, has not."""
+    has_columns = not all(view.kind in _OF_TEXTS for view in _views_used(snapshot))
+    has_rivals = len(snapshot.scores.classes) > 2
+    return has_columns or has_rivals or bool(snapshot.labels.evidence.weak)
+
+
+def _telling_words(sought: LabelClass) -> str:
+    """Empty if neither its name nor its description says what its members are about."""
+    name = "" if _VERDICTS.fullmatch(sought.name) else sought.name
+    return ": ".join(filter(says_something, (name, sought.description)))
+
+
+def _standardized(scores: Array, is_unread: Array) -> Array:
+    known = scores[is_unread & np.isfinite(scores)]
+    if not len(known):
+        return np.zeros(len(scores))
+    return np.asarray((np.fmax(scores, known.min()) - known.mean()) / (known.std() or 1))
 
 
 def _lead_of_rows(snapshot: Snapshot, class_id: int) -> Array:
