@@ -6,11 +6,11 @@ python -m benchmarks.sets FOLDER [NAME...] [--sources DIR]
 import argparse
 from pathlib import Path, PurePosixPath
 
-from benchmarks.sets import files, guessed, photos, tables, tagged, texts, views
+from benchmarks.sets import files, guessed, photos, screened, tables, tagged, texts, views
 
 RECIPES = {
     path: recipe
-    for kind in (tables, texts, photos, views, files, guessed, tagged)
+    for kind in (tables, texts, photos, views, files, guessed, tagged, screened)
     for path, recipe in kind.RECIPES.items()
 }
 
