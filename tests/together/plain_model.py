@@ -45,14 +45,27 @@ class PlainModel:
     @property
     def weak(self):
         """What each source says."""
+        return {
+            source: {one: name for one, name in said.items() if name}
+            for source, said in self._said().items()
+        }
+
+    @property
+    def weak_input(self):
+        """What a new project must be given to have the same weak labels."""
+        return self.weak
+
+    def _said(self):
         sources = {}
         for action in self.actions:
             if action.source:
                 sources.pop(action.source, None)
                 sources |= {action.source: action.said} if action.said else {}
             for source, said in sources.items():
-                now = {one: action.new if was == action.old else was for one, was in said.items()}
-                sources[source] = {one: name for one, name in now.items() if name}
+                sources[source] = {
+                    one: action.new if was and was == action.old else was
+                    for one, was in said.items()
+                }
         return sources
 
     def answer(self, place):
@@ -128,6 +141,14 @@ class PlainTags(PlainModel):
         tags, samples = self.state()
         whole = {one: cells for one, cells in samples.items() if cells.keys() == tags}
         return {one: tuple(sorted(filter(cells.get, tags))) for one, cells in whole.items()}
+
+    @property
+    def weak_input(self):
+        """A source that named only a deleted tag has still denied the others."""
+        return {
+            source: {one: [name] if name else [] for one, name in said.items()}
+            for source, said in self._said().items()
+        }
 
     def answer(self, place):
         return {tag: bool(place >> at & 1) for at, tag in enumerate(self.classes)} or None

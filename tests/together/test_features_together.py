@@ -395,7 +395,7 @@ class TwoPeople(RuleBasedStateMachine):
             for name in self.project.classes if self.tags else ():
                 twin.add_class(name)
             twin.label(self.plain.state()[1])
-            for source, said in self.plain.weak.items():
+            for source, said in self.plain.weak_input.items():
                 if said:
                     twin.add_weak_labels(source, said)
             twin.wait()
