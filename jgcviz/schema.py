@@ -59,15 +59,16 @@ class View:
     kind: ViewKind = ViewKind.ARRAY
     encoder: str | None = None  # the pretrained model, which new samples need too
     revision: str | None = None  # of that model; earlier releases stored none
+    is_pooled: bool = False  # over a long text's passages; before format 7, such a text was cut
 
     @property
     def features(self) -> int:
         return int(self.values.shape[1])
 
     @property
-    def identity(self) -> tuple[str, str | None, str | None]:
+    def identity(self) -> tuple[str, str | None, str | None, bool]:
         """Two views' values can be compared only if this is the same."""
-        return self.name, self.encoder, self.revision
+        return self.name, self.encoder, self.revision, self.is_pooled
 
     @property
     def is_raw(self) -> bool:

@@ -10,7 +10,7 @@ from jgcviz.arrays import Array
 # A first portion is a few seconds' work for two cores.
 FIRST_CHARACTERS: Final = 20_000
 FIRST_PHOTOS: Final = 48
-_FEWEST = 30
+_FEWEST, _FEWEST_DOCUMENTS = 30, 10
 _WORTH_WAITING = 4  # times the first portion
 
 
@@ -25,4 +25,5 @@ def later_rows(costs: Sequence[int], first: int) -> list[int]:
     spent = np.cumsum(np.asarray(costs)[rows])
     if sum(costs) <= _WORTH_WAITING * first:
         return []
-    return sorted(rows[max(_FEWEST, int(np.searchsorted(spent, first, "right"))) :].tolist())
+    fitting, bearable = np.searchsorted(spent, [first, _WORTH_WAITING * first], "right")
+    return sorted(rows[max(fitting, np.clip(bearable, _FEWEST_DOCUMENTS, _FEWEST)) :].tolist())

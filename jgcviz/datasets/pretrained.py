@@ -6,13 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from jgcviz.datasets.documents import UNREAD
 from jgcviz.datasets.options import NONE, ReadOptions
+from jgcviz.features import passages
 from jgcviz.features.encoders import defaults, finding, hub
 from jgcviz.features.encoders.encoder import Encoder, Modality
 from jgcviz.progress import Progress
+from jgcviz.words import counted
 
 LACKING: Final = "No pretrained model describes"  # begins the notes that are shown as warnings
 OF_BATCHES: Final = (defaults.FOREIGN, finding.STAND_IN)
+WARNINGS: Final = (*OF_BATCHES, UNREAD)  # besides those that are logged as they arise
+_LONG: Final = "Longer than the encoders' budget"  # begins a note
 _PLAIN: Final = {"texts": "their words", "images": "their pixels and edges"}
 _log = logging.getLogger(__name__)
 
@@ -76,12 +81,25 @@ def _usual(
     return Chosen(encoders, [f"The {modality} are encoded by {names} (--encoder)."] * bool(names))
 
 
+def length_notes(texts: Sequence[str], encoders: Sequence[Encoder]) -> list[str]:
+    if not any(encoder.pools for encoder in encoders):
+        return []
+    if not (count := sum(map(passages.is_past_budget, texts))):
+        return []
+    return [
+        f"{_LONG}: {counted(count, 'text')}. Of such a text they read {passages.MOST_PASSAGES} "
+        f"passages of up to {passages.PASSAGE_CHARACTERS} characters, spread from its start to its "
+        "end. All of its words are counted and searched."
+    ]
+
+
 def is_about_encoders(note: str) -> bool:
-    return note.startswith((LACKING, *OF_BATCHES, *(f"The {m} are encoded by " for m in _PLAIN)))
+    chosen = (f"The {modality} are encoded by " for modality in _PLAIN)
+    return note.startswith((LACKING, _LONG, *OF_BATCHES, *chosen))
 
 
 def log_warnings(notes: Sequence[str]) -> None:
     """For the calls that return no notes."""
     for note in notes:
-        if note.startswith(OF_BATCHES):
+        if note.startswith(WARNINGS):
             _log.warning("Warning: %s", note)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from jgcviz.datasets.cells import NUMBER
 from jgcviz.features.text import UNSPACED
 
+_SURVEYED_CHARACTERS = 20_000  # of one cell
 _ID = re.compile(r"(sample_?)?ids?")
 _PERHAPS_ID = re.compile(r".+_ids?|u?uid|sample|name|file|file_?name|index|key|barcode")
 _TRUTH = re.compile(r"(ground_?)?truth|gt|gnd|true_?(label|class)s?|y_true")
@@ -60,6 +61,7 @@ def names_a_role(name: str) -> bool:
 
 def word_count(text: str) -> float:
     """Where words have no spaces between them, about two characters make one."""
+    text = text[:_SURVEYED_CHARACTERS]
     return len(text.split()) + len(UNSPACED.findall(text)) / 2
 
 

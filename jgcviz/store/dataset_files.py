@@ -79,6 +79,7 @@ def _write_files(folder: Path, dataset: Dataset) -> None:
                 "kind": view.kind,
                 "encoder": view.encoder,
                 "revision": view.revision,
+                "pooled": view.is_pooled,
             }
             for view in dataset.views
         ],
@@ -165,7 +166,7 @@ def _read_view(
     columns = described["columns"] and tuple(described["columns"])
     # Folders written before views had kinds name the columns of tables, and of little else.
     kind = described.get("kind", ViewKind.TABLE if columns else ViewKind.ARRAY)
-    made_by = described.get("encoder"), described.get("revision")
+    made_by = described.get("encoder"), described.get("revision"), described.get("pooled", False)
     return View(described["name"], values, present, columns, ViewKind(kind), *made_by)
 
 

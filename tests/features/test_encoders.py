@@ -181,7 +181,9 @@ def test_stopped_encoding_resumes_and_nothing_is_encoded_twice(text_model, monke
 
     def counting(*arguments, **options):
         network = load(*arguments, **options)
-        return lambda batch: seen.extend(batch) or network(batch)
+        return networks.TextNetwork(
+            lambda batch: seen.extend(batch) or network(batch), lambda _: True
+        )
 
     def impatient(step, share):
         if step.startswith("Encoding") and share > 0.5:
@@ -199,8 +201,8 @@ def test_stopped_encoding_resumes_and_nothing_is_encoded_twice(text_model, monke
 
 def test_a_damaged_cache_costs_only_time(text_model, tmp_path):
     before = encoded(read(["cat", "dog"], encoders=text_model))["tiny"]
-    [file] = (tmp_path / "cache/vectors").iterdir()
-    file.write_bytes(b"damaged" * 500)
+    for file in (tmp_path / "cache/vectors").iterdir():
+        file.write_bytes(b"damaged" * 500)
     np.testing.assert_array_equal(
         encoded(read(["cat", "dog"], encoders=text_model))["tiny"], before
     )

@@ -8,6 +8,7 @@ import pandas as pd
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.inspection.view_graphs import ViewGraph, view_graphs
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.search.telling_passage import telling_passage
 from jgcviz.core.search.traits import traits_of_sample
 from jgcviz.core.visibility import Visible
 from jgcviz.graph.laplacian import symmetric
@@ -40,6 +41,7 @@ class Reasons:
     labels: pd.DataFrame  # the same
     views: pd.DataFrame  # view, agreement, favours
     traits: pd.DataFrame  # trait, share
+    passage: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Explanation:
     views: list[ViewOpinion]
     labels: list[Link]  # the human labels that lift its scores most
     traits: list[tuple[str, float]]  # a word or value, and its class's share among samples with it
+    passage: str | None = None  # of a text of several, the one that counted most for its class
 
     def by_name(self, ids: list[str], names: dict[int, str]) -> Reasons:
         def table(links: list[Link]) -> pd.DataFrame:
@@ -64,6 +67,7 @@ class Explanation:
             table(self.labels),
             views,
             pd.DataFrame(self.traits, columns=["trait", "share"]),
+            self.passage,
         )
 
 
@@ -88,6 +92,7 @@ def explain(visible: Visible, row: int) -> Explanation | None:
         views=[_opinion(graph, classes, node) for graph in graphs if graph.edges.nnz],
         labels=_links(snapshot.rows, classes, labeled, influence, _MOST_LABELS),
         traits=traits_of_sample(dataset, snapshot.rows, classes, node) if label >= 0 else [],
+        passage=telling_passage(snapshot, classes, node) if label >= 0 else None,
     )
 
 

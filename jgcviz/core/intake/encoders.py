@@ -15,7 +15,7 @@ from jgcviz.datasets.images import decoding
 from jgcviz.datasets.images.describer import SAMPLED_IMAGES
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.options import NONE, ReadOptions
-from jgcviz.datasets.pretrained import is_about_encoders, required_encoders
+from jgcviz.datasets.pretrained import is_about_encoders, length_notes, required_encoders
 from jgcviz.errors import InputError
 from jgcviz.features.encoders import defaults, hub
 from jgcviz.features.encoders.encoder import Encoder, Modality
@@ -61,7 +61,7 @@ def with_encoders(
     for modality in modalities:
         usual = partial(_usual_models, dataset, modality)
         chosen = required_encoders(modality, usual, options, progress)
-        notes += chosen.notes
+        notes += chosen.notes + length_notes(dataset.texts or [], chosen.encoders)
         for encoder in chosen.encoders:
             _insert(views, _view(dataset, modality, encoder, progress), modality)
     used = [view.encoder for view in views if view.encoder]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +17,7 @@ _WHOLE_LETTERS = dict(zip("ıłøđħё", "ilodhе", strict=True))  # noqa: RUF0
 _LIGATURES = {"æ": "ae", "œ": "oe"}
 # Those that no single character holds. The mark comes first, as that is quicker to search for.
 _LOOSE_ACCENTS = re.compile("[\u0300-\u036f](?<=[a-z\u03b1-\u03c9].)[\u0300-\u036f]*")
-_BLOCK_ROWS = 1000
+_BLOCK = 2**18  # bytes or characters at a time; looking one up takes twenty bytes
 
 
 def folded(text: str) -> str:
@@ -27,27 +28,34 @@ def folded_column(texts: pa.Array) -> pa.Array:
     """As `folded`. Only the texts that are not ASCII go through Python."""
     needs_more = pc.invert(pc.string_is_ascii(texts))
     others = texts.filter(needs_more)
+    block_of = np.cumsum(pc.binary_length(others).to_numpy()) // _BLOCK
+    starts = np.unique(block_of, return_index=True)[1].tolist()
     blocks = [
-        pa.array(_folded_block(others[start : start + _BLOCK_ROWS].to_pylist()), texts.type)
-        for start in range(0, len(others), _BLOCK_ROWS)
+        pa.array(_folded_block(others[start:end].to_pylist()), texts.type)
+        for start, end in pairwise([*starts, len(others)])
     ]
     lower = pc.ascii_lower(texts)
     return pc.replace_with_mask(lower, needs_more, pa.concat_arrays(blocks)) if blocks else lower
 
 
 def _folded_block(texts: list[str]) -> list[str]:
-    """NumPy looks the letters up several times faster than `str.translate` would."""
     texts = [unicodedata.normalize("NFC", text).casefold() for text in texts]
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), "<u4")
-    whole = _bare_letters().take(codes).tobytes().decode("utf-32-le")
+    whole = "".join(texts)
+    whole = "".join(_bare(whole[at : at + _BLOCK]) for at in range(0, len(whole), _BLOCK))
     ends = np.cumsum([len(text) for text in texts]).tolist()
     texts = [whole[start:end] for start, end in zip([0, *ends], ends, strict=False)]
     for ligature, letters in _LIGATURES.items():
         if ligature in whole:
             texts = [text.replace(ligature, letters) for text in texts]
-    if ((codes >= 0x300) & (codes < 0x370)).any():
+    if _LOOSE_ACCENTS.search(whole):
         texts = [_LOOSE_ACCENTS.sub("", text) for text in texts]
     return texts
+
+
+def _bare(text: str) -> str:
+    """NumPy looks the letters up several times faster than `str.translate` would."""
+    codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
+    return _bare_letters().take(codes).tobytes().decode("utf-32-le")
 
 
 @cache

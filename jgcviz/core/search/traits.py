@@ -46,12 +46,15 @@ class Traits:
         for name in features[:_MOST_COLUMNS]:
             for own, value in zip(found, _described(dataset.columns[name].take(rows)), strict=True):
                 own += [f"{name} {value}"] * bool(value)
-        names, codes = np.unique([trait for own in found for trait in own], return_inverse=True)
+        # Not by NumPy, which would give every word the room of the longest.
+        names = sorted({trait for own in found for trait in own})
+        code_of = {name: code for code, name in enumerate(names)}
+        codes = np.array([code_of[trait] for own in found for trait in own], int)
         ends = np.cumsum([0, *map(len, found)])
         return cls(
             rows,
             sparse.csr_array((np.ones(len(codes)), codes, ends), (len(rows), len(names))),
-            names.tolist(),
+            names,
         )
 
     def telling(

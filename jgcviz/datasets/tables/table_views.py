@@ -9,7 +9,7 @@ from jgcviz.datasets import first_portion
 from jgcviz.datasets.cells import listed
 from jgcviz.datasets.images import files, stacks
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.datasets.pretrained import choose_encoders
+from jgcviz.datasets.pretrained import choose_encoders, length_notes
 from jgcviz.datasets.tables import encoding
 from jgcviz.datasets.tables.plan import Plan
 from jgcviz.datasets.tables.planning import FEW_COLUMNS, picture_files
@@ -108,6 +108,7 @@ def add_text_views(
     made: TableViews, texts: list[str], all_scripts: bool, options: ReadOptions, progress: Progress
 ) -> None:
     chosen = choose_encoders("texts", lambda: defaults.for_texts(texts), options, progress)
+    made.notes += chosen.notes + length_notes(texts, chosen.encoders)
     if options.defers and chosen.encoders:
         costs = [cost_of(text) if text.strip() else 0 for text in texts]
         made.waiting = first_portion.later_rows(costs, first_portion.FIRST_CHARACTERS)
@@ -118,7 +119,6 @@ def add_text_views(
     for name, counts in count_texts(texts, progress, all_scripts=all_scripts).items():
         made.views.append(View(name, counts, present, kind=ViewKind.WORDS))
     made.views += [one.view(one.texts(texts, progress), present) for one in chosen.encoders]
-    made.notes += chosen.notes
 
 
 def _notes(table: Table, plan: Plan, options: ReadOptions) -> list[str]:

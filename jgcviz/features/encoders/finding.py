@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from jgcviz.arrays import Array
 from jgcviz.features.encoders import defaults, hub, networks
 from jgcviz.features.encoders.encoder import Encoder, Modality
 from jgcviz.features.encoders.model_files import is_digest
 from jgcviz.features.encoders.prompts import Use
+from jgcviz.features.passages import Span
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import View
 
@@ -20,12 +22,17 @@ class Made(NamedTuple):
     model: str
     revision: str | None = None  # earlier releases stored none, and used no prompts of the model's
     by_card: bool = True  # False for the first release
+    pools: bool = False  # see `View`
+
+    @classmethod
+    def of(cls, view: View) -> "Made":
+        return cls(str(view.encoder), view.revision, pools=view.is_pooled)
 
 
 def new_encoders(models: Sequence[str], modality: Modality, progress: Progress) -> list[Encoder]:
     """Those of the models that read this modality."""
     return [
-        Encoder(model, folder, modality, revision=hub.revision_of(model, folder))
+        Encoder(model, folder, modality, revision=hub.revision_of(model, folder), pools=True)
         for model in dict.fromkeys(map(hub.located, models))
         if (folder := _folder_if_it_reads(Made(model), modality, progress))
     ]
@@ -38,13 +45,27 @@ def same_encoder(
     if not (folder := _folder_if_it_reads(made, modality, progress)):
         return None
     return Encoder(
-        made.model, folder, modality, by_card=made.by_card, revision=made.revision, use=use
+        made.model,
+        folder,
+        modality,
+        by_card=made.by_card,
+        revision=made.revision,
+        use=use,
+        pools=made.pools,
     )
+
+
+def cached_passages(view: View, text: str) -> dict[Span, Array]:
+    """Those of a text that the view's encoder has read on this machine. No model is loaded."""
+    made = Made.of(view)
+    if not made.pools or not (folder := hub.local_folder_of(made.model, made.revision)):
+        return {}
+    return Encoder(made.model, folder, "texts", revision=made.revision).cached_passages(text)
 
 
 def makers_of(views: Sequence[View], given: Sequence[str]) -> tuple[list[Made], list[str]]:
     """The views' models, and notes. A ``given`` model takes the place of one of its name."""
-    own = list(dict.fromkeys(Made(view.encoder, view.revision) for view in views if view.encoder))
+    own = list(dict.fromkeys(Made.of(view) for view in views if view.encoder))
     known = {hub.located(made.model) for made in own}
     others = {hub.view_name(model): model for model in given if hub.located(model) not in known}
     makers, notes = [], []

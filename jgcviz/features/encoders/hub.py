@@ -68,6 +68,13 @@ def folder_of(model: str, progress: Progress = silent, revision: str | None = No
     return folder
 
 
+def local_folder_of(model: str, revision: str | None) -> Path | None:
+    """Quick: it neither downloads the model nor checks its files."""
+    if Path(model).is_absolute():
+        return Path(model)
+    return _usable_copy(model, revision) if all(map(find_spec, _LIBRARIES)) else None
+
+
 def revision_of(model: str, folder: Path) -> str:
     """A hub model's commit, or the digest of a folder's files."""
     return _digest(folder) if Path(model).is_dir() else folder.name

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, TypeAlias
 
@@ -26,6 +27,16 @@ _SPARE_WEIGHTS: Final = ("pooler", "mask_token", "num_batches_tracked")
 _E5: Final = re.compile(r"(multilingual-)?e5-(small|base|large)(-v2)?")
 _FIRST_RELEASE_TOKENS: Final = 512
 _TOKENS, _IMAGES, _ON_A_GPU = 700, 2, 16  # in a batch, and how many times as many there
+_LONGEST_TOKEN: Final = 200  # characters, with the blanks before it
+
+
+@dataclass(frozen=True)
+class TextNetwork:
+    encode: Network
+    fits: Callable[[str], bool]  # whether it reads a text to the end
+
+    def __call__(self, texts: Sequence[str]) -> Array:
+        return self.encode(texts)
 
 
 def modalities(name: str, folder: Path) -> set[str]:
@@ -38,7 +49,7 @@ def modalities(name: str, folder: Path) -> set[str]:
     return {kind for kind, names in signs.items() if any(hasattr(config, one) for one in names)}
 
 
-def text_network(name: str, folder: Path, *, by_card: bool, use: Use | None = None) -> Network:
+def text_network(name: str, folder: Path, *, by_card: bool, use: Use | None = None) -> TextNetwork:
     """Without ``by_card``, as the first release did: the mean of up to 512 tokens, no prefix.
 
     ``use`` picks among the model's own prompts.
@@ -72,13 +83,22 @@ def text_network(name: str, folder: Path, *, by_card: bool, use: Use | None = No
 
     counter, longest = deepcopy(tokenizer), min(network.max_seq_length or 512, 2**16)
 
+    prompt = options.get("prompt") or network.prompts.get(network.default_prompt_name, "")
+
+    def fits(text: str) -> bool:
+        with _running(name):
+            tokens = counter(prompt + text, truncation=True, max_length=longest + 1)["input_ids"]
+        return len(tokens) <= longest
+
     def encode_batch(texts: list[str]) -> Array:
         return unit_rows(network.encode(texts, batch_size=len(texts), **options))
 
     def encode(texts: Sequence[str]) -> Array:
         """In batches of like length, so that little is padding."""
+        # A tokenizer needs a hundred times a text's size, also for the part that it then drops.
+        texts = [text[: longest * _LONGEST_TOKEN] for text in texts]
         with _running(name):
-            tokens = counter(list(texts), truncation=True, max_length=longest)["input_ids"]
+            tokens = counter(texts, truncation=True, max_length=longest)["input_ids"]
             sizes = np.array([len(one) for one in tokens])
             order = np.argsort(-sizes, kind="stable")
             room = _TOKENS * _batch_factor(network)
@@ -87,7 +107,7 @@ def text_network(name: str, folder: Path, *, by_card: bool, use: Use | None = No
 
     with _running(name):
         encode_batch(["."])  # the first call sets the tokenizer up, which only one thread may do
-    return encode
+    return TextNetwork(encode, fits)
 
 
 def image_network(name: str, folder: Path, *, by_card: bool) -> Network:

@@ -16,19 +16,19 @@ _log = logging.getLogger(__name__)
 class VectorCache:
     """One file a model. If it cannot be used, the work is only slower."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, dtype: type[np.number] = np.float32) -> None:
+        self._name, self._dtype = name, dtype
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, Array]:
         found = {}
         with self._database() as database:
             for key in keys:
                 if row := database.execute("SELECT vector FROM kept WHERE key=?", [key]).fetchone():
-                    found[key] = np.frombuffer(row[0], np.float32)
+                    found[key] = np.frombuffer(row[0], self._dtype)
         return found
 
     def put(self, vectors: Mapping[bytes, Array]) -> None:
-        rows = [(key, vector.astype(np.float32).tobytes()) for key, vector in vectors.items()]
+        rows = [(key, vector.astype(self._dtype).tobytes()) for key, vector in vectors.items()]
         with self._database() as database, database:
             database.executemany("INSERT OR REPLACE INTO kept VALUES (?, ?)", rows)
 
