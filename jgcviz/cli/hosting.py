@@ -31,14 +31,13 @@ def host_project(
     allow_llm: Sequence[str],
     no_browser: bool,
 ) -> None:
-    from jgcviz.core.intake.summary import summarise
+    from jgcviz.core.intake.summary import notes_of
     from jgcviz.web.guard import Access
     from jgcviz.web.library import Library
     from jgcviz.web.server import favour_key_presses, serve
 
     if project:
-        summary = summarise(project.dataset)
-        say(note for note in summary["notes"] if note not in summary["warnings"])
+        say(notes_of(project.dataset))
     access = Access.for_address(host, allow_host)
 
     def announce(bound_port: int) -> None:

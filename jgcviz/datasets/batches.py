@@ -37,7 +37,8 @@ def read_batches(
     ``complete`` takes the encoding over, after a first portion.
     """
     if streams := _parallel_streams(paths, options, progress):
-        return Batches(streams[0].count, _side_by_side(streams, rows))
+        warnings = [note for stream in streams for note in stream.warnings]
+        return Batches(streams[0].count, _side_by_side(streams, rows), warnings)
     whole = read_dataset(paths, replace(options, defers=complete is not None), progress)
     whole = complete(whole) if complete else whole
     return Batches(len(whole), slices(whole, rows), whole.notes)

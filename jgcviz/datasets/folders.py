@@ -1,4 +1,4 @@
-"""A folder, a zip file or loose images as one table: of its images, its texts or its parts."""
+"""A folder, a zip file or loose files as one table: of its images, its texts or its parts."""
 
 import re
 from collections.abc import Sequence
@@ -11,11 +11,13 @@ import pyarrow as pa
 from jgcviz import limits
 from jgcviz.datasets import listing
 from jgcviz.datasets.cells import free_name, listed
+from jgcviz.datasets.documents import document_texts, is_document
 from jgcviz.datasets.files import File, read_text
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.tables.annotations import label_cells
 from jgcviz.datasets.tables.formats import TABLE_READERS, ending_of, read_table
 from jgcviz.datasets.tables.identity import find_label_columns
+from jgcviz.datasets.tables.ris_file import holds_ris
 from jgcviz.datasets.tables.stacking import kind_of, stacked
 from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
@@ -23,6 +25,7 @@ from jgcviz.schema import Role
 from jgcviz.words import counted
 from jgcviz.written import untyped
 
+PLAIN_TEXT: Final = (".txt", ".md")
 _SPLIT: Final = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev", re.I)
 _NO_CLASS: Final = re.compile(r"unlabell?ed", re.I)
 _DATE: Final = re.compile(
@@ -37,27 +40,43 @@ _ASIDE: Final = re.compile(
 
 
 def table_of_files(title: str, files: Sequence[File], options: ReadOptions) -> Table:
-    images = [file for file in files if listing.is_image(file.name)]
-    usable = [file for file in files if not _ASIDE.fullmatch(file.name)]
-    texts = [file for file in usable if file.name.lower().endswith((".txt", ".md"))]
-    parts = [file for file in usable if ending_of(file.name, TABLE_READERS)]
-    used = images or (texts if 2 * len(texts) > max(2, len(parts)) else parts)
+    kind, used = _main_files(files)
     if not used:
         rest = f", only {listed(file.name for file in files)}. Give arrays as files of their own"
         raise InputError(f"{title} holds no images, texts or tables{rest if files else ''}.")
     limits.SAMPLES.check(len(used), title)
     table = (
         _of_parts(title, used, options)
-        if used is parts
+        if kind == "tables"
         else _of_samples(title, used, files, options)
     )
     taken = {file.name for file in used}
     if others := [
         f.name for f in files if f.name not in taken and not _ABOUT_FILES.fullmatch(f.name)
     ]:
-        kind = "images" if images else "tables" if used is parts else "texts"
         table.notes.append(f"{title}: ignored, as not {kind}: {listed(others)}.")
     return table
+
+
+def _main_files(files: Sequence[File]) -> tuple[str, list[File]]:
+    """Which kind of file holds the samples, and the files of that kind."""
+    images = [file for file in files if listing.is_image(file.name)]
+    documents = sum(is_document(file.name) for file in files)
+    if images and len(images) >= documents:
+        return "images", images
+    usable = [file for file in files if is_document(file.name) or not _ASIDE.fullmatch(file.name)]
+    texts = [file for file in usable if is_document(file.name) or _is_plain_text(file)]
+    parts = [file for file in usable if ending_of(file.name, TABLE_READERS)]
+    tables = sum(
+        not _ABOUT_FILES.fullmatch(name)
+        for name in {f.name for f in parts} - {f.name for f in texts}
+    )
+    has_most = documents > tables or 2 * (len(texts) - documents) > max(2, len(parts))
+    return ("texts", texts) if has_most else ("tables", parts)
+
+
+def _is_plain_text(file: File) -> bool:
+    return file.name.lower().endswith(PLAIN_TEXT) and not holds_ris(file)
 
 
 def _of_parts(title: str, files: Sequence[File], options: ReadOptions) -> Table:
@@ -90,11 +109,8 @@ def _of_samples(
     if listing.is_image(paths[0]):
         table.pictures["file"] = list(samples)
     else:
-        each = replace(options, encoding=None, likely_encoding=options.encoding)
-        table.columns["text"] = pa.array([read_text(file, each, notes).strip() for file in samples])
+        table.columns["text"] = pa.array(_texts(samples, options, notes))
         table.roles["text"] = Role.TEXT
-        more = counted(len(notes) - 3, "more file is", "more files are")
-        notes[3:] = [f"{more} not UTF-8."] if notes[3:] else []
     if any(classes := _classes(names)):
         are_dates = all(_DATE.fullmatch(name) for name in classes if name)
         table.columns["folder"] = pa.array(classes)
@@ -109,6 +125,18 @@ def _of_samples(
         except InputError as error:
             notes.append(f"{title}: {about[0].name} is ignored. {error}")
     return table
+
+
+def _texts(files: Sequence[File], options: ReadOptions, notes: list[str]) -> list[str]:
+    each = replace(options, encoding=None, likely_encoding=options.encoding)
+    plain = [read_text(file, each, notes).strip() for file in files if not is_document(file.name)]
+    more = counted(len(notes) - 3, "more file is", "more files are")
+    notes[3:] = [f"{more} not UTF-8."] if notes[3:] else []
+    documents = document_texts([file for file in files if is_document(file.name)], notes)
+    if documents and not any(documents) and not any(plain):
+        raise InputError(" ".join(notes))
+    by_kind = iter(plain), iter(documents)
+    return [next(by_kind[is_document(file.name)]) for file in files]
 
 
 def _add_columns(table: Table, paths: list[str], about: list[File], options: ReadOptions) -> None:

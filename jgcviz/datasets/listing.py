@@ -94,7 +94,7 @@ def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _CLUTTER
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
 
 
 def _printable(name: str) -> str:

@@ -13,7 +13,7 @@ from jgcviz.schema import PartReading, Pictures, View
 
 
 @dataclass(frozen=True)
-class LooseImages:
+class LooseFiles:
     paths: tuple[Path, ...]
 
 

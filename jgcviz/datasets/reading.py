@@ -1,7 +1,7 @@
 """Read sources into a `Dataset`: one reader a source, then one assembly."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import compress
@@ -14,10 +14,12 @@ import pandas as pd
 
 from jgcviz.datasets.assembly import assemble
 from jgcviz.datasets.cells import cell_text, free_name
+from jgcviz.datasets.documents import is_document
+from jgcviz.datasets.folders import PLAIN_TEXT
 from jgcviz.datasets.images.previews import read_previews
 from jgcviz.datasets.listing import folder_files, is_image
 from jgcviz.datasets.options import NONE, ReadOptions
-from jgcviz.datasets.part import LooseImages, Part, Source
+from jgcviz.datasets.part import LooseFiles, Part, Source
 from jgcviz.datasets.registry import as_table, bare_name, read_part
 from jgcviz.datasets.tables.formats import unreadable
 from jgcviz.datasets.tables.identity import without_predictions
@@ -36,7 +38,7 @@ def read_dataset(sources: Any, options: ReadOptions, progress: Progress = silent
     ``Dataset.sources`` describes the files among them. Files of labels are under ``reading``.
     """
     given = _listed(sources)
-    listed = given if isinstance(sources, Mapping) else _with_images_gathered(given)
+    listed = given if isinstance(sources, Mapping) else _with_files_gathered(given)
     with ExitStack() as opened:
         for at, source in enumerate(listed := list(listed)):
             progress(f"Reading {source.title}", at / len(listed))
@@ -99,7 +101,7 @@ def _with_like_tables_stacked(sources: list[Source], options: ReadOptions) -> li
 def describe_sources(paths: Iterable[str | PathLike[str]]) -> list[dict[str, str]]:
     """Each file's name, without its folders, and the SHA-256 of its bytes.
 
-    A folder's hash covers its files and their paths; if it has images, only those.
+    A folder's hash covers its files and their paths; if its samples are images, only those.
     """
     return [{"name": _title(path), "sha256": _sha256(path)} for path in map(Path, paths)]
 
@@ -109,7 +111,9 @@ def _sha256(path: Path) -> str:
         if path.is_dir():
             found = folder_files(path).items()
             images = [(name, file) for name, file in found if is_image(name)]
-            lines = [f"{_image_hash(file)} {name}\n" for name, file in images or found]
+            are_samples = len(images) >= max(1, sum(is_document(name) for name, _ in found))
+            hashed = images if are_samples else found
+            lines = [f"{_image_hash(file)} {name}\n" for name, file in hashed]
             return hashlib.sha256("".join(lines).encode()).hexdigest()
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -128,20 +132,31 @@ def _title(path: Path) -> str:
     return path.name or path.resolve().name or str(path)
 
 
-def _with_images_gathered(sources: list[Source]) -> list[Source]:
-    """Image files are the samples of one source, which stands where the first of them stood."""
-    loose = [isinstance(one.value, Path) and _is_image_file(one.value) for one in sources]
+def _with_files_gathered(sources: list[Source]) -> list[Source]:
+    """Beside documents, a text file is one more of them, and not one text a line."""
+    sources = _gathered(sources, "images", is_image)
+    if not any(_is_file(source, is_document) for source in sources):
+        return sources
+    return _gathered(
+        sources, "texts", lambda name: is_document(name) or name.lower().endswith(PLAIN_TEXT)
+    )
+
+
+def _gathered(sources: list[Source], kind: str, is_of_kind: Callable[[str], bool]) -> list[Source]:
+    """Such files are the samples of one source, which stands where the first of them stood."""
+    loose = [_is_file(source, is_of_kind) for source in sources]
     if not any(loose):
         return sources
     paths = tuple(source.value for source in compress(sources, loose))
     title = paths[0].name + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
     gathered = [source for source, is_loose in zip(sources, loose, strict=True) if not is_loose]
-    gathered.insert(loose.index(True), Source(LooseImages(paths), title, "images"))
+    gathered.insert(loose.index(True), Source(LooseFiles(paths), title, kind))
     return gathered
 
 
-def _is_image_file(path: Path) -> bool:
-    return is_image(path.name) and path.is_file()
+def _is_file(source: Source, is_of_kind: Callable[[str], bool]) -> bool:
+    path = source.value
+    return isinstance(path, Path) and is_of_kind(path.name) and path.is_file()
 
 
 def _require_names_found(parts: list[Part], options: ReadOptions, titles: str) -> None:

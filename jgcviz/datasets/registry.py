@@ -18,7 +18,7 @@ from jgcviz.datasets.matrices.formats import READERS
 from jgcviz.datasets.matrices.variables import part_of_array
 from jgcviz.datasets.matrices.views import view_of_matrix
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.datasets.part import LooseImages, Part, Source
+from jgcviz.datasets.part import LooseFiles, Part, Source
 from jgcviz.datasets.tables.formats import TABLE_READERS, ending_of, read_table, unreadable
 from jgcviz.datasets.tables.table import Table, table_of_frame
 from jgcviz.datasets.tables.table_roles import part_of_table
@@ -35,7 +35,7 @@ def as_table(source: Source, options: ReadOptions, opened: ExitStack) -> Table |
     )
     if isinstance(value, pd.DataFrame):
         return None if _is_sparse(value, options) else table_of_frame(title, value)
-    if isinstance(value, LooseImages):
+    if isinstance(value, LooseFiles):
         paths = [Path(os.path.normpath(path.absolute())) for path in value.paths]
         names = listing.without_wrapping(path.as_posix() for path in paths)
         return table_of_files(
@@ -64,7 +64,7 @@ def as_table(source: Source, options: ReadOptions, opened: ExitStack) -> Table |
         raise InputError(f"{title} is not a readable zip file: {error}.") from error
     if ending_of(value.name, READERS):
         return None
-    return read_table(File.at(value), options, [*READERS, ".zip", "images"])
+    return read_table(File.at(value), options, [*READERS, ".zip", ".pdf", ".docx", "images"])
 
 
 def read_part(source: Source, options: ReadOptions, progress: Progress) -> Part:

@@ -1,8 +1,10 @@
 import io
+import re
 import zipfile
 
 import numpy as np
 import pandas as pd
+from documents import write_docx, write_pdf
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -134,6 +136,30 @@ def test_a_draft_is_mended_by_clicks_and_outlives_a_reload_and_a_restart(serve, 
     page.get_by_role("button", name="Start labeling").click()
     user.sees_saved(10)
     expect(page.locator(".project-name")).to_have_text("May")
+
+
+def test_a_third_text_joins_the_two_that_were_found(serve, visit, tmp_path):
+    rows = [f"Paper number {row},We tried it {row} times over,word{row}" for row in range(20)]
+    (tmp_path / "papers.csv").write_text("\n".join(["title,abstract,keywords", *rows]))
+    user = visit(serve("serve"))
+    page, role = user.page, lambda name: user.page.get_by_label(f"Role of {name}")
+    user.drops(tmp_path / "papers.csv")
+    expect(role("title")).to_have_value("text")
+    role("keywords").select_option("Text")
+    role("title").select_option("Shown only")
+    page.get_by_role("button", name="Start labeling").click()
+    user.sees_first_sample()
+    expect(page.locator("body")).to_contain_text(re.compile(r"We tried it \d+ times over\s+word"))
+
+
+def test_dropped_documents_are_read_and_a_scan_is_named(serve, visit, tmp_path):
+    user = visit(serve("serve"))
+    user.drops(write_pdf(tmp_path / "lease.pdf", "The tenant rents the flat"))
+    expect(user.page.locator(".first-rows")).to_contain_text("The tenant rents the flat")
+    user.drops(write_docx(tmp_path / "bill.docx", "Please pay for the flat"))
+    expect(user.page.locator(".first-rows")).to_contain_text("Please pay for the flat")
+    user.drops(write_pdf(tmp_path / "scan.pdf", ""))
+    expect(user.page.locator(".warning")).to_contain_text("'scan.pdf'")
 
 
 def test_the_page_adds_and_removes_a_pretrained_model(serve, visit, text_model, tmp_path):

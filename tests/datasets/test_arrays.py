@@ -35,7 +35,7 @@ def test_bad_archives_are_refused(read, tmp_path, arrays, message):
 def test_other_things_are_refused(read, write, tmp_path):
     for source, message in [
         (write("a.npz", "text"), "not a readable .npz"),
-        (write("a.doc", "text"), "not in a known format"),
+        (write("a.odt", "text"), "not in a known format"),
         (tmp_path / "absent.csv", "absent.csv cannot be read"),
         (np.array([["a"]]), "real numbers"),
         (None, "must be a path"),

@@ -99,7 +99,7 @@ export function DataPage({ page, hidden, problem = "" }) {
         "drop-zone",
         h("b", "Drop files, a folder or a zip here"),
         hint(
-          "Photos, texts, CSV, Excel, Parquet, JSON, NumPy, MATLAB or AnnData, " +
+          "Photos, texts, PDF, Word, RIS, CSV, Excel, Parquet, JSON, NumPy, MATLAB or AnnData, " +
             "and exports of Label Studio, doccano or Prodigy.",
         ),
         h(".bar", picker("Choose files"), picker("Choose a folder", { webkitdirectory: "" })),

@@ -11,6 +11,8 @@ from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix
 from jgcviz.datasets.cells import cell_text, free_name, listed, strings_of
+from jgcviz.datasets.documents import is_document
+from jgcviz.datasets.folders import PLAIN_TEXT
 from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.datasets.listing import is_image
 from jgcviz.datasets.tables.identity import is_saved_index
@@ -84,7 +86,9 @@ def free_ids(known: Dataset, new: Dataset, rows: Array) -> list[str]:
 
 
 def are_files(dataset: Dataset) -> bool:
-    return is_image(dataset.ids[0]) or dataset.ids[0].lower().endswith((".txt", ".md"))
+    first = dataset.ids[0]
+    of_documents = is_document(first) and dataset.roles.get("file") == Role.ID
+    return of_documents or is_image(first) or first.lower().endswith(PLAIN_TEXT)
 
 
 def has_row_numbers(dataset: Dataset) -> bool:

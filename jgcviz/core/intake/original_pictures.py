@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from jgcviz.datasets.files import File
 from jgcviz.datasets.listing import is_image
 from jgcviz.datasets.options import ReadOptions
-from jgcviz.datasets.part import LooseImages, Source
+from jgcviz.datasets.part import LooseFiles, Source
 from jgcviz.datasets.registry import as_table
 from jgcviz.datasets.tables.planning import picture_files
 from jgcviz.datasets.tables.table_roles import identified
@@ -45,7 +45,7 @@ def _pictures_in(
     options = replace(ReadOptions.of(**dataset.reading.get("options", {})), like=dataset)
     found = [path for path in dict.fromkeys(sources) if path.exists()]
     loose = tuple(path for path in found if is_image(path.name) and path.is_file())
-    values = [*([LooseImages(loose)] if loose else []), *(p for p in found if p not in loose)]
+    values = [*([LooseFiles(loose)] if loose else []), *(p for p in found if p not in loose)]
     columns = [name for name, role in dataset.roles.items() if role == Role.PICTURE]
     for value in values:
         with suppress(InputError):  # its pictures are then among those that were not found

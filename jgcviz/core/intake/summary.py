@@ -7,7 +7,7 @@ import numpy as np
 from jgcviz import limits
 from jgcviz.arrays import Array
 from jgcviz.core.model.inputs import Inputs
-from jgcviz.datasets.pretrained import LACKING, OF_BATCHES
+from jgcviz.datasets.pretrained import LACKING, OF_BATCHES, WARNINGS
 from jgcviz.schema import Dataset, Role, ViewKind
 from jgcviz.store.label_book import clean_name
 from jgcviz.typed_columns import is_number
@@ -66,7 +66,7 @@ def summarise(dataset: Dataset) -> Summary:
         "previews": "pictures" if dataset.pictures else "text" if dataset.texts else None,
         "other_columns": [name for name in dataset.shown if not _is_plain_feature(dataset, name)],
         "notes": dataset.notes,
-        "warnings": warnings_of(dataset),
+        "warnings": [note for note in dataset.notes if note.startswith((LACKING, *WARNINGS))],
     }
 
 
@@ -89,5 +89,5 @@ def notes_of(dataset: Dataset) -> list[str]:
 
 
 def warnings_of(dataset: Dataset) -> list[str]:
-    """The notes that must not be overlooked."""
+    """The notes that tell of a lacking or unsuitable encoder."""
     return [note for note in dataset.notes if note.startswith((LACKING, *OF_BATCHES))]

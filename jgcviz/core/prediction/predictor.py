@@ -14,6 +14,7 @@ from jgcviz.core.model.snapshot import Snapshot, UnseenScorer
 from jgcviz.core.prediction.results import label_table
 from jgcviz.datasets.additions import options_like
 from jgcviz.datasets.batches import Batches, slices
+from jgcviz.datasets.documents import is_document
 from jgcviz.datasets.listing import is_image
 from jgcviz.datasets.matching import matched_views
 from jgcviz.datasets.options import NONE, ReadOptions
@@ -86,7 +87,7 @@ class Predictor:
     def of_sources(self, sources: Any, given: dict[str, Any]) -> pd.DataFrame:
         options = replace(self.read_options(given), labels=NONE, truth=NONE)
         new = read_dataset(as_sources(sources, self.like.text_columns), options)
-        if _are_photos(sources) and len(new) != len(sources):
+        if _are_files(sources) and len(new) != len(sources):
             raise InputError(f"Some of the pictures cannot be read. {' '.join(new.notes)}")
         log_warnings(new.notes)
         return self.table(new)
@@ -147,7 +148,7 @@ def as_sources(samples: Any, text_columns: Sequence[str] = ("text",)) -> Any:
         samples = np.asarray(samples)
     if isinstance(samples, np.ndarray) and samples.ndim == 1 and samples.dtype.kind in "OU":
         samples = samples.tolist()
-    if isinstance(samples, pd.Series) and _are_photos(samples.tolist()):
+    if isinstance(samples, pd.Series) and _are_files(samples.tolist()):
         return samples.tolist()
     if text_columns and isinstance(samples, pd.Series):
         return _frame_of_texts(samples, text_columns)
@@ -181,8 +182,11 @@ def _names_file(text: str) -> bool:
     return bool({".", "/", os.sep} & set(text.strip("./"))) and os.path.exists(text)  # noqa: PTH110
 
 
-def _are_photos(samples: Any) -> bool:
+def _are_files(samples: Any) -> bool:
+    """Photos or documents, of which each is one sample."""
     return isinstance(samples, list | tuple) and all(
-        isinstance(one, str | os.PathLike) and is_image(str(one)) and os.path.isfile(one)  # noqa: PTH113
+        isinstance(one, str | os.PathLike)
+        and (is_image(str(one)) or is_document(str(one)))
+        and os.path.isfile(one)  # noqa: PTH113
         for one in samples
     )

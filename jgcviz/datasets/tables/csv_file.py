@@ -20,6 +20,7 @@ from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.roles import look_like_classes, names_a_role, names_ids
 from jgcviz.datasets.tables.grid import HEAD_COLUMNS, HEAD_ROWS, grid_of_rows, table_of_grid
 from jgcviz.datasets.tables.numbers import looks_numeric
+from jgcviz.datasets.tables.ris_file import is_ris, table_of_ris
 from jgcviz.datasets.tables.table import Table
 from jgcviz.errors import InputError
 
@@ -40,6 +41,8 @@ def read_csv(file: File, options: ReadOptions) -> Table:
     """Every cell stays text, so that no id or class is taken for a number or a gap."""
     title, notes = file.name, list[str]()
     text = _without_wrapping(read_text(file, options, notes))
+    if ".txt" in title.lower() and is_ris(text):
+        return table_of_ris(title, text, notes)
     # Enough for a few rows, however wide they are.
     end = _LINE_END.search(text, _HEAD_CHARACTERS // 8)
     head = text[: max(_HEAD_CHARACTERS, 4 * end.end())] if end else text

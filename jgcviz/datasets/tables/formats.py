@@ -9,6 +9,7 @@ from jgcviz.datasets.tables.annotations import with_studio_roles
 from jgcviz.datasets.tables.csv_file import read_csv
 from jgcviz.datasets.tables.json_file import read_json
 from jgcviz.datasets.tables.parquet_file import read_parquet
+from jgcviz.datasets.tables.ris_file import read_ris
 from jgcviz.datasets.tables.table import Table
 from jgcviz.datasets.tables.workbook import read_workbook
 from jgcviz.errors import InputError, cause_of
@@ -16,6 +17,7 @@ from jgcviz.errors import InputError, cause_of
 _TEXT_READERS: Final = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".dat", ".data"), read_csv),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json),
+    ".ris": read_ris,
 }
 TABLE_READERS: Final[dict[str, Callable[[File, ReadOptions], Table]]] = {
     **_TEXT_READERS,

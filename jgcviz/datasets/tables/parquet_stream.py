@@ -6,6 +6,7 @@ from typing import Final
 
 from jgcviz.datasets.files import File
 from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.pretrained import WARNINGS
 from jgcviz.datasets.tables.parquet_file import parquet_batches, parquet_column, parquet_rows
 from jgcviz.datasets.tables.parquet_ids import IdColumn, find_ids
 from jgcviz.datasets.tables.plan import Plan
@@ -28,6 +29,7 @@ class ParquetStream:
     plan: Plan
     ids: IdColumn | None  # without one, the rows' numbers are the ids
     vector_lengths: dict[str, int]
+    warnings: list[str]  # by its first rows
 
     @classmethod
     def of(cls, file: File, view_name: str, options: ReadOptions) -> "ParquetStream | None":
@@ -38,7 +40,9 @@ class ParquetStream:
             return None
         lengths = {name: _vector_length(file, name) for name in plan.vectors if name in plan.needed}
         ids = find_ids(file, head, options, plan.needed)
-        return cls(file, options, parquet_rows(file), replace(plan, images=None), ids, lengths)
+        warnings = [note for note in part.notes if note.startswith(WARNINGS)]
+        plan = replace(plan, images=None)
+        return cls(file, options, parquet_rows(file), plan, ids, lengths, warnings)
 
     def batches(self, rows: int) -> Iterator[Dataset]:
         for table in parquet_batches(self.file, self.options, rows):

@@ -33,8 +33,8 @@ _CHOICE: Final = (
 
 
 def kind_of(table: Table, options: ReadOptions) -> frozenset[str]:
-    """The same for tables that may be stacked. A split may lack the labels."""
-    if Role.FILE in table.roles.values():
+    """The same for tables that may be stacked. A split may lack the labels, and RIS any field."""
+    if {Role.FILE, Role.TEXT} & {*table.roles.values()}:
         return frozenset(
             name for name, role in table.roles.items() if role in (Role.FILE, Role.TEXT)
         )
