@@ -25,7 +25,7 @@ from benchmarks.screening_protocol import (
 )
 from benchmarks.screening_simulation import hiding, hunt
 from jgcviz import Project
-from jgcviz.queries.text_ranker import ENCODERS_SHARE, TextRanker
+from jgcviz.queries.text_ranker import TextRanker
 
 STOPS, SIMULATIONS = range(5), 1000
 
@@ -70,11 +70,8 @@ class Review:
 
     def our_features(self):
         """A linear model on these has the kernel of jgcviz's ranking."""
-        views = self._dataset.views
-        words = next(view.values for view in views if view.name == "words")
-        ranker = TextRanker.of(self._dataset.texts, words, [v.values for v in views if v.encoder])
-        blocks = ranker.terms * (1 - ENCODERS_SHARE) ** 0.5, ranker.vectors * ENCODERS_SHARE**0.5
-        return sparse.csr_matrix(sparse.hstack(blocks, dtype=float))
+        ranker = TextRanker.of(self._dataset, self._dataset.views)
+        return sparse.csr_matrix(sparse.hstack([ranker.terms, ranker.vectors], dtype=float))
 
 
 def percent(shares):

@@ -1,21 +1,21 @@
 """Rank texts by their likeness to the members of one class, and their unlikeness to the rest.
 
-It is ridge regression on words, pairs of words and the encoders' vectors. The graph and its
+It is ridge regression on words, word pairs, titles and the encoders' vectors. The graph and its
 ensemble work on a few hundred components, which lose the rare words that mark a rare class.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Final
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from jgcviz.arrays import Array, Matrix, Sparse, sample_rows, unit_rows
-from jgcviz.queries.word_pairs import count_pairs
+from jgcviz.queries.terms import count_pairs, count_words, tf_idf
+from jgcviz.schema import BETWEEN_TEXTS, Dataset, View, ViewKind
 
-ENCODERS_SHARE: Final = 0.3  # of the kernel
+_TEXT, _TITLE, _ENCODERS = 0.6, 0.2, 0.2  # their shares of the kernel
 _RIDGE = 10.0
 _MEMBERS = 5.0  # their weight together, in times that of all the others
 _MOST_MEMBERS, _MOST_OTHERS = 1000, 3000  # that are learned from
@@ -24,27 +24,26 @@ _TOLERANCE, _MOST_STEPS = 1e-3, 100
 
 @dataclass(frozen=True, eq=False)
 class TextRanker:
-    terms: Sparse  # tf-idf, of unit length
+    terms: Sparse  # the tf-idf of the words and their pairs, and then of the title's words
     words: Array  # the column in the counts of each of the first terms
     vectors: Array  # the encoders', centred and side by side
     means: list[Array]  # that were taken from those
 
     @classmethod
-    def of(cls, texts: Sequence[str], counts: Matrix, encoded: Sequence[Array]) -> "TextRanker":
-        """``counts`` are of the texts' words. Where a text is empty, its vectors are NaN."""
-        terms = sparse.hstack([counts, count_pairs(texts)], "csr", np.float32)
-        having = np.bincount(terms.indices, minlength=terms.shape[1])
-        shared = np.flatnonzero(having > 1)  # a term of one text says nothing of another
-        terms = sparse.csr_array(terms[:, shared])
-        rarity = 1 + np.log((1 + len(texts)) / (1 + having[shared]), dtype=np.float32)
-        terms.data = (1 + np.log(terms.data)) * rarity[terms.indices]
-        lengths = np.sqrt(terms.power(2).sum(axis=1))
-        terms.data /= np.repeat(lengths, np.diff(terms.indptr))
-        means = [
-            np.nan_to_num(one).sum(0) / max(1, np.isfinite(one[:, 0]).sum()) for one in encoded
-        ]
-        words = shared[shared < counts.shape[1]]
-        return cls(terms, words, _side_by_side(encoded, means, len(texts)), means)
+    def of(cls, dataset: Dataset, views: Sequence[View]) -> "TextRanker | None":
+        """None unless these views hold the words of the texts."""
+        counted = (v for v in views if v.kind is ViewKind.WORDS and v.name.endswith("words"))
+        if not (texts := dataset.texts) or (words := next(counted, None)) is None:
+            return None
+        terms, kept = tf_idf(sparse.hstack([words.values, count_pairs(texts)], "csr"))
+        blocks = [terms * _TEXT**0.5]
+        if len(dataset.text_columns) > 1:
+            titles = [text.partition(BETWEEN_TEXTS)[0] for text in texts]
+            blocks.append(tf_idf(count_words(titles))[0] * _TITLE**0.5)
+        encoded = [view.values for view in views if view.kind is ViewKind.ENCODED]
+        means = [*map(_mean, encoded)]
+        vectors = _side_by_side(encoded, means, len(texts))
+        return cls(sparse.hstack(blocks, "csr"), kept[kept < words.features], vectors, means)
 
     def scores(self, is_read: Array, is_member: Array) -> Array:
         """For every text. At least one member must have been read."""
@@ -65,7 +64,9 @@ class TextRanker:
             vector = _side_by_side(encoded, self.means, 1)
         others = np.flatnonzero(is_read)
         others = others[sample_rows(len(others), _MOST_OTHERS)]
-        terms = sparse.vstack([sparse.csr_array(unit_rows(own)), self.terms[others]], "csr")
+        terms = sparse.vstack(
+            [sparse.csr_array(unit_rows(own) * _TEXT**0.5), self.terms[others]], "csr"
+        )
         return self._fitted(terms, np.vstack([vector, self.vectors[others]]), 1)
 
     def _fitted(self, terms: Sparse, vectors: Array, members: int) -> Array:
@@ -76,10 +77,8 @@ class TextRanker:
         ridge = np.where(is_member, _RIDGE / weight, _RIDGE).astype(np.float32)
 
         def through(to_terms: Sparse, to_vectors: Array, dual: Array) -> Array:
-            by_terms, by_vectors = to_terms @ (dual @ terms), to_vectors @ (dual @ vectors)
-            return np.asarray(
-                (1 - ENCODERS_SHARE) * by_terms + ENCODERS_SHARE * by_vectors + dual.sum()
-            )
+            products = to_terms @ (dual @ terms) + to_vectors @ (dual @ vectors)
+            return np.asarray(products + dual.sum())
 
         system = LinearOperator(
             (count, count), lambda dual: through(terms, vectors, dual) + ridge * dual, dtype="f"
@@ -93,5 +92,11 @@ class TextRanker:
 def _side_by_side(encoded: Sequence[Array], means: Sequence[Array], count: int) -> Array:
     """Centred, since texts on one subject share most of their vector."""
     pairs = zip(encoded, means, strict=True)
-    blocks = [unit_rows(np.nan_to_num(one - mean)) / len(means) ** 0.5 for one, mean in pairs]
-    return np.hstack([np.zeros((count, 0)), *blocks], dtype=np.float32)
+    blocks = [unit_rows(np.nan_to_num(one - mean)) for one, mean in pairs]
+    vectors = np.hstack([np.zeros((count, 0)), *blocks], dtype=np.float32)
+    return np.asarray(vectors * (_ENCODERS / max(1, len(blocks))) ** 0.5)
+
+
+def _mean(vectors: Array) -> Array:
+    """Empty texts have NaN."""
+    return np.asarray(np.nansum(vectors, axis=0) / max(1, int(np.isfinite(vectors[:, 0]).sum())))

@@ -133,8 +133,10 @@ class LiveModel:
         self, request: QueueRequest, count: int, barred: Array, among: Array | None = None
     ) -> Array:
         """For a program. Until a sought class is known, the ordinary queue looks for it."""
-        self.catch_up(for_batch=count > 1)
-        if (sought := request.seeking) is not None:
+        sought = request.seeking
+        if sought is None or not (now := self.current()) or self._seeker.needs_model(now, sought):
+            self.catch_up(for_batch=count > 1)
+        if sought is not None:
             if (rows := self.likeliest(sought, count, barred, among)) is None:
                 self.learning.wait()  # its name or its weak labels may be on their way
                 rows = self.likeliest(sought, count, barred, among)

@@ -41,7 +41,7 @@ class Seeker:
     def __init__(self, meaning: Meaning) -> None:
         self._meaning = meaning
         self._lock = threading.Lock()  # so that the ranker is made once
-        self._ranker: tuple[object, TextRanker] | None = None
+        self._ranker: tuple[object, TextRanker | None] | None = None
 
     def likeliest(
         self, snapshot: Snapshot, class_id: int, count: int, is_open: Array
@@ -58,6 +58,13 @@ class Seeker:
         rows = np.flatnonzero(is_open & is_unread)
         total = sum(_standardized(one, is_unread)[rows] for one in every)
         return np.asarray(rows[np.argsort(-total, kind="stable")[:count]])
+
+    def needs_model(self, snapshot: Snapshot, class_id: int) -> bool:
+        """Whether the ranking depends on what the model has learned."""
+        if class_id not in snapshot.labels.classes.living or _knows_more(snapshot):
+            return True
+        is_member = answers_on(snapshot.labels.evidence, class_id)[1]
+        return not is_member.any() or self._ranker_of(snapshot) is None
 
     def _scores(
         self, snapshot: Snapshot, class_id: int, is_read: Array, is_member: Array
@@ -94,14 +101,12 @@ class Seeker:
 
     def _ranker_of(self, snapshot: Snapshot) -> TextRanker | None:
         dataset, views = snapshot.dataset, _views_used(snapshot)
-        counted = [v for v in views if v.kind is ViewKind.WORDS and v.name.endswith("words")]
-        if not dataset.texts or not counted or len(dataset.waiting):
+        if len(dataset.waiting):  # each portion would call for a new one
             return None
         with self._lock:
             key = snapshot.inputs.data_key, [view.identity for view in views]
             if self._ranker is None or self._ranker[0] != key:
-                encoded = [view.values for view in views if view.kind is ViewKind.ENCODED]
-                self._ranker = key, TextRanker.of(dataset.texts, counted[0].values, encoded)
+                self._ranker = key, TextRanker.of(dataset, views)
             return self._ranker[1]
 
 
