@@ -145,6 +145,7 @@ type Explanation = {
   views: ViewOpinion[];
   labels: Link[];
   traits: [string, number][];
+  passage: string | null;
 };
 
 type Findings = {

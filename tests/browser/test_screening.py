@@ -28,8 +28,7 @@ def test_papers_are_read_in_the_middle_and_hunted_until_the_page_says_stop(tmp_p
     table, is_sought = papers()
     labels = {0: "exclude", 1: "exclude", 4: "include", 9: "include"}
     table.assign(label=table.index.map(labels)).to_csv(tmp_path / "papers.csv", index=False)
-    server = serve("serve", "papers.csv")
-    user = visit(server).sees_first_sample().waits_until_settled()
+    user = visit(serve("serve", "papers.csv")).sees_first_sample().waits_until_settled()
     page = user.page
     text, map_ = (page.locator(one).bounding_box() for one in ("#sample .text", "#map"))
     assert text["width"] > 2 * map_["width"]
@@ -49,8 +48,9 @@ def test_papers_are_read_in_the_middle_and_hunted_until_the_page_says_stop(tmp_p
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#finds")).to_have_text("0 found in 0 read, and 2 known")
 
-    user = visit(server).sees_first_sample()  # another browser, which has kept nothing
-    page, read = user.page, []
+    page.evaluate("sessionStorage.clear()")  # the project has the hunt, and not only this tab
+    page.reload()
+    read = []
     expect(page.locator("#queue-order option:checked")).to_have_text("Hunt: include")
     while True:
         page.wait_for_function(

@@ -59,8 +59,10 @@ function whyNone(state) {
   const { mode, query, queueRequest, skipped } = state;
   if (mode.kind !== "waiting") return "Nothing is selected.";
   if (isFiltering(query)) return "The queue has nothing to ask within this filter.";
-  if (followedHunt(state)?.phase === "random" && skipped.length) {
-    return "The test needs an answer on each sample that it drew.";
+  if (followedHunt(state)?.more) {
+    return skipped.length
+      ? "The target needs an answer on the samples that you skipped."
+      : "The samples that the target needs next are open in another tab, or in an audit.";
   }
   if (queueRequest.pair) return "The queue has nothing to ask about these two classes.";
   return "The queue has nothing left to ask.";
