@@ -68,6 +68,7 @@ def test_exports_of_several_databases_are_more_samples(read, write, tmp_path):
         (RIS.replace("ER  -\nTY", "TY"), "3 lines with TY and 2 with ER"),
         (RIS.replace("TY  - BOOK\n", ""), "2 lines with TY and 3 with ER"),
         (RIS.replace("  - ", " - "), "two spaces"),
+        (RIS.replace("T1  -", "T1  –"), "a hyphen: it has 'T1"),
         ("PMID- 1\nTI  - Otters\n", "is not RIS"),
     ],
 )

@@ -18,7 +18,7 @@ from jgcviz.words import counted
 _HEAD: Final = 4096  # some databases put a few lines before the first record
 _START: Final = re.compile(r"(?<![^\r\n\ufeff])\s{0,9}TY\s{1,9}-\s{1,9}\w")
 _TAG: Final = re.compile(r"(?<![^\r\n])\s{0,9}[A-Z][A-Z0-9]\s{1,9}-")
-_MISSPACED: Final = re.compile(r"(?!..  -(\s|$))\s*(TY|TI|T1|AB|N2|ER)\s+-(\s|$)")
+_MISSPACED: Final = re.compile(r"(?!..  -(\s|$))\s*(TY|TI|T1|AB|N2|ER)\s+[-\u2010-\u2015](\s|$)")
 # An export of labels has its own "id" and "label".
 _NAMES: Final = rispy.TAG_KEY_MAPPING | {"ID": "reference_id", "LB": "reference_label"}
 _TEXTS: Final = {"title": ("TI", "T1"), "abstract": ("AB", "N2")}  # the first tag that is filled

@@ -1,0 +1,149 @@
+"""Accuracy on long texts by how their passages are pooled, and what pooling costs abstracts.
+
+python -m benchmarks.long_texts --data ../shared/data [--articles FOLDER]
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+
+from jgcviz.arrays import unit_rows
+from jgcviz.core.model.choice import ModelChoice
+from jgcviz.core.search.telling_passage import telling_passage
+from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.options import ReadOptions
+from jgcviz.datasets.reading import read_dataset
+from jgcviz.features import passages
+from jgcviz.features.encoders import defaults, finding
+from jgcviz.progress import silent
+
+TEXTS, WORDS, LABELS_A_CLASS, DRAWS = 120, 850, 3, 5
+PLACES = "first", "middle", "last"
+BOILERPLATE = [
+    "This letter and anything attached to it are confidential.",
+    "If it reached you by mistake, tell the sender and delete it.",
+    "We accept no liability for errors in transmission.",
+    "The company is registered in England and Wales.",
+    "Calls may be recorded for training purposes.",
+    "Think of the environment before you print this page.",
+    "The views in it are the author's own.",
+    "Personal data is handled as our privacy policy describes.",
+    "Nothing here is an offer that can be accepted.",
+    "Every attachment has been checked for known viruses.",
+    "You can unsubscribe at any time from your account page.",
+    "Our terms of business are available on request.",
+]
+POOLINGS = {
+    "mean": lambda text, vectors, lengths: unit_rows((lengths @ vectors)[None])[0],
+    "max": lambda text, vectors, lengths: unit_rows(vectors.max(axis=0)[None])[0],
+    "jgcviz": passages.pooled,
+}
+
+
+def planted(news, filler, items):
+    """Texts of filler sentences, in which a few news items of one class stand together."""
+    rng, classes, rows = np.random.default_rng(1), sorted(set(news.truth)), []
+    for row in range(TEXTS):
+        turn, truth = row // len(classes), classes[row % len(classes)]
+        telling = " ".join(news.text[news.truth == truth].iloc[turn * items : (turn + 1) * items])
+        sentences = []
+        while len(" ".join([*sentences, telling]).split()) < WORDS:
+            sentences.append(filler[rng.integers(len(filler))])
+        sentences.insert(len(sentences) * (row % 3) // 2, telling)
+        rows.append((" ".join(sentences), truth, PLACES[row % 3], telling))
+    return pd.DataFrame(rows, columns=["text", "truth", "place", "telling"])
+
+
+def articles(folder):
+    """Of each class's sub-folder, the first 30 texts of 500 to 1,500 words."""
+    rows = []
+    for own in sorted(filter(Path.is_dir, folder.iterdir())):
+        texts = dict.fromkeys(file.read_text("latin1") for file in sorted(own.glob("*.txt")))
+        rows += [(one, own.name) for one in texts if 500 < len(one.split()) < 1500][:30]
+    return pd.DataFrame(rows, columns=["text", "truth"]).assign(place="all")
+
+
+def measured(table, *, explains=False):
+    """The share of right predictions by place, and of those whose passage is the telling one."""
+    right, found, seconds = [], [], []
+    for seed in range(DRAWS):
+        labeled = table.groupby("truth").sample(LABELS_A_CLASS, random_state=seed).truth
+        options = ReadOptions.of(labels=[labeled.get(row) for row in table.index])
+        dataset = read_dataset(table[["text"]], options)
+        with tempfile.TemporaryDirectory() as scratch:
+            made = Workspace.create(Path(scratch) / "work", dataset, ModelChoice.parse(None))
+            with closing(made) as workspace:
+                snapshot = workspace.model.settled()
+        predicted = pd.Series(snapshot.assigned).map(snapshot.labels.classes.names)
+        right.append((predicted == table.truth).drop(labeled.index))
+        for row in right[-1].index[right[-1]] if explains and seed == 0 else ():
+            began = time.perf_counter()
+            passage = telling_passage(snapshot, snapshot.assigned, row) or ""
+            seconds.append(time.perf_counter() - began)
+            found.append(overlap(table.text[row], table.telling[row], passage) >= 50)
+    every = pd.concat(right)
+    by_place = every.groupby(table.place[every.index].to_numpy()).mean()
+    why = {"passage": np.mean(found), "seconds": np.median(seconds)} if found else {}
+    return {"all": every.mean(), **by_place, **why}
+
+
+def overlap(text, one, other):
+    starts = text.find(one), text.find(other)
+    return min(starts[0] + len(one), starts[1] + len(other)) - max(starts)
+
+
+def report(name, table):
+    with patch.object(finding.Encoder, "_spans", uncut_spans):
+        rows = {"cut": measured(table)}
+    for pooling, pool in POOLINGS.items():
+        with patch.object(passages, "pooled", pool):
+            rows[pooling] = measured(table, explains=pooling == "jgcviz" and "telling" in table)
+    print(name, pd.DataFrame(rows).T.round(2), sep="\n", flush=True)
+
+
+def uncut_spans(encoder, texts, progress):
+    return {text: [(0, len(text))] for text in texts}
+
+
+def report_speed(texts):
+    """Processor seconds, with an empty cache. The two ways take turns."""
+    seconds = {False: 0.0, True: 0.0}
+    for encoder in finding.new_encoders(defaults.ENGLISH, "texts", silent):
+        encoder.load()
+        for start in range(0, len(texts), 20):
+            for encoder.pools in seconds:
+                with (
+                    tempfile.TemporaryDirectory() as scratch,
+                    patch.dict(os.environ, JGCVIZ_CACHE=scratch),
+                ):
+                    began = time.process_time()
+                    encoder.texts(texts[start : start + 20])
+                    seconds[encoder.pools] += time.process_time() - began
+    print(f"{len(texts)} abstracts: {seconds[False]:.1f} s cut, {seconds[True]:.1f} s whole")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--articles", type=Path, help="a folder of texts for each class")
+    given = parser.parse_args()
+    news = pd.read_csv(given.data / "real-work/news.csv")
+    films = pd.read_csv(given.data / "real-work/subjectivity.csv").text.tolist()
+    papers = pd.read_csv(given.data / "screening/adhd.csv", keep_default_na=False)[:100]
+    report_speed((papers.title + "\n\n" + papers.abstract).tolist())
+    report("One item in boilerplate", planted(news, BOILERPLATE, 1))
+    report("Four items in sentences on films", planted(news, films, 4))
+    report("One item in sentences on films", planted(news, films, 1))
+    if given.articles:
+        report("Articles", articles(given.articles))
+
+
+if __name__ == "__main__":
+    main()
