@@ -146,6 +146,18 @@ def test_flags_and_pins_are_undone_exported_and_hidden_with_their_sample(project
     assert int(drawn) not in [*tally(page)["flagged"], *(one.row for one in page.flags(""))]
 
 
+def test_groups_and_notes_in_a_table_that_comes_back_never_reach_the_model(project, tmp_path):
+    project.group_classes({"Furry": ["pet", "fox"]})
+    for sample in project.ids[::2]:
+        project.flag(sample, f"This one, number {sample}, looks much like a cat or a dog to me")
+    project.export(tmp_path / "out.csv", columns=True)
+    with Project.create(tmp_path / "again", tmp_path / "out.csv") as again:
+        assert human(again) == FIRST
+        dataset = again._workspace.dataset
+    assert [view.features for view in dataset.views] == [len(TABLE.columns)]
+    assert (dataset.texts, dataset.roles["flag_note"]) == (None, "shown")
+
+
 def test_a_flag_keeps_its_addition_and_no_later_sample_inherits_a_remark(project):
     first, second = project.add(TABLE[:2] + 1)
     project.flag(first, "Odd")

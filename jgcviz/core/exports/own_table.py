@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from jgcviz import written
-from jgcviz.core.exports import audited, remarked
+from jgcviz.core.exports import audited
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.cells import cell_texts, free_name, strings_of
-from jgcviz.datasets.tables.identity import ANSWERED, EXPORT_PREFIX, PER_CLASS
+from jgcviz.datasets.tables.identity import ANSWERED, EXPORT_PREFIX, GROUP, NOTE, PER_CLASS
 from jgcviz.schema import INDEX_PREFIX, Dataset, Role
 from jgcviz.store.ledger import Labels
 from jgcviz.typed_columns import is_number, is_text, keeps_spelling
@@ -59,7 +59,7 @@ def _said(inputs: Inputs, labels: pd.DataFrame, own: Columns) -> dict[str, pd.Se
     said |= {
         name: labels[name] for name in labels if name.startswith(PER_CLASS) or name == ANSWERED
     }
-    others = *audited.COLUMNS, remarked.GROUP, remarked.NOTE
+    others = *audited.COLUMNS, GROUP, NOTE
     said |= {name: labels[name] for name in others if name in labels}
     taken = {*own} - ({"label"} if inputs.dataset.roles.get("label") == Role.LABELS else set())
     return {

@@ -1,15 +1,13 @@
 """Groups, the guideline and flags, as tables or as columns beside the labels."""
 
-from typing import Any, Final
+from typing import Any
 
 import pandas as pd
 
 from jgcviz.core.model.inputs import Inputs
+from jgcviz.datasets.tables.identity import GROUP, NOTE
 from jgcviz.store.ledger import Labels
 from jgcviz.tags import BAR
-
-GROUP: Final = "label_group"
-NOTE: Final = "flag_note"
 
 
 def with_groups_and_flags(table: pd.DataFrame, labels: Labels) -> pd.DataFrame:

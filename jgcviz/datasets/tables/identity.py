@@ -25,6 +25,8 @@ EXPORT_PREFIX: Final = (
 _HANDED_BACK: Final = ("label", "source", "probability", "author", "time")
 _SOURCES: Final = {"human", "partial", "model", "none"}
 ANSWERED: Final = "answered"  # in an export of tags: those that people decided on a partial row
+GROUP: Final = "label_group"
+NOTE: Final = "flag_note"
 PER_CLASS: Final = ("probability:", "tag:")
 is_saved_index: Final = re.compile(r"\s*|Unnamed: \d+(\.\d+)?").fullmatch
 
@@ -52,9 +54,15 @@ def without_predictions(table: Table) -> Table:
     pairs = zip(sources, table.texts(ours["probability"]), strict=True)
     is_human = [source == "human" or not (source or chance) for source, chance in pairs]
     human = pc.if_else(is_human, strings_of(table.columns[label]), "")
-    answered = next((n for n in (EXPORT_PREFIX + ANSWERED, ANSWERED) if n in table.columns), None)
-    if has_tags := answered in table.names[table.names.index(ours["time"]) :]:
-        ours[ANSWERED] = str(answered)
+    added = table.names[table.names.index(ours["time"]) :]
+    ours |= {
+        name: own
+        for name in (ANSWERED, GROUP, NOTE)
+        for own in (name, EXPORT_PREFIX + name)
+        if own in added
+    }
+    notes = {ours.pop(NOTE): Role.SHOWN} if NOTE in ours else {}  # they are people's own words
+    if has_tags := ANSWERED in ours:
         human = pa.array(answers_in_export(table, label, ours["source"], ours[ANSWERED], is_human))
     columns, written = (
         {
@@ -65,7 +73,7 @@ def without_predictions(table: Table) -> Table:
         }
         for own in (table.columns, table.written)
     )
-    settled = table.roles | {label: Role.LABELS}
+    settled = table.roles | notes | {label: Role.LABELS}
     return replace(
         table,
         columns=columns,
