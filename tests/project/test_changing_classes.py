@@ -1,5 +1,7 @@
 """Groups, the guideline, flags and splits."""
 
+import html
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -156,6 +158,21 @@ def test_groups_and_notes_in_a_table_that_comes_back_never_reach_the_model(proje
         dataset = again._workspace.dataset
     assert [view.features for view in dataset.views] == [len(TABLE.columns)]
     assert (dataset.texts, dataset.roles["flag_note"]) == (None, "shown")
+
+
+def test_the_report_holds_the_guideline_and_the_flags_as_text(tmp_path):
+    texts = [f"<i>{thing}</i> number {at} is here" for thing in ("cat", "bus") for at in range(9)]
+    with Project.create(tmp_path / "work", pd.DataFrame({"text": texts})) as project:
+        project.label({"0": "cat", "9": "bus"})
+        project.group_classes({"<u>Pets": ["cat"]})
+        project.describe_class("cat", "It purrs.\nNo <b>lion</b>.")
+        project.pin("0")
+        project.flag("3", "<script>", author="ann")
+        project.export(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    wanted = "<u>Pets", "It purrs.\nNo <b>lion</b>.", texts[0], "In no group", texts[3], "<script>"
+    places = [page.index(html.escape(one)) for one in wanted]
+    assert places == sorted(places)
 
 
 def test_a_flag_keeps_its_addition_and_no_later_sample_inherits_a_remark(project):

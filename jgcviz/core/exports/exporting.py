@@ -23,6 +23,7 @@ from jgcviz.core.prediction.training_data import ENDING, TrainingData
 from jgcviz.core.quality.collapse import collapse_warnings
 from jgcviz.core.quality.report import Report
 from jgcviz.core.quality.standing import Standing
+from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.reading import describe_sources
 from jgcviz.errors import InputError
@@ -65,7 +66,7 @@ def export_to_stream(
     format: str,
     contents: Contents,
 ) -> list[str]:
-    """Returns what there is to say, with the last audit's statement at the end."""
+    """Returns what there is to say, with the statement on the hunt and the audits at the end."""
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Use {', '.join(FORMATS)}.")
     standing = Standing.of(workspace.book, snapshot) if snapshot else None
@@ -75,6 +76,8 @@ def export_to_stream(
     dataset, sources = inputs.dataset, contents.sources or workspace.folder.originals
     _require_table(format, contents)
     statement = report.statement(of_audited=contents.audited) if report else None
+    if (hunt := Visible.everything(workspace, snapshot).hunt) and hunt.recall:
+        statement = " ".join(filter(None, (str(hunt), statement)))
     if statement and contents.rows is not None and len(contents.rows) < len(dataset):
         statement = (
             f"This file holds {len(contents.rows):,} of the {len(dataset):,} samples. What follows "

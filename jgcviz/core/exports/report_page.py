@@ -1,5 +1,6 @@
 """One HTML file about a project, which needs no other file and runs no script."""
 
+from base64 import b64encode
 from datetime import UTC, datetime
 from importlib.metadata import version
 from importlib.resources import files
@@ -17,12 +18,13 @@ from jgcviz.core.quality.report import Report
 from jgcviz.core.visibility import Visible
 from jgcviz.core.weak_labels import accounts
 from jgcviz.core.workspace import Workspace
+from jgcviz.datasets.images.stored import thumbnail
 from jgcviz.palette import NO_CLASS_COLOUR, colour_of
 from jgcviz.schema import Dataset
 
 _MOST_DOTS, _MOST_CAPTIONS, _LARGEST_MATRIX = 4000, 40, 40
 _WIDTH, _HEIGHT, _MARGIN = 900, 520, 40
-_LONGEST_TEXT = 200
+_LONGEST_TEXT, _LONGEST_EXAMPLE = 200, 500
 
 
 def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None) -> bytes:
@@ -32,14 +34,16 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
         class_counts(labels, labels.evidence.where(~is_imported)),
         class_counts(labels, labels.evidence, snapshot.row_scores),
     )
+    examples = labels.examples()
     classes = [
         vars(one)
         | {
             "colour": colour_of(one.colour),
             "human": counts[0][one.id + 1],
             "all": counts[1][one.id + 1],
+            "examples": [_example(dataset, row) for row in examples[one.id]],
         }
-        for one in labels.classes.living.values()
+        for one in labels.classes.by_group.values()
     ]
     source = files(__package__).joinpath("report_page.html").read_text("utf-8")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
@@ -57,6 +61,7 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
         weak=accounts(visible),
         unlabeled=counts[1][0],
         classes=classes,
+        flags=[(_example(dataset, row), one) for row, one in labels.remarks.flags.items()],
         team=team_figures(workspace.book),
         model=snapshot.fit.choice.spec(),
         picture=_picture(workspace, snapshot),
@@ -64,6 +69,14 @@ def report_page(workspace: Workspace, snapshot: Snapshot, report: Report | None)
         audit=report and _audit(dataset, report),
     )
     return page.encode()
+
+
+def _example(dataset: Dataset, row: int) -> dict[str, str]:
+    text, picture = dataset.texts[row] if dataset.texts else "", ""
+    if found := thumbnail(dataset.pictures, row):
+        picture = f"data:{found[1]};base64,{b64encode(found[0]).decode()}"
+    cut = text[:_LONGEST_EXAMPLE] + "…" * (len(text) > _LONGEST_EXAMPLE)
+    return {"id": dataset.ids[row], "text": cut, "picture": picture}
 
 
 def _audit(dataset: Dataset, report: Report) -> dict[str, Any]:

@@ -94,7 +94,7 @@ def named_classes(inputs: Inputs, meaning: Meaning) -> Named:
     if inputs.choice.name != "default" or not meaning.is_possible(inputs.dataset):
         return ()
     words = [
-        (one.id, ": ".join(filter(says_something, (one.name, one.description))))
+        (one.id, ": ".join(filter(says_something, (one.name, one.summary))))
         for one in inputs.labels.classes.living.values()
     ]
     named = tuple(one for one in words if one[1])

@@ -22,7 +22,7 @@ class TagNames:
     def of(cls, inputs: Inputs, node_set: NodeSet, meaning: Meaning | None) -> "TagNames":
         """Without ``meaning`` it goes by the letters alone, and waits for no encoder."""
         tags = inputs.labels.classes.living.values()
-        phrases = [": ".join(filter(says_something, (one.name, one.description))) for one in tags]
+        phrases = [": ".join(filter(says_something, (one.name, one.summary))) for one in tags]
         words = [words_in(one.name) for one in tags]
         texts = [*(one or "-" for one in phrases), *(word for own in words for word in own)]
         used = {view.name: view for view in node_set.fixed.views_used}
@@ -39,4 +39,4 @@ class TagNames:
 
 def named_tags(inputs: Inputs) -> Named:
     tags = inputs.labels.classes.living.values()
-    return tuple((one.id, f"{one.name}\n{one.description}") for one in tags)
+    return tuple((one.id, f"{one.name}\n{one.summary}") for one in tags)
