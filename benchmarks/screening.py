@@ -27,7 +27,7 @@ from benchmarks.screening_simulation import hiding, hunt
 from jgcviz import Project
 from jgcviz.queries.text_ranker import TextRanker
 
-STOPS, SIMULATIONS = range(5), 1000
+STOPS, SIMULATIONS = range(5), 500
 
 
 class Review:
@@ -121,18 +121,16 @@ def validity(review):
     """The share of the hunts that reach the recall, and in brackets the share read."""
     rng, ours = np.random.default_rng(0), review.our_order(0)
     rankings = {
-        "jgcviz's": ours,
-        "Shuffled": rng.permutation(ours),
-        "Reversed": ours[::-1],
-        "Hiding": hiding(ours),
+        "jgcviz's ranking": [ours] * SIMULATIONS,
+        "Shuffled": [rng.permutation(ours) for _ in range(SIMULATIONS // 5)],
+        "Hiding": [hiding(ours)] * (8 * SIMULATIONS),  # the close call
     }
     figures = {}
-    for name, ranking in rankings.items():
-        reads = np.array([hunt(ranking, rng) for _ in range(SIMULATIONS)])
-        is_reached = reads[:, ranking].mean(axis=1) >= RECALL - 1e-9
+    for name, some in rankings.items():
+        reads = np.array([hunt(ranking, rng) for ranking in some])
+        is_reached = (reads & some).sum(axis=1) / ours.sum() >= RECALL - 1e-9
         figures[name] = f"{percent(is_reached)} ({percent(reads)})"
-    found = rankings["Hiding"][: buscarpy_stop(rankings["Hiding"])].sum()
-    return figures | {"buscarpy's recall, hiding": percent(found / ours.sum())}
+    return figures
 
 
 MEASURES = {"peers": beside_peers, "stop": stops, "validity": validity}
