@@ -99,11 +99,11 @@ class HuntProgress:
 
     @cached_property
     def next_pool(self) -> Array:
-        if not self._rounds:
-            return self.is_unread
-        pool = np.zeros_like(self.is_unread)
-        pool[self._rounds[-1].rows] = True
-        return np.asarray(pool & self.is_unread)
+        """The unread rows that every round could have drawn."""
+        pools = np.zeros(len(self.is_unread), int)
+        for one in self._rounds:
+            pools[one.rows] += 1
+        return np.asarray(self.is_unread & (pools == len(self._rounds)))
 
     @cached_property
     def due(self) -> Array:

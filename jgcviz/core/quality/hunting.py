@@ -57,7 +57,8 @@ def rows_to_recall(
         start_hunt(book, class_id, recall, confidence, Origin())
     workspace.model.current()
     progress = advance_hunt(workspace, class_id, rng)
-    if progress is None or (progress.goal.recall, progress.goal.confidence) != (recall, confidence):
+    target = float(recall), float(confidence)
+    if progress is None or (progress.goal.recall, progress.goal.confidence) != target:
         raise InputError("Somebody else has changed the hunt meanwhile. Ask again to set yours.")
     if progress.phase is Phase.REACHED:
         return []
