@@ -12,6 +12,7 @@ from jgcviz.arrays import Array, Sparse
 
 _LONGEST = 3000  # characters that are read of a text
 _BUDGET = 40_000_000  # of all texts together; of many or long ones, only the starts are read
+_NO_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 
 
 def count_words(texts: Sequence[str]) -> Sparse:
@@ -28,10 +29,10 @@ def count_pairs(texts: Sequence[str]) -> Sparse:
     return _counts(rows[1:][is_pair], numbers, len(texts))
 
 
-def tf_idf(counts: Sparse) -> tuple[Sparse, Array]:
-    """Rows of unit length, and the columns that are kept: those of more than one text."""
+def tf_idf(counts: Sparse, fewest: int) -> tuple[Sparse, Array]:
+    """Rows of unit length, and the columns that are kept: those of at least so many texts."""
     having = np.bincount(counts.indices, minlength=counts.shape[1])
-    shared = np.flatnonzero(having > 1)
+    shared = np.flatnonzero(having >= fewest)
     terms = sparse.csr_array(counts[:, shared], dtype=np.float32)
     rarity = 1 + np.log((1 + counts.shape[0]) / (1 + having[shared]), dtype=np.float32)
     terms.data = (1 + np.log(terms.data)) * rarity[terms.indices]
@@ -42,9 +43,10 @@ def tf_idf(counts: Sparse) -> tuple[Sparse, Array]:
 def _words(texts: Sequence[str]) -> tuple[Array, Array]:
     """The text of each word, and a number that equal words share."""
     longest = min(_LONGEST, _BUDGET // max(1, len(texts)))
-    starts = pa.array([text[:longest].encode(errors="replace") for text in texts], pa.string())
-    lists = pc.utf8_split_whitespace(pc.utf8_lower(starts))
-    words = pc.utf8_trim(lists.flatten(), string.punctuation).dictionary_encode()
+    starts = (text[:longest].encode(errors="replace") for text in texts)
+    plain = pa.array([one.translate(_NO_PUNCTUATION).strip() for one in starts], pa.string())
+    lists = pc.utf8_split_whitespace(pc.utf8_lower(plain))
+    words = lists.flatten().dictionary_encode()
     return lists.value_parent_indices().to_numpy().astype(np.int32), words.indices.to_numpy()
 
 

@@ -35,11 +35,12 @@ class TextRanker:
         counted = (v for v in views if v.kind is ViewKind.WORDS and v.name.endswith("words"))
         if not (texts := dataset.texts) or (words := next(counted, None)) is None:
             return None
-        terms, kept = tf_idf(sparse.hstack([words.values, count_pairs(texts)], "csr"))
+        terms, kept = tf_idf(sparse.hstack([words.values, count_pairs(texts)], "csr"), fewest=2)
         blocks = [terms * _TEXT**0.5]
         if len(dataset.text_columns) > 1:
             titles = [text.partition(BETWEEN_TEXTS)[0] for text in texts]
-            blocks.append(tf_idf(count_words(titles))[0] * _TITLE**0.5)
+            # With every word, or a title of rare ones would be judged by its "of" and "in".
+            blocks.append(tf_idf(count_words(titles), fewest=1)[0] * _TITLE**0.5)
         encoded = [view.values for view in views if view.kind is ViewKind.ENCODED]
         means = [*map(_mean, encoded)]
         vectors = _side_by_side(encoded, means, len(texts))
