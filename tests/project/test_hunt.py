@@ -216,6 +216,21 @@ def test_a_hunt_starts_with_no_member_known(tmp_path):
         assert project.hunt.read_at_finds[-1] < 50
 
 
+def test_a_page_that_is_left_open_does_not_hold_up_the_test(project):
+    read_until(project, "random")
+    service, sought = serve(project), project._workspace.book.class_named("yes")
+
+    def offers(client):
+        while (found := service.queue(Refill(client=client, seeking=sought))) is None:
+            time.sleep(0.005)
+        return [str(one.row) for one in found]
+
+    assert offers("idle")
+    while project.hunt.phase != "reached":
+        assert (ids := offers("busy"))
+        answer(project, ids)
+
+
 def test_two_pages_share_the_draw_and_are_told_why(project):
     service, sought = serve(project), project._workspace.book.class_named("yes")
     start_hunt(project._workspace.book, sought, 0.95, 0.95, Origin())
@@ -224,7 +239,7 @@ def test_two_pages_share_the_draw_and_are_told_why(project):
         assert time.monotonic() < deadline
         queues = [service.queue(Refill(client=one, seeking=sought)) or [] for one in "ab"]
         rows = [offer.row for queue in queues for offer in queue]
-        assert len(rows) == len({*rows})
+        assert len(rows) == len({*rows}) or project.hunt.more <= 80  # the last go to whoever asks
         reasons += [(offer.reason, offer.why) for queue in queues for offer in queue]
         answer(project, map(str, rows))
         service._assignments.ranking.wait()

@@ -23,6 +23,7 @@ _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns
 _LEASE_SECONDS = 30
 _PAUSE = 0.04  # seconds per open page before ranking again, so that frames are sent first
 _CHECK = "check"  # the reason of an imported label
+_OF_A_TEST = _UNDRAWN, _OWED, _DRAWN = "undrawn", "owed", "drawn"  # the reasons of a hunt's test
 _WHY = {
     Reason.UNREACHED: "in a cluster that no label reaches",
     Reason.UNFAMILIAR: "new, and unlike the rest",
@@ -98,6 +99,10 @@ class Assignments:
             if not is_current:
                 self._rank_soon()
             offers = self._free(ranking, taken) if ranking else []
+            if ranking and is_current and not offers:
+                # A page that was left open must not hold up a hunt's test.
+                held = self._free(ranking, {*holding, *skipped, *audited})
+                offers = [one for one in reversed(held) if one.reason in _OF_A_TEST]
             request, query = asked
             if query == Query() and request.pair is None and request.seeking is None:
                 due = [row for row in hidden.second_opinions if row not in taken][:_FEWEST_HELD]
@@ -192,9 +197,9 @@ class Assignments:
         if hunt and (hunt.phase is Phase.RANDOM or hunt.has_duties):
             owed = np.setdiff1d(hunt.owed, hunt.outside, assume_unique=True)
             return [
-                *offers(hunt.outside, "not in the random draw, so it must be read", "undrawn"),
-                *offers(owed, "ranked above one that a random draw found", "owed"),
-                *offers(hunt.due, "drawn at random, to test whether any are missed", "drawn"),
+                *offers(hunt.outside, "not in the random draw, so it must be read", _UNDRAWN),
+                *offers(owed, "ranked above one that a random draw found", _OWED),
+                *offers(hunt.due, "drawn at random, to test whether any are missed", _DRAWN),
             ][:count]
         rows = self._model.likeliest(sought, count, np.fromiter(barred, int), among)
         return None if rows is None else offers(rows, f"may be {name}", "sought")

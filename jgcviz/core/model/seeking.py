@@ -124,7 +124,7 @@ def _knows_more(snapshot: Snapshot) -> bool:
 def _telling_words(sought: LabelClass) -> str:
     """Empty if neither its name nor its description says what its members are about."""
     name = "" if _VERDICTS.fullmatch(sought.name) else sought.name
-    return ": ".join(filter(says_something, (name, sought.description)))
+    return ": ".join(filter(says_something, (name, sought.summary)))
 
 
 def _standardized(scores: Array, is_unread: Array) -> Array:
