@@ -27,6 +27,7 @@ _DAMAGED: Final = "damaged, or not in the format that the ending names"
 
 _pdfium_lock: Final = threading.Lock()  # PDFium serves one thread at a time, in the whole process
 _LINE_END_HYPHEN: Final = re.compile("[\x02\ufffe]")  # PDFium's marks; it joins the two lines
+_FULL, _SHORTEST_FULL_LINE = 0.4, 30  # of the page's longest line, and in characters
 
 _COMPOUND_FILE: Final = b"\xd0\xcf\x11\xe0"  # begins a .doc file, and an encrypted .docx
 _STRICT_NAMESPACE: Final = b"purl.oclc.org/ooxml"
@@ -85,8 +86,17 @@ def _read_pdf(stream: IO[bytes]) -> _Read:
         locks = pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY
         return _Read(fault=_LOCKED if error.err_code in locks else _DAMAGED)
     filled = [*filter(None, pages)]
-    text = _LINE_END_HYPHEN.sub("", "\n\n".join(filled)).replace("\r\n", "\n")
+    text = _LINE_END_HYPHEN.sub("", "\n\n".join(map(_unwrapped, filled)))
     return _Read(text, _MOSTLY_SCAN if 0 < 2 * len(filled) < len(pages) else None)
+
+
+def _unwrapped(page: str) -> str:
+    """A PDF ends every line. One that is long and ends no sentence has only run out of room."""
+    *lines, last = [line.rstrip() for line in page.split("\r\n")]
+    full = max(_SHORTEST_FULL_LINE, _FULL * max(map(len, lines), default=0))
+    runs_on = (len(line) >= full and not line.endswith((".", "!", "?", ":")) for line in lines)
+    pairs = zip(lines, runs_on, strict=True)
+    return "".join(line + (" " if does else "\n") for line, does in pairs) + last
 
 
 def _read_docx(stream: IO[bytes]) -> _Read:

@@ -255,6 +255,8 @@ class User:
     def adds_class(self, name):
         self.page.locator("#new-class").fill(name)
         self.presses("Enter")
+        if not self.page.locator("#new-class").input_value():
+            self.presses("Escape")
 
     def downloads(self, click):
         if self._devtools is None:

@@ -34,6 +34,12 @@ def test_papers_are_read_in_the_middle_and_hunted_until_the_page_says_stop(tmp_p
     assert text["width"] > 2 * map_["width"]
     assert text["height"] > 500
 
+    page.locator("#new-class").click()
+    user.types("maybe\nundecided 1\n")  # no letter of the second name acts as a key
+    user.sees_classes("1exclude", "2include", "3maybe", "4undecided 1")
+    user.presses("Escape", "z", "z")
+    user.sees_classes("1exclude", "2include")
+
     user.presses("f")
     user.types("39\n")
     expect(page.locator("#sample .title")).to_have_text("A study in 39 parts")

@@ -8,6 +8,7 @@ import pytest
 from documents import write_docx, write_pdf
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from internals import serve
 from PIL import Image
 
 from jgcviz import Project, limits
@@ -117,3 +118,21 @@ def test_documents_are_predicted_and_added_later(folder, tmp_path):
             shutil.move(path, folder)
         project.add(folder)
         assert project.ids[4:] == ["y.docx", "z.pdf"]
+
+
+def test_lines_that_only_ran_out_of_room_are_joined(tmp_path, read):
+    lines = [
+        "Terms",
+        "The tenant rents the flat from the first of",
+        "May, and pays on the first of each month.",
+        "Ann",
+    ]
+    [text] = read(write_pdf(tmp_path / "x.pdf", "\n".join(lines))).texts
+    assert text == "{}\n{} {}\n{}".format(*lines)
+
+
+def test_the_label_page_names_a_scan(tmp_path):
+    for name, text in ("a", "The tenant pays"), ("b", "The owner mends"), ("scan", ""):
+        write_pdf(tmp_path / f"files/{name}.pdf", text)
+    with Project.create(tmp_path / "work", tmp_path / "files") as project:
+        assert "scan.pdf" in " ".join(serve(project).model_form("")["warnings"])

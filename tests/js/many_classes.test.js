@@ -53,10 +53,13 @@ test("among many classes, Enter takes what was meant and not a new class", () =>
     "lost bag": "lost_luggage",
   };
   for (const [typed, name] of Object.entries(meant)) assert.equal(first(typed).name, name, typed);
-  for (const typed of ["irrelevant", "level 2", "cow", "lost passport", "?"]) {
+  for (const typed of ["irrelevant", "cow", "?"]) {
     assert.deepEqual(first(typed), { id: null, name: typed });
   }
-  assert.equal(matching(state, "lost passport").options[1].name, "lost_luggage");
+  assert.equal(matching(state, "level 2").isUnsure, true);
+  const { options, isUnsure } = matching(state, "cant find luggage");
+  assert.deepEqual([options[0].name, isUnsure], ["lost_luggage", true]);
+  assert.equal(matching(state, "lost bag").isUnsure, false);
   assert.equal(fitsClass(classes(state)[7], "lost passport"), false);
   assert.equal(matching(state, "").options.length, NAMES.length);
 });

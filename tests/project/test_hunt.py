@@ -99,6 +99,19 @@ def test_a_skipped_draw_holds_up_the_test_and_an_undo_takes_the_promise_back(pro
     assert (project.hunt.phase, project.hunt.random_finds) == ("random", 1)
 
 
+def test_what_is_left_allows_for_a_find_beyond_a_skipped_draw(project):
+    read_until(project, "random")
+    skipped, *others = due(project)
+    for sample in reversed(others[-3:]):  # so that one at least lies in the tail
+        project.label({sample: "yes"})
+    said = project.hunt.more
+    read = project.hunt.read
+    while ids := due(project):
+        answer(project, ids)
+    assert skipped not in project.find(where={"source": "model"})
+    assert abs(project.hunt.read - read - said) <= 10  # a batch
+
+
 def test_samples_that_a_person_picks_are_no_random_draws(project):
     drawn = read_until(project, "random")
     table, more = project.predictions(), project.hunt.more
@@ -227,7 +240,8 @@ def test_a_page_that_is_left_open_does_not_hold_up_the_test(project):
 
     assert offers("idle")
     while project.hunt.phase != "reached":
-        assert (ids := offers("busy"))
+        ids = offers("busy")
+        assert ids
         answer(project, ids)
 
 

@@ -228,7 +228,7 @@ def test_format_7(tmp_path):
             assert guideline.loc["cat"].tolist() == ["Home", "It purrs.\nNo lion.", ["0"]]
             assert project._workspace.book.labels.unsorted(0).tolist() == [1]
             assert project.flags()[["id", "note"]].to_numpy().tolist() == [["2", "Odd"]]
-            assert project.to_reach(recall=0.9, of="owl")[:3] == ["32", "10", "7"]
+            assert project.to_reach(recall=0.9, of="owl")[:3] == ["8", "6", "3"]
 
     is_as_it_was_left()
     (path / "labels.sqlite").unlink()

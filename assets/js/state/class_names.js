@@ -46,13 +46,17 @@ function isNearly(word, typed) {
   );
 }
 
-/** @type {(labelClass: LabelClass, typed: string) => number | undefined} */
+/**
+ * A class that fits `partly` gets a further fraction for the typed letters that it lacks.
+ * @type {(labelClass: LabelClass, typed: string) => number | undefined}
+ */
 function fitOf({ name, group = "", description = "" }, typed) {
   if (name === typed) return FIT.exactly;
   const [lower, sought] = [name.toLowerCase(), typed.toLowerCase()];
   if (lower.startsWith(sought) || folded(name).startsWith(folded(typed))) return FIT.atStart;
   const [own, others] = [wordsOf(name), wordsOf(`${group} ${description}`)];
-  const fits = wordsOf(typed).map((part) => {
+  const parts = wordsOf(typed);
+  const fits = parts.map((part) => {
     if (own.some((word) => word.startsWith(part))) return FIT.byWords;
     if (own.join("").includes(part)) return FIT.within;
     if (own.some((word) => isNearly(word, part))) return FIT.withSlip;
@@ -63,9 +67,10 @@ function fitOf({ name, group = "", description = "" }, typed) {
       : FIT.partly;
   });
   if (!fits.length) return lower.includes(sought) ? FIT.within : undefined;
-  return Math.min(...fits) < FIT.described || !fits.includes(FIT.partly)
-    ? Math.max(...fits)
-    : undefined;
+  if (!fits.includes(FIT.partly)) return Math.max(...fits);
+  if (Math.min(...fits) >= FIT.described) return undefined;
+  const lacking = parts.filter((_, at) => fits[at] > FIT.within).join("");
+  return FIT.partly + lacking.length / parts.join("").length;
 }
 
 /**
@@ -75,8 +80,9 @@ function fitOf({ name, group = "", description = "" }, typed) {
 export const fitsClass = (labelClass, typed) => (fitOf(labelClass, typed) ?? Infinity) < FIT.partly;
 
 /**
- * The best first, and a new class among them. `more` counts those that have no room.
- * @type {(state: State, typed: string) => {options: Named[], more: number}}
+ * The best first, and a new class among them. `more` counts those that have no room. It `isUnsure`
+ * if the words may as well be a loose search as a new name.
+ * @type {(state: State, typed: string) => {options: Named[], more: number, isUnsure: boolean}}
  */
 export function matching(state, typed) {
   const all = classes(state);
@@ -91,11 +97,12 @@ export function matching(state, typed) {
   const offered = ranked.slice(0, MOST_OFFERED);
   // While every class has a key, what is typed is more often a new name: "spam" beside "not spam".
   const isSearch = state.facts.tags || all.length > KEYS.length;
-  const before = offered.filter(({ fit }) => fit <= (isSearch ? FIT.described : FIT.atStart));
+  const before = offered.filter(({ fit }) => isSearch || fit <= FIT.atStart);
   /** @type {Named[]} */
   const options = offered.map(({ labelClass }) => labelClass);
   if (typed && ranked[0]?.fit !== FIT.exactly) {
     options.splice(before.length, 0, { id: null, name: typed });
   }
-  return { options, more: ranked.length - offered.length };
+  const isUnsure = Boolean(isSearch) && ranked[0]?.fit >= FIT.partly;
+  return { options, more: ranked.length - offered.length, isUnsure };
 }

@@ -19,11 +19,11 @@ export const skewWarning = (warning) => warning && h("p.warning.skew", warning);
  */
 export function TargetLine({ id = "target" }) {
   const { page, state } = usePage();
-  const { target, report, step } = state.insights ?? {};
+  const { target, report, step, hunt } = state.insights ?? {};
   if (!target) return;
   const percent = `${percentOf(target)}%`;
   if (step) {
-    const rest = hint(`About ${number(step.answers)} more answers for ${percent}`);
+    const rest = hint(`About ${number(step.answers)} more answers for ${percent} right`);
     if (!step.draws && isCheckingTarget(state)) return h(`#${id}`, rest);
     const text = step.draws
       ? `Audit about ${number(step.count)} for ${percent}`
@@ -44,6 +44,9 @@ export function TargetLine({ id = "target" }) {
   return h(
     Group,
     h(`p#${id}.reached`, { title: report.headline }, text),
-    report.warning && h("p.hint", { title: report.warning }, "That says little of a rare class."),
+    hunt?.more
+      ? hint("That is accuracy. The hunt’s recall is not shown yet.")
+      : report.warning &&
+          h("p.hint", { title: report.warning }, "That says little of a rare class."),
   );
 }

@@ -21,20 +21,20 @@ export function ClassAdder({ typed, setTyped, found }) {
   // A text that fits a class is probably a search, not a new name.
   const enterAdds = !twin && !found?.length;
 
-  function finish() {
-    // The next digit is meant as a label.
+  function leave() {
     /** @type {HTMLElement} */ (document.activeElement).blur();
     setTyped("");
   }
 
+  // The box keeps the focus, or the letters of a second name would act as keys.
   function add() {
-    finish();
+    setTyped("");
     dispatch("act", { kind: "add_class", name });
   }
 
   /** @param {React.KeyboardEvent} press */
   function onKeyDown(press) {
-    if (press.key === "Escape" || (press.key === "Enter" && !name && state.facts.tags)) finish();
+    if (press.key === "Escape" || (press.key === "Enter" && !name)) leave();
     if (press.key !== "Enter" || press.nativeEvent.isComposing || !name) return;
     press.preventDefault();
     if (enterAdds) add();
@@ -62,9 +62,7 @@ export function ClassAdder({ typed, setTyped, found }) {
       dispatch("act", { kind: "add_class", name, description, group });
     }
     dispatch("say", `Added ${counted(added.length, noun, many)} from ${lines.length} lines.`);
-    // An Enter after the paste must not confirm the open sample's ticks.
-    if (state.facts.tags) setTyped("");
-    else finish();
+    setTyped("");
   }
 
   return h(
@@ -79,6 +77,7 @@ export function ClassAdder({ typed, setTyped, found }) {
       onPaste,
       onChange: ({ currentTarget }) => setTyped(currentTarget.value),
     }),
+    !name && h("p.hint", h("kbd", "Esc"), " goes back to labeling."),
     name &&
       !classByName(state, name) &&
       h(

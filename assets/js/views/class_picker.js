@@ -7,14 +7,17 @@ import { counted } from "../words.js";
 import { breakable, hint, swatch } from "./pieces.js";
 import { Group, h, useEffect, usePage, useRef, useState } from "./react.js";
 
+/** @typedef {{typed: string, chosen?: number}} Entry */
+
 /**
  * Enter takes the marked option, and Shift+Enter the new class.
  * @type {View}
  */
 export function ClassPicker() {
   const { state, dispatch } = usePage();
-  const [{ typed, active }, setEntry] = useState({ typed: "", active: 0 });
-  const { options, more } = matching(state, typed.trim());
+  const [{ typed, chosen }, setEntry] = useState(/** @type {Entry} */ ({ typed: "" }));
+  const { options, more, isUnsure } = matching(state, typed.trim());
+  const active = chosen ?? (isUnsure ? -1 : 0);
   const { one, many, One } = nouns(state);
   const list = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(
@@ -26,18 +29,19 @@ export function ClassPicker() {
 
   /** @param {Named} labelClass */
   function choose(labelClass) {
-    setEntry({ typed: "", active: 0 });
+    setEntry({ typed: "" });
     dispatch("label", labelClass);
   }
 
   /** @param {React.KeyboardEvent} press */
   function onKeyDown(press) {
-    const step = { ArrowDown: 1, ArrowUp: options.length - 1, Enter: 0 }[press.key];
-    if (press.nativeEvent.isComposing || step === undefined) return;
+    const next = { ArrowDown: active + 1, ArrowUp: Math.max(0, active) - 1 }[press.key];
+    if (press.nativeEvent.isComposing || (next === undefined && press.key !== "Enter")) return;
     press.preventDefault();
-    const chosen = (press.shiftKey && added) || options[active];
-    if (press.key === "Enter" && chosen) choose(chosen);
-    else setEntry({ typed, active: (active + step) % options.length || 0 });
+    const taken = (press.shiftKey && added) || options[active];
+    if (next !== undefined)
+      setEntry({ typed, chosen: (next + options.length) % options.length || 0 });
+    else if (taken) choose(taken);
   }
 
   const option = (/** @type {Named} */ labelClass, /** @type {number} */ place) =>
@@ -70,12 +74,13 @@ export function ClassPicker() {
     maxLength: 200,
     autoComplete: "off",
     onKeyDown,
-    onChange: ({ currentTarget }) => setEntry({ typed: currentTarget.value, active: 0 }),
+    onChange: ({ currentTarget }) => setEntry({ typed: currentTarget.value }),
   });
   return h(
     Group,
     input,
     h(".options", { ref: list }, options.map(option)),
+    active < 0 && hint(`No ${one} has all these words. ↓ chooses one.`),
     added && added !== options[active] && hint(`Shift+Enter adds “${added.name}” as a new ${one}.`),
     more > 0 && hint(`Type on to reach ${counted(more, `more ${one}`, `more ${many}`)}.`),
   );

@@ -54,8 +54,19 @@ function Standing({ hunt }) {
     );
   }
   const doing = hunt.phase === "random" ? "Testing with random samples." : "Reading the likeliest.";
-  const more = `About ${counted(hunt.more ?? 0, "more answer")} for ${target}, if none is a find.`;
-  return h("p#recall.hint", `${doing} ${more}`);
+  const more = `About ${counted(hunt.more ?? 0, "more answer")} for a recall of ${target}, if none is a find.`;
+  const { length } = state.skipped;
+  return h(
+    Group,
+    h("p#recall.hint", `${doing} ${more}`),
+    hunt.phase === "random" &&
+      length > 0 &&
+      h(
+        "button",
+        { title: "The test waits at a skipped draw", onClick: () => dispatch("restoreSkipped") },
+        `Ask ${counted(length, "skipped sample")} again`,
+      ),
+  );
 }
 
 /** @type {(title: string, name: string, share: number, max: number) => React.ReactNode} */

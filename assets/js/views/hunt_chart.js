@@ -38,7 +38,7 @@ export function HuntChart({ hunt }) {
         "span",
         finds.length ? `${number(read - finds[finds.length - 1])} since the last find` : "",
       ),
-      h("span", `${number(unread)} unread`),
+      h("span.by-chance", "at random"),
     ),
   );
 }

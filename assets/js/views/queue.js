@@ -99,8 +99,8 @@ function UpNext() {
       recent.length > 0 &&
         h(
           "b#hit-rate",
-          { title: "Of your last answers in this hunt" },
-          `${hits} of ${recent.length}`,
+          { title: "Finds among your last answers in this hunt" },
+          `${hits} of last ${recent.length}`,
         ),
     ),
   );

@@ -15,7 +15,7 @@ import { Reasons, tilesOf } from "./explanation.js";
 import { Grid, PAGE } from "./lasso_grid.js";
 import { NoSample } from "./no_sample.js";
 import { breakable, named, section, swatch } from "./pieces.js";
-import { Id, useShown } from "./previews.js";
+import { Id, usePreview, useShown } from "./previews.js";
 import { Group, h, usePage } from "./react.js";
 import { FlagNote, RemarkLinks } from "./remarks.js";
 import { SampleText } from "./sample_text.js";
@@ -198,6 +198,7 @@ function Links({ row }) {
 function ClassLine({ row, card }) {
   const { state } = usePage();
   const { labelClass, human, imported } = shownClass(state, row);
+  const preview = usePreview(row);
   const share =
     !human && !imported && card?.calibrated
       ? card.shares.find(([id]) => id === labelClass?.id)?.[1]
@@ -226,16 +227,17 @@ function ClassLine({ row, card }) {
           chance,
           !isPending && card?.author && `by ${card.author}`,
         ]
-      : whyNoClass(state, row),
+      : whyNoClass(state, row, preview?.text === ""),
     h(Links, { row }),
     labelClass?.description && h("p.hint.guidance.prose.snippet", labelClass.description),
   );
 }
 
-/** @type {(state: State, row: number) => string} */
-function whyNoClass(state, row) {
+/** @type {(state: State, row: number, isEmpty: boolean) => string} */
+function whyNoClass(state, row, isEmpty) {
   const { labels, points, card } = state;
   if (pendingLabels(state).has(row)) return "Its label is cleared.";
+  if (isEmpty) return "This sample has no text.";
   if (points?.indexOfRow.has(row)) return "No label reaches this sample.";
   if (labels?.placing || card?.row !== row) return "Its class is not known yet.";
   // A hidden sample arrives with no class and no point on the map.

@@ -12,6 +12,7 @@ from jgcviz.core.intake.summary import warnings_of
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.collapse import collapse_warnings
 from jgcviz.core.visibility import Visible
+from jgcviz.datasets.documents import UNREAD
 from jgcviz.schema import Dataset, View, ViewKind
 from jgcviz.solvers.registry import METHODS
 from jgcviz.solvers.tags.model import TagModel
@@ -59,6 +60,7 @@ def model_form(visible: Visible) -> ModelForm:
         account, warnings = account_of(snapshot), collapse_warnings(snapshot)
     if visible.labels.evidence.weak and not choice.reads_weak_labels:
         warnings.append("Only the default model reads weak labels.")
+    warnings += [note for note in dataset.notes if note.startswith(UNREAD)]
     encoders = [PurePath(model).name for model in encoders_of(dataset)]
     titles = [(name, method.title) for name, method in METHODS.items()]
     return {

@@ -134,10 +134,19 @@ class HuntProgress:
             return 0
         duties = len(np.union1d(self.outside, self.owed))
         if self.phase is Phase.RANDOM:
-            return duties + len(self.due)
+            return duties + len(self.due) + self._more_for_early_finds
         by_rank = max(self._reads_by_rank, duties)
         then = replace(self._test, unread=max(0, self._test.unread - by_rank))
         return max(1, by_rank + then.misses_needed(then.unread))
+
+    @property
+    def _more_for_early_finds(self) -> int:
+        """A find beyond a skipped draw sets the test back only once that gap closes."""
+        if not self.is_found[self._asked].any():
+            return 0
+        is_read = self.is_read.copy()
+        is_read[np.concatenate([self.outside, self.owed, self.due])] = True
+        return replace(self, is_read=is_read).more or 0
 
     @cached_property
     def is_drawn(self) -> Array:

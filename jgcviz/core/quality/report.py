@@ -150,7 +150,7 @@ class Report:
 
         def span(row: pd.Series, name: str, scale: float, unit: str = "") -> str:
             value, low, high = (scale * row[name + end] for end in ("", "_low", "_high"))
-            bounds = f"{np.floor(low + 1e-9):,.0f} to {np.ceil(high - 1e-9):,.0f}{unit}"
+            bounds = f"{np.floor(low + 1e-9):,.0f} to {np.ceil(high - 1e-9):z,.0f}{unit}"
             return "not drawn" if np.isnan(value) else f"{value:,.0f}{unit} ({bounds})"
 
         if not self.audits:
