@@ -112,7 +112,7 @@ def test_classes_from_nothing(serve, visit, tmp_path):
     expect(page.locator("#title-ideal")).to_have_text("Ideal S, from the current labels")
 
     page.locator("#new-class").press_sequentially("class 2")
-    user.presses("Enter")
+    user.presses("Enter", "Escape")
     expect(names).to_have_text(["class 2"])
     user.sees_saved(0)
     page.dispatch_event("body", "keydown", {"key": "&", "code": "Digit1"})  # AZERTY
