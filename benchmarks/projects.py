@@ -1,5 +1,6 @@
 """Projects that last for one measurement."""
 
+import shutil
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,15 @@ def scratch_project(sources, **options):
     with (
         TemporaryDirectory() as folder,
         Project.create(Path(folder) / "project", sources, **options) as project,
+    ):
+        yield project
+
+
+@contextmanager
+def copied_project(folder):
+    with (
+        TemporaryDirectory(dir=folder.parent) as scratch,
+        Project.open(shutil.copytree(folder, Path(scratch, "work"))) as project,
     ):
         yield project
 

@@ -3,8 +3,6 @@
 python -m benchmarks.screening --data FOLDER peers|stop|validity [SET...]
 """
 
-import shutil
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from benchmarks import by_set
+from benchmarks.projects import copied_project
 from benchmarks.screening_peers import asreview, buscarpy_stop
 from benchmarks.screening_protocol import (
     BATCH,
@@ -40,12 +39,8 @@ class Review:
         with Project.create(scratch / "fresh", source) as project:
             self._dataset = project._workspace.dataset
 
-    @contextmanager
     def project(self):
-        with TemporaryDirectory(dir=self._scratch) as folder:
-            copy = shutil.copytree(self._scratch / "fresh", Path(folder, "work"))
-            with Project.open(copy) as project:
-                yield project
+        return copied_project(self._scratch / "fresh")
 
     def answer(self, project, rows):
         project.label(dict(zip(self.table.id[rows], self.table.truth[rows], strict=True)))

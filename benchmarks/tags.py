@@ -3,8 +3,6 @@
 python -m benchmarks.tags --data FOLDER peers|guarantee [SET...]
 """
 
-import shutil
-from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +15,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
 from benchmarks import by_set
+from benchmarks.projects import copied_project
 from benchmarks.real_work_protocol import calibration_error
 from benchmarks.report import series
 from jgcviz import Project
@@ -41,12 +40,8 @@ class Job:
         encoded = [normalize(one.values) for one in snapshot.dataset.views if one.encoder]
         self.features = [normalize(snapshot.geometry.points), *encoded[:1]]
 
-    @contextmanager
     def project(self):
-        with TemporaryDirectory(dir=self._scratch) as folder:
-            copy = shutil.copytree(self._scratch / "fresh", Path(folder, "work"))
-            with Project.open(copy) as project:
-                yield project
+        return copied_project(self._scratch / "fresh")
 
     def answer(self, project, samples):
         project.label({one: [*self.cells.columns[self.cells.loc[one]]] for one in samples})

@@ -119,6 +119,15 @@ class Classes:
         parts.pop(UNLABELED, None)
         return parts
 
+    @property
+    def ending(self) -> list[int]:
+        """The split classes that end with their last label. One that is its own part does not."""
+        return [
+            class_id
+            for class_id in self.splits
+            if class_id in self.living and (parts := self.parts(class_id)) and class_id not in parts
+        ]
+
     def named(self, name: object) -> int:
         if (found := self.by_name.get(str(name).strip())) is None:
             raise InputError(f"There is no class named {name!r}.")
@@ -190,12 +199,11 @@ class Classes:
             self.splits[split["class"]] = Split(entry.id, dict(split["parts"]))
 
     def _retire_sorted(self, held: Collection[int]) -> None:
-        """A split class ends with its last label, unless it is one of its own parts."""
         has_labels = {*map(self.resolve, held)}
-        for class_id in self.splits:
-            parts = self.parts(class_id)
-            if parts and class_id not in {*has_labels, *parts}:
-                self.living.pop(class_id, None)
+        for class_id in self.ending:
+            # Its parts may just have ended themselves.
+            if class_id not in has_labels and self.parts(class_id):
+                del self.living[class_id]
 
     def _share_hues(self) -> None:
         every = [*self.living.values()]

@@ -161,8 +161,8 @@ class Ledger:
         self._record(entry)
         classes = self.labels.classes
         plain = entry.kind is Kind.LABEL and not {"new", "split"} & entry.details.keys()
-        may_retire = classes.splits.keys() & classes.living.keys()
-        self.labels = self._publish(classes if plain and not may_retire else self._replay_classes())
+        stays = plain and not classes.ending
+        self.labels = self._publish(classes if stays else self._replay_classes())
 
     def add_rows(self, count: int) -> None:
         """They are published with the next entry."""

@@ -1,7 +1,7 @@
 """What people say of a sample beside its label: a flag with a note, or a pin in the guideline."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from jgcviz.store.log import Entry
 
@@ -18,8 +18,8 @@ class Flag:
 class Remarks:
     """A pinned sample is an example of whatever its label is, so it follows merges and splits."""
 
-    flags: dict[int, Flag] = field(default_factory=dict)  # by row, the oldest first
-    pinned: tuple[int, ...] = ()
+    flags: dict[int, Flag]  # by row, the oldest first
+    pinned: tuple[int, ...]
 
     @classmethod
     def of(cls, standing: Iterable[Entry]) -> "Remarks":

@@ -1,7 +1,6 @@
 // Finding a class by what is typed: parts of its name, its group or its description.
 
-import { KEYS } from "./outlook.js";
-import { classes } from "./selectors.js";
+import { classes, hasManyClasses } from "./selectors.js";
 
 const MOST_OFFERED = 200;
 const LEAST_FOR_A_SLIP = 4; // letters
@@ -85,8 +84,7 @@ export const fitsClass = (labelClass, typed) => (fitOf(labelClass, typed) ?? Inf
  * @type {(state: State, typed: string) => {options: Named[], more: number, isUnsure: boolean}}
  */
 export function matching(state, typed) {
-  const all = classes(state);
-  const ranked = all
+  const ranked = classes(state)
     .map((labelClass) => ({ labelClass, fit: fitOf(labelClass, typed) ?? Infinity }))
     .filter(({ fit }) => fit < Infinity)
     .sort(
@@ -96,7 +94,7 @@ export function matching(state, typed) {
     );
   const offered = ranked.slice(0, MOST_OFFERED);
   // While every class has a key, what is typed is more often a new name: "spam" beside "not spam".
-  const isSearch = state.facts.tags || all.length > KEYS.length;
+  const isSearch = state.facts.tags || hasManyClasses(state);
   const before = offered.filter(({ fit }) => isSearch || fit <= FIT.atStart);
   /** @type {Named[]} */
   const options = offered.map(({ labelClass }) => labelClass);

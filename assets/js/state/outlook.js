@@ -73,12 +73,10 @@ function apply(outlook, action) {
       if (!labelClass) outlook.tagged.set(row, { isCleared: true, cells: new Map() });
     }
   }
-  if (action.kind === "add_class" && action.name)
+  if (action.kind === "add_class" && action.name) {
     edit(outlook, named(outlook, action.name), action);
-  for (const labelClass of action.kind === "group_classes" ? outlook.classes : []) {
-    if (action.dropped?.includes(labelClass.id ?? -1)) labelClass.group = "";
-    if (action.members?.includes(labelClass.id ?? -1)) labelClass.group = action.name;
   }
+  if (action.kind === "group_classes") regroup(outlook, action);
   const subject = outlook.classes.find(({ id }) => id !== null && id === action.class);
   if (!subject || action.kind === "add_rule") return;
   if (action.kind === "split_class") {
@@ -150,6 +148,14 @@ function edit({ classes }, subject, { name, description, group, key }) {
   const holder = classes.find((other) => other.key === key);
   if (holder) holder.key = subject.key;
   subject.key = key;
+}
+
+/** @type {(outlook: Outlook, action: Action) => void} */
+function regroup({ classes }, { name, members = [], dropped = [] }) {
+  for (const labelClass of classes) {
+    if (dropped.includes(labelClass.id ?? -1)) labelClass.group = "";
+    if (members.includes(labelClass.id ?? -1)) labelClass.group = name;
+  }
 }
 
 /** @type {(outlook: Outlook, former: LabelClass, heir: LabelClass | null) => void} */

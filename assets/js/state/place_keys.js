@@ -1,14 +1,10 @@
 // The keys Q, W, E and so on, for classes that may have no digit: the likeliest, or a split's parts.
 
 import { FOR_A_SAMPLE } from "./glance.js";
-import { KEYS } from "./outlook.js";
-import { classById, classes, isBlind, sortedClass } from "./selectors.js";
+import { classById, hasManyClasses, isBlind, sortedClass } from "./selectors.js";
 import { say } from "./toast.js";
 
 const LIKELIEST = 3;
-
-/** @type {Select<boolean>} */
-export const hasManyClasses = (state) => classes(state).length > KEYS.length;
 
 /**
  * In the order of the keys. One that was deleted meanwhile leaves a gap.

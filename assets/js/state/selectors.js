@@ -2,7 +2,7 @@
 
 import { groupBy } from "../grouping.js";
 import { isFiltering } from "./address.js";
-import { outlookOf } from "./outlook.js";
+import { KEYS, outlookOf } from "./outlook.js";
 
 // The bits of a point's marks.
 export const HUMAN = 1;
@@ -64,6 +64,12 @@ export const unsent = (state) => state.pending.filter((action) => action.revisio
 
 /** @type {Select<LabelClass[]>} */
 export const classes = (state) => outlookOf(state).classes;
+
+/**
+ * Whether there are more than the digits.
+ * @type {Select<boolean>}
+ */
+export const hasManyClasses = (state) => classes(state).length > KEYS.length;
 
 /**
  * Each group with its classes, and last, under an empty name, the classes in no group.

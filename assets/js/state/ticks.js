@@ -1,7 +1,6 @@
 // The tags that are ticked on the selected sample. They hold still, so that a key does what it shows.
 
-import { KEYS } from "./outlook.js";
-import { classById, classes, isAuditing, isBlind } from "./selectors.js";
+import { classById, classes, hasManyClasses, isAuditing, isBlind } from "./selectors.js";
 import { PLACE_KEYS, tagCounts, tagList, tagsNow, tagsOf } from "./tags.js";
 import { say } from "./toast.js";
 
@@ -66,7 +65,7 @@ export const tickedTags = (state) => tagsNow(state, state.selection.ticks?.on);
  * An audit has room for all.
  * @type {Select<boolean>}
  */
-export const listsSome = (state) => classes(state).length > KEYS.length && !isAuditing(state);
+export const listsSome = (state) => hasManyClasses(state) && !isAuditing(state);
 
 /**
  * Those on the selection's card, from the top.

@@ -1,8 +1,8 @@
 // A button for each class, with the selected sample's score.
 
 import { colourOf } from "../colours.js";
-import { hasManyClasses, placedClasses } from "../state/place_keys.js";
-import { classes, inGroups, isBlind, sortedClass } from "../state/selectors.js";
+import { placedClasses } from "../state/place_keys.js";
+import { classes, hasManyClasses, inGroups, isBlind, sortedClass } from "../state/selectors.js";
 import { PLACE_KEYS } from "../state/tags.js";
 import { keyed } from "./pieces.js";
 import { h, usePage } from "./react.js";

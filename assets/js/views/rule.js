@@ -4,18 +4,17 @@ import { canBeRule } from "../state/address.js";
 import { classes, nouns } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
-import { hint, optionsOf } from "./pieces.js";
+import { DialogLink, hint, optionsOf } from "./pieces.js";
 import { Group, h, usePage, useState } from "./react.js";
 
 /** @type {View} */
 export function RuleLink() {
-  const { state, dispatch } = usePage();
+  const { state } = usePage();
   const { query, found } = state;
   const hits = found?.query === query ? (found.withWords ?? found.rows.length) : 0;
-  const open = () => dispatch("set", { dialog: { kind: "rule" } });
   return h(
     Group,
-    canBeRule(query) && hits > 0 && h("button.link", { onClick: open }, "Save as a rule…"),
+    canBeRule(query) && hits > 0 && h(DialogLink, { dialog: { kind: "rule" } }, "Save as a rule…"),
     state.dialog?.kind === "rule" && h(RuleDialog, { hits }),
   );
 }

@@ -6,7 +6,7 @@ import { classById, nouns } from "../state/selectors.js";
 import { counted, number, percent } from "../words.js";
 import { LlmDialog } from "./llm.js";
 import { Dialog } from "./modal.js";
-import { hint, named, tableRow } from "./pieces.js";
+import { DialogLink, hint, named, tableRow } from "./pieces.js";
 import { Group, h, useEffect, usePage, useState } from "./react.js";
 
 const HEADS = [
@@ -20,18 +20,21 @@ const HEADS = [
 
 /** @type {View} */
 export function SourcesLink() {
-  const { state, dispatch } = usePage();
+  const { state } = usePage();
   const count = state.labels?.sources.length ?? 0;
-  const link = (/** @type {"sources" | "llm"} */ kind, /** @type {string} */ text) =>
-    h("button.link", { onClick: () => dispatch("set", { dialog: { kind } }) }, text);
   const mayAsk = state.facts.llmServers.length > 0;
   return h(
     Group,
     (count > 0 || mayAsk) &&
       h(
         "#weak-links",
-        count > 0 && link("sources", `Weak labels: ${counted(count, "source")}…`),
-        mayAsk && link("llm", "Ask a language model…"),
+        count > 0 &&
+          h(
+            DialogLink,
+            { dialog: { kind: "sources" } },
+            `Weak labels: ${counted(count, "source")}…`,
+          ),
+        mayAsk && h(DialogLink, { dialog: { kind: "llm" } }, "Ask a language model…"),
       ),
     state.dialog?.kind === "sources" && h(SourcesDialog),
     state.dialog?.kind === "llm" && h(LlmDialog),

@@ -2,16 +2,16 @@
 
 import { number } from "../words.js";
 import { Dialog } from "./modal.js";
-import { hint } from "./pieces.js";
+import { DialogLink, hint } from "./pieces.js";
 import { Group, h, usePage, useState } from "./react.js";
 
 /** @type {View} */
 export function TeamLink() {
-  const { state, dispatch } = usePage();
+  const { state } = usePage();
   const team = state.insights?.team;
   return h(
     Group,
-    h("button.link", { onClick: () => dispatch("set", { dialog: { kind: "team" } }) }, "Team"),
+    h(DialogLink, { dialog: { kind: "team" } }, "Team"),
     team && state.dialog?.kind === "team" && h(TeamDialog, team),
   );
 }
