@@ -57,7 +57,9 @@ REPLIES = (
     replies.Catalogue,
     replies.ErrorReply,
     replies.FrameReply,
+    replies.History,
     replies.Insights,
+    replies.Roster,
     replies.SmallHeatmaps,
     replies.Sorting,
     replies.Sources,
@@ -73,6 +75,7 @@ NAMES_IN_SCRIPTS = {
     Tally: "Labels",
     UploadStatus: "DraftStatus",
     replies.AuditFindings: "Findings",
+    replies.History: "HistoryPage",
     replies.PageStatus: "Status",
     replies.SmallHeatmaps: "Heatmaps",
 }

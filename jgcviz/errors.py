@@ -19,6 +19,11 @@ class Code(StrEnum):
     DAMAGED_LOG = "damaged_log"
     DAMAGED_DATA = "damaged_data"
     OTHER_PROJECT = "other_project"  # a page speaks of a project that the server does not have
+    UNKNOWN_SAMPLE = "unknown_sample"  # the subject is the id
+    UNKNOWN_CLASS = "unknown_class"  # the subject is the name
+    NOT_FOUND = "not_found"
+    UNAUTHORIZED = "unauthorized"  # the token or the link is missing, wrong or withdrawn
+    FORBIDDEN = "forbidden"
     NOT_SAVED = "not_saved"
     TOO_LARGE = "too_large"
     DISK = "disk"

@@ -133,6 +133,16 @@ class Evidence:
         samples, classes, sources = self.samples[items], self.classes[items], self.sources[items]
         return replace(self, samples=samples, classes=classes, sources=sources)
 
+    def joined(self, samples: Array, classes: Array) -> Self:
+        """With a person's items for these samples, which have none."""
+        order = np.argsort(every := np.concatenate([self.samples, samples]))
+        return replace(
+            self,
+            samples=every[order],
+            classes=np.concatenate([self.classes, classes.astype(self.classes.dtype)])[order],
+            sources=np.pad(self.sources, (0, len(samples)), constant_values=Source.PERSON)[order],
+        )
+
     def showing(self, is_shown: Array) -> Self:
         """As `where`, and without the other samples' weak labels too."""
         return replace(self.where(is_shown), weak=tuple(one.where(is_shown) for one in self.weak))

@@ -36,6 +36,7 @@ VIEWS: Final = Limit(100, "views")
 CLASSES: Final = Limit(5000, "classes")
 TAGS: Final = Limit(300, "tags")
 SOURCES: Final = Limit(100, "sources of weak labels")
+PEOPLE: Final = Limit(1000, "invited people")
 NAME: Final = Limit(200, "characters")  # of a class or an author
 DESCRIPTION: Final = Limit(2000, "characters")  # of a class
 REQUEST: Final = Limit(32 * 2**20, "bytes")  # of any request but an upload

@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, fields, replace
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -20,6 +20,7 @@ from jgcviz.core.exports.remarked import flags_table, guideline_table, with_grou
 from jgcviz.core.inspection.explanation import Reasons, explain
 from jgcviz.core.intake.addition import Addition, planned
 from jgcviz.core.intake.encoders import encoders_of
+from jgcviz.core.labeling import history, team
 from jgcviz.core.labeling.review import disputes_of, doubts
 from jgcviz.core.labeling.splitting import ProposedPart, proposed_parts, split_by_ids
 from jgcviz.core.llm.asker import Asker, Disclosure, disclosure, planned_run
@@ -383,6 +384,36 @@ class Project:
         with self._workspace.changing() as book:
             return book.redo(_origin(author)) is not None
 
+    def invite(self, name: str) -> str:
+        """An annotator's link, to put after the server's address. It ends their earlier one."""
+        return team.invite(self._workspace, name)
+
+    def withdraw_invitation(self, name: str) -> None:
+        """The link stops working. The person's labels stay."""
+        self._workspace.folder.people.withdraw(str(name))
+
+    def team(self) -> pd.DataFrame:
+        """A row a person: ``name``, ``role``, ``labels``, ``checked`` and ``agreed``."""
+        return _table(team.Member, team.members(self._workspace)).astype({"role": str})
+
+    def history(self) -> pd.DataFrame:
+        """The newest action first: ``id``, ``time``, ``author``, ``action`` and ``stands``."""
+        deeds = history.history(self._workspace.book, Visible.everything(self._workspace, None))
+        return _table(history.Deed, deeds)[["id", "time", "author", "action", "stands"]]
+
+    def take_back(
+        self, ids: Iterable[int] = (), *, labels_of: str | None = None, author: str | None = None
+    ) -> None:
+        """Anybody's actions by their ids, or all the labels of one person, as one action."""
+        ids = [*ids] if isinstance(ids, Iterable) else [ids]
+        if ids and labels_of is not None:
+            raise InputError("Name either the ids of actions or labels_of, not both.")
+        with self._workspace.changing() as book:
+            if labels_of is None:
+                history.take_back(book, ids, _origin(author))
+            else:
+                history.take_back_labels(book, str(labels_of).strip(), _origin(author))
+
     def wait(self, timeout: float | None = None) -> None:
         """Wait until the graph has been re-learned for the current labels."""
         if self._open:
@@ -424,9 +455,16 @@ class Project:
         """Serve the live page on this machine until `close`, and return its address."""
         return self._served(port).address
 
-    def show(self, height: int = 760) -> "Frame":
-        """The live page, for a notebook's cell."""
-        return self._served(0).frame(height)
+    def show(self, height: int = 760, *, proxy: str | bool | None = None) -> "Frame":
+        """The live page, for a notebook's cell.
+
+        On JupyterHub, or with ``proxy=True``, it goes through jupyter-server-proxy. Where Jupyter
+        is not at the root of its host, ``proxy`` is its path, such as ``"/jupyter/"``.
+        """
+        from jgcviz.web.notebook import jupyter_address
+
+        jupyter = jupyter_address(proxy)
+        return self._served(0, is_proxied=jupyter is not None).frame(height, jupyter)
 
     @property
     def selection(self) -> list[str]:
@@ -582,11 +620,13 @@ class Project:
         task, workspace = Task.of(url, model, limit), self._whole()
         return planned_run(workspace, Visible.everything(workspace, None), task, Origin())
 
-    def _served(self, port: int) -> "BackgroundServer":
+    def _served(self, port: int, *, is_proxied: bool = False) -> "BackgroundServer":
         from jgcviz.web.notebook import BackgroundServer  # Dash takes a second to import
 
         with self._lock:
-            self._server = self._server or BackgroundServer(self._workspace, port)
+            self._server = self._server or BackgroundServer(
+                self._workspace, port, is_proxied=is_proxied
+            )
             return self._server
 
     def __enter__(self) -> Self:
@@ -594,6 +634,10 @@ class Project:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _table(kind: Any, rows: Sequence[Any]) -> pd.DataFrame:
+    return pd.DataFrame(map(astuple, rows), columns=[one.name for one in fields(kind)])
 
 
 def _origin(author: str | None) -> Origin:

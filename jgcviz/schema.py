@@ -11,7 +11,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from jgcviz.arrays import Array, Matrix, fingerprint
-from jgcviz.errors import InputError
+from jgcviz.errors import Code, InputError
 from jgcviz.tags import names_in
 from jgcviz.words import counted
 
@@ -193,7 +193,8 @@ class Dataset:
 
     def row(self, sample: object) -> int:
         if (row := self.row_of.get(str(sample))) is None:
-            raise InputError(f"There is no sample with the id {sample!r}.")
+            text = f"There is no sample with the id {sample!r}."
+            raise InputError(text, code=Code.UNKNOWN_SAMPLE, subject=str(sample))
         return row
 
     @cached_property

@@ -1,7 +1,7 @@
 // Mounts the page once Dash has drawn its frame.
 
 import { linkDashPages } from "./effects/dash.js";
-import { askLibrary, causeOf, pause } from "./effects/requests.js";
+import { askLibrary, causeOf, pause, request } from "./effects/requests.js";
 import { mount } from "./mount.js";
 import { DataPage } from "./views/data_page.js";
 import { Brand } from "./views/header.js";
@@ -13,7 +13,9 @@ const common = JSON.parse(element.dataset.facts ?? "{}");
 let facts = null;
 let failure = "";
 try {
-  facts = await askLibrary(`facts${location.search}`);
+  facts = await (common.annotator
+    ? request(`api/${common.annotator.uid}/facts`, undefined, 600000).then((reply) => reply.json())
+    : askLibrary(`facts${location.search}`));
 } catch (error) {
   failure = causeOf(error);
 }
@@ -21,4 +23,9 @@ try {
 export const mounted = new AbortController();
 export const page = facts && mount(element, { ...facts, ...common }, mounted.signal);
 if (page) linkDashPages(page);
-else render(element, h(".root", h("header", h(Brand)), h(DataPage, { problem: failure })));
+else {
+  const content = common.annotator
+    ? h("#alerts", { role: "alert" }, h("p", failure))
+    : h(DataPage, { problem: failure });
+  render(element, h(".root", h("header", h(Brand)), content));
+}

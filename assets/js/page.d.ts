@@ -3,6 +3,10 @@
 /** The second part is the same for every project, and comes with the page's frame. */
 type Facts = ProjectFacts & {
   shared: boolean;
+  /** The names at which other machines may reach the server. */
+  hosts: string[];
+  /** Null for an owner. */
+  annotator: { name: string; uid: string } | null;
   palette: string[];
   shades: string[];
   noClassColour: string;
@@ -274,6 +278,7 @@ interface Events {
   skip: undefined;
   act: Action;
   shareTwice: number;
+  shareSpotChecks: number;
   setTarget: number;
   /** With no recall, it has no target. */
   hunt: { sought: number; recall?: number; confidence?: number };

@@ -78,6 +78,11 @@ type Code =
   | "damaged_log"
   | "damaged_data"
   | "other_project"
+  | "unknown_sample"
+  | "unknown_class"
+  | "not_found"
+  | "unauthorized"
+  | "forbidden"
   | "not_saved"
   | "too_large"
   | "disk";
@@ -86,6 +91,17 @@ type Colours = {
   legend: string[];
   places: number[];
   isOrdered: boolean;
+};
+
+type Deed = {
+  id: number;
+  time: string;
+  author: string;
+  action: string;
+  stands: boolean;
+  taken_back_by: number | null;
+  restorable: boolean;
+  fixed: string | null;
 };
 
 type Delivery = {
@@ -195,6 +211,12 @@ type Heatmaps = {
   basis: string;
 };
 
+type HistoryPage = {
+  deeds: Deed[];
+  hasMore: boolean;
+  authors: string[];
+};
+
 type Hunt = {
   class_id: number;
   name: string;
@@ -280,6 +302,19 @@ type MapHeader = {
   hasTags: boolean;
   shown: Space;
 };
+
+type Member = {
+  name: string;
+  role: Membership;
+  labels: number;
+  checked: number;
+  agreed: number;
+};
+
+type Membership =
+  | "owner"
+  | "annotator"
+  | "withdrawn";
 
 type MixedPair = {
   classes: [number, number];
@@ -382,6 +417,13 @@ type Result = {
   news?: string;
   stale?: number;
   revision: number;
+};
+
+type Roster = {
+  members: Member[];
+  spotChecks: number;
+  supply: number;
+  warning: string | null;
 };
 
 type ServerClass = {

@@ -13,6 +13,7 @@ from jgcviz.cli.predict import predict
 from jgcviz.cli.propagate import propagate
 from jgcviz.cli.recover import recover
 from jgcviz.cli.serve import serve
+from jgcviz.cli.serve_predictions import serve_predictions
 from jgcviz.cli.study import study
 from jgcviz.errors import JgcvizError, cause_of
 
@@ -37,7 +38,19 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, serve, add, ask_llm, inspect, propagate, export, predict, study, recover],
+    commands=[
+        demo,
+        serve,
+        add,
+        ask_llm,
+        inspect,
+        propagate,
+        export,
+        predict,
+        serve_predictions,
+        study,
+        recover,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="jgcviz")

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from jgcviz.core.workspace import Workspace
     from jgcviz.web.guard import Access
 
+_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
 
 def host_project(
     project: "Workspace | None",
@@ -30,8 +32,10 @@ def host_project(
     allow_host: Sequence[str],
     allow_llm: Sequence[str],
     no_browser: bool,
+    prefix: str = "",
 ) -> None:
     from jgcviz.core.intake.summary import notes_of
+    from jgcviz.web.app import create_app
     from jgcviz.web.guard import Access
     from jgcviz.web.library import Library
     from jgcviz.web.server import favour_key_presses, serve
@@ -41,20 +45,31 @@ def host_project(
     access = Access.for_address(host, allow_host)
 
     def announce(bound_port: int) -> None:
-        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        url = f"http://{f'[{name}]' if ':' in name else name}:{bound_port}/{_query(access)}"
+        url = f"http://{local_name(host)}:{bound_port}{prefix}/{_query(access)}"
         if project:
             click.echo(f"Your work is kept in {project.folder.path}")
         click.echo(f"jgcviz is at {url} (Ctrl+C stops it)")
-        if name != host:
-            click.echo("Others reach it at this machine's address, with the same port and token.")
+        if host in _EVERYWHERE:
+            click.echo("Others reach it at this machine's address, with the same port.")
+        if access.token:
+            click.echo("That token is the owner's. Give annotators links of their own, under Team.")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    stop_on_terminate()
     favour_key_presses()
     with closing(Library(project, folder, llm_servers=allow_llm)) as library:
-        serve(library, access, host, port, announce)
+        serve(create_app(library, access).server, host, port, prefix, announce)
+
+
+def local_name(host: str) -> str:
+    """For an address that works on this machine."""
+    name = _EVERYWHERE.get(host, host)
+    return f"[{name}]" if ":" in name else name
+
+
+def stop_on_terminate() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
 
 def wsgi_application(folder: str | None) -> "Flask":

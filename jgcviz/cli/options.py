@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -34,11 +35,23 @@ def _choice(name: str, choices: list[str], help: str) -> Decorator:
 
 sources = click.argument("sources", nargs=-1, required=True, type=PATH, metavar="SOURCE...")
 
-serving = together(
-    _option("--project folder", "FOLDER", "Where the work is kept.", type=PATH),
+
+def _prefix(context: click.Context, parameter: click.Parameter, text: str) -> str:
+    if not re.fullmatch(r"[\w./~@-]*", text, re.ASCII):
+        raise click.BadParameter("It must be a path such as /labels.")
+    return "".join(f"/{part}" for part in text.split("/") if part)
+
+
+listening = together(
     _option("--host", "ADDRESS", "Where to listen; 127.0.0.1 by default.", default="127.0.0.1"),
     _option("--port", "PORT", "8050, or the next free one.", type=click.IntRange(0, 65535)),
     _list("--allow-host", "NAME", "Also answer to this host name."),
+    _option("--prefix", "PATH", "Also answer under it, for a proxy.", default="", callback=_prefix),
+)
+
+serving = together(
+    _option("--project folder", "FOLDER", "Where the work is kept.", type=PATH),
+    listening,
     _list("--allow-llm", "URL", "A language model's server, which the page may then ask."),
     click.option("--no-browser", is_flag=True, help="Do not open the page."),
 )

@@ -19,6 +19,7 @@ def serve(
     host: str,
     port: int | None,
     allow_host: tuple[str, ...],
+    prefix: str,
     allow_llm: tuple[str, ...],
     no_browser: bool,
     model: Any,
@@ -36,4 +37,4 @@ def serve(
             raise
         options.say(add_to(error.folder, sources, reading))
         project = open_to_serve([error.folder], {}, None, model)
-    host_project(project, folder, host, port, allow_host, allow_llm, no_browser)
+    host_project(project, folder, host, port, allow_host, allow_llm, no_browser, prefix)

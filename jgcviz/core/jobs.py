@@ -28,10 +28,10 @@ from jgcviz.core.model.cache import Cache
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.opening import require_no_options
+from jgcviz.core.prediction.classifier_file import Saved, opened
 from jgcviz.core.prediction.cluster import mapper_on
 from jgcviz.core.prediction.predictor import Method, Predictor
 from jgcviz.core.prediction.results import for_file
-from jgcviz.core.prediction.training_data import opened
 from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.batches import read_batches
@@ -105,11 +105,7 @@ def predict(
         return for_file(table, format)
 
     with mapper_on(scheduler) as mapper:
-        is_file = folder.is_file()
-        with opened(folder) if is_file else closing(Workspace(folder, writable=False)) as workspace:
-            require_no_source(workspace, output)
-            snapshot = _settled(workspace)
-            predictor = Predictor.of(snapshot, by, probabilities, flags=unfamiliar)
+        predictor = replace(_predictor(folder, by, unfamiliar, output), probabilities=probabilities)
         with progress_bar() as progress:
             remotely = partial(completed, sources=sources, mapper=mapper, progress=progress)
             options, rows = predictor.read_options(reading), predictor.batch_rows
@@ -150,6 +146,15 @@ def study(
         cohort = cohort_with_truth(dataset, *truth_of(dataset), plan.first_classes)
         with progress_bar() as progress:
             return simulate(cohort, plan, Cache(), progress, mapper), notes_of(dataset)
+
+
+def _predictor(source: Path, by: Method, flags: bool, output: Path) -> Predictor:
+    if (is_file := source.is_file()) and by == "neighbours":
+        stored = Saved.read(source).predictor
+        return stored if flags else replace(stored, familiarity=None, ranges=[])
+    with opened(source) if is_file else closing(Workspace(source, writable=False)) as workspace:
+        require_no_source(workspace, output)
+        return Predictor.of(_settled(workspace), by, False, flags=flags)
 
 
 def _read(

@@ -10,11 +10,13 @@ from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.audits import open_audit
 from jgcviz.core.quality.counts import class_counts
+from jgcviz.core.quality.disguise import disguised_inputs, disguised_snapshot
 from jgcviz.core.quality.hunt_progress import HuntProgress
 from jgcviz.core.quality.hunt_report import Hunt
 from jgcviz.core.quality.next_step import Advice, Step, advice, next_step
 from jgcviz.core.quality.report import Report
 from jgcviz.core.quality.second_opinions import due_to
+from jgcviz.core.quality.spot_checks import SpotChecks
 from jgcviz.core.quality.standing import Standing
 from jgcviz.core.truth import Truth
 from jgcviz.core.workspace import Workspace
@@ -24,6 +26,7 @@ from jgcviz.solvers.scores import Scores
 from jgcviz.store.audits import Round
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.ledger import Labels
+from jgcviz.store.log import Origin
 
 _MOST_PEOPLE = 100  # whose views are kept
 
@@ -63,6 +66,8 @@ class Visible:
     A hidden sample has no label, prediction or truth here. Its place on the map and its
     neighbours would still give its class away, so lists of samples are filtered by `shows`.
     """
+
+    spot_checks: SpotChecks | None = None  # an annotator's
 
     def __init__(
         self,
@@ -192,8 +197,12 @@ class Visible:
     @cached_property
     def hunt(self) -> Hunt | None:
         """Like the totals, it names no sample, and so counts the hidden ones too."""
-        progress = HuntProgress.of(self._book, self._inputs)
-        return Hunt.of(progress, self._inputs.labels) if progress else None
+        return _hunt_of(self._book, self._inputs)
+
+    @property
+    def audit(self) -> Round | None:
+        """The open one, if this person may answer it."""
+        return self.hidden.audit
 
     @property
     def audit_lapse(self) -> str | None:
@@ -223,15 +232,45 @@ class Visible:
         )
 
 
+class _VisibleToAnnotator(Visible):
+    """With no ground truth and no audit, and with their spot checks in disguise."""
+
+    def __init__(
+        self,
+        book: LabelBook,
+        inputs: Inputs,
+        snapshot: Snapshot | None,
+        hidden: Hidden,
+        checks: SpotChecks,
+    ) -> None:
+        self.spot_checks, self._undisguised = checks, inputs
+        if checks.rows:
+            inputs = disguised_inputs(inputs, checks)
+            snapshot = snapshot and disguised_snapshot(snapshot, checks)
+        super().__init__(book, inputs, snapshot, hidden)
+
+    @cached_property
+    def hunt(self) -> Hunt | None:
+        return _hunt_of(self._book, self._undisguised)
+
+    @property
+    def audit(self) -> None:
+        return None
+
+    @cached_property
+    def _standing(self) -> None:
+        return None
+
+
 class Visibility:
     """Gives each person the newest `Visible`, which is worked out once for each change."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._known: tuple[Snapshot | None, Labels | None, dict[str, Visible]] = None, None, {}
+        self._known: tuple[Snapshot | None, Labels | None, dict[Origin, Visible]] = None, None, {}
         self._truth: tuple[int, Truth | None] = 0, None
 
-    def to(self, person: str) -> Visible:
+    def to(self, person: Origin) -> Visible:
         workspace = self._workspace
         snapshot = workspace.model.snapshot  # first, so that it holds nothing newer than the rule
         with workspace.book.lock:
@@ -240,8 +279,13 @@ class Visibility:
                 self._known = snapshot, inputs.labels, (by_person := {})
             if known := by_person.get(person):
                 return known
-            hidden = Hidden.from_person(person, workspace.book)
-        visible = Visible(workspace.book, inputs, snapshot, hidden, self._truth_of(inputs))
+            hidden = Hidden.from_person(person.author, workspace.book)
+            checks = SpotChecks.of(workspace.book, person.author) if person.is_invited else None
+        visible = (
+            _VisibleToAnnotator(workspace.book, inputs, snapshot, hidden, checks)
+            if checks
+            else Visible(workspace.book, inputs, snapshot, hidden, self._truth_of(inputs))
+        )
         if len(by_person) < _MOST_PEOPLE:
             by_person[person] = visible
         return visible
@@ -262,6 +306,11 @@ class _MaskedSnapshot(Snapshot):
     @cached_property
     def row_scores(self) -> Scores:
         return _masked_scores(self._whole.row_scores, self._is_shown, self.labels.evidence)
+
+
+def _hunt_of(book: LabelBook, inputs: Inputs) -> Hunt | None:
+    progress = HuntProgress.of(book, inputs)
+    return Hunt.of(progress, inputs.labels) if progress else None
 
 
 def _masked_scores(scores: Scores, is_shown: Array, shown: Evidence) -> Scores:

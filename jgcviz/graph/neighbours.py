@@ -44,11 +44,11 @@ class Searcher:
 
     def __init__(self, points: Array, *, exact: bool = False) -> None:
         self.points = points
-        self._exact = exact or len(points) <= EXACT_UP_TO
+        self.is_exact = exact or len(points) <= EXACT_UP_TO
         self._index: ApproximateIndex | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Searcher, exact=self._exact), (self.points,)  # the index is built anew
+        return partial(Searcher, exact=self.is_exact), (self.points,)  # the index is built anew
 
     def nearest(
         self, count: int, queries: Array | None = None, progress: Progress = silent
@@ -66,7 +66,7 @@ class Searcher:
         return rerank(points, pool, count, asked)
 
     def _pool(self, queries: Array, count: int) -> Array:
-        if self._exact:
+        if self.is_exact:
             return _exact_pool(self.points, queries, count)
         self._index = self._index or ApproximateIndex(self.points)
         return self._index.pool(queries, count)

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, Final
 
 from jgcviz.arrays import UNLABELED
-from jgcviz.errors import InputError
+from jgcviz.errors import Code, InputError
 from jgcviz.store.groups import grouped_order, shared_hues
 from jgcviz.store.log import Entry, Kind
 
@@ -130,7 +130,8 @@ class Classes:
 
     def named(self, name: object) -> int:
         if (found := self.by_name.get(str(name).strip())) is None:
-            raise InputError(f"There is no class named {name!r}.")
+            text = f"There is no class named {name!r}."
+            raise InputError(text, code=Code.UNKNOWN_CLASS, subject=str(name))
         return found
 
     def groups_by_id(self, groups: Mapping[str | None, Iterable[str]]) -> dict[int, str]:

@@ -30,6 +30,7 @@ from jgcviz.store.dataset_files import (
 from jgcviz.store.label_book import LabelBook, rows_by_class
 from jgcviz.store.layout import LOCK, LOG, ORIGINALS, WITHDRAWN, batch_folder, belongs_to
 from jgcviz.store.log import BATCH_KINDS, Entry, Kind, Log, Origin, standing_batches
+from jgcviz.store.people import People
 from jgcviz.store.stacking import kind_of, stacked
 from jgcviz.store.weak import Said, said_in
 from jgcviz.store.zoom_check import ZoomCheck
@@ -76,6 +77,7 @@ class ProjectFolder:
             if put_off := {file: stamp for part in parts for file, stamp in part.put_off.items()}:
                 stack.enter_context(closing(ZoomCheck(put_off, self._warn)))
             self.book = LabelBook(log, len(self.dataset), entries)
+            self.people = People(path, writable=writable)
             self._opened = stack.pop_all()
 
     def store(self, batch: Dataset) -> StoredBatch:

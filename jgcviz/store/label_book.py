@@ -118,11 +118,12 @@ class LabelBook:
             details = self._votes(rows_by_name) | dict(marks or {})
             if not details["labels"]:
                 raise InputError("There is no sample to label.")
+            yielding = set(details.get("yields", ()))
             stale = [
                 row
                 for answer, rows in (details["labels"] if seen is not None else ())
                 for row in rows
-                if self._is_newer(row, answer, origin, seen or 0)
+                if row not in yielding and self._is_newer(row, answer, origin, seen or 0)
             ]
             return self.commit(Kind.LABEL, origin, details | ({"stale": stale} if stale else {}))
 
@@ -244,6 +245,14 @@ class LabelBook:
             if target := self.ledger.next_redo(origin):
                 self.commit(Kind.REDO, origin, self._turned_keys(target, Kind.REDO), target.id)
             return target
+
+    def take_back(self, entries: Sequence[Entry], origin: Origin, **marks: Any) -> Entry:
+        with self.lock:
+            details = {"taken": [one.id for one in entries], **marks}
+            for one in entries:
+                if "new_keys" in one.details:
+                    details |= self._turned_keys(one, Kind.UNDO)
+            return self.commit(Kind.TAKE_BACK, origin, self.labels.classes.key_details() | details)
 
     def commit(
         self, kind: Kind, origin: Origin, details: dict[str, Any], target: int | None = None

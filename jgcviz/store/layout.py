@@ -8,6 +8,7 @@ from typing import Final
 LOG: Final = "labels.sqlite"
 LOCK: Final = "writer.lock"
 BATCHES: Final = "batches"
+PEOPLE: Final = "people.json"
 INBOX: Final = "inbox"
 ORIGINALS: Final = "originals"
 WITHDRAWN: Final = "withdrawn.json"  # in a batch's folder, in case the log loses that entry

@@ -1,7 +1,7 @@
 """The state that the log's entries add up to: classes, labels and what can be undone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
@@ -15,10 +15,11 @@ from jgcviz.store.classes import Classes
 from jgcviz.store.log import Entry, Kind, Origin
 from jgcviz.store.remarks import Remarks
 from jgcviz.store.tag_sheet import ONE_CLASS, Answer, Decisions, TagSheet, contested, decisions_of
+from jgcviz.store.turns import Turns, subjects_of
 from jgcviz.tags import GIVEN, OPEN, answer_texts
 
 CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS, Kind.GROUP}
-_UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, Kind.WEAK, Kind.REMARK, *CLASS_CHANGES}
+UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, Kind.WEAK, Kind.REMARK, Kind.TAKE_BACK, *CLASS_CHANGES}
 _CLASS_DETAILS = ("new", "keys", "keyed_below", "groups", "split")
 
 
@@ -29,6 +30,7 @@ class Vote:
     entry: Entry
     answer: Answer
     counts: bool
+    yields: bool = False  # an annotator's, which counts only once the owner's label is gone
 
 
 class Opinion(NamedTuple):
@@ -114,7 +116,8 @@ class Ledger:
 
     def __init__(self, rows: int, entries: Iterable[Entry]) -> None:
         self.entries: dict[int, Entry] = {}
-        self.undone: set[int] = set()
+        self.turns = Turns(self.entries)
+        self.undone = self.turns.undone
         self.last_seq: dict[str, int] = {}
         self.model: dict[str, Any] = {}
         self.settings: dict[str, Any] = {}
@@ -132,8 +135,6 @@ class Ledger:
         self._class_entries: list[Entry] = []
         self._remark_entries: list[Entry] = []
         self._remarks: Remarks | None = None  # None after a change
-        self._done: defaultdict[str, list[Entry]] = defaultdict(list)
-        self._redoable: defaultdict[str, list[Entry]] = defaultdict(list)
         self._revoted: set[int] = set()  # by another person, or from a page that was out of date
         self.withdrawals: list[Entry] = []
         self._additions: list[Entry] = []
@@ -173,13 +174,13 @@ class Ledger:
         self._weak_sources = None
 
     def next_undo(self, origin: Origin) -> Entry | None:
-        return _latest(self._done.get(origin.author, []), origin)
+        return self.turns.next_undo(origin)
 
     def next_redo(self, origin: Origin) -> Entry | None:
-        return _latest(self._redoable.get(origin.author, []), origin)
+        return self.turns.next_redo(origin)
 
     def deciding_vote(self, row: int) -> Vote | None:
-        return next((vote for vote in self._standing_votes(row) if vote.counts), None)
+        return next((vote for vote in self.standing_votes(row) if vote.counts), None)
 
     def decisions(self, vote: Vote) -> Decisions:
         return decisions_of(vote.answer, self.labels.classes)
@@ -191,26 +192,41 @@ class Ledger:
 
     def is_reviewed(self, row: int) -> bool:
         """Whether the row's label was confirmed in a review. Repeating it changes nothing."""
-        same = self._while_agreeing(row, self._standing_votes(row))
+        same = self._while_agreeing(row, self.standing_votes(row))
         return any(vote.entry.details.get("reviewed") for vote in same)
 
     def labeled_since(self, row: int) -> int:
         """The id of the entry since which the row has had its label, or 0. Repeats do not count."""
-        counting = (vote for vote in self._standing_votes(row) if vote.counts)
+        counting = (vote for vote in self.standing_votes(row) if vote.counts)
         return min((vote.entry.id for vote in self._while_agreeing(row, counting)), default=0)
 
     def second_opinions(self) -> dict[int, tuple[Vote, Vote]]:
         """The vote that a second person gave blindly, with the one that stood then."""
         found = {}
         for row in self._revoted:
-            for later, earlier in pairwise(self._standing_votes(row)):
+            for later, earlier in pairwise(self.standing_votes(row)):
                 authors = {vote.entry.origin.author for vote in (later, earlier)}
                 if later.entry.details.get("second") and len(authors) == 2:
                     found[row] = earlier, later
         return found
 
     def authors_of(self, row: int) -> set[str]:
-        return {vote.entry.origin.author for vote in self._standing_votes(row)}
+        return {vote.entry.origin.author for vote in self.standing_votes(row)}
+
+    def standing_votes(self, row: int) -> list[Vote]:
+        """The newest first."""
+        votes, is_owners = [], False
+        for vote in self._votes.get(row, ()):
+            if vote.entry.id not in self.undone:
+                votes.append(replace(vote, counts=False) if vote.yields and is_owners else vote)
+                if vote.counts and is_by_owner(vote.entry):
+                    is_owners = vote.answer != UNLABELED
+        return votes[::-1]
+
+    def owners_decisions(self, row: int) -> Decisions:
+        """What the owner has said of the row here, whatever annotators have."""
+        votes = (one for one in self.standing_votes(row) if one.counts and is_by_owner(one.entry))
+        return summed(votes, self.labels.classes)
 
     def _while_agreeing(self, row: int, votes: Iterable[Vote]) -> Iterable[Vote]:
         """The leading votes that give the row the label it has now."""
@@ -222,13 +238,10 @@ class Ledger:
 
         return takewhile(agrees, votes)
 
-    def _standing_votes(self, row: int) -> Iterator[Vote]:
-        return (v for v in reversed(self._votes.get(row, ())) if v.entry.id not in self.undone)
-
     def _opinions(self, row: int) -> list[Opinion]:
         """Each person's latest, newest first, back to the last review, sorting or clearing."""
         opinions, heard = [], defaultdict[str, set[int]](set)
-        for vote in self._standing_votes(row):
+        for vote in self.standing_votes(row):
             author = vote.entry.origin.author
             if not (said := self.decisions(vote)):
                 if vote.counts:
@@ -258,8 +271,9 @@ class Ledger:
         elif entry.kind is Kind.WITHDRAW:
             self.withdrawals += [entry] * ("rows" in entry.details)
             self.undone.add(entry.id)  # so that a class that came with the samples goes, if unused
-        elif entry.target is not None:
-            self._set_standing(self.entries[entry.target], stands=entry.kind is Kind.REDO)
+        elif subjects_of(entry):
+            for turned in self.turns.turn(entry):
+                self._follow_turn(turned)
         else:
             self._cast_votes(entry)
         if "weak" in entry.details:
@@ -269,19 +283,16 @@ class Ledger:
             self._additions.append(entry)
         if entry.kind is Kind.REMARK:
             self._remark_entries.append(entry)
-        if entry.kind in (Kind.REMARK, Kind.UNDO, Kind.REDO):
             self._remarks = None
         if "audit" in entry.details:
             self.audit_steps[entry.details["audit"]].append(entry)
         elif entry.kind is Kind.AUDIT:
             self.audit_steps[entry.id] = []
-        if entry.kind in _UNDOABLE or "audit" in entry.details:
-            self._done[origin.author].append(entry)
-            redoable = self._redoable[origin.author]
-            redoable[:] = [other for other in redoable if not _is_own(other, origin)]
+        if entry.kind in UNDOABLE or "audit" in entry.details:
+            self.turns.push(entry)
 
     def _cast_votes(self, entry: Entry) -> None:
-        stale = set(entry.details.get("stale", ()))
+        stale, yielding = (set(entry.details.get(mark, ())) for mark in ("stale", "yields"))
         for answer, rows in entry.details.get("labels", ()):
             self._uses.update(_given_by(answer))
             if source_of(entry) is Source.IMPORTED and not self._tags:
@@ -291,8 +302,11 @@ class Ledger:
                 votes = self._votes[row]
                 if votes and (row in stale or votes[-1].entry.origin.author != entry.origin.author):
                     self._revoted.add(row)
-                votes.append(overruled if row in stale else fresh)
-            self._decide([row for row in rows if row not in stale], fresh)
+                vote = replace(fresh, yields=True) if row in yielding else fresh
+                votes.append(overruled if row in stale else vote)
+            self._decide([row for row in rows if row not in stale and row not in yielding], fresh)
+        for row in yielding & self._votes.keys():  # some may have been withdrawn
+            self._decide_again(row)
 
     def _turn_weak_labels(self, entry: Entry, by: int) -> None:
         self._uses.update(dict.fromkeys(weak.classes_named(entry), by))
@@ -311,22 +325,27 @@ class Ledger:
         """A vote on some tags leaves the others as earlier ones had them."""
         if self._tags is None:
             return self._decide([row], self.deciding_vote(row))
-        for vote in None, *[one for one in self._standing_votes(row) if one.counts][::-1]:
+        for vote in None, *[one for one in self.standing_votes(row) if one.counts][::-1]:
             self._decide([row], vote)
         return None
 
-    def _set_standing(self, entry: Entry, *, stands: bool) -> None:
-        stacks = self._redoable[entry.origin.author], self._done[entry.origin.author]
-        source, destination = stacks if stands else stacks[::-1]
-        source[:] = [other for other in source if other is not entry]
-        destination.append(entry)
-        (self.undone.discard if stands else self.undone.add)(entry.id)
+    def _follow_turn(self, entry: Entry) -> None:
+        stands = entry.id not in self.undone
         if "weak" in entry.details:
             self._turn_weak_labels(entry, 1 if stands else -1)
+        if entry.kind in (Kind.MODEL, Kind.SETTING):
+            self._replay_settings()
+        self._remarks = None
         for answer, rows in entry.details.get("labels", ()):
             (self._uses.update if stands else self._uses.subtract)(_given_by(answer))
             for row in rows:
                 self._decide_again(row)
+
+    def _replay_settings(self) -> None:
+        standing = [one for one in self.entries.values() if one.id not in self.undone]
+        self.model = next((one.details for one in standing[::-1] if one.kind is Kind.MODEL), {})
+        settings = (one.details for one in standing if one.kind is Kind.SETTING)
+        self.settings = {name: value for one in settings for name, value in one.items()}
 
     def _replay_classes(self) -> Classes:
         entries = [(entry, entry.id not in self.undone) for entry in self._class_entries]
@@ -366,6 +385,16 @@ class Ledger:
         return labels
 
 
+def summed(newest_first: Iterable[Vote], classes: Classes) -> Decisions:
+    """Back to the last vote that cleared. One on some tags leaves the others as they were."""
+    decisions: Decisions = {}
+    for vote in takewhile(lambda one: one.answer != UNLABELED, newest_first):
+        decisions = decisions_of(vote.answer, classes) | decisions
+        if isinstance(vote.answer, int):
+            break
+    return decisions
+
+
 def _given_by(answer: Answer) -> list[int]:
     return [answer] if isinstance(answer, int) else answer["yes"]
 
@@ -402,20 +431,13 @@ def source_of(entry: Entry) -> Source:
     return Source.PERSON if is_given_here else Source.IMPORTED
 
 
+def is_by_owner(entry: Entry) -> bool:
+    """Whether it holds labels that were given here, by anybody but an annotator."""
+    return source_of(entry) is Source.PERSON and not entry.origin.is_invited
+
+
 def last_row_named(entry: Entry) -> int:
     groups = [rows for _, rows in entry.details.get("labels", ())]
     groups += [change["rows"] for change in weak.changes_of(entry)]
     groups += [[entry.details["row"]]] if entry.kind is Kind.REMARK else []
     return max((max(rows, default=0) for rows in groups), default=0)
-
-
-def _latest(stack: list[Entry], origin: Origin) -> Entry | None:
-    """The person's latest entry; one from the same tab comes first."""
-    of_tab = (entry for entry in reversed(stack) if entry.origin.client == origin.client)
-    own = (entry for entry in reversed(stack) if _is_own(entry, origin))
-    return (next(of_tab, None) if origin.client else None) or next(own, None)
-
-
-def _is_own(entry: Entry, origin: Origin) -> bool:
-    """Among the entries of one author's name. People with no name are told apart by browser."""
-    return bool(origin.author) or not origin.client or entry.origin.browser == origin.browser

@@ -53,10 +53,13 @@ MIGRATIONS: tuple[str, ...] = (
     "SELECT 1",
     # Groups, splits, flags and pins, which format 6 would miss. No table changes.
     "SELECT 1",
+    # Actions that were taken back, and annotators' votes that yield. No table changes.
+    "SELECT 1",
 )
 """Script ``i`` takes a project from format ``i`` to format ``i + 1``. Never edit a released one."""
 INSERT = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _MARK = int.from_bytes(b"jgc\0")
+_INVITED = "§"  # begins an annotator's client ids. A page's own are ASCII, so none can claim it.
 _FIRST_MARKED = 4  # the format that brought the mark and the checksums
 _NO_DAMAGE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN")
 
@@ -81,6 +84,7 @@ class Kind(StrEnum):
     ANSWERS = "answers"  # a portion of a language model's; it is not undone by itself
     GROUP = "group"  # puts classes into groups
     REMARK = "remark"  # flags or pins a sample
+    TAKE_BACK = "take_back"  # anybody's entries, which then do not stand
 
 
 BATCH_KINDS = (Kind.ADD, Kind.FILL, Kind.VIEWS)  # their details name a folder under batches/
@@ -93,6 +97,19 @@ class Origin:
     author: str = ""
     client: str | None = None
     seq: int | None = None
+
+    @classmethod
+    def invited(cls, name: str, key: str) -> "Origin":
+        """The holder of the invitation with that key."""
+        return cls(name, f"{_INVITED}{key}:")
+
+    @property
+    def is_invited(self) -> bool:
+        return (self.client or "").startswith(_INVITED)
+
+    def at(self, client: str) -> "Origin":
+        """In one tab. An annotator cannot name anybody else's, whose numbers they could use up."""
+        return Origin(self.author, f"{self.client or ''}{client}")
 
     @property
     def browser(self) -> str | None:

@@ -1,4 +1,4 @@
-"""Who may talk to the server: known host names, this site's own pages, and holders of the token."""
+"""Who may talk to the server: known host names, this site's own pages, and holders of a secret."""
 
 import hashlib
 import hmac
@@ -6,16 +6,24 @@ import ipaddress
 import json
 import os
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Final
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Flask, Response, g, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from jgcviz.errors import Code
+from jgcviz.store.people import Invitation
+from jgcviz.web.doors import FRAME, INVITED, key_at, with_doors
+from jgcviz.web.roles import Annotator, admit_annotator
+
 TOKEN_VARIABLE: Final = "JGCVIZ_TOKEN"
 _MONTH = 30 * 24 * 3600
+_NO_TOKEN = "Open the address with ?token= that jgcviz printed when it started."
+_NO_LINK = "This link is withdrawn or not whole. Open the one you were sent, or ask for a new one."
+_CODES = {400: Code.BAD_INPUT, 401: Code.UNAUTHORIZED, 403: Code.FORBIDDEN}
 _HEADERS = {
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
@@ -47,6 +55,12 @@ class Access:
         return _is_loopback(name) or name in self.hosts or bool(self.token and _address(name))
 
     @property
+    def public_hosts(self) -> list[str]:
+        """Those at which other machines may reach it."""
+        names = (one for one in self.hosts if one and not _is_loopback(one))
+        return sorted(one for one in names if one not in ("0.0.0.0", "::", "*"))
+
+    @property
     def cookie(self) -> str:
         """Browsers share cookies between ports, so each token has a name of its own."""
         return f"jgcviz-{hashlib.sha256(f'{self.token}'.encode()).hexdigest()[:8]}"
@@ -55,46 +69,90 @@ class Access:
         return hmac.compare_digest((offered or "").encode(), f"{self.token}".encode())
 
 
-def guard(server: Flask, access: Access) -> None:
+Invited = Callable[[str, str], Invitation | None]  # by a project's uid and a key
+
+
+def guard(server: Flask, access: Access, invited: Invited | None = None) -> None:
+    server.wsgi_app = with_doors(server.wsgi_app)  # type: ignore[method-assign, assignment]
+
     @server.before_request
     def check() -> BaseResponse | None:
-        g.shared = access.token is not None
+        g.access = access
+        if is_framed():  # the secret in its path proves more than a host name or a cookie
+            return _with_slash()
+        if key_at(FRAME):
+            return _refusal("This frame's program has ended. Run its cell again.", 401)
         if not access.knows(_host_name(_host())):
             return _refusal("This host name is not allowed. Start jgcviz with --allow-host.", 400)
-        if _is_from_another_site() and not _is_framed(access):
+        if _is_from_another_site():
             return _refusal("Requests from other sites are refused.", 403)
+        if moved := _with_slash():
+            return moved
+        if invited and (key := key_at(INVITED)):
+            return _check_link(access, key, invited)
         if access.token is None or request.path == "/healthz":
             return None
-        return _check_token(access)
+        return _check_secret(access.accepts, access.cookie, _NO_TOKEN)
 
     @server.after_request
     def add_headers(response: Response) -> Response:
         response.headers.update(_HEADERS)
-        if _is_framed(access):
+        if is_framed():
             del response.headers["X-Frame-Options"]
         return response
 
 
-def _check_token(access: Access) -> BaseResponse | None:
-    if access.accepts(request.args.get("token")):
+def is_framed() -> bool:
+    """Whether the request is from a notebook's frame, which is the owner's."""
+    offered, key = key_at(FRAME), g.access.frame_key if "access" in g else None
+    return bool(offered and key and hmac.compare_digest(offered, key))
+
+
+def _check_link(access: Access, key: str, invited: Invited) -> BaseResponse | None:
+    if access.token is None:  # its holder could be the owner, just by shortening the address
+        return _refusal("This server is not shared just now. Ask its owner to share it.", 401)
+    uid, _, own = key.partition("-")
+    if (invitation := invited(uid, own)) is None:
+        return _refusal(_NO_LINK, 401)
+    if answer := _check_secret(invitation.accepts, f"jgcviz-{own}", _NO_LINK):
+        return answer
+    admit_annotator(Annotator(invitation.name, uid))
+    return None
+
+
+def _check_secret(
+    accepts: Callable[[str | None], bool], cookie: str, refusal: str
+) -> BaseResponse | None:
+    if accepts(secret := request.args.get("token", "")):
         if request.path != "/":
             return None
-        # This takes the token out of the address bar and the history.
+        # This takes the secret out of the address bar and the history.
         kept = urlencode({key: request.args[key] for key in request.args if key != "token"})
-        response = redirect(f"/?{kept}" if kept else "/")
+        response = redirect(f"./?{kept}" if kept else "./")
         response.set_cookie(
-            access.cookie,
-            access.token or "",
+            cookie,
+            secret,
             max_age=_MONTH,
+            path=None,  # so it is the page's own folder, which only the browser knows
             secure=request.is_secure or _is_proxied_https(),
             httponly=True,
             samesite="Lax",
         )
         return response
     bearer = request.authorization.token if request.authorization else None
-    if access.accepts(request.cookies.get(access.cookie)) or access.accepts(bearer):
+    return (
+        None
+        if any(map(accepts, [*request.cookies.getlist(cookie), bearer]))
+        else _refusal(refusal, 401)
+    )
+
+
+def _with_slash() -> BaseResponse | None:
+    """The page's addresses are relative, so its own must end in one."""
+    if request.environ.get("PATH_INFO") or not request.script_root:
         return None
-    return _refusal("Open the address with ?token= that jgcviz printed when it started.", 401)
+    query = urlencode(request.args)
+    return redirect(f"./{quote(request.script_root.rpartition('/')[2])}/{query and '?'}{query}")
 
 
 def _host() -> str:
@@ -105,14 +163,6 @@ def _host() -> str:
 def _is_proxied_https() -> bool:
     """Anybody may say so, as it only makes their own cookie stricter."""
     return request.headers.get("X-Forwarded-Proto", "").lower().startswith("https")
-
-
-def _is_framed(access: Access) -> bool:
-    offered = request.args.get("frame", "").encode()
-    is_page = (request.method, request.path) == ("GET", "/")
-    return bool(is_page and access.frame_key) and hmac.compare_digest(
-        offered, f"{access.frame_key}".encode()
-    )
 
 
 def _is_from_another_site() -> bool:
@@ -137,7 +187,8 @@ def _is_from_another_site() -> bool:
 def _refusal(reason: str, status: int) -> Response:
     if request.accept_mimetypes.best == "text/html":
         return Response(reason, status, mimetype="text/plain")
-    return Response(json.dumps({"error": reason}), status, mimetype="application/json")
+    reply = {"error": reason, "code": _CODES[status], "subject": None}
+    return Response(json.dumps(reply), status, mimetype="application/json")
 
 
 def _host_name(host: str) -> str:

@@ -18,6 +18,7 @@ from jgcviz.datasets.demos import DEMOS
 from jgcviz.errors import Code, InputError, ProjectError
 from jgcviz.store.dataset_files import read_description
 from jgcviz.store.folder import is_project, require_vacant
+from jgcviz.store.people import Invitation, People
 from jgcviz.web.replies import Catalogue, StoredProject
 from jgcviz.web.service import PageService
 from jgcviz.web.shelf import REMOVED, free_place, moved
@@ -72,6 +73,17 @@ class Library:
             else "The page is of another project than the server has. Reload it.",
             code=Code.OTHER_PROJECT,
         )
+
+    def invitation(self, uid: str, key: str) -> Invitation | None:
+        """It opens no project, as anybody may ask."""
+        if project := self._open.get(uid):
+            return project.team.people.keyed(key)
+        same = [folder for folder in self._stored().values() if _uid_of(folder) == uid]
+        return People(same[0]).keyed(key) if len(same) == 1 else None
+
+    def uids(self) -> dict[str, str]:
+        """By the projects' names."""
+        return {name: uid for name, at in self._stored().items() if (uid := _uid_of(at))}
 
     def named(self, name: str | None) -> PageService | None:
         return self._opened(self._folder_named(name), Workspace) if name else self.home
@@ -131,9 +143,6 @@ class Library:
     def begin_upload(self) -> str:
         return new_upload()
 
-    def has_upload(self, key: str) -> bool:
-        return upload_folder(key) is not None
-
     def upload(self, key: str) -> Upload:
         if (folder := upload_folder(key)) is None:
             raise InputError("The server no longer has these files. Drop them again.")
@@ -144,18 +153,21 @@ class Library:
             return upload
 
     def create(self, key: str, name: str) -> str:
-        if (dataset := self.upload(key).dataset) is None:
+        name = self.create_from(self.upload(key), name)
+        self.discard(key)
+        return name
+
+    def create_from(self, upload: Upload, name: str) -> str:
+        if (dataset := upload.dataset) is None:
             raise InputError("The files have not been read yet.")
         require_vacant(folder := self._folder_for(name))
 
         def made(folder: Path) -> Workspace:
             workspace = Workspace.create(folder, dataset)
-            self.upload(key).leave_originals(dataset, folder)
+            upload.leave_originals(dataset, folder)
             return workspace
 
-        project = self._opened(folder, made)
-        self.discard(key)
-        return self._name_of(project)
+        return self._name_of(self._opened(folder, made))
 
     def add(self, key: str, uid: str, author: str) -> int:
         """Returns how many of the upload's samples were new to the project."""

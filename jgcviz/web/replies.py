@@ -7,7 +7,9 @@ from jgcviz.core.inspection.frames import Frame
 from jgcviz.core.inspection.heatmaps import Side
 from jgcviz.core.intake.summary import Summary
 from jgcviz.core.labeling.doubt import Doubt
+from jgcviz.core.labeling.history import Deed
 from jgcviz.core.labeling.mixed_pairs import MixedPair
+from jgcviz.core.labeling.team import Member
 from jgcviz.core.quality.agreement import Team
 from jgcviz.core.quality.churn import Step
 from jgcviz.core.quality.hunt_report import Hunt
@@ -109,6 +111,19 @@ class SmallHeatmaps(TypedDict):
     classed: list[float]
     within: list[float | None]
     basis: str
+
+
+class Roster(TypedDict):
+    members: list[Member]
+    spotChecks: int  # percent
+    supply: int  # the owner's labels that can be spot checks
+    warning: str | None
+
+
+class History(TypedDict):
+    deeds: list[Deed]
+    hasMore: bool
+    authors: list[str]
 
 
 class StoredProject(TypedDict):

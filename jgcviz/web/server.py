@@ -12,12 +12,9 @@ from flask import Flask
 from threadpoolctl import threadpool_limits
 
 from jgcviz import limits
+from jgcviz.core.intake.uploaded_files import upload_folder
 from jgcviz.errors import JgcvizError, cause_of
-from jgcviz.web.app import create_app
 from jgcviz.web.body_limits import limited_channel
-from jgcviz.web.guard import Access
-from jgcviz.web.library import Library
-from jgcviz.web.routes.library import is_upload
 
 USUAL_PORT = 8050
 SETTINGS: Final[dict[str, Any]] = {
@@ -38,10 +35,10 @@ def favour_key_presses() -> None:
 
 
 def serve(
-    library: Library, access: Access, host: str, port: int | None, ready: Callable[[int], None]
+    app: Flask, host: str, port: int | None, prefix: str, ready: Callable[[int], None]
 ) -> None:
     """Serve until interrupted. With no port, take the usual one or the next that is free."""
-    server = listening(library, access, host, port)
+    server = listening(app, host, port, prefix)
     try:
         ready(port_of(server))
         server.run()
@@ -49,10 +46,10 @@ def serve(
         server.close()
 
 
-def listening(library: Library, access: Access, host: str, port: int | None) -> Any:
+def listening(app: Flask, host: str, port: int | None, prefix: str = "") -> Any:
+    """It answers with the path's ``prefix``, and also without, as a proxy may take it off."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a burst of pictures is normal
-    channel = limited_channel(lambda path: is_upload(path, library))
-    return _bind(create_app(library, access).server, host, port, channel)
+    return _bind(app, host, port, limited_channel(_is_upload), SETTINGS | {"url_prefix": prefix})
 
 
 def port_of(server: Any) -> int:
@@ -60,7 +57,12 @@ def port_of(server: Any) -> int:
     return int(addresses[0][1] if addresses else server.effective_port)
 
 
-def _bind(app: Flask, host: str, port: int | None, channel: type) -> Any:
+def _is_upload(path: str) -> bool:
+    """Only somebody with access can have been given an upload's key."""
+    return upload_folder(path.rpartition("/uploads/")[2]) is not None
+
+
+def _bind(app: Flask, host: str, port: int | None, channel: type, settings: dict[str, Any]) -> Any:
     ports = range(USUAL_PORT, USUAL_PORT + 20) if port is None else [port]
     _allow_open_files()
     for candidate in ports:
@@ -70,7 +72,7 @@ def _bind(app: Flask, host: str, port: int | None, channel: type) -> Any:
             cause = cause_of(error) if isinstance(error, OSError) else "no such host"
             continue
         listeners: dict[int, Any] = {}
-        server = waitress.create_server(app, listeners, sockets=sockets, ident=None, **SETTINGS)
+        server = waitress.create_server(app, listeners, sockets=sockets, ident=None, **settings)
         for listener in listeners.values():
             listener.channel_class = channel
         return server

@@ -4,7 +4,7 @@ A call that shows classes takes the ``person`` who asks, and reads only what is 
 Reads never wait for the solver.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import IO, Any
 
@@ -23,6 +23,7 @@ from jgcviz.core.inspection.study.keeper import StudyKeeper
 from jgcviz.core.intake.encoders import encoders_of
 from jgcviz.core.intake.summary import Summary, summarise_project
 from jgcviz.core.intake.uploads import Upload
+from jgcviz.core.labeling.action import Action
 from jgcviz.core.labeling.actions import Delivery, deliver
 from jgcviz.core.labeling.assignments import Assignments, Offer
 from jgcviz.core.labeling.mixed_pairs import mixed_pairs
@@ -42,7 +43,7 @@ from jgcviz.core.quality.standing import checked_target
 from jgcviz.core.search import finder
 from jgcviz.core.search.query import Query
 from jgcviz.core.search.traits import Cluster, Overview
-from jgcviz.core.visibility import Visibility
+from jgcviz.core.visibility import Visibility, Visible
 from jgcviz.core.weak_labels import accounts
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.images.stored import thumbnail
@@ -51,6 +52,7 @@ from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset
 from jgcviz.store.log import Origin
 from jgcviz.store.remarks import Flag
+from jgcviz.web.program_service import ProgramService
 from jgcviz.web.replies import (
     AuditFindings,
     AuditState,
@@ -65,6 +67,7 @@ from jgcviz.web.replies import (
     StartedAudit,
 )
 from jgcviz.web.requests import AskLlm, Refill, class_pair
+from jgcviz.web.team_service import TeamService
 from jgcviz.words import counted
 
 _AUDIT_TIMEOUT = 10  # seconds that a page waits for the learning
@@ -80,6 +83,8 @@ class PageService:
         self.studies = StudyKeeper(workspace)
         self._workspace, self._model = workspace, workspace.model
         self._visibility = Visibility(workspace)
+        self.team = TeamService(workspace, self._visibility)
+        self.programs = ProgramService(workspace)
         self._finder = finder.Finder(self._model.meaning)
         self._assignments = Assignments(workspace, self._visibility, self._finder)
         self._reviewer, self._overview = Reviewer(workspace), Overview(workspace)
@@ -107,8 +112,11 @@ class PageService:
 
     # What changes the project
 
-    def deliver(self, actions: list[Any]) -> Delivery:
-        return deliver(self._workspace, actions)
+    def deliver(
+        self, actions: list[Any], admit: Callable[[Action], str] = lambda action: action.author
+    ) -> Delivery:
+        """``admit`` names the person behind an action, or refuses it."""
+        return deliver(self._workspace, actions, lambda one: self.team.origin_of(admit(one)))
 
     def add_upload(self, person: str, upload: Upload) -> list[str]:
         new = upload.as_more_of(self._workspace.inputs())
@@ -155,8 +163,9 @@ class PageService:
 
     # What shows no class, and so is the same for everybody
 
-    def facts(self) -> ProjectFacts:
-        return facts_of(self._workspace, self._visibility.to(""), self._llm_servers)
+    def facts(self, person: str = "") -> ProjectFacts:
+        servers = () if self.team.origin_of(person).is_invited else self._llm_servers
+        return facts_of(self._workspace, self._visible_to(person), servers)
 
     def summary(self) -> Summary:
         return summarise_project(self._workspace.inputs())
@@ -187,10 +196,11 @@ class PageService:
         self, person: str, client: str, marking: frames.Marking, has: tuple[str, str]
     ) -> tuple[FrameReply, list[Array]]:
         """``has`` are the stamps of the frame and of the map that the page has."""
-        self._assignments.renew(client)
-        status = self._status(Origin(person, client))  # first, or a last result could be missed
+        origin = self.team.origin_of(person).at(client)
+        self._assignments.renew(origin.client or "")
+        status = self._status(origin)  # first, or a last result could be missed
         maps, opening = self._workspace.maps, self._workspace.opening
-        frame, arrays = frames.frame(self._visibility.to(person), maps, opening, marking, has)
+        frame, arrays = frames.frame(self._visible_to(person), maps, opening, marking, has)
         if not status["mapper"].busy:  # asking for a map may have started its drawing
             status["mapper"] = maps.drawing.status
         return {**frame, "status": status}, arrays
@@ -200,12 +210,14 @@ class PageService:
         _require_rows([*asked.holding, *asked.skipped, *query.like], self._workspace.dataset)
         strategy, pair = asked.strategy or "influence", class_pair(asked.pair)
         request = QueueRequest.of(strategy, pair, asked.seeking)
+        person = self.team.origin_of(asked.author)
+        client = person.at(asked.client).client or ""
         return self._assignments.queue(
-            asked.client, asked.author, (request, query), asked.holding, asked.skipped
+            client, person, (request, query), asked.holding, asked.skipped
         )
 
     def find(self, person: str, query: Query, sort: str | None = None) -> finder.Found:
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         _require_rows(query.like, visible.dataset)
         is_whole = not query.text or self._model.meaning.is_loaded(visible.dataset)
         if not is_whole:
@@ -213,23 +225,23 @@ class PageService:
         return self._finder.found(visible, query, sort, by_meaning=is_whole)
 
     def classes_of_rows(self, person: str, tag: int | None = None) -> list[Array]:
-        return frames.classes_of_rows(self._visibility.to(person), tag)
+        return frames.classes_of_rows(self._visible_to(person), tag)
 
     def choices(self, person: str, field: str) -> finder.Choices:
-        return finder.choices(self._visibility.to(person), field)
+        return finder.choices(self._visible_to(person), field)
 
     def colours(self, person: str, field: str) -> finder.Colours:
-        return finder.colours(self._visibility.to(person), field)
+        return finder.colours(self._visible_to(person), field)
 
     def clusters(self, person: str) -> list[Cluster] | None:
-        return self._overview.clusters(self._visibility.to(person))
+        return self._overview.clusters(self._visible_to(person))
 
     def parts(self, person: str, class_id: int, count: int | None) -> list[Part]:
-        found = proposed_parts(self._visibility.to(person), class_id, count)
+        found = proposed_parts(self._visible_to(person), class_id, count)
         return [replace(part, rows=part.rows[:SEEDS]) for part in found]
 
     def sorting(self, person: str, class_id: int) -> Sorting:
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         return {
             "revision": visible.labels.revision,
             "parts": [*visible.labels.classes.parts(class_id)],
@@ -238,24 +250,24 @@ class PageService:
 
     def flags(self, person: str) -> list[Flag]:
         """A note could tell a hidden sample's class."""
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         return [one for one in visible.labels.remarks.flags.values() if visible.shows(one.row)]
 
     def card(self, person: str, row: int) -> SampleCard:
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         _require_rows([row], visible.dataset)
         return sample_card(visible, row)
 
     def explanation(self, person: str, row: int) -> Explanation | None:
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         _require_rows([row], visible.dataset)
         return explain(visible, row)
 
     def insights(self, person: str) -> Insights:
-        visible, review = self._visibility.to(person), self._reviewer.job
+        visible, review = self._visible_to(person), self._reviewer.job
         snapshot, book = visible.snapshot, self._workspace.book
         was_checking = review.status.busy  # it may finish just after its list is read
-        return {
+        insights: Insights = {
             "revision": (snapshot or visible).labels.revision,
             "fit": frames.fit_stamp(self._workspace.opening, snapshot),
             "pairs": mixed_pairs(snapshot) if snapshot else [],
@@ -271,9 +283,13 @@ class PageService:
             "hunt": visible.hunt,
             "report": visible.report.words() if visible.report else None,
         }
+        if self.team.origin_of(person).is_invited:  # these tell of other people's work
+            insights["team"].update({"counts": [], "pairs": 0, "agreed": 0, "kappa": None})
+            insights.update({"review": [], "checking": False, "target": None, "steps": []})
+        return insights
 
     def sources(self, person: str) -> Sources:
-        found = accounts(self._visibility.to(person))
+        found = accounts(self._visible_to(person))
         usage = ((one.name, Usage.of(self._workspace.book, one.name)) for one in found)
         return {"accounts": found, "usage": [(name, str(one)) for name, one in usage if one.calls]}
 
@@ -281,10 +297,10 @@ class PageService:
         return disclosure(self._llm_run(person, asked))
 
     def audit_advice(self, person: str, target: float) -> Advice | None:
-        return self._visibility.to(person).audit_advice(checked_target(target))
+        return self._visible_to(person).audit_advice(checked_target(target))
 
     def audit_state(self, person: str) -> AuditState:
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         return {
             "revision": visible.labels.revision,
             "largest": audits.LARGEST_AUDIT,
@@ -293,7 +309,7 @@ class PageService:
         }
 
     def audit_findings(self, person: str) -> AuditFindings | None:
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         if (report := visible.report) is None:
             return None
         cells = report.cells()
@@ -310,23 +326,23 @@ class PageService:
         }
 
     def model_form(self, person: str) -> ModelForm:
-        form = model_form(self._visibility.to(person))
+        form = model_form(self._visible_to(person))
         form["warnings"] = [*self._workspace.folder.warnings, *form["warnings"]]
         return form
 
     def heatmaps(self, person: str, **asked: Any) -> Heatmaps | None:
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         return heatmaps(visible, visible.snapshot, **asked) if visible.snapshot else None
 
     def rounds(
         self, person: str, round_: int | None = None, *, whole: bool = True
     ) -> Rounds | None:
-        visible = self._visibility.to(person)
+        visible = self._visible_to(person)
         return rounds(visible, visible.snapshot, round_, whole=whole) if visible.snapshot else None
 
     def study_findings(self, person: str) -> Findings | None:
         findings, ids = self.studies.findings, self._workspace.dataset.ids
-        hidden = {ids[row] for row in self._visibility.to(person).hidden.rows if row < len(ids)}
+        hidden = {ids[row] for row in self._visible_to(person).hidden.rows if row < len(ids)}
         return findings.without(hidden) if findings and hidden else findings
 
     def download(
@@ -334,7 +350,7 @@ class PageService:
     ) -> list[str]:
         """An export is of the whole project, unless a filter narrows it. Returns its notes."""
         snapshot = self._model.learned_so_far(silent)
-        dataset, visible = (snapshot or self._workspace).dataset, self._visibility.to(person)
+        dataset, visible = (snapshot or self._workspace).dataset, self._visible_to(person)
         is_filtered = query != Query()
         if is_filtered:
             _require_rows(query.like, visible.dataset)
@@ -345,6 +361,9 @@ class PageService:
             notes = ["The photos are your own files, in a folder for each class."]
         holds_hidden = bool(visible.hidden.rows) and not is_filtered
         return self._export_warnings(dataset, holds_hidden) + notes
+
+    def _visible_to(self, person: str) -> Visible:
+        return self._visibility.to(self.team.origin_of(person))
 
     def _export_warnings(self, exported: Dataset, holds_hidden: bool) -> list[str]:
         warnings = []
@@ -389,7 +408,7 @@ class PageService:
         if asked.url not in self._llm_servers:
             raise InputError("The page may ask only a server that jgcviz got with --allow-llm.")
         task = Task.of(asked.url, asked.model, asked.limit)
-        return planned_run(self._workspace, self._visibility.to(person), task, Origin(person))
+        return planned_run(self._workspace, self._visible_to(person), task, Origin(person))
 
     def _load_encoders(self, _: Progress) -> None:
         self._model.meaning.load(self._workspace.dataset)

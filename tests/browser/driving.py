@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
-MAIN = "import('/assets/js/main.js')"
+MAIN = "import(new URL('assets/js/main.js', location.href))"
 SERVER_AWAY = ["net::ERR_"]
 LEFT_IN_FLIGHT = ["the server did not respond"]  # Dash's words for a callback cut off by a reload
 expect.set_options(timeout=30_000)
@@ -187,8 +187,8 @@ class User:
         """Each drawn row's pixel, class and marks. A canvas has no elements to find."""
         points = self.page.evaluate(
             """async () => {
-                const {shownClass, BORDER} = await import("/assets/js/state/selectors.js");
-                const {state, viewport: view} = (await import("/assets/js/main.js")).page;
+                const {shownClass, BORDER} = await import(new URL("assets/js/state/selectors.js", location.href));
+                const {state, viewport: view} = (await import(new URL("assets/js/main.js", location.href))).page;
                 const box = document.getElementById("map").getBoundingClientRect();
                 return view.drawn.map((point) => [state.points.rows[point], {
                     x: box.left + view.x[point],

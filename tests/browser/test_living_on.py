@@ -100,7 +100,7 @@ def test_a_second_person_is_asked_blindly_and_a_disagreement_is_reviewed(folder,
     expect(page.locator("#hidden-note")).to_contain_text("8 samples are hidden")
     page.get_by_role("button", name="Team").click()
     expect(page.locator("#agreement")).to_contain_text("agreed on 3 of 4. Cohen’s kappa is 0.")
-    expect(page.locator("#counts")).to_have_text("Ada12Bo4")
+    expect(page.locator("#counts td:nth-child(2)")).to_have_text(["12", "4"])
     user.presses("Escape")
     page.get_by_role("button", name="Review").click()
     expect(page.locator("#review")).to_contain_text(re.compile("Ada said c., Bo said c."))
@@ -123,7 +123,9 @@ def test_two_people_in_one_audit_each_label_the_sample_that_they_read(folder, se
     assert len({shared, *ann.selection(), *bo.selection()}) == 3
 
 
-def test_the_page_works_in_a_frame_of_another_site(folder, tmp_path, browser):
+@pytest.mark.parametrize("token", ["", "from the environment"])
+def test_the_page_works_in_a_frame_of_another_site(folder, tmp_path, browser, monkeypatch, token):
+    monkeypatch.setenv("JGCVIZ_TOKEN", token)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with (
         Project.open(folder) as project,

@@ -20,6 +20,6 @@ def test_two_people_label_one_project(serve, visit, small_project):
     expect(second.page.locator("#sample")).to_contain_text("by first")
     second.presses("2")
     first.page.get_by_role("button", name="Review").click()
-    expect(first.page.locator("#page-label")).to_contain_text("Guest")
+    expect(first.page.locator("#page-label")).to_contain_text("Owner")
     second.presses("z")
     assert second.exports()[str(row)] == "c0"

@@ -108,7 +108,10 @@ def test_new_samples_are_read_as_the_projects_were(text_model, tmp_path, is_earl
         *_, start, whole = project._workspace.dataset.views[-1].values
         project.classifier().save(tmp_path / "saved.jgcviz")
     assert np.allclose(start, whole, atol=1e-5) == is_earlier
-    assert Classifier.load(tmp_path / "saved.jgcviz")._predictor.views[-1].is_pooled != is_earlier
+    assert (
+        Classifier.load(tmp_path / "saved.jgcviz")._saved.predictor.views[-1].is_pooled
+        != is_earlier
+    )
 
 
 def letters(repeats):

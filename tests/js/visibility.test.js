@@ -14,11 +14,11 @@ test("every address but a picture's names the author", () => {
   const state = { facts: { uid: "u" }, author: "Bo & Co" };
   assert.equal(
     urlOf(state, "export", { format: "csv" }),
-    "/api/u/export?format=csv&author=Bo+%26+Co",
+    "api/u/export?format=csv&author=Bo+%26+Co",
   );
-  assert.equal(pictureUrl(state, 3), "/api/u/pictures/3");
+  assert.equal(pictureUrl(state, 3), "api/u/pictures/3");
   const facts = { uid: "u", withdrawal: 7 };
-  assert.equal(pictureUrl({ facts }, 3, true), "/api/u/pictures/3?large&since=7");
+  assert.equal(pictureUrl({ facts }, 3, true), "api/u/pictures/3?large&since=7");
 });
 
 test("nothing that was loaded for one person is shown to the next, even if it comes late", () => {
@@ -53,7 +53,7 @@ test("all that shows classes is loaded again when the hidden samples or the auth
   const asked = new Set();
   context.mock.timers.enable({ apis: ["setTimeout"] });
   context.mock.method(globalThis, "fetch", async (url) => {
-    const path = url.split(/[/?]/)[3];
+    const path = url.split(/[/?]/)[2];
     if (path !== "selection") asked.add(path);
     return Response.json(replies[path] ?? {});
   });

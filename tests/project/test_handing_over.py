@@ -174,8 +174,8 @@ def test_only_the_notebooks_own_address_may_be_framed(project):
     assert urlopen(address).headers["X-Frame-Options"] == "DENY"
     foreign = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "iframe"}
     assert "X-Frame-Options" not in urlopen(Request(framed, headers=foreign)).headers
-    with pytest.raises(OSError, match="403"):
-        urlopen(Request(f"{framed}x", headers=foreign))
+    with pytest.raises(OSError, match="401"):
+        urlopen(Request(f"{framed.rstrip('/')}x/", headers=foreign))
     project.close()
     with pytest.raises(OSError, match="refused"):
         urlopen(address)

@@ -234,3 +234,22 @@ def test_format_7(tmp_path):
     (path / "labels.sqlite").unlink()
     assert recover(path).lost == []
     is_as_it_was_left()
+
+
+def test_format_8(tmp_path):
+    """Bo's labels were taken back, and Ada's dissent waits behind the owner's label."""
+    path = shutil.copytree(Path(__file__).parents[1] / "fixtures/format-8", tmp_path / "project")
+
+    def labels(project):
+        table = project.predictions()
+        return dict(table[table.source == "human"][["id", "label"]].to_numpy())
+
+    with Project.open(path, read_only=True) as project:
+        assert labels(project) == {"0": "cat", "1": "dog"}
+        assert project.team().role.tolist() == ["owner", "annotator", "withdrawn"]
+        assert project._workspace.folder.people.named("Ada").accepts("for the test")
+    (path / "labels.sqlite").unlink()
+    assert recover(path).lost == []
+    with Project.open(path) as project:
+        assert project.undo() and project.undo(author="Sam")
+        assert labels(project) == {"0": "dog", "2": "cat"}

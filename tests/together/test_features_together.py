@@ -225,6 +225,33 @@ class TwoPeople(RuleBasedStateMachine):
         assert book.labels.classes.living == before
         assert self.project.flags().empty
 
+    @rule(start=places, count=st.integers(1, 8), class_place=places)
+    def an_annotator_labels_and_the_owner_takes_it_back(self, start, count, class_place):
+        if (answer := self.plain.answer(class_place)) is None:
+            return
+        self.project.invite("cy")
+        samples = {pick(self.plain.ids, start + step) for step in range(count)}
+        hidden = {*map(int, self.plain.hidden_from("cy"))}
+        assert not hidden & self.everything_shown_to("cy")
+        self.offers("cy")
+        self.send("label", author="cy", groups=[self.group(one, answer) for one in samples])
+        self.everything_shown_to("cy")
+        now, owners = self.human_labels(self.project.predictions()), self.plain.checked()
+        assert all(now[one] == self.plain.labels[one] for one in owners)
+        assert samples <= now.keys()
+        self.project.take_back(labels_of="cy", author="di")
+        self.project.undo(author="di")
+        assert self.human_labels(self.project.predictions()) == now
+        self.project.redo(author="di")
+
+    @rule(place=places)
+    def take_back_a_label(self, place):
+        if (sample := pick(self.plain.ids, place)) in self.plain.audited():
+            return
+        if answer := self.plain.answer(place):
+            self.give("ann", {sample: answer})
+            self.project.take_back(self.project.history().id[0], author="di")
+
     @rule(place=places)
     def hunt_a_class_for_a_while(self, place):
         if (name := pick(self.plain.classes, place)) is None:

@@ -43,7 +43,7 @@ def test_every_route_but_the_health_check_needs_the_token(project):
     assert open_routes == {"/healthz"}
     assert http.get("/?token=wröng").status_code == 401
     assert http.get("/data/catalogue", headers={"Authorization": "Bearer secret"}).json["demos"]
-    assert http.get("/?token=secret").location == "/"
+    assert http.get("/?token=secret").location == "./"
     assert http.get("/data/catalogue").json["demos"]
 
 

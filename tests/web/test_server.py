@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 from browser.driving import Server
+from flask import Flask
 from waitress.adjustments import Adjustments
 
 from jgcviz.errors import JgcvizError
-from jgcviz.web.guard import Access
-from jgcviz.web.library import Library
 from jgcviz.web.server import SETTINGS, listening
 from jgcviz.writers import xlsx
 
@@ -53,7 +52,7 @@ def test_a_host_name_may_have_an_underscore(server):
 
 def test_a_busy_port_is_refused(server):
     with pytest.raises(JgcvizError, match="in use"):
-        listening(Library(None), Access(), "127.0.0.1", server.port)
+        listening(Flask("busy"), "127.0.0.1", server.port)
 
 
 def test_the_manuals_waitress_line_has_the_servers_own_limits():

@@ -83,7 +83,7 @@ def test_a_filtered_export_leaves_hidden_samples_out(page, hidden):
 
 
 def test_a_new_feature_would_find_no_prediction_for_a_hidden_sample(page, hidden):
-    snapshot = page._visibility.to("bob").snapshot
+    snapshot = page._visible_to("bob").snapshot
     for scores in snapshot.scores, snapshot.own:
         assert set(snapshot.rows[scores.reached]) == EVERY_ROW - hidden
 

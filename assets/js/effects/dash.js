@@ -3,7 +3,7 @@
 import { mountFilm } from "../figures/film.js";
 import { saveOnClick } from "../figures/saving.js";
 import { addressOf, queryOf, sortOf } from "../state/address.js";
-import { isAuditing, visibilityKey } from "../state/selectors.js";
+import { isAuditing, isOwner, visibilityKey } from "../state/selectors.js";
 import { watch } from "./store.js";
 
 const MOST_SHOWN = 200;
@@ -41,7 +41,8 @@ function followAddress(page) {
     page.state.page === "label" && addressOf(page.state) !== addressOf(inAddress());
 
   function readAddress() {
-    const requested = /^#(graph|study|data)\b/.exec(location.hash)?.[1] ?? "label";
+    const other = isOwner(page.state) && /^#(graph|study|data)\b/.exec(location.hash)?.[1];
+    const requested = other || "label";
     if (isAuditing(page.state) && isDashPage(requested)) {
       dispatch("set", { page: "label" });
       dispatch("say", "That page shows classes, so it waits until you pause or finish the audit.");
@@ -125,7 +126,7 @@ function fillStores(page) {
 function addAuthorToLinks(page) {
   /** @param {Event} event */
   function addAuthor({ target }) {
-    const link = target instanceof Element && target.closest('a[href*="/api/"]');
+    const link = target instanceof Element && target.closest('a[href*="api/"]');
     if (!(link instanceof HTMLAnchorElement)) return;
     const url = new URL(link.href);
     url.searchParams.set("author", page.state.author);

@@ -1,6 +1,7 @@
 // What the browser keeps for a tab: its id and numbering, its queue request, and the person's name.
 // A new tab starts with the name that was last given in any tab, and then keeps its own.
 
+import { isOwner } from "../state/selectors.js";
 import { watch } from "./store.js";
 
 const TAB = "jgcviz:tab";
@@ -51,9 +52,9 @@ function browserId() {
 }
 
 /** @type {(facts: Facts) => Partial<State>} */
-export function keptState({ uid, shared }) {
+export function keptState({ uid, shared, annotator }) {
   const named = tryStorage(() => sessionStorage[AUTHOR] ?? localStorage[AUTHOR]);
-  const author = named || (shared ? `Guest ${randomId(2)}` : "");
+  const author = annotator?.name ?? (named || (shared ? `Owner ${randomId(2)}` : ""));
   const keyClasses = tryStorage(() => JSON.parse(localStorage[keyClassesKey(uid)])) ?? {};
   const queueRequest = ofTab(queueRequestKey(uid));
   const layout = tryStorage(() => localStorage[layoutKey(uid)]);
@@ -95,7 +96,7 @@ export function keepIdentity(page) {
   watch(
     page,
     ({ author }) => author,
-    (author) => tryStorage(() => keepAuthor(author)),
+    (author) => isOwner(page.state) && tryStorage(() => keepAuthor(author)),
   );
   watch(
     page,

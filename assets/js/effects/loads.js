@@ -5,6 +5,7 @@ import {
   goesBeyondMap,
   isAuditing,
   isBlind,
+  isOwner,
   pendingLabels,
   sortedClass,
   visibilityKey,
@@ -210,7 +211,7 @@ const sampleLoads = (page) => [
     },
   },
   {
-    key: (state) => !document.hidden && state.selection.rows,
+    key: (state) => isOwner(state) && !document.hidden && state.selection.rows,
     run: (state) => call(state, "selection", { rows: state.selection.rows }),
     quiet: QUIET,
   },
@@ -268,7 +269,7 @@ const projectLoads = (page) => [
     },
   },
   {
-    key: ({ labels }) => labels && [labels.fit],
+    key: (state) => isOwner(state) && state.labels && [state.labels.fit],
     async run(state) {
       const form = await call(state, "model");
       page.dispatch("set", { form });

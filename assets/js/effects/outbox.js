@@ -22,7 +22,11 @@ export async function delivered(store) {
 
 /** @param {Page} page */
 export async function runOutbox(page) {
-  const prefix = `jgcviz:outbox:${page.state.facts.uid}:`;
+  const { uid, annotator } = page.state.facts;
+  // In a shared browser, nobody may deliver what another has left: it would become their own.
+  const prefix = annotator
+    ? `jgcviz:invited:${uid}:${encodeURIComponent(annotator.name)}:`
+    : `jgcviz:outbox:${uid}:`;
   const ownKeys = keepStored(page, prefix);
   adoptAbandoned(page, prefix, ownKeys);
   let delay = FIRST_RETRY;

@@ -1,4 +1,4 @@
-// Asking the server, and waiting.
+// Asking the server, and waiting. Every address is relative, so the page works under any prefix.
 
 /** An error reply. Its text is for people: code reacts only to `code` and `subject`. */
 export class Refusal extends Error {
@@ -25,7 +25,7 @@ export const causeOf = (error) =>
  * @type {(state: State, path: string, parameters?: Record<string, string>) => string}
  */
 export function urlOf({ facts, author }, path, parameters) {
-  return `/api/${facts.uid}/${path}?${new URLSearchParams({ ...parameters, author })}`;
+  return `api/${facts.uid}/${path}?${new URLSearchParams({ ...parameters, author })}`;
 }
 
 /**
@@ -35,7 +35,7 @@ export function urlOf({ facts, author }, path, parameters) {
 export function pictureUrl({ facts }, row, isLarge = false) {
   const asked = [isLarge && "large", facts.withdrawal && `since=${facts.withdrawal}`];
   const query = asked.filter(Boolean).join("&");
-  return `/api/${facts.uid}/pictures/${row}${query && `?${query}`}`;
+  return `api/${facts.uid}/pictures/${row}${query && `?${query}`}`;
 }
 
 /**
@@ -75,7 +75,7 @@ export async function get(state, path, parameters) {
 
 /** @type {(path: string, body?: object) => Promise<any>} */
 export async function askLibrary(path, body) {
-  const response = await request(`/data/${path}`, body, 600000);
+  const response = await request(`data/${path}`, body, 600000);
   return response.json();
 }
 

@@ -39,7 +39,7 @@ export async function upload(key, files, report) {
       const [name, file] = next;
       let offset = offsetOf.get(name) ?? 0;
       do {
-        const url = `/data/uploads/${key}?${new URLSearchParams({ name, offset: `${offset}` })}`;
+        const url = `data/uploads/${key}?${new URLSearchParams({ name, offset: `${offset}` })}`;
         await put(url, file.slice(offset, offset + PIECE), advance, failure.signal);
         offset += PIECE;
       } while (offset < file.size);

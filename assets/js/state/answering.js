@@ -16,6 +16,7 @@ import {
   isBlind,
   isCheckingTarget,
   isChoosingSample,
+  isOwner,
   nouns,
   screenOf,
   shownClass,
@@ -213,7 +214,8 @@ export function withClassOfKey(state, place, at, use) {
   if (refusal) return refusal;
   const labelClass = classes(state).find(({ key }) => key === place);
   if (labelClass) return use(withKeyUsed(state, place), labelClass);
-  return say(state, `No ${nouns(state).one} has the key ${KEYS[place]}. Press N to add one.`);
+  const advice = isOwner(state) ? " Press N to add one." : "";
+  return say(state, `No ${nouns(state).one} has the key ${KEYS[place]}.${advice}`);
 }
 
 /** @type {Handlers<"key" | "place" | "label" | "overwrite" | "pick" | "accept" | "skip">} */

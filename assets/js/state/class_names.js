@@ -1,6 +1,6 @@
 // Finding a class by what is typed: parts of its name, its group or its description.
 
-import { classes, hasManyClasses } from "./selectors.js";
+import { classes, hasManyClasses, isOwner } from "./selectors.js";
 
 const MOST_OFFERED = 200;
 const LEAST_FOR_A_SLIP = 4; // letters
@@ -98,7 +98,7 @@ export function matching(state, typed) {
   const before = offered.filter(({ fit }) => isSearch || fit <= FIT.atStart);
   /** @type {Named[]} */
   const options = offered.map(({ labelClass }) => labelClass);
-  if (typed && ranked[0]?.fit !== FIT.exactly) {
+  if (isOwner(state) && typed && ranked[0]?.fit !== FIT.exactly) {
     options.splice(before.length, 0, { id: null, name: typed });
   }
   const isUnsure = Boolean(isSearch) && ranked[0]?.fit >= FIT.partly;

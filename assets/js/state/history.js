@@ -122,7 +122,8 @@ const isAtStartOfAudit = (state) =>
   state.mode.kind === "audit" && auditRowsLeft(state).length === state.mode.audit.rows.length;
 
 /**
- * @type {Handlers<"act" | "drop" | "undo" | "redo" | "setTarget" | "trustImported" | "shareTwice">}
+ * @type {Handlers<"act" | "drop" | "undo" | "redo" | "setTarget" | "trustImported"
+ *   | "shareTwice" | "shareSpotChecks">}
  */
 export const historyHandlers = {
   act,
@@ -135,4 +136,5 @@ export const historyHandlers = {
   setTarget: (state, target) => send(state, { kind: "aim", target }),
   trustImported: (state, trusts) => send(state, { kind: "trust_imported", trusts }),
   shareTwice: (state, percent) => send(state, { kind: "share_twice", percent }),
+  shareSpotChecks: (state, percent) => send(state, { kind: "share_spot_checks", percent }),
 };

@@ -2,6 +2,7 @@
 
 import { send } from "./history.js";
 import { requestQueue } from "./selection.js";
+import { isOwner } from "./selectors.js";
 
 /**
  * The project's hunt, if this tab's queue follows it.
@@ -29,7 +30,7 @@ export function followTarget(before, state) {
 export const huntingHandlers = {
   hunt(state, hunt) {
     // A look for another class must not end a recall target, which others may be working on.
-    const isAside = !hunt.recall && typeof state.status?.hunted === "number";
+    const isAside = !isOwner(state) || (!hunt.recall && typeof state.status?.hunted === "number");
     const sent = isAside ? state : send(state, { kind: "hunt", ...hunt });
     return requestQueue(sent, { seeking: hunt.sought, pair: null });
   },

@@ -3,7 +3,7 @@
 import { refuseUnseen } from "./answering.js";
 import { act } from "./history.js";
 import { standing } from "./outlook.js";
-import { nouns, shownClass } from "./selectors.js";
+import { isOwner, nouns, shownClass } from "./selectors.js";
 import { say } from "./toast.js";
 
 /** @type {(state: State, kind: string, row: number) => Action | undefined} */
@@ -38,6 +38,7 @@ export const remarkHandlers = {
   flag: (state) =>
     refuseSeveral(state) ?? { ...state, dialog: { kind: "flag", row: state.selection.rows[0] } },
   pin(state) {
+    if (!isOwner(state)) return say(state, "Only the owner pins examples.");
     const refusal = refuseSeveral(state);
     if (refusal) return refusal;
     const [row] = state.selection.rows;

@@ -271,3 +271,9 @@ export function predictedCount(state) {
   }
   return classes(state).reduce((sum, { assigned, human }) => sum + assigned - human, 0);
 }
+
+/**
+ * The server refuses the rest to an annotator. The page only leaves out its controls.
+ * @type {Select<boolean>}
+ */
+export const isOwner = ({ facts }) => !facts.annotator;

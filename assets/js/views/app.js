@@ -1,5 +1,5 @@
 import { isFiltering } from "../state/address.js";
-import { isReading } from "../state/selectors.js";
+import { isOwner, isReading } from "../state/selectors.js";
 import { Alerts } from "./alerts.js";
 import { AuditCard } from "./audit.js";
 import { ClassesCard } from "./classes.js";
@@ -47,7 +47,7 @@ export function App() {
         h(ClassesCard),
         hunt && h(HuntCard, { hunt }),
         h(ProgressCard),
-        h(ModelCard),
+        isOwner(state) && h(ModelCard),
       ),
       h(Divider, { name: "left" }),
       h(
@@ -62,7 +62,7 @@ export function App() {
       h("aside.column", h(reading ? MapCard : SampleCard), h(QueueCard)),
       mode.kind === "audit" && h(AuditCard, { audit: mode.audit }),
     ),
-    h(DataPage, { page, hidden: state.page !== "data" }),
+    isOwner(state) && h(DataPage, { page, hidden: state.page !== "data" }),
     state.page === "graph" && h(GraphCards, { className }),
     h(Dialogs),
     h(Toast),

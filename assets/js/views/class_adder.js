@@ -1,7 +1,7 @@
 // The box under the classes. It adds classes and narrows a long list, but never labels.
 
 import { isSpelledAlike } from "../state/class_names.js";
-import { classByName, classes, nouns } from "../state/selectors.js";
+import { classByName, classes, isOwner, nouns } from "../state/selectors.js";
 import { AUDIT_FIRST, refuseNewTag } from "../state/tagging.js";
 import { counted } from "../words.js";
 import { breakable } from "./pieces.js";
@@ -37,7 +37,8 @@ export function ClassAdder({ typed, setTyped, found }) {
     if (press.key === "Escape" || (press.key === "Enter" && !name)) leave();
     if (press.key !== "Enter" || press.nativeEvent.isComposing || !name) return;
     press.preventDefault();
-    if (enterAdds) add();
+    if (!isOwner(state)) leave();
+    else if (enterAdds) add();
     else if (twin) dispatch("say", `There is a ${noun} “${twin.name}” already.`);
     else dispatch("say", `Some ${many} fit “${name}”. Choose Add to add it anyway.`);
   }
@@ -51,7 +52,7 @@ export function ClassAdder({ typed, setTyped, found }) {
       .getData("text")
       .split(/[\r\n]+/)
       .filter((line) => line.trim());
-    if (lines.length < 2) return;
+    if (lines.length < 2 || !isOwner(state)) return;
     paste.preventDefault();
     const cells = lines.map((line) => line.split("\t"));
     const added = [...new Map(cells.map(([name, ...others]) => [name.trim(), others]))]
@@ -65,11 +66,12 @@ export function ClassAdder({ typed, setTyped, found }) {
     setTyped("");
   }
 
+  const ownersPlaceholder = found ? `Find or add a ${noun}` : `+ New ${noun}`;
   return h(
     "#class-adder",
     h("input#new-class", {
-      placeholder: found ? `Find or add a ${noun}` : `+ New ${noun}`,
-      "aria-label": `New ${noun}`,
+      placeholder: isOwner(state) ? ownersPlaceholder : `Find a ${noun}`,
+      "aria-label": isOwner(state) ? `New ${noun}` : `Find a ${noun}`,
       value: typed,
       maxLength: 200,
       autoComplete: "off",
@@ -79,6 +81,7 @@ export function ClassAdder({ typed, setTyped, found }) {
     }),
     !name && h("p.hint", h("kbd", "Esc"), " goes back to labeling."),
     name &&
+      isOwner(state) &&
       !classByName(state, name) &&
       h(
         "button.option",

@@ -1,7 +1,7 @@
 // The box of the N dialog, which labels the selection with a class by its name.
 
 import { matching } from "../state/class_names.js";
-import { classByName, nouns } from "../state/selectors.js";
+import { classByName, isOwner, nouns } from "../state/selectors.js";
 import { tickedTags } from "../state/ticks.js";
 import { counted } from "../words.js";
 import { breakable, hint, swatch } from "./pieces.js";
@@ -80,6 +80,9 @@ export function ClassPicker() {
     Group,
     input,
     h(".options", { ref: list }, options.map(option)),
+    !options.length &&
+      !isOwner(state) &&
+      hint(`No ${one} fits. Only the owner adds ${many}: J flags the sample for them.`),
     active < 0 && hint(`No ${one} has all these words. ↓ chooses one.`),
     added && added !== options[active] && hint(`Shift+Enter adds “${added.name}” as a new ${one}.`),
     more > 0 && hint(`Type on to reach ${counted(more, `more ${one}`, `more ${many}`)}.`),

@@ -8,6 +8,7 @@ import {
   filteredClasses,
   inGroups,
   isAuditing,
+  isOwner,
   nouns,
   sortedClass,
 } from "../state/selectors.js";
@@ -37,7 +38,9 @@ export function ClassesCard() {
     h(
       ".heading",
       h("h2.grow", nouns(state).Many),
-      all.length > 2 && h(DialogLink, { dialog: { kind: "group", group: "" } }, "Group…"),
+      isOwner(state) &&
+        all.length > 2 &&
+        h(DialogLink, { dialog: { kind: "group", group: "" } }, "Group…"),
       all.length > 0 &&
         h(
           DialogLink,
@@ -46,12 +49,13 @@ export function ClassesCard() {
         ),
     ),
     h("#class-list", !all.length && hint(firstAdvice(state.facts)), rows),
-    h(ClassAdder, { typed, setTyped, found }),
+    (isOwner(state) || isLong) && h(ClassAdder, { typed, setTyped, found }),
   );
 }
 
 /** @param {Facts} facts */
-function firstAdvice({ tags, meaning, texts }) {
+function firstAdvice({ tags, meaning, texts, annotator }) {
+  if (annotator) return `No ${tags ? "tags" : "classes"} yet. The owner adds them.`;
   const advice = [
     tags
       ? "No tags yet. Press N to name one of the selected sample’s."
@@ -116,7 +120,7 @@ function Opener({ name, members, children }) {
 
 /** @type {View<{group: string, members: LabelClass[], mayFold: boolean}>} */
 function ClassGroup({ group, members, mayFold }) {
-  const { dispatch } = usePage();
+  const { state, dispatch } = usePage();
   const [isFolded, setFolded] = useState(false);
   const isShown = !isFolded || !mayFold;
   return h(
@@ -133,15 +137,16 @@ function ClassGroup({ group, members, mayFold }) {
         isShown ? "▾" : "▸",
       ),
       h(Opener, { name: group, members }, swatch(members[0]), h("b.name", breakable(group))),
-      h(
-        "button.edit",
-        {
-          "aria-label": `Edit the group ${group}`,
-          title: "Rename it, or choose its members",
-          onClick: () => dispatch("set", { dialog: { kind: "group", group } }),
-        },
-        "⋯",
-      ),
+      isOwner(state) &&
+        h(
+          "button.edit",
+          {
+            "aria-label": `Edit the group ${group}`,
+            title: "Rename it, or choose its members",
+            onClick: () => dispatch("set", { dialog: { kind: "group", group } }),
+          },
+          "⋯",
+        ),
     ),
     isShown && members.map(classRow),
   );
@@ -172,21 +177,23 @@ function ClassRow({ labelClass }) {
       swatch(labelClass),
       h("span.name", breakable(name), description && h("small", description.split("\n")[0])),
     ),
-    h(
-      "button.edit",
-      {
-        "aria-label": `Edit ${name}`,
-        title:
-          id === null
-            ? "Not saved yet"
-            : `Describe, rename, ${tags ? "" : "split, "}merge or delete`,
-        disabled: id === null,
-        onClick: () => dispatch("set", { dialog: { kind: "edit", labelClass } }),
-      },
-      "⋯",
-    ),
+    isOwner(state) &&
+      h(
+        "button.edit",
+        {
+          "aria-label": `Edit ${name}`,
+          title:
+            id === null
+              ? "Not saved yet"
+              : `Describe, rename, ${tags ? "" : "split, "}merge or delete`,
+          disabled: id === null,
+          onClick: () => dispatch("set", { dialog: { kind: "edit", labelClass } }),
+        },
+        "⋯",
+      ),
   );
-  const offersSorting = unsorted > 0 && !isAuditing(state) && sortedClass(state)?.id !== id;
+  const offersSorting =
+    isOwner(state) && unsorted > 0 && !isAuditing(state) && sortedClass(state)?.id !== id;
   const onClick = () => dispatch("sortOldLabels", labelClass);
   return h(
     Group,

@@ -149,7 +149,7 @@ function useOpening(page, problem) {
       setOpening({ isOpening: true, failure: "" });
       const address = new URLSearchParams(location.search);
       address.set("project", (await askLibrary(path, body)).name);
-      location.assign(`/?${address}`);
+      location.assign(`./?${address}`);
       return true;
     } catch (error) {
       setOpening({ isOpening: false, failure: causeOf(error) });

@@ -96,7 +96,8 @@ function AuthorDialog() {
 
 /** @type {View} */
 function KeysDialog() {
-  const { tags } = usePage().state.facts;
+  const { tags, annotator } = usePage().state.facts;
+  const bindings = bindingsOf(tags).filter(([, , [event]]) => !annotator || event !== "pin");
 
   /** @type {(keys: string[], meaning: string) => React.ReactNode} */
   function line(keys, meaning) {
@@ -119,12 +120,15 @@ function KeysDialog() {
       line(["F"], "Search"),
       line(["↓", "↑"], "Move in the list or on the screen"),
       line(["PgDn", "PgUp"], "Scroll the sample’s text"),
-      bindingsOf(tags).map(([keys, meaning]) => line(keys, meaning)),
-      tags && [
-        line(["L"], "Go to the box that adds tags"),
-        line(["G"], "Go to the audit’s buttons"),
-        line(["H"], "Go to Export"),
-      ],
+      bindings.map(([keys, meaning]) =>
+        line(keys, annotator ? meaning.replace(", or add one", "") : meaning),
+      ),
+      tags &&
+        !annotator && [
+          line(["L"], "Go to the box that adds tags"),
+          line(["G"], "Go to the audit’s buttons"),
+          line(["H"], "Go to Export"),
+        ],
     ),
   );
 }

@@ -3,7 +3,7 @@
 import { fitsClass } from "../state/class_names.js";
 import { placedClasses } from "../state/place_keys.js";
 import { isPinned } from "../state/remarks.js";
-import { classes, inGroups, nouns } from "../state/selectors.js";
+import { classes, inGroups, isOwner, nouns } from "../state/selectors.js";
 import { Dialog } from "./modal.js";
 import { breakable, DialogLink, hint, section, swatch } from "./pieces.js";
 import { Example } from "./previews.js";
@@ -38,7 +38,8 @@ export function Guideline() {
       groups,
       !found.length && hint(`There are no ${many}${typed ? " with these words" : " yet"}.`),
     ),
-    hint("K pins the selected sample here. The HTML report holds the guideline too."),
+    isOwner(state) &&
+      hint("K pins the selected sample here. The HTML report holds the guideline too."),
   );
 }
 
@@ -49,7 +50,7 @@ function Entry({ labelClass }) {
   const example = (/** @type {number} */ row) => {
     const onClick = () => dispatch("act", { kind: "pin", row, pinned: false });
     const unpin = h("button.link.once", { title: "Unpin", "aria-label": "Unpin", onClick }, "×");
-    return h(Example, { key: row, row }, unpin);
+    return h(Example, { key: row, row }, isOwner(state) && unpin);
   };
   return h(
     "article",
@@ -57,7 +58,8 @@ function Entry({ labelClass }) {
       ".bar",
       swatch(labelClass),
       h("b.grow", breakable(name)),
-      id !== null &&
+      isOwner(state) &&
+        id !== null &&
         h(
           DialogLink,
           { dialog: { kind: "edit", labelClass } },

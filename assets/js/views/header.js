@@ -1,5 +1,5 @@
 import { addressOf } from "../state/address.js";
-import { unsent } from "../state/selectors.js";
+import { isOwner, unsent } from "../state/selectors.js";
 import { number } from "../words.js";
 import { Export } from "./export.js";
 import { progressOf } from "./pieces.js";
@@ -7,7 +7,7 @@ import { Group, h, usePage } from "./react.js";
 
 /** @type {View} */
 export const Brand = () =>
-  h(Group, h("img", { src: "/assets/logo.svg", alt: "" }), h("h1", "jgcviz"));
+  h(Group, h("img", { src: "assets/logo.svg", alt: "" }), h("h1", "jgcviz"));
 
 /** @type {View} */
 export function Header() {
@@ -29,18 +29,20 @@ export function Header() {
     "header",
     h(Brand),
     h("span.project-name", { title: state.facts.name }, state.facts.name),
-    h("nav", ["Label", "Graph", "Study", "Data"].map(link)),
+    isOwner(state) && h("nav", ["Label", "Graph", "Study", "Data"].map(link)),
     h("#activity", !state.offline && (progressOf(status?.solver) || progressOf(status?.mapper))),
     h(
       "span#save-state",
       { className: kind, role: "status" },
       labels && `${number(labels.labeled)} labeled · ${words}`,
     ),
-    h(
-      "button#author",
-      { title: "The name that your actions are saved under", onClick: opens("author") },
-      state.author || "Your name",
-    ),
+    isOwner(state)
+      ? h(
+          "button#author",
+          { title: "The name that your actions are saved under", onClick: opens("author") },
+          state.author || "Your name",
+        )
+      : h("span#author.invited", { title: "You are an annotator here" }, state.author),
     h(
       "button#undo",
       {
@@ -60,7 +62,7 @@ export function Header() {
       "Redo",
     ),
     h("button#show-keys", { title: "List the keys (?)", onClick: opens("keys") }, "Keys"),
-    h(Export),
+    isOwner(state) && h(Export),
   );
 }
 

@@ -1,7 +1,7 @@
 // The hunt for one class: its finds, its target, and the counts that a review reports.
 
 import { followedHunt } from "../state/hunting.js";
-import { classById, nouns } from "../state/selectors.js";
+import { classById, isOwner, nouns } from "../state/selectors.js";
 import { counted, number, percentOf } from "../words.js";
 import { HuntChart } from "./hunt_chart.js";
 import { Dialog } from "./modal.js";
@@ -19,7 +19,7 @@ export function HuntCard({ hunt }) {
     h(
       ".heading",
       h("h2", `Hunt: ${hunt.name}`),
-      h(DialogLink, { dialog: { kind: "hunt" } }, "Change…"),
+      isOwner(state) && h(DialogLink, { dialog: { kind: "hunt" } }, "Change…"),
     ),
     h(
       "p#finds",
@@ -41,7 +41,7 @@ function Standing({ hunt }) {
   const { state, dispatch } = usePage();
   if (!hunt.recall) {
     const onClick = () => dispatch("set", { dialog: { kind: "hunt" } });
-    return h("button", { onClick }, "Say when I can stop…");
+    return isOwner(state) && h("button", { onClick }, "Say when I can stop…");
   }
   const target = `${percentOf(hunt.recall)}%`;
   if (hunt.phase === "reached") {

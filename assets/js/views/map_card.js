@@ -4,7 +4,7 @@ import { legendColour } from "../colours.js";
 import { call } from "../effects/requests.js";
 import { drawing } from "../map/drawing.js";
 import { watchPointer } from "../map/pointer.js";
-import { classes, confidenceName, shownClass } from "../state/selectors.js";
+import { classes, confidenceName, isOwner, shownClass } from "../state/selectors.js";
 import { COLOUR_BY_TAG, tagWords } from "../state/tags.js";
 import { number } from "../words.js";
 import { named, optionsOf, progressOf, segments, swatch } from "./pieces.js";
@@ -81,14 +81,15 @@ export function MapCard() {
       ),
       segments({ lasso: "Lasso", pan: "Pan" }, tool, setTool, HINTS),
       h("button", { title: "Show the whole map", onClick: () => viewport.showAll() }, "Fit"),
-      h(
-        "button",
-        {
-          title: "Lay the map out afresh",
-          onClick: () => call(state, "redraw", marking).catch(() => {}),
-        },
-        "Redraw",
-      ),
+      isOwner(state) &&
+        h(
+          "button",
+          {
+            title: "Lay the map out afresh",
+            onClick: () => call(state, "redraw", marking).catch(() => {}),
+          },
+          "Redraw",
+        ),
     ),
     h(
       ".plot",

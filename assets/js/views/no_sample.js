@@ -2,7 +2,7 @@
 
 import { isFiltering } from "../state/address.js";
 import { followedHunt } from "../state/hunting.js";
-import { isCheckingTarget, isChoosingSample } from "../state/selectors.js";
+import { isCheckingTarget, isChoosingSample, isOwner } from "../state/selectors.js";
 import { counted, number } from "../words.js";
 import { TargetLine } from "./audit_report.js";
 import { huntReportOf } from "./hunt.js";
@@ -21,7 +21,7 @@ export function NoSample() {
     return h(
       Group,
       huntReportOf(hunt),
-      h("p", "You can stop. Export saves your table and the report."),
+      h("p", "You can stop.", isOwner(state) && " Export saves your table and the report."),
     );
   }
   const isWhole =
@@ -33,7 +33,7 @@ export function NoSample() {
     return h(
       ".report",
       h("p", `Every sample is labeled: all ${number(labels.samples)}.`),
-      h("p", advice),
+      isOwner(state) && h("p", advice),
     );
   }
   if (isChoosingSample(state)) {

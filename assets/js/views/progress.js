@@ -1,5 +1,5 @@
 import { EVERYTHING } from "../state/address.js";
-import { nouns } from "../state/selectors.js";
+import { isOwner, nouns } from "../state/selectors.js";
 import { counted, number, percent } from "../words.js";
 import { AuditOffer } from "./audit_offer.js";
 import { DialogLink } from "./pieces.js";
@@ -49,11 +49,11 @@ export function ProgressCard() {
   );
   return h(
     "section.card.revealing",
-    h(".heading", h("h2", "Progress"), h(TeamLink)),
+    h(".heading", h("h2", "Progress"), isOwner(state) && h(TeamLink)),
     h("dl#progress.figures", figures),
     h(
       "#churn",
-      { hidden: Boolean(insights?.hunt) },
+      { hidden: Boolean(insights?.hunt) || !isOwner(state) },
       h(
         ".heading.hint",
         h("span", "Predictions changed"),
@@ -68,8 +68,9 @@ export function ProgressCard() {
         steps.length ? bars : h("span.hint", "A bar for each label you give"),
       ),
     ),
-    h(AuditOffer),
-    !insights?.hunt &&
+    isOwner(state) && h(AuditOffer),
+    isOwner(state) &&
+      !insights?.hunt &&
       Boolean(labels?.classes.length) &&
       h(DialogLink, { dialog: { kind: "hunt" } }, `Find nearly all of one ${nouns(state).one}…`),
   );

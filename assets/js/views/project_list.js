@@ -105,6 +105,6 @@ function leaveFor(name) {
   const address = new URLSearchParams(location.search);
   if (name) address.set("project", name);
   else address.delete("project");
-  history.replaceState(null, "", `/?${address}#data`);
+  history.replaceState(null, "", `./?${address}#data`);
   location.reload();
 }

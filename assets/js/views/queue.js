@@ -3,7 +3,7 @@
 import { followedHunt } from "../state/hunting.js";
 import { reasonFor } from "../state/reasons.js";
 import { selectionOf } from "../state/selection.js";
-import { classById, nouns, upcoming } from "../state/selectors.js";
+import { classById, isOwner, nouns, upcoming } from "../state/selectors.js";
 import { number } from "../words.js";
 import { hint, named, optionsOf, segments } from "./pieces.js";
 import { Id, Thumbnail, Tile } from "./previews.js";
@@ -27,7 +27,9 @@ export function QueueCard() {
   const tabs = {
     next: "Up next",
     ...(!state.facts.tags && { pairs: "Mixed pairs" }),
-    review: ["Review", h("span#review-count", state.insights?.review.length || "")],
+    ...(isOwner(state) && {
+      review: ["Review", h("span#review-count", state.insights?.review.length || "")],
+    }),
     ...((flagged || tab === "flags") && { flags: `Flags ${flagged}` }),
   };
   return h(
@@ -68,7 +70,7 @@ function UpNext() {
   function onChange({ currentTarget }) {
     const { value } = currentTarget;
     if (value in STRATEGIES) {
-      if (followedHunt(state)?.recall === null) dispatch("endHunt");
+      if (isOwner(state) && followedHunt(state)?.recall === null) dispatch("endHunt");
       dispatch("requestQueue", { strategy: value, seeking: undefined });
     } else {
       dispatch("hunt", { sought: Number(value) });

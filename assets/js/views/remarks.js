@@ -1,6 +1,7 @@
 // A sample's flag and pin on its card, the dialog for a note, and the list of flagged samples.
 
 import { flagOf, isPinned } from "../state/remarks.js";
+import { isOwner } from "../state/selectors.js";
 import { Dialog } from "./modal.js";
 import { hint } from "./pieces.js";
 import { Id, Thumbnail } from "./previews.js";
@@ -15,7 +16,7 @@ export function RemarkLinks({ row }) {
   const flag = { title: "With a note (J)", onClick: () => dispatch("flag") };
   return h(
     "span.remark-links",
-    h("button.link.once", pin, isPinned(state, row) ? "Unpin" : "Pin"),
+    isOwner(state) && h("button.link.once", pin, isPinned(state, row) ? "Unpin" : "Pin"),
     h("button.link", flag, flagOf(state, row) ? "Note…" : "Flag…"),
   );
 }

@@ -1,7 +1,7 @@
 // Saving the search as a rule, whose hits get a weak label.
 
 import { canBeRule } from "../state/address.js";
-import { classes, nouns } from "../state/selectors.js";
+import { classes, isOwner, nouns } from "../state/selectors.js";
 import { counted } from "../words.js";
 import { Dialog } from "./modal.js";
 import { DialogLink, hint, optionsOf } from "./pieces.js";
@@ -14,7 +14,10 @@ export function RuleLink() {
   const hits = found?.query === query ? (found.withWords ?? found.rows.length) : 0;
   return h(
     Group,
-    canBeRule(query) && hits > 0 && h(DialogLink, { dialog: { kind: "rule" } }, "Save as a rule…"),
+    isOwner(state) &&
+      canBeRule(query) &&
+      hits > 0 &&
+      h(DialogLink, { dialog: { kind: "rule" } }, "Save as a rule…"),
     state.dialog?.kind === "rule" && h(RuleDialog, { hits }),
   );
 }

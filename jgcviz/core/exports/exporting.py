@@ -18,8 +18,8 @@ from jgcviz.core.exports.remarked import with_groups_and_flags
 from jgcviz.core.exports.report_page import report_page
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.prediction.classifier_file import ENDING, Saved
 from jgcviz.core.prediction.results import Results, for_file, model_matrices, widened
-from jgcviz.core.prediction.training_data import ENDING, TrainingData
 from jgcviz.core.quality.collapse import collapse_warnings
 from jgcviz.core.quality.report import Report
 from jgcviz.core.quality.standing import Standing
@@ -100,7 +100,7 @@ def export_to_stream(
     elif format == "html":
         stream.write(report_page(workspace, snapshot, report))
     elif format == ENDING:
-        TrainingData.of(snapshot).write(stream)
+        Saved.of(snapshot).write(stream)
     else:
         write_matrices(model_matrices(snapshot), stream, format)
     return [*notes, statement] if statement else notes

@@ -54,7 +54,7 @@ def facts_of(workspace: Workspace, visible: Visible, llm_servers: Sequence[str])
         "texts": bool(dataset.texts),
         "longTexts": median(map(len, (dataset.texts or [""])[::step])) > _LONG_TEXT,
         "tags": dataset.has_tags,
-        "truth": any(dataset.truth or ()),
+        "truth": visible.spot_checks is None and any(dataset.truth or ()),
         "model": visible.choice.name,
         "annData": any(one["name"].endswith(".h5ad") for one in dataset.sources),
         "format": _FORMATS.get(Path(first).suffix.lower(), "csv"),

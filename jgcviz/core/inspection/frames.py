@@ -184,7 +184,7 @@ def _is_placing(snapshot: Snapshot | None) -> bool:
 
 def _tally(visible: Visible, fit: str) -> Tally:
     snapshot, labels = visible.snapshot, (visible.snapshot or visible).labels
-    totals, audit, examples = visible.totals, visible.hidden.audit, labels.examples()
+    totals, audit, examples = visible.totals, visible.audit, labels.examples()
     return {
         "revision": labels.revision,
         "fit": fit,

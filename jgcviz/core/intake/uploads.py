@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict
@@ -12,7 +13,7 @@ from jgcviz.core.intake.first_rows import FirstRows, TableTop
 from jgcviz.core.intake.summary import Summary, summarise
 from jgcviz.core.intake.uploaded_files import UploadedFiles
 from jgcviz.core.model.inputs import Inputs
-from jgcviz.datasets.additions import in_terms_of
+from jgcviz.datasets.additions import in_terms_of, options_like
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.datasets.tables.plan import Plan
@@ -76,16 +77,31 @@ class Upload:
         self, given: dict[str, Any], project: Inputs | None = None, *, may_be_new: bool = False
     ) -> None:
         """Read the files in the background, with the options that override the guesses."""
-        if given.get("encoders", NONE) != NONE:
-            raise InputError("Encoders name models on the server, so only commands can use them.")
-        for name in "labels", "truth":
-            if not isinstance(given.get(name), str | None):
-                raise InputError(f"{name} must be the name of a column or of an uploaded file.")
-        ReadOptions.of(**given)
+        _require_harmless(given)
         self._now = _Reading(given, project, may_be_new)
         with suppress(OSError):
             (self._folder / "options.json").write_text(json.dumps(given), "utf-8")
         self.reading.request(cancel=True)
+
+    def read_now(self, given: dict[str, Any], project: Inputs | None = None) -> Addition | None:
+        """Returns what the files would add to the project."""
+        _require_harmless(given)
+        self._read(now := _Reading(given, project), silent)
+        self._now = now
+        return now.addition
+
+    def read_like(self, known: Dataset, given: dict[str, Any]) -> Dataset:
+        """To be predicted, and so without labels or pictures."""
+        _require_harmless(given)
+        options = _without_own_encoders(options_like(known, given | {"encoders": None}), known)
+        unused: dict[str, Any] = {
+            "labels": NONE,
+            "truth": NONE,
+            "weak_labels": (),
+            "picture_size": 0,
+        }
+        with self._without_paths():
+            return self._dataset(replace(options, **unused), silent)
 
     def status(self) -> UploadStatus:
         status, now = self.reading.status, self._now
@@ -135,22 +151,39 @@ class Upload:
     def _read(self, now: _Reading, progress: Progress) -> None:
         self.files.require_whole()
         try:
-            if now.project and now.may_be_new:
-                try:
-                    return self._read_as_asked(now, progress)
-                except InputError:
-                    if not now.may_be_new:
-                        raise
-                    now.project = None
-            return self._read_as_asked(now, progress)
+            with self._without_paths():
+                self._read_as_fits(now, progress)
         except InputError as error:
-            if isinstance(error, UnsureEncodingError):
-                now.encodings = tuple(error.choices.items())
+            if isinstance(unsure := error.__cause__, UnsureEncodingError):
+                now.encodings = tuple(unsure.choices.items())
+            raise
+
+    def _read_as_fits(self, now: _Reading, progress: Progress) -> None:
+        if now.project and now.may_be_new:
+            try:
+                return self._read_as_asked(now, progress)
+            except InputError:
+                if not now.may_be_new:
+                    raise
+                now.project = None
+        return self._read_as_asked(now, progress)
+
+    def _dataset(self, options: ReadOptions, progress: Progress) -> Dataset:
+        root, named = self.files.root, (options.labels, options.truth, options.previews)
+        sources = [root / one for one in self.files.names if one not in named]
+        return read_dataset(sources, replace(options, confined_to=root), progress)
+
+    @contextmanager
+    def _without_paths(self) -> Iterator[None]:
+        """An error names the files as their sender knows them."""
+        try:
+            yield
+        except InputError as error:
             message = str(error).replace(str(self.files.root / "_")[:-1], "")
             raise InputError(message, code=error.code, subject=error.subject) from error
 
     def _read_as_asked(self, now: _Reading, progress: Progress) -> None:
-        project, root = now.project, self.files.root
+        project = now.project
         now.rows = rows = FirstRows(project.dataset if project else None)
 
         def watch(table: Table, roles: dict[str, str]) -> None:
@@ -160,10 +193,8 @@ class Upload:
             rows.see(table, roles)
 
         options = _like(project, now.given) if project else ReadOptions.of(**now.given)
-        options = replace(options, confined_to=root, watch=watch, defers=not project)
-        named = options.labels, options.truth, options.previews
-        sources = [root / one for one in self.files.names if one not in named]
-        dataset = read_dataset(sources, options, progress)
+        options = replace(options, watch=watch, defers=not project)
+        dataset = self._dataset(options, progress)
         if dataset.marks:
             kept = (name for name in self.files.names if not name.endswith(".h5ad"))
             dataset.reading["paths"] = [f"{ORIGINALS}/{self._folder.name}/{name}" for name in kept]
@@ -174,10 +205,23 @@ class Upload:
         now.dataset, now.may_be_new = dataset, False
 
 
+def _require_harmless(given: dict[str, Any]) -> None:
+    if given.get("encoders", NONE) != NONE:
+        raise InputError("Encoders name models on the server, so only commands can use them.")
+    for name in "labels", "truth":
+        if not isinstance(given.get(name), str | None):
+            raise InputError(f"{name} must be the name of a column or of an uploaded file.")
+    ReadOptions.of(**given)
+
+
 def _like(project: Inputs, given: dict[str, Any]) -> ReadOptions:
-    """Its encoders may be folders outside the upload, and its views name them too."""
     options = options_for(project.dataset, project.labels, given | {"encoders": None})
-    has_own = any(view.encoder for view in project.dataset.views)
+    return _without_own_encoders(options, project.dataset)
+
+
+def _without_own_encoders(options: ReadOptions, known: Dataset) -> ReadOptions:
+    """They may be folders outside the upload, and the views name them too."""
+    has_own = any(view.encoder for view in known.views)
     return replace(options, encoders=()) if has_own else options
 
 

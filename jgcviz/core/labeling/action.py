@@ -1,6 +1,6 @@
 """What every action in a page's outbox has, and what it may answer."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated, Self, TypedDict
 
 from pydantic import Field
 
@@ -27,6 +27,12 @@ class Action(Request):
     client: Annotated[str, Field(pattern=r"^[\x00-\x7f]{1,64}$")]
     seq: Annotated[int, Field(gt=0, lt=2**53)]
     author: Author = ""
+
+    def by(self, person: Origin) -> Self:
+        """Whatever name it states."""
+        return self.model_copy(
+            update={"author": person.author, "client": person.at(self.client).client}
+        )
 
     @property
     def origin(self) -> Origin:

@@ -53,6 +53,10 @@ def in_words(entry: Entry, class_names: Mapping[int, str], ids: Sequence[str], n
             [change] = details["weak"]
             verb = "adding" if change["rows"] else "removing"
             return f"{verb} the weak labels “{change['source']}”"
+        case Kind.TAKE_BACK if "labels_of" in details:
+            return f"taking back all labels of {details['labels_of'] or 'people with no name'}"
+        case Kind.TAKE_BACK:
+            return f"taking back {counted(len(details['taken']), 'action')}"
         case _:
             return "a step of the audit"
 

@@ -1,11 +1,13 @@
 """Receive a page's outbox: numbered actions, each applied once and acknowledged when saved."""
 
+from collections.abc import Callable
 from typing import Any, Final, NotRequired, TypedDict
 
 from pydantic import Field
 
 from jgcviz.core.labeling.action import Action, Outcome
 from jgcviz.core.labeling.action_words import in_words, shortfall
+from jgcviz.core.labeling.annotators import require_own_flag
 from jgcviz.core.labeling.class_actions import (
     AddClass,
     DeleteClass,
@@ -13,8 +15,10 @@ from jgcviz.core.labeling.class_actions import (
     RenameClass,
     SplitClass,
 )
+from jgcviz.core.labeling.history import take_back, take_back_labels
 from jgcviz.core.labeling.label_action import Label
 from jgcviz.core.matching.rules import Rule
+from jgcviz.core.quality import spot_checks
 from jgcviz.core.quality.audits import end_audit, skip_sample
 from jgcviz.core.quality.hunts import CONFIDENCE, end_hunt, start_hunt
 from jgcviz.core.quality.second_opinions import share_twice
@@ -82,6 +86,7 @@ class FlagSample(Action):
     note: str | None = None  # with none, the flag comes off
 
     def apply(self, workspace: Workspace) -> None:
+        require_own_flag(workspace.book, self.row, self.origin)
         workspace.book.flag(self.row, self.note, self.origin)
 
 
@@ -145,6 +150,24 @@ class ShareTwice(Action):
         share_twice(workspace.book, self.percent, self.origin)
 
 
+class ShareSpotChecks(Action):
+    percent: int
+
+    def apply(self, workspace: Workspace) -> None:
+        spot_checks.set_share(workspace.book, self.percent, self.origin)
+
+
+class TakeBack(Action):
+    entries: list[int] = Field(default_factory=list)
+    labels_of: str | None = None
+
+    def apply(self, workspace: Workspace) -> None:
+        if self.labels_of is None:
+            take_back(workspace.book, self.entries, self.origin)
+        else:
+            take_back_labels(workspace.book, self.labels_of, self.origin)
+
+
 class UndoOrRedo(Action):
     turns: int | None = None  # the page's number for the action that it means
 
@@ -182,16 +205,21 @@ KINDS: Final[dict[str, type[Action]]] = {
     "end_hunt": EndHunt,
     "trust_imported": TrustImported,
     "share_twice": ShareTwice,
+    "share_spot_checks": ShareSpotChecks,
+    "take_back": TakeBack,
     "undo": UndoOrRedo,
     "redo": UndoOrRedo,
 }
 
 
-def deliver(workspace: Workspace, actions: list[Any]) -> Delivery:
+Admit = Callable[[Action], Origin]  # says who acts, or refuses
+
+
+def deliver(workspace: Workspace, actions: list[Any], admit: Admit) -> Delivery:
     results = list[Result]()
     try:
         for content in actions:
-            results.append(_result_of(workspace, content))
+            results.append(_result_of(workspace, content, admit))
     except ProjectError as error:
         return {"results": results, "error": str(error), "code": error.code}
     finally:
@@ -199,11 +227,12 @@ def deliver(workspace: Workspace, actions: list[Any]) -> Delivery:
     return {"results": results}
 
 
-def _result_of(workspace: Workspace, content: Any) -> Result:
+def _result_of(workspace: Workspace, content: Any, admit: Admit) -> Result:
     book = workspace.book
     try:
-        if not book.has_applied((action := Action.of(content)).origin):
-            (action := KINDS.get(action.kind, Action).of(content)).prepare(workspace)
+        person = admit(sent := Action.of(content))
+        if not book.has_applied((action := sent.by(person)).origin):
+            (action := KINDS.get(action.kind, Action).of(content).by(person)).prepare(workspace)
         with book.lock:
             outcome = None if book.has_applied(action.origin) else action.apply(workspace)
             return {**(outcome or {}), "revision": book.labels.revision}

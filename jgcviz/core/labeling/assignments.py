@@ -1,7 +1,7 @@
 """Gives each open page its own part of one ranking, so that no two people get the same sample."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 import numpy as np
@@ -18,6 +18,7 @@ from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError
 from jgcviz.progress import Progress
 from jgcviz.queries.queue import Reason, Suggestion
+from jgcviz.store.log import Origin
 
 _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns the next refill
 _LEASE_SECONDS = 30
@@ -81,10 +82,10 @@ class Assignments:
             lease.seen = time.monotonic()
 
     def queue(
-        self, client: str, author: str, asked: Asked, holding: list[int], skipped: list[int]
+        self, client: str, person: Origin, asked: Asked, holding: list[int], skipped: list[int]
     ) -> list[Offer] | None:
         """None while there is nothing to offer, but may be soon."""
-        hidden = self._visibility.to(author).hidden
+        hidden = (visible := self._visibility.to(person)).hidden
         audited = hidden.audit.waiting if hidden.audit else []
         with self._book.lock:
             now = time.monotonic()
@@ -104,6 +105,8 @@ class Assignments:
                 held = self._free(ranking, {*holding, *skipped, *audited})
                 offers = [one for one in reversed(held) if one.reason in _OF_A_TEST]
             request, query = asked
+            if query == Query() and request.pair is None:
+                offers = _with_spot_check(offers, visible, holding, skipped)
             if query == Query() and request.pair is None and request.seeking is None:
                 due = [row for row in hidden.second_opinions if row not in taken][:_FEWEST_HELD]
                 offers[:0] = [Offer(row, "for a second opinion", True) for row in due]
@@ -149,7 +152,9 @@ class Assignments:
             return np.zeros(0, int)
 
     def _rank(self, _: Progress) -> None:
-        visible = self._visibility.to("")  # only unlabeled samples are ranked, alike for everybody
+        visible = self._visibility.to(
+            Origin()
+        )  # only unlabeled samples are ranked, alike for everybody
         with self._book.lock:
             every = {one.asked for one in self._leases.values()}
             demands = {asked: self._demand(asked, visible.hidden.rows) for asked in every}
@@ -215,6 +220,26 @@ def _with_imported(offers: list[Offer], visible: Visible, among: Array, count: i
     due = due[np.isin(due, among) & visible.labels.evidence.is_imported[due]][:count]
     checks = [Offer(row, "imported, and in doubt", reason=_CHECK) for row in due.tolist()]
     return [one for pair in zip_longest(checks, offers) for one in pair if one]
+
+
+def _with_spot_check(
+    offers: list[Offer], visible: Visible, holding: list[int], skipped: list[int]
+) -> list[Offer]:
+    """It is worded as the suggestion whose place it takes."""
+    checks, snapshot = visible.spot_checks, visible.snapshot
+    if not (checks and (due := checks.next_one(holding, skipped))):
+        return offers
+    row, place = due
+    if place >= len(offers) or row >= len(visible.dataset):
+        return offers
+    check = replace(offers[place], row=row)
+    if check.classes and check.reason in (Reason.BORDER, "unsure"):
+        node = int(snapshot.node_of[row]) if snapshot else -1
+        is_judged = snapshot and node >= 0 and snapshot.scores.runner_up[node] >= 0
+        check = Offer(row, _WHY[Reason.FAR], reason=Reason.FAR)
+        if snapshot and is_judged:
+            check = _offer(Suggestion(node, Reason.BORDER), snapshot)
+    return [*offers[:place], check, *offers[place:]]
 
 
 def _offer(suggestion: Suggestion, snapshot: Snapshot) -> Offer:

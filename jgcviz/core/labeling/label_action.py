@@ -7,8 +7,11 @@ from pydantic import Field
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.core.labeling.action import Action, Outcome
+from jgcviz.core.labeling.annotators import annotators_marks
 from jgcviz.core.quality.audits import answer_marks
+from jgcviz.core.quality.disguise import disguised_inputs
 from jgcviz.core.quality.second_opinions import due_to
+from jgcviz.core.quality.spot_checks import SpotChecks
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError
 from jgcviz.evidence import TagEvidence
@@ -74,13 +77,15 @@ class Label(Action):
         if None in rows_by_name and set(rows_by_name[None]) & set(due_to(book, self.author)):
             raise InputError("A label that waits for your second opinion cannot be cleared.")
         news = None
-        if self.lasso and book.labels.tags and None not in rows_by_name:
-            rows_by_name, news = _where_open(rows_by_name, book.labels, book.labels.tags)
-        elif self.lasso:
-            rows_by_name = _without_agreeing(rows_by_name, book.labels, checks=self.checks)
+        if self.lasso:
+            rows_by_name, news = self._lassoed(rows_by_name, workspace)
         marks: dict[str, Any] = {one: True for one in _MARKS if getattr(self, one)}
+        if self.origin.is_invited:  # reviews, sorting and audits are the owner's
+            marks, dissent = annotators_marks(book, rows_by_name, self.origin)
+            marks |= {"second": True} if self.second else {}
+            news = None if self.second else dissent or news
         # An answer that comes too late for its audit is still a label.
-        if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
+        elif (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
             marks |= answers
         entry = book.label(rows_by_name, self.origin, seen=self.seen, marks=marks)
         outcome: Outcome = {"stale": len(entry.details.get("stale", ()))}
@@ -89,6 +94,17 @@ class Label(Action):
         if news:
             outcome["news"] = news
         return outcome
+
+    def _lassoed(
+        self, rows_by_name: dict[str | None, list[int]], workspace: Workspace
+    ) -> tuple[dict[str | None, list[int]], str | None]:
+        labels = workspace.book.labels
+        if self.origin.is_invited:
+            checks = SpotChecks.of(workspace.book, self.author)
+            labels = disguised_inputs(workspace.inputs(), checks).labels
+        if labels.tags and None not in rows_by_name:
+            return _where_open(rows_by_name, labels, labels.tags)
+        return _without_agreeing(rows_by_name, labels, checks=self.checks), None
 
 
 def _where_open(

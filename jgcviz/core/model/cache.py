@@ -30,7 +30,7 @@ class Cache:
     def get(self, *key: object) -> Any:
         """The stored value, or None if it is absent or damaged."""
         try:
-            checksum, payload = self._backend().get(fingerprint(_code_version(), *key))
+            checksum, payload = self._backend().get(fingerprint(code_version(), *key))
             return pickle.loads(payload) if zlib.crc32(payload) == checksum else None
         except Exception:  # noqa: BLE001 - a damaged pickle can raise anything
             return None
@@ -42,7 +42,7 @@ class Cache:
                 shutil.disk_usage(private_cache_folder("results")).free
                 > len(payload) + _SPARE_BYTES
             ):
-                name = fingerprint(_code_version(), *key)
+                name = fingerprint(code_version(), *key)
                 self._backend().set(name, (zlib.crc32(payload), payload))
             self._drop_oldest()
         except OSError as error:
@@ -72,7 +72,7 @@ class Cache:
 
 
 @cache
-def _code_version() -> str:
+def code_version() -> str:
     """Part of every key, so that no result outlives the code that computed it."""
     sources = sorted(Path(__file__).parents[2].rglob("*.py"))
-    return fingerprint(*(zlib.crc32(source.read_bytes()) for source in sources))
+    return fingerprint(*(zlib.crc32(source.read_text("utf-8").encode()) for source in sources))

@@ -15,8 +15,8 @@ from sklearn.utils.validation import check_is_fitted
 from jgcviz.arrays import Array
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.prediction.predictor import Predictor, as_sources
-from jgcviz.core.prediction.training_data import TrainingData, opened
+from jgcviz.core.prediction.classifier_file import Saved
+from jgcviz.core.prediction.predictor import as_sources
 from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.reading import read_dataset
@@ -29,8 +29,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Get one from `Project.classifier`, `load` or `fit`. ``model`` is as in `Project.create`.
     """
 
-    _classes: dict[str, Any]  # what to answer for each name
-    _training_data: TrainingData
+    _saved: Saved
 
     def __init__(self, model: ModelSpec = None) -> None:
         self.model = model
@@ -38,16 +37,13 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @classmethod
     def of(cls, snapshot: Snapshot) -> Self:
         """For `Project`; not part of the interface."""
-        return cls(snapshot.fit.choice.spec())._fitted_to(snapshot)  # noqa: SLF001
+        return cls(snapshot.fit.choice.spec())._holding(Saved.of(snapshot))  # noqa: SLF001
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        """The model is learned again from the file's features and labels; no code in it is run."""
-        with opened(Path(path)) as workspace:
-            loaded = cls.of(workspace.model.settled())
-            if classes := workspace.dataset.reading.get("class_values"):
-                loaded._answer_with(dict(classes))  # noqa: SLF001
-        return loaded
+        """No code in the file is run. Only a file of another release is learned again."""
+        saved = Saved.read(Path(path))
+        return cls(saved.model)._holding(saved)  # noqa: SLF001
 
     def fit(self, X: Any, y: Any) -> Self:
         """None or -1 in ``y`` means unlabeled. Lists in ``y`` are tags."""
@@ -57,37 +53,36 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             choice = ModelChoice.parse(self.model)
             with closing(Workspace.create(Path(scratch) / "work", dataset, choice)) as workspace:
-                self._fitted_to(workspace.model.settled())
+                saved = Saved.of(workspace.model.settled())
         if tags:
-            return self
+            return self._holding(saved)
         given = dict(zip(dataset.labels or (), y, strict=True))
-        names = sorted(self._classes, key=given.__getitem__)
-        self._answer_with({name: given[name] for name in names})
-        return self
+        names = sorted(saved.classes, key=given.__getitem__)
+        return self._holding(saved.answering({name: given[name] for name in names}))
 
     def save(self, path: str | PathLike[str]) -> None:
         check_is_fitted(self)
         with whole_file(Path(path)) as stream:
-            self._training_data.write(stream)
+            self._saved.write(stream)
 
     def table(self, X: Any, *, probabilities: bool = False) -> pd.DataFrame:
         """As `Project.predict`."""
         check_is_fitted(self)
-        return replace(self._predictor, probabilities=probabilities).of_sources(X, {})
+        return replace(self._saved.predictor, probabilities=probabilities).of_sources(X, {})
 
     def predict(self, X: Any) -> Array:
         """None for a sample that is empty, or that no label reaches. Tags come as lists."""
         labels = self._in_order(X, False)["label"]
-        if self._training_data.dataset.has_tags:
+        if self._saved.predictor.like.has_tags:
             return np.asarray(labels)
-        found = [self._classes.get(name) for name in labels]
+        found = [self._saved.classes.get(name) for name in labels]
         return np.array(found, object if None in found else self.classes_.dtype)
 
     def predict_proba(self, X: Any) -> Array:
-        table, name_of = self._in_order(X, True), {v: k for k, v in self._classes.items()}
+        table, name_of = self._in_order(X, True), {v: k for k, v in self._saved.classes.items()}
         shares = table[[f"probability:{name_of[one]}" for one in self.classes_]]
         return np.asarray(
-            shares.fillna(0 if self._training_data.dataset.has_tags else 1 / len(self.classes_))
+            shares.fillna(0 if self._saved.predictor.like.has_tags else 1 / len(self.classes_))
         )
 
     def unfamiliar(self, X: Any) -> Array:
@@ -96,17 +91,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _in_order(self, X: Any, probabilities: bool) -> pd.DataFrame:
         check_is_fitted(self)
-        predictor = replace(self._predictor, probabilities=probabilities)
+        predictor = replace(self._saved.predictor, probabilities=probabilities)
         return predictor.of_sources(X, {"id_column": NONE})
 
-    def _answer_with(self, classes: dict[str, Any]) -> None:
-        self._classes, self.classes_ = classes, np.array(list(classes.values()))
-        self._training_data = self._training_data.answering(classes)
-
-    def _fitted_to(self, snapshot: Snapshot) -> Self:
-        self._predictor = Predictor.of(snapshot, "neighbours", False, flags=True)
-        self._training_data = TrainingData.of(snapshot)
-        names = sorted(snapshot.labels.classes.names[one] for one in snapshot.scores.classes)
-        self._classes = {name: name for name in names}
-        self.classes_ = np.array(names, object)
+    def _holding(self, saved: Saved) -> Self:
+        self._saved = saved
+        self.classes_ = np.array([*saved.classes.values()], None if saved.has_values else object)
         return self

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from jgcviz.arrays import UNLABELED, Array, dense
+from jgcviz.core.intake.uploads import Upload
 from jgcviz.core.model.familiarity import Familiarity, usual_range
 from jgcviz.core.model.snapshot import Snapshot, UnseenScorer
 from jgcviz.core.prediction.results import label_table
@@ -22,6 +23,7 @@ from jgcviz.datasets.pretrained import log_warnings
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError, ProjectError
 from jgcviz.evidence import Evidence
+from jgcviz.features.encoders.finding import keeping_encoders
 from jgcviz.features.preparation import Preparation
 from jgcviz.progress import Progress, silent
 from jgcviz.schema import Dataset, View
@@ -91,6 +93,14 @@ class Predictor:
             raise InputError(f"Some of the pictures cannot be read. {' '.join(new.notes)}")
         log_warnings(new.notes)
         return self.table(new)
+
+    def of_upload(
+        self, upload: Upload, given: dict[str, Any], probabilities: bool
+    ) -> tuple[pd.DataFrame, list[str]]:
+        """With the notes on its reading."""
+        with keeping_encoders():
+            new = upload.read_like(self.like, given)
+        return replace(self, probabilities=probabilities).table(new), list(new.notes)
 
     @property
     def batch_rows(self) -> int:

@@ -1,28 +1,20 @@
-"""The file of a classifier: the features and labels that it is learned from."""
+"""The features and labels that a classifier is learned from."""
 
-import tempfile
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any, Final, cast
+from typing import Any, Final, cast
 
 import numpy as np
 import pyarrow as pa
 
-from jgcviz import limits
 from jgcviz.core.model.choice import ModelChoice
 from jgcviz.core.model.snapshot import Snapshot
-from jgcviz.core.workspace import Workspace
-from jgcviz.errors import InputError, cause_of
+from jgcviz.errors import InputError
 from jgcviz.schema import Dataset, Reading, Role
 from jgcviz.store.classes import LabelClass
 from jgcviz.store.folder import create_folder
 from jgcviz.store.weak import weak_texts
 
-ENDING: Final = "jgcviz"
 _NUMPY_PLAIN: Final = (np.number, np.bool_)
 
 
@@ -68,27 +60,6 @@ class TrainingData:
         reading["class_values"] = list(zip(classes, values, strict=True))
         return replace(self, dataset=replace(self.dataset, reading=reading))
 
-    def write(self, stream: IO[bytes]) -> None:
-        """A zipped project folder, so that later releases open it as they open those."""
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch) / "work"
-            create_folder(folder, self.dataset, self.choice.spec(), self.classes)
-            with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                for file in sorted(filter(Path.is_file, folder.rglob("*"))):
-                    archive.write(file, file.relative_to(folder))
-
-
-@contextmanager
-def opened(path: Path) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                archive.getinfo("project.json")
-                limits.UNPACKED.check(sum(one.file_size for one in archive.infolist()), path.name)
-                archive.extractall(scratch)
-        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError) as error:
-            raise InputError(f"{path} is no jgcviz classifier, or it is damaged.") from error
-        except OSError as error:
-            raise InputError(f"{path} cannot be read: {cause_of(error)}.") from error
-        with closing(Workspace(Path(scratch), writable=False)) as workspace:
-            yield workspace
+    def write(self, folder: Path) -> None:
+        """As a project, so that later releases open it as they open those."""
+        create_folder(folder, self.dataset, self.choice.spec(), self.classes)

@@ -5,9 +5,10 @@ from typing import TypedDict
 
 import numpy as np
 
+from jgcviz.core.quality.spot_checks import SETTING, SpotChecks
 from jgcviz.evidence import Source
 from jgcviz.store.label_book import LabelBook
-from jgcviz.store.ledger import source_of
+from jgcviz.store.ledger import Vote, is_by_owner, source_of, summed
 from jgcviz.store.tag_sheet import contested, decisions_of
 
 
@@ -21,17 +22,7 @@ class Team(TypedDict):
 
 def team_figures(book: LabelBook) -> Team:
     with book.lock:
-        ledger, classes = book.ledger, book.labels.classes
-        rows_of: dict[str, set[int]] = {}
-        for entry in ledger.entries.values():
-            if entry.id not in ledger.undone and "labels" in entry.details:
-                is_imported = source_of(entry) is Source.IMPORTED
-                name = "Imported" if is_imported else entry.origin.author or "No name"
-                for answer, rows in entry.details["labels"]:
-                    known = rows_of.setdefault(name, set())
-                    (known.update if decisions_of(answer, classes) else known.difference_update)(
-                        rows
-                    )
+        ledger, counts = book.ledger, label_counts(book).most_common()
         pairs = [
             [ledger.decisions(vote) for vote in sorted(votes, key=lambda v: v.entry.origin.author)]
             for votes in ledger.second_opinions().values()
@@ -39,15 +30,52 @@ def team_figures(book: LabelBook) -> Team:
         twice = ledger.settings.get("twice", 0)
     pairs = [pair for pair in pairs if all(pair)]
     return {
-        "counts": Counter(
-            {name: len(rows) for name, rows in rows_of.items() if rows}
-        ).most_common(),
+        "counts": [
+            ("Imported" if name is None else name or "No name", count) for name, count in counts
+        ],
         "twice": twice,
         "pairs": len(pairs),
         "agreed": sum(not contested(*pair) for pair in pairs),
         # Of tags, it is pooled over each tag's yes or no.
         "kappa": kappa([[a[key], b[key]] for a, b in pairs for key in a.keys() & b.keys()]),
     }
+
+
+def against_owner(book: LabelBook) -> dict[str, list[bool]]:
+    """Whether each of an annotator's blind answers agrees with the owner's label of today."""
+    with book.lock:
+        ledger, blind = book.ledger, dict[tuple[str, int], list[Vote]]()
+        checking = (one for one in ledger.entries.values() if SETTING in one.details)
+        for name in {one.origin.author for one in checking}:
+            for row, votes in SpotChecks.of(book, name).answered.items():
+                blind[name, row] = votes
+        for row, pair in ledger.second_opinions().items():
+            for own, other in pair, pair[::-1]:
+                if own.entry.origin.is_invited and is_by_owner(other.entry):
+                    blind.setdefault((own.entry.origin.author, row), [own])
+        found: dict[str, list[bool]] = {}
+        for (name, row), votes in blind.items():
+            said, owners = summed(votes, book.labels.classes), ledger.owners_decisions(row)
+            if said.keys() & owners.keys():
+                found.setdefault(name, []).append(not contested(said, owners))
+    return found
+
+
+def label_counts(book: LabelBook) -> Counter[str | None]:
+    """By author, with None for the imported ones."""
+    with book.lock:
+        ledger, classes = book.ledger, book.labels.classes
+        rows_of: dict[str | None, set[int]] = {}
+        for entry in ledger.entries.values():
+            if entry.id not in ledger.undone and "labels" in entry.details:
+                name = None if source_of(entry) is Source.IMPORTED else entry.origin.author
+                for answer, rows in entry.details["labels"]:
+                    known = rows_of.setdefault(name, set())
+                    change = (
+                        known.update if decisions_of(answer, classes) else known.difference_update
+                    )
+                    change(rows)
+    return Counter({name: len(rows) for name, rows in rows_of.items() if rows})
 
 
 def kappa(pairs: list[list[int]]) -> float | None:

@@ -1,6 +1,7 @@
 """One model for texts or for images, which is loaded only if a vector is not in the cache."""
 
 import hashlib
+import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -46,6 +47,7 @@ class Encoder:
         self.pools = pools and modality == "texts"
         stamp = model_files.stamp_of(folder)
         cache = fingerprint(self.name, stamp, revision, modality, by_card, self._use)
+        self._lock = threading.RLock()  # a server's requests share it, and a tokenizer is not safe
         self._cache, self._span_cache = VectorCache(cache), VectorCache(f"{cache}-spans", np.int64)
 
     def view(self, values: Array, present: Array | None) -> View:
@@ -91,11 +93,12 @@ class Encoder:
         missing = [text for text in texts if keys[text] not in found]
         for start in range(0, len(missing), _MOST_TEXTS):
             progress(f"Preparing texts for {self.name}", 0)
-            fits = cast(networks.TextNetwork, self._network).fits
-            new = {
-                keys[text]: np.ravel(passages.encoded_spans(text, fits))
-                for text in missing[start : start + _MOST_TEXTS]
-            }
+            with self._lock:
+                fits = cast(networks.TextNetwork, self._network).fits
+                new = {
+                    keys[text]: np.ravel(passages.encoded_spans(text, fits))
+                    for text in missing[start : start + _MOST_TEXTS]
+                }
             self._span_cache.put(new)
             found |= new
         return {text: _pairs(found[key]) for text, key in keys.items()}
@@ -124,7 +127,8 @@ class Encoder:
     def _encoded(self, items: dict[bytes, Any]) -> dict[bytes, Array]:
         if not items:
             return {}
-        vectors = dict(zip(items, self._network(list(items.values())), strict=True))
+        with self._lock:
+            vectors = dict(zip(items, self._network(list(items.values())), strict=True))
         self._cache.put(vectors)
         return vectors
 

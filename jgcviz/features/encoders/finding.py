@@ -1,6 +1,9 @@
 """An encoder for new views, or the very one that made a project's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -14,6 +17,7 @@ from jgcviz.progress import Progress, silent
 from jgcviz.schema import View
 
 STAND_IN: Final = "The given folder stands in for"  # begins a note
+_is_keeping = ContextVar("is_keeping", default=False)
 
 
 class Made(NamedTuple):
@@ -42,6 +46,27 @@ def same_encoder(
     made: Made, modality: Modality, progress: Progress = silent, use: Use = "samples"
 ) -> Encoder | None:
     """None if it does not read this modality."""
+    if use == "samples" and _is_keeping.get():
+        return _kept_encoder(made, modality)
+    return _encoder_of(made, modality, progress, use)
+
+
+@contextmanager
+def keeping_encoders() -> Iterator[None]:
+    """For a server's predictions: a model that is loaded here stays for the next request."""
+    token = _is_keeping.set(True)
+    try:
+        yield
+    finally:
+        _is_keeping.reset(token)
+
+
+@lru_cache(maxsize=8)
+def _kept_encoder(made: Made, modality: Modality) -> Encoder | None:
+    return _encoder_of(made, modality, silent, "samples")
+
+
+def _encoder_of(made: Made, modality: Modality, progress: Progress, use: Use) -> Encoder | None:
     if not (folder := _folder_if_it_reads(made, modality, progress)):
         return None
     return Encoder(

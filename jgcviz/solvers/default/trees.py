@@ -1,6 +1,7 @@
 """A forest on the columns of tables: half its trees split at the best cut, and half at random."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class Forest:
             # On one-hot targets the squared error is Gini's impurity.
             kind = DecisionTreeRegressor if number // FOLDS % 2 else ExtraTreeRegressor
             tree = kind(max_features=constants.COLUMNS_A_SPLIT, random_state=number)
-            trees.append(tree.fit(known, targets, balance * ~held, check_input=False))
+            trees.append(tree.fit(known, targets, balance * ~held, check_input=False).tree_)
             importance += tree.feature_importances_
         return cls(tuple(trees), importance / importance.sum())
 
@@ -44,10 +45,44 @@ class Forest:
 
     def by_fold(self, columns: Array) -> list[Array]:
         """For each fold, the scores from the trees that did not see it."""
+        if any(tree.n_features != columns.shape[1] for tree in self.trees):  # none would check
+            raise ValueError("The trees were grown on other columns.")
         return [
             np.divide(
-                sum(tree.predict(columns, check_input=False).astype(np.float32) for tree in trees),
+                sum(tree.predict(columns)[:, :, 0].astype(np.float32) for tree in trees),
                 len(trees),
             )
             for trees in (self.trees[fold::FOLDS] for fold in range(FOLDS))
         ]
+
+
+def is_tree(value: object) -> bool:
+    return type(value).__name__ == "Tree"
+
+
+def tree_parts(tree: Any) -> tuple[Any, ...]:
+    """What scikit-learn would pickle, which is only numbers."""
+    return tuple(tree.__reduce__()[1:])
+
+
+def tree_of(shape: tuple[Any, ...], state: dict[str, Any]) -> Any:
+    """From `tree_parts`. They are checked, since a tree follows its indices blindly."""
+    with importing:
+        from sklearn.tree import DecisionTreeRegressor
+
+    nodes = state["nodes"]
+    forks = np.flatnonzero(nodes["left_child"] != -1)
+    children = np.array([nodes["left_child"][forks], nodes["right_child"][forks]])
+    is_sound = ((forks < children) & (children < len(nodes))).all()
+    has_columns = np.isin(nodes["feature"][forks], np.arange(shape[0])).all()
+    if not (is_sound and has_columns and 0 < len(nodes) == state["node_count"]):
+        raise ValueError("A tree is damaged.")
+    tree = _tree_class(DecisionTreeRegressor)(*shape)
+    tree.__setstate__(state)
+    return tree
+
+
+@cache
+def _tree_class(estimator: Any) -> Any:
+    """It has no public name."""
+    return type(estimator().fit([[0]], [0]).tree_)

@@ -12,11 +12,6 @@ from jgcviz.web.library import Library
 from jgcviz.web.replies import Catalogue
 
 
-def is_upload(path: str, library: Library) -> bool:
-    """Only somebody with access can have been given an upload's key."""
-    return library.has_upload(path.removeprefix("/data/uploads/"))
-
-
 def blueprint(library: Library) -> Blueprint:
     data = Blueprint("data", __name__, url_prefix="/data")
 

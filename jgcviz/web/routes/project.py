@@ -1,13 +1,9 @@
 """The routes of an open project. Each reads the request, calls its service once and answers."""
 
 import json
-import os
 from dataclasses import asdict
-from io import BytesIO
-from mmap import ACCESS_READ, mmap
-from tempfile import TemporaryFile
-from typing import IO, Any, cast
-from urllib.parse import quote
+from functools import partial
+from typing import Any
 
 import numpy as np
 from flask import Blueprint, Response, g, jsonify, request, send_file
@@ -21,23 +17,24 @@ from jgcviz.core.labeling.actions import Delivery
 from jgcviz.core.opening import folder_name
 from jgcviz.core.search.finder import Choices, Colours
 from jgcviz.errors import InputError
-from jgcviz.web import requests
+from jgcviz.web import requests, roles
+from jgcviz.web.downloads import export_response
 from jgcviz.web.figures.heatmap import shared_top
 from jgcviz.web.library import Library
-from jgcviz.web.replies import AuditState, Insights, SmallHeatmaps, Sorting, Sources, StartedAudit
+from jgcviz.web.replies import (
+    AuditState,
+    History,
+    Insights,
+    Roster,
+    SmallHeatmaps,
+    Sorting,
+    Sources,
+    StartedAudit,
+)
 from jgcviz.web.service import PageService
 from jgcviz.web.study_page.report import download_of
 
 _BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>', "image/svg+xml"
-
-_LONGEST_NOTES = 1500  # characters
-_FILE_KINDS = {
-    "npz": "model",
-    "mat": "model",
-    "zip": "by-class",
-    "jgcviz": "classifier",
-    "html": "report",
-}
 
 routes = Blueprint("project", __name__)
 
@@ -59,12 +56,13 @@ def blueprint(library: Library) -> Blueprint:
 
 @routes.post("/actions")
 def actions() -> Delivery:
-    return _project().deliver(requests.Outbox.of(request.get_json()).actions)
+    admit = partial(roles.admit_action, _project())
+    return _project().deliver(requests.Outbox.of(request.get_json()).actions, admit)
 
 
 @routes.get("/facts")
 def facts() -> ProjectFacts:
-    return _project().facts()
+    return _project().facts(_person())
 
 
 @routes.post("/selection")
@@ -94,7 +92,9 @@ def frame() -> Response:
 
 @routes.post("/queue")
 def queue() -> dict[str, Any]:
-    return {"offers": _project().queue(requests.Refill.of(request.get_json()))}
+    asked = requests.Refill.of(request.get_json())
+    author = roles.acting_name(_project(), asked.author)
+    return {"offers": _project().queue(asked.model_copy(update={"author": author}))}
 
 
 @routes.post("/find")
@@ -205,6 +205,28 @@ def insights() -> Insights:
     return _project().insights(_person())
 
 
+@routes.get("/team")
+def team() -> Roster:
+    return _project().team.roster()
+
+
+@routes.post("/team/invite")
+def invite() -> dict[str, str]:
+    return {"link": _project().team.invite(requests.Named.of(request.get_json()).name)}
+
+
+@routes.post("/team/withdraw")
+def withdraw_invitation() -> dict[str, Any]:
+    _project().team.people.withdraw(requests.Named.of(request.get_json()).name)
+    return {}
+
+
+@routes.get("/history")
+def history() -> History:
+    asked = request.args
+    return _project().team.history(_person(), asked.get("of"), asked.get("before", type=int))
+
+
 @routes.get("/findings")
 def findings() -> Response:
     return jsonify(_project().audit_findings(_person()))
@@ -224,7 +246,7 @@ def audit_state() -> AuditState:
 @routes.post("/audit")
 def audit() -> StartedAudit:
     asked = requests.StartAudit.of(request.get_json())
-    return _project().start_audit(asked.author or _person(), asked.size)
+    return _project().start_audit(_person(asked.author), asked.size)
 
 
 @routes.post("/audit/next")
@@ -264,14 +286,14 @@ def model() -> ModelForm:
 @routes.post("/model")
 def choose_model() -> ModelForm:
     asked = requests.ChooseModel.of(request.get_json())
-    return _project().choose_model(asked.author or _person(), asked.model)
+    return _project().choose_model(_person(asked.author), asked.model)
 
 
 @routes.post("/encoders")
 def choose_encoders() -> dict[str, Any]:
     """The frames tell how the change goes on."""
     asked = requests.ChooseEncoders.of(request.get_json())
-    _project().choose_encoders(asked.author or _person(), are_used=asked.use == "usual")
+    _project().choose_encoders(_person(asked.author), are_used=asked.use == "usual")
     return {}
 
 
@@ -286,21 +308,7 @@ def export() -> Response:
         audited="audited" in flags,
         wide="wide" in flags,
     )
-    with TemporaryFile() as file:  # photos may not fit in memory
-        notes = _project().download(_person(), file, format, asked.query.parsed(), contents)
-        file.flush()
-        size = file.seek(0, os.SEEK_END)
-        content = cast(
-            IO[bytes], mmap(file.fileno(), size, access=ACCESS_READ) if size else BytesIO()
-        )
-    name = folder_name(_project().folder.resolve().name)
-    name += f"-{_FILE_KINDS.get(format, 'labels')}.{format}"
-    response = send_file(content, as_attachment=True, download_name=name)
-    response.content_length = size
-    if said := " ".join(notes)[:_LONGEST_NOTES]:  # they may quote any name
-        response.headers["Jgcviz-Audit"] = said.encode("unicode_escape").decode()
-        response.headers["Jgcviz-Notes"] = quote(said)
-    return response
+    return export_response(_project(), _person(), format, asked.query.parsed(), contents)
 
 
 @routes.get("/study")
@@ -319,8 +327,8 @@ def _project() -> PageService:
     return project
 
 
-def _person() -> str:
-    return request.args.get("author", "").strip()
+def _person(in_body: str = "") -> str:
+    return roles.acting_name(_project(), in_body or request.args.get("author", ""))
 
 
 def _edges(graph: Array) -> list[tuple[int, int, float]]:

@@ -42,7 +42,7 @@ def layout(facts: ProjectFacts, plan: Plan) -> list[Any]:
 
 def _heading(uid: str) -> html.Section:
     links = [
-        html.A(text, href=f"/api/{uid}/study?format={format}", download="", className="button")
+        html.A(text, href=f"api/{uid}/study?format={format}", download="", className="button")
         for text, format in (("Save the report", "html"), ("Save it with its tables", "zip"))
     ]
     outdated = html.P(

@@ -1,0 +1,44 @@
+"""What a page can ask about a project's people."""
+
+from jgcviz.core.labeling import history, team
+from jgcviz.core.quality import spot_checks
+from jgcviz.core.visibility import Visibility
+from jgcviz.core.workspace import Workspace
+from jgcviz.store.log import Origin
+from jgcviz.web.replies import History, Roster
+
+_PAGE = 50  # actions
+
+
+class TeamService:
+    def __init__(self, workspace: Workspace, visibility: Visibility) -> None:
+        self.people = workspace.folder.people
+        self._workspace, self._visibility = workspace, visibility
+
+    def origin_of(self, person: str) -> Origin:
+        """The name tells the role, as `owners_name` keeps invited names from everybody else."""
+        invitation = self.people.named(person)
+        return invitation.origin if invitation else Origin(person)
+
+    def owners_name(self, typed: str) -> str:
+        return team.owners_name(self.people, typed)
+
+    def roster(self) -> Roster:
+        with (book := self._workspace.book).lock:
+            share, checks = spot_checks.share_of(book.ledger), spot_checks.supply(book)
+        return {
+            "members": team.members(self._workspace),
+            "spotChecks": share,
+            "supply": checks,
+            "warning": self.people.warning,
+        }
+
+    def invite(self, name: str) -> str:
+        return team.invite(self._workspace, name)
+
+    def history(self, person: str, author: str | None, before: int | None) -> History:
+        book, visible = self._workspace.book, self._visibility.to(self.origin_of(person))
+        deeds = history.history(book, visible, author=author, before=before, count=_PAGE + 1)
+        with book.lock:
+            authors = {one.origin.author for one in book.ledger.entries.values()}
+        return {"deeds": deeds[:_PAGE], "hasMore": len(deeds) > _PAGE, "authors": sorted(authors)}
