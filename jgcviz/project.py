@@ -398,7 +398,7 @@ class Project:
 
     def history(self) -> pd.DataFrame:
         """The newest action first: ``id``, ``time``, ``author``, ``action`` and ``stands``."""
-        deeds = history.history(self._workspace.book, Visible.everything(self._workspace, None))
+        deeds = history.history(self._workspace)
         return _table(history.Deed, deeds)[["id", "time", "author", "action", "stands"]]
 
     def take_back(

@@ -101,6 +101,7 @@ type Deed = {
   stands: boolean;
   taken_back_by: number | null;
   restorable: boolean;
+  restores: boolean;
   fixed: string | null;
 };
 

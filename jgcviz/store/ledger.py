@@ -179,6 +179,10 @@ class Ledger:
     def next_redo(self, origin: Origin) -> Entry | None:
         return self.turns.next_redo(origin)
 
+    def is_used(self, class_id: int) -> bool:
+        """Whether a standing label names it, weak or not."""
+        return self._uses[class_id] > 0
+
     def deciding_vote(self, row: int) -> Vote | None:
         return next((vote for vote in self.standing_votes(row) if vote.counts), None)
 

@@ -70,10 +70,12 @@ class Turns:
         """The person's latest entry; one from the same tab comes first."""
         latest = None
         for entry in reversed(stack):
-            if _is_own(entry, origin) and not self.taken_back_by(entry.id):
-                if not origin.client or entry.origin.client == origin.client:
+            is_of_tab = not origin.client or entry.origin.client == origin.client
+            is_wanted = (is_of_tab or latest is None) and _is_own(entry, origin)
+            if is_wanted and not self.taken_back_by(entry.id):
+                if is_of_tab:
                     return entry
-                latest = latest or entry
+                latest = entry
         return latest
 
 

@@ -284,7 +284,8 @@ class PageService:
             "report": visible.report.words() if visible.report else None,
         }
         if self.team.origin_of(person).is_invited:  # these tell of other people's work
-            insights["team"].update({"counts": [], "pairs": 0, "agreed": 0, "kappa": None})
+            own = [one for one in insights["team"]["counts"] if one[0] == person]
+            insights["team"].update({"counts": own, "pairs": 0, "agreed": 0, "kappa": None})
             insights.update({"review": [], "checking": False, "target": None, "steps": []})
         return insights
 

@@ -38,7 +38,13 @@ class TeamService:
 
     def history(self, person: str, author: str | None, before: int | None) -> History:
         book, visible = self._workspace.book, self._visibility.to(self.origin_of(person))
-        deeds = history.history(book, visible, author=author, before=before, count=_PAGE + 1)
+        deeds = history.history(
+            self._workspace,
+            hidden=visible.hidden.rows,
+            author=author,
+            before=before,
+            count=_PAGE + 1,
+        )
         with book.lock:
             authors = {one.origin.author for one in book.ledger.entries.values()}
         return {"deeds": deeds[:_PAGE], "hasMore": len(deeds) > _PAGE, "authors": sorted(authors)}

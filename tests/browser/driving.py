@@ -187,8 +187,9 @@ class User:
         """Each drawn row's pixel, class and marks. A canvas has no elements to find."""
         points = self.page.evaluate(
             """async () => {
-                const {shownClass, BORDER} = await import(new URL("assets/js/state/selectors.js", location.href));
-                const {state, viewport: view} = (await import(new URL("assets/js/main.js", location.href))).page;
+                const script = (name) => import(new URL(`assets/js/${name}.js`, location.href));
+                const {shownClass, BORDER} = await script("state/selectors");
+                const {state, viewport: view} = (await script("main")).page;
                 const box = document.getElementById("map").getBoundingClientRect();
                 return view.drawn.map((point) => [state.points.rows[point], {
                     x: box.left + view.x[point],

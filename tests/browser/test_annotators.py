@@ -87,5 +87,5 @@ def test_one_browser_holds_two_people_and_keeps_their_labels_through_a_restart(s
     expect(owner.page.locator("#history b")).to_have_text(["Ada", "Sam"])
     owner.page.get_by_role("button", name="Take back").first.click()
     owner.sees_saved(30)
-    owner.page.get_by_role("button", name="Restore").click()
+    owner.page.get_by_role("button", name="Restore").last.click()
     owner.sees_saved(31)

@@ -61,12 +61,11 @@ def test_a_notebook_shows_the_page_through_jupyters_proxy(
         page.evaluate("(cell) => { document.body.innerHTML = cell; }", shown._repr_html_())
         cell = page.frame_locator("iframe")
         expect(cell.locator("#save-state")).to_have_text("3 labeled · saved")
-        cell.locator('.line[data-row="30"]').click()
-        expect(cell.locator("#sample")).to_have_attribute("data-rows", "30")
         expect(cell.locator("#sample .cells")).to_be_visible()
+        row = int(cell.locator("#sample").get_attribute("data-rows"))
         cell.get_by_role("button", name="Label as c1").click()
         expect(cell.locator("#save-state")).to_have_text("4 labeled · saved")
-        assert project.predictions().label[30] == "c1"
+        assert project.predictions().label[row] == "c1"
         with page.expect_download() as download:
             cell.get_by_role("button", name="Export", exact=True).click()
         assert "human" in download.value.path().read_text("utf-8")

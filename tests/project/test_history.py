@@ -101,6 +101,10 @@ def test_what_cannot_be_taken_back_says_why(project):
     project.add([view[:2] + 1 for view in blobs()[0]])
     with pytest.raises(JgcvizError, match="Data page"):
         project.take_back(project.history().id[0])
+    project.add_class("owl")
+    project.label({"7": "owl"})
+    with pytest.raises(JgcvizError, match="Labels use that class"):
+        project.take_back(project.history().id[1])
     for ids in [1], [2], ["x"], [99]:
         with pytest.raises(JgcvizError, match="no action"):
             project.take_back(ids)
@@ -116,7 +120,7 @@ def test_labels_that_were_taken_back_do_not_return_on_a_later_addition(project):
     project.add(views)
     project.undo(author="Sam")
     assert labels_of(project) == {"0": "cat", "40": "dog"}
-    assert "Bo" not in project.history().author.tolist()
+    assert {*project.history().author} == {""}
 
 
 def test_the_history_does_not_tell_a_label_that_is_to_be_judged_blindly(project):

@@ -1,7 +1,9 @@
 """Next week's batch over HTTP alone, and what a program is told when it errs."""
 
 import base64
+import re
 from io import BytesIO
+from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
@@ -135,7 +137,21 @@ def test_projects_of_photos_arrays_and_tags(http):
         (f"GET {AT}/target", None, 405, "bad_input", "not allowed"),
         (f"GET {AT}/predictions?id=t999", None, 400, "unknown_sample", "t999"),
         (f"GET {AT}/predictions?limit=0", None, 400, "bad_input", "limit"),
-        (f"GET {AT}/predictions?probability=true", None, 400, "bad_input", "no such field"),
+        (f"GET {AT}/predictions?probability=true", None, 400, "bad_input", "no such parameter"),
+        (
+            f"POST {AT}/samples?dry_run=true",
+            {"samples": ["a"]},
+            400,
+            "bad_input",
+            "no such parameter",
+        ),
+        (
+            f"POST {AT}/samples",
+            {"samples": ["a"], "dryrun": True},
+            400,
+            "bad_input",
+            "no such field",
+        ),
         (f"GET {AT}/suggestions?seeking=owl", None, 400, "unknown_class", "owl"),
         (
             f"POST {AT}/labels",
@@ -168,3 +184,16 @@ def test_an_error_has_a_code_and_changes_nothing(
     assert (reply.status_code, reply.json["code"]) == (status, code)
     assert words in reply.json["error"]
     assert len(project.history()) == 1
+
+
+def test_the_manuals_script_does_it_on_a_real_server(project, monkeypatch, capsys):
+    manual = (Path(__file__).parents[2] / "docs/http.md").read_text("utf-8")
+    script = re.search(r"```py\n(.*?)```", manual, re.S)[1]
+    monkeypatch.setenv("JGCVIZ_TOKEN", "a-long-secret")
+    TABLE[["id", "text"]][150:].to_csv("next-week.csv", index=False)
+    by_text = dict(zip(TABLE.text, TRUTH, strict=True))
+    names = {"input": lambda question: by_text[question.splitlines()[0]]}
+    exec(script.replace("http://127.0.0.1:8050/", project.serve().partition("?")[0]), names)
+    names["session"].close()
+    assert "at least 90% of all 240" in capsys.readouterr().out.lower()
+    assert pd.read_csv("labeled.csv").id.tolist() == TABLE.id.tolist()

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from internals import serve
 from invited import TOKEN, Visitor
 from samples import tagged_tickets, tickets
 
 from jgcviz import Project
+from jgcviz.core.inspection.frames import Marking
 from jgcviz.web.app import create_app
 from jgcviz.web.guard import Access
 
@@ -42,13 +44,20 @@ def test_a_check_looks_like_any_unlabeled_sample(project):
     assert {*checks} <= {*disguised(ada)}
 
 
-def test_the_prediction_of_a_check_does_not_know_the_owners_label(project):
+def test_neither_prediction_nor_place_of_a_check_tells_the_owners_label(project):
     ada = invited(project)
     row = disguised(ada)[0]
     wrong = next(name for name in project.classes if name != TRUTH.iloc[row])
     project.label({TABLE.id[row]: wrong}, author="Sam")
     project.wait()
     assert project.classes[ada.get(f"samples/{row}").json["predicted"]] == TRUTH.iloc[row]
+
+    page = serve(project)
+    page.frame("Ada", "tab", Marking("labels"), ("", ""))
+    project._workspace.maps.drawing.wait()
+    rows, (x, y), *_ = page.frame("Ada", "tab", Marking("labels"), ("", ""))[1]
+    around = rows[np.argsort(np.hypot(x - x[rows == row], y - y[rows == row]))[1:8]]
+    assert TRUTH.iloc[around].mode()[0] == TRUTH.iloc[row]
 
 
 def test_checks_are_mixed_into_the_queue_and_team_counts_the_agreement(project):
@@ -125,3 +134,13 @@ def test_checks_of_tags(tmp_path):
         assert project.team().iloc[-1].tolist() == ["Ada", "annotator", 2, 2, 1]
         refused = ada.act("label", groups=[{"rows": [99], "given": [{"name": "new"}]}])
         assert refused["code"] == "forbidden"
+
+
+def test_only_an_answer_that_was_blind_counts_as_agreement(project):
+    ada = invited(project)
+    one, other = sorted({*OWNERS} - {*disguised(ada)})[:2]
+    ada.label(one, TRUTH.iloc[one], second=True)
+    assert project.team().checked.sum() == 0
+    Visitor(create_app(project, Access(TOKEN)), project).act("share_twice", percent=100)
+    ada.label(other, TRUTH.iloc[other])
+    assert project.team().agreed.sum() == 1

@@ -63,7 +63,8 @@ function DeedRow({ deed }) {
   function choice() {
     if (taker) return deed.restorable ? button("Restore", taker) : h("span.hint", "Taken back");
     if (!stands) return h("span.hint", "Undone");
-    return fixed ? h("span.hint", { title: fixed }, "Stays ⓘ") : button("Take back", id);
+    if (fixed) return h("span.hint", "Stays");
+    return button(deed.restores ? "Restore" : "Take back", id);
   }
 
   return h(
@@ -71,7 +72,7 @@ function DeedRow({ deed }) {
     { className: stands ? "" : "void" },
     h("td.hint", MOMENT.format(new Date(time))),
     h("td", h("b", author || "No name")),
-    h("td.action", action[0].toUpperCase() + action.slice(1)),
+    h("td.action", action[0].toUpperCase() + action.slice(1), stands && hint(fixed)),
     h("td", choice()),
   );
 }

@@ -21,6 +21,7 @@ export function ProgressCard() {
       facts.tags ? "Fully tagged" : "Labeled",
       `${number(labels.labeled - labels.partial)} of ${number(facts.samples)}`,
     ),
+    facts.annotator && figure("By you", number(insights?.team.counts[0]?.[1] ?? 0)),
     labels.partial
       ? figure(
           "Partly",

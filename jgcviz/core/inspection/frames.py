@@ -8,6 +8,7 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array, fingerprint
 from jgcviz.core.model.maps import Map, MapKeeper, Space
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.disguise import disguised_positions
 from jgcviz.core.visibility import Visible
 from jgcviz.evidence import Evidence
 from jgcviz.solvers.scores import Scores
@@ -122,6 +123,8 @@ def frame(
         shown = replace(shown, rows=shown.rows[kept], positions=shown.positions[kept])
         map_stamp += f".{len(shown.rows)}"
     moved = has[1] != map_stamp
+    if moved and visible.spot_checks:
+        shown = replace(shown, positions=disguised_positions(shown, snapshot, visible.spot_checks))
     summary["map"] = {
         "stamp": map_stamp,
         "count": len(shown.rows),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from jgcviz.core.quality import spot_checks
+from jgcviz.core.quality.second_opinions import due_to
 from jgcviz.errors import Code, InputError
 from jgcviz.store.label_book import LabelBook
 from jgcviz.store.ledger import Labels
@@ -34,9 +35,13 @@ def annotators_marks(
                 yielding.append(row)
                 dissents += bool(contested(owners, said))
     marks = {"yields": yielding, spot_checks.SETTING: checked}
+    details: dict[str, Any] = {mark: rows for mark, rows in marks.items() if rows}
+    # The server says what was blind, as the page's word could make up an agreement.
+    if {row for rows in rows_by_name.values() for row in rows} <= {*due_to(book, origin.author)}:
+        return details | {"second": True}, None
     keep = counted(dissents, "sample keeps", "samples keep")
     news = f"{keep} the owner's label. Your answer is saved for the owner to review."
-    return {mark: rows for mark, rows in marks.items() if rows}, news if dissents else None
+    return details, news if dissents else None
 
 
 def require_own_flag(book: LabelBook, row: int, origin: Origin) -> None:

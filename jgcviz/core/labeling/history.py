@@ -1,13 +1,13 @@
 """Who did what, and taking any of it back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Integral
 
 from jgcviz.core.labeling.action_words import in_words
 from jgcviz.core.quality import spot_checks
-from jgcviz.core.visibility import Visible
+from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError
 from jgcviz.evidence import Source
 from jgcviz.store.label_book import LabelBook
@@ -38,20 +38,21 @@ class Deed:
     stands: bool
     taken_back_by: int | None  # the id of the deed that did
     restorable: bool  # whether that deed took back no other
+    restores: bool  # whether to take it back is to restore others
     fixed: str | None  # why it cannot be taken back
 
 
 def history(
-    book: LabelBook,
-    visible: Visible,
+    workspace: Workspace,
     *,
+    hidden: Collection[int] = (),
     author: str | None = None,
     before: int | None = None,
     count: int | None = None,
 ) -> list[Deed]:
-    """The newest first."""
-    with book.lock:
-        ledger, words = book.ledger, _Words(book.ledger, visible)
+    """The newest first. It does not tell the labels of the ``hidden`` rows."""
+    with (book := workspace.book).lock:
+        ledger, words = book.ledger, _Words(book.ledger, workspace.dataset.ids, hidden)
         entries = (
             one
             for one in _deeds(ledger)
@@ -93,40 +94,44 @@ def take_back_labels(book: LabelBook, author: str, origin: Origin) -> Entry:
 
 def _deeds(ledger: Ledger) -> Iterator[Entry]:
     """Without what jgcviz did by itself, and what went with an addition."""
-    for entry in reversed(ledger.entries.values()):
-        details = entry.details
-        is_own = (
-            entry.kind in (Kind.START, Kind.FILL)
-            or (entry.kind is Kind.MODEL and entry.id == 2)  # the one that it began with
-            or (entry.kind is Kind.WITHDRAW and "rows" not in details)
-            or (
-                entry.kind is Kind.SETTING
-                and not details.keys() & {*_SETTINGS, "hunt", "trusts_imported"}
-            )
-        )
-        if not is_own:
-            yield entry
+    return (one for one in reversed(ledger.entries.values()) if _is_deed(ledger, one))
+
+
+def _is_deed(ledger: Ledger, entry: Entry) -> bool:
+    match entry.kind:
+        case Kind.START | Kind.FILL:
+            return False
+        case Kind.MODEL:
+            return entry.id > 2  # the project began with that one
+        case Kind.WITHDRAW:
+            return "rows" in entry.details
+        case Kind.SETTING:
+            return not entry.details.keys().isdisjoint({*_SETTINGS, "hunt", "trusts_imported"})
+    subjects = [ledger.entries[one] for one in subjects_of(entry)]
+    return not subjects or any(_is_deed(ledger, one) for one in subjects)
 
 
 def _deed(ledger: Ledger, entry: Entry, words: str) -> Deed:
-    taker, stands = ledger.turns.taken_back_by(entry.id), entry.id not in ledger.undone
-    fixed = _fixed(ledger, entry)
-    stands = stands or entry.kind is Kind.WITHDRAW
+    taker = ledger.turns.taken_back_by(entry.id)
     return Deed(
-        entry.id,
-        entry.time,
-        entry.origin.author,
-        words,
-        stands,
-        taker.id if taker else None,
-        taker is not None and len(subjects_of(taker)) == 1,
-        fixed,
+        id=entry.id,
+        time=entry.time,
+        author=entry.origin.author,
+        action=words,
+        stands=entry.id not in ledger.undone or entry.kind is Kind.WITHDRAW,
+        taken_back_by=taker.id if taker else None,
+        restorable=taker is not None and len(subjects_of(taker)) == 1,
+        restores=entry.kind in (Kind.TAKE_BACK, Kind.UNDO),
+        fixed=_fixed(ledger, entry),
     )
 
 
 def _fixed(ledger: Ledger, entry: Entry) -> str | None:
     if entry.kind in _FOR_GOOD and "audit" not in entry.details:
         return _FOR_GOOD[entry.kind][1]
+    added = entry.details.get("new", ()) if entry.kind is Kind.ADD_CLASS else ()
+    if "split" not in entry.details and any(ledger.is_used(new[0]) for new in added):
+        return f"Labels use that {ledger.labels.noun}. Delete it instead."
     is_turn = entry.target is not None and entry.id not in ledger.undone
     if is_turn and ledger.turns.last_turn(entry.target or 0) is not entry:
         return "Its author has changed their mind since."
@@ -134,9 +139,9 @@ def _fixed(ledger: Ledger, entry: Entry) -> str | None:
 
 
 class _Words:
-    def __init__(self, ledger: Ledger, visible: Visible) -> None:
-        self._entries, self._visible = ledger.entries, visible
-        self._hidden, self._noun = {*visible.hidden.rows}, ledger.labels.noun
+    def __init__(self, ledger: Ledger, ids: list[str], hidden: Collection[int]) -> None:
+        self._entries, self._ids = ledger.entries, ids
+        self._hidden, self._noun = {*hidden}, ledger.labels.noun
         self._names: dict[int, str] = {}  # also of the classes that are gone
         for details in (one.details for one in ledger.entries.values()):
             self._names |= {new[0]: new[1] for new in details.get("new", ())}
@@ -148,18 +153,20 @@ class _Words:
         details, subjects = entry.details, subjects_of(entry)
         if len(subjects) == 1 and "labels_of" not in details:
             verb = {Kind.UNDO: "undoing", Kind.REDO: "redoing"}.get(entry.kind, "taking back")
-            return f"{verb}: {self.of(self._entries[subjects[0]])}"
+            turned = self.of(self._entries[subjects[0]])
+            if verb == "taking back" and turned.startswith(("taking back", "undoing:")):
+                return "restoring" + turned.removeprefix("taking back").removeprefix("undoing")
+            return f"{verb}: {turned}"
         if entry.kind is Kind.LABEL and self._tells_hidden(entry):
             return "labeling what you are yet to judge blindly"
         if entry.kind in UNDOABLE or "audit" in details:
-            return in_words(entry, self._names, self._visible.dataset.ids, self._noun)
+            return in_words(entry, self._names, self._ids, self._noun)
         if entry.kind is Kind.MODEL:
             return f"choosing the model {details.get('name', 'default')}"
         return _FOR_GOOD[entry.kind][0] if entry.kind in _FOR_GOOD else self._of_setting(entry)
 
     def _tells_hidden(self, entry: Entry) -> bool:
-        rows = [row for _, rows in entry.details["labels"] for row in rows]
-        return not self._hidden.isdisjoint(rows) or max(rows) >= len(self._visible.dataset)
+        return any(not self._hidden.isdisjoint(rows) for _, rows in entry.details["labels"])
 
     def _of_setting(self, entry: Entry) -> str:
         name = next(iter(entry.details), "")

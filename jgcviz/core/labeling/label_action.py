@@ -82,8 +82,7 @@ class Label(Action):
         marks: dict[str, Any] = {one: True for one in _MARKS if getattr(self, one)}
         if self.origin.is_invited:  # reviews, sorting and audits are the owner's
             marks, dissent = annotators_marks(book, rows_by_name, self.origin)
-            marks |= {"second": True} if self.second else {}
-            news = None if self.second else dissent or news
+            news = dissent or news
         # An answer that comes too late for its audit is still a label.
         elif (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
             marks |= answers

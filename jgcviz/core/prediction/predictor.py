@@ -144,7 +144,8 @@ class Predictor:
             for values, usual in zip(views, self.ranges, strict=True):
                 if usual:
                     flags |= ((dense(values) < usual[0]) | (dense(values) > usual[1])).any(axis=1)
-            table.insert(5, "unfamiliar", flags)
+            parts = table.iloc[:, :5], pd.Series(flags, name="unfamiliar"), table.iloc[:, 5:]
+            table = pd.concat(parts, axis=1)  # `insert` warns of a table with many classes
         return table
 
 

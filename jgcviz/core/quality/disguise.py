@@ -7,8 +7,10 @@ import numpy as np
 from jgcviz.arrays import UNLABELED, Array
 from jgcviz.core.model.fit import Fit
 from jgcviz.core.model.inputs import Inputs
+from jgcviz.core.model.maps import Map, Space
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.quality.spot_checks import SpotChecks
+from jgcviz.graph.neighbours import nearest
 from jgcviz.solvers.scores import Scores
 from jgcviz.solvers.tags.model import TagModel
 from jgcviz.store.ledger import summed
@@ -43,6 +45,18 @@ def disguised_snapshot(snapshot: Snapshot, checks: SpotChecks) -> Snapshot:
     nodes = snapshot.nodes_of([row for row in checks.rows if row < len(snapshot.dataset)])
     scores = _held_out(snapshot.scores, snapshot.fit, nodes).answered_by(evidence)
     return replace(snapshot, inputs=inputs, evidence=evidence, scores=scores)
+
+
+def disguised_positions(shown: Map, snapshot: Snapshot, checks: SpotChecks) -> Array:
+    """A label draws its sample into its class, so a check lies where its held-out scores would."""
+    nodes, positions = snapshot.node_of[shown.rows], shown.positions.copy()
+    is_check = np.isin(shown.rows, checks.rows) & (nodes >= 0)
+    hosts = np.flatnonzero(~is_check & (nodes >= 0) & ~snapshot.evidence.has_answer[nodes])
+    if shown.shown is Space.LABELS and is_check.any() and len(hosts):
+        scores = snapshot.scores.values.astype(np.float32)
+        likest = nearest(scores[nodes[hosts]], 2, scores[nodes[is_check]]).indices
+        positions[is_check] = positions[hosts[likest]].mean(axis=1)
+    return np.asarray(positions)
 
 
 def _held_out(scores: Scores, fit: Fit, nodes: Array) -> Scores:

@@ -1,8 +1,8 @@
 """A guarded server that describes its routes under /v1 in an OpenAPI document."""
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_origin, get_type_hints
 
-from flask import Response
+from flask import Response, current_app, request
 from flask_openapi import APIBlueprint, OpenAPI
 from pydantic import ValidationError
 
@@ -42,7 +42,7 @@ def guarded_server(title: str, access: Access, invited: Invited | None = None) -
 
 
 def routes(name: str) -> APIBlueprint:
-    return APIBlueprint(
+    api = APIBlueprint(
         name,
         __name__,
         url_prefix="/v1",
@@ -50,6 +50,19 @@ def routes(name: str) -> APIBlueprint:
         abp_security=[{"token": []}],
         operation_id_callback=lambda *, name, path, method: name,
     )
+    api.before_request(_require_known_parameters)
+    return api
+
+
+def _require_known_parameters() -> None:
+    """The library would pass over these, and so a stray ``?dry_run=true`` would add for real."""
+    query = get_type_hints(current_app.view_functions[request.endpoint or ""]).get("query")
+    fields = query.model_fields if query else {}
+    for name, values in request.args.lists():
+        if name not in fields:
+            raise InputError(f"{name}: There is no such parameter here.", subject=name)
+        if len(values) > 1 and get_origin(fields[name].annotation) is not list:
+            raise InputError(f"{name}: It is given more than once.", subject=name)
 
 
 def _refuse(error: ValidationError) -> NoReturn:

@@ -20,8 +20,6 @@ class Body(BaseModel):
 class Parameters(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    token: str | None = Field(None, description="For a client that cannot set a header.")
-
 
 class InProject(BaseModel):
     project: str = Field(description="Its name or its id.")

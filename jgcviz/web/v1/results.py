@@ -70,7 +70,7 @@ def add_result_routes(api: APIBlueprint, lookup: Lookup) -> None:
     @api.get(f"{PROJECT}/export", responses={200: _FILE})
     def export(path: InProject, query: questions.ExportWanted) -> Response:
         """The labels as a file. The format jgcviz is a classifier, and html a report."""
-        contents = Contents(**query.model_dump(exclude={"format", "token"}))
+        contents = Contents(**query.model_dump(exclude={"format"}))
         return export_response(lookup.service(path), "", query.format, Query(), contents)
 
 
