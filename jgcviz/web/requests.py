@@ -70,6 +70,10 @@ class Named(Request):
     name: str
 
 
+class Invite(Named):
+    renews: bool = False
+
+
 class AddUpload(ByPerson):
     uid: str
 

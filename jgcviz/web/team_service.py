@@ -4,6 +4,7 @@ from jgcviz.core.labeling import history, team
 from jgcviz.core.quality import spot_checks
 from jgcviz.core.visibility import Visibility
 from jgcviz.core.workspace import Workspace
+from jgcviz.errors import InputError
 from jgcviz.store.log import Origin
 from jgcviz.web.replies import History, Roster
 
@@ -33,7 +34,13 @@ class TeamService:
             "warning": self.people.warning,
         }
 
-    def invite(self, name: str) -> str:
+    def invite(self, name: str, *, renews: bool) -> str:
+        """A namesake must not end somebody's link unawares, and take over their work."""
+        if not renews and (known := self.people.named(name)):
+            raise InputError(
+                f"“{known.name}” has been invited already. Choose New link beside that name, "
+                "or another name for another person."
+            )
         return team.invite(self._workspace, name)
 
     def history(self, person: str, author: str | None, before: int | None) -> History:

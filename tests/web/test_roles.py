@@ -135,6 +135,8 @@ def test_a_link_becomes_a_cookie_of_its_own_folder(app, project):
 
 def test_a_new_link_ends_the_old_one_and_keeps_the_work(app, project, ada):
     ada.label(5, "c0")
+    assert "invited already" in Visitor(app, project).post("team/invite", name="ADA").json["error"]
+    assert ada.get("facts").status_code == 200
     renewed = Visitor(app, project, project.invite(" ada "), client="another")
     assert ada.get("facts").json["code"] == "unauthorized"
     assert "turned" in renewed.act("undo")

@@ -48,10 +48,10 @@ function People({ counts, twice, pairs, agreed, kappa }) {
   const [link, setLink] = useState(/** @type {{name: string, path: string} | null} */ (null));
   const [problem, setProblem] = useState("");
 
-  /** @type {(change: "invite" | "withdraw", name: string) => Promise<boolean>} */
-  async function send(change, name) {
+  /** @type {(change: "invite" | "withdraw", name: string, renews?: boolean) => Promise<boolean>} */
+  async function send(change, name, renews) {
     try {
-      const reply = await call(state, `team/${change}`, { name });
+      const reply = await call(state, `team/${change}`, { name, renews });
       setLink(reply.link ? { name, path: reply.link } : null);
       setProblem("");
       reload();
@@ -115,7 +115,10 @@ function People({ counts, twice, pairs, agreed, kappa }) {
   );
 }
 
-/** @type {View<{member: Member, send: (change: "invite" | "withdraw", name: string) => unknown}>} */
+/**
+ * @type {View<{member: Member,
+ *   send: (change: "invite" | "withdraw", name: string, renews?: boolean) => unknown}>}
+ */
 function MemberRow({ member: { name, role, labels, checked, agreed }, send }) {
   const { state, dispatch } = usePage();
   const shown = name || "No name";
@@ -145,7 +148,7 @@ function MemberRow({ member: { name, role, labels, checked, agreed }, send }) {
         ".deeds",
         role !== "owner" &&
           state.facts.shared &&
-          button("New link", renewal, () => send("invite", name)),
+          button("New link", renewal, () => send("invite", name, true)),
         role === "annotator" &&
           button("Withdraw", "The link stops working. The labels stay.", () =>
             send("withdraw", name),

@@ -212,7 +212,8 @@ def team() -> Roster:
 
 @routes.post("/team/invite")
 def invite() -> dict[str, str]:
-    return {"link": _project().team.invite(requests.Named.of(request.get_json()).name)}
+    asked = requests.Invite.of(request.get_json())
+    return {"link": _project().team.invite(asked.name, renews=asked.renews)}
 
 
 @routes.post("/team/withdraw")
