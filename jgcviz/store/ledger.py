@@ -16,11 +16,11 @@ from jgcviz.store.log import Entry, Kind, Origin
 from jgcviz.store.remarks import Remarks
 from jgcviz.store.tag_sheet import ONE_CLASS, Answer, Decisions, TagSheet, contested, decisions_of
 from jgcviz.store.turns import Turns, subjects_of
+from jgcviz.store.withdrawn import without_withdrawn
 from jgcviz.tags import GIVEN, OPEN, answer_texts
 
 CLASS_CHANGES = {Kind.RENAME_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS, Kind.GROUP}
 UNDOABLE = {Kind.LABEL, Kind.ADD_CLASS, Kind.WEAK, Kind.REMARK, Kind.TAKE_BACK, *CLASS_CHANGES}
-_CLASS_DETAILS = ("new", "keys", "keyed_below", "groups", "split")
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +138,7 @@ class Ledger:
         self._revoted: set[int] = set()  # by another person, or from a page that was out of date
         self.withdrawals: list[Entry] = []
         self._additions: list[Entry] = []
-        for entry in _without_withdrawn(list(entries)):
+        for entry in without_withdrawn(list(entries)):
             self._record(entry)
         self.labels = self._publish(self._replay_classes())
 
@@ -401,33 +401,6 @@ def summed(newest_first: Iterable[Vote], classes: Classes) -> Decisions:
 
 def _given_by(answer: Answer) -> list[int]:
     return [answer] if isinstance(answer, int) else answer["yes"]
-
-
-def _without_withdrawn(entries: list[Entry]) -> list[Entry]:
-    """Later additions use a withdrawn one's rows again, so nothing said of those may remain."""
-    for at, withdrawal in enumerate(entries):
-        if withdrawal.kind is not Kind.WITHDRAW or "rows" not in withdrawal.details:
-            continue
-        end, batch = withdrawal.details["rows"], withdrawal.details["withdrawn"]
-        void = {entry.id for entry in entries[:at] if entry.details.get("batch") == batch}
-        for place, entry in enumerate(entries[:at]):
-            votes = [
-                [answer, kept]
-                for answer, rows in entry.details.get("labels", ())
-                if (kept := [row for row in rows if row < end])
-            ]
-            is_moot = (entry.kind is Kind.LABEL and not votes) or (
-                entry.kind is Kind.REMARK and entry.details["row"] >= end
-            )
-            if {entry.id, entry.target} & void or is_moot:
-                void.add(entry.id)
-                classes = {k: one for k, one in entry.details.items() if k in _CLASS_DETAILS}
-                entries[place] = replace(entry, kind=Kind.WITHDRAW, details=classes, target=None)
-            elif entry.kind is Kind.LABEL:
-                entries[place] = replace(entry, details=entry.details | {"labels": votes})
-            elif changes := [weak.before_row(one, end) for one in weak.changes_of(entry)]:
-                entries[place] = replace(entry, details=entry.details | {"weak": changes})
-    return entries
 
 
 def source_of(entry: Entry) -> Source:
