@@ -36,7 +36,7 @@ from jgcviz.core.quality.hunting import rows_to_recall
 from jgcviz.core.quality.hunts import CONFIDENCE, end_hunt
 from jgcviz.core.quality.reaching import rows_to_reach
 from jgcviz.core.quality.report import Report
-from jgcviz.core.quality.standing import Standing, checked_target, trust_imported
+from jgcviz.core.quality.standing import Standing, checked_target, trust
 from jgcviz.core.recovering import recover_project
 from jgcviz.core.search.finder import Finder
 from jgcviz.core.search.query import Query
@@ -555,10 +555,18 @@ class Project:
 
     @trusts_imported.setter
     def trusts_imported(self, trusts: bool) -> None:
-        if not isinstance(trusts, bool | np.bool_):
-            raise InputError(f"trusts_imported must be True or False, not {trusts!r}.")
         with self._workspace.changing() as book:
-            trust_imported(book, bool(trusts), Origin())
+            trust(book, "imported", trusts, Origin())
+
+    @property
+    def trusts_annotators(self) -> bool:
+        """Likewise, of the labels that invited annotators gave."""
+        return self._workspace.book.labels.trusts_annotators
+
+    @trusts_annotators.setter
+    def trusts_annotators(self, trusts: bool) -> None:
+        with self._workspace.changing() as book:
+            trust(book, "annotators", trusts, Origin())
 
     def export(
         self,

@@ -284,6 +284,7 @@ interface Events {
   hunt: { sought: number; recall?: number; confidence?: number };
   endHunt: undefined;
   trustImported: boolean;
+  trustAnnotators: boolean;
   undo: undefined;
   redo: undefined;
   moveOn: undefined;

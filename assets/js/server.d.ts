@@ -42,6 +42,7 @@ type Card = {
   said: WeakLabel[];
   tags: number[];
   answered: number[];
+  annotated: boolean;
 };
 
 type Catalogue = {
@@ -268,6 +269,8 @@ type Labels = {
   partial: number;
   modelled: string;
   trustsImported: boolean;
+  annotated: number;
+  trustsAnnotators: boolean;
   sources: string[];
   unreached: number | null;
   accuracy: number | null;

@@ -78,10 +78,13 @@ class LabelBook:
                     "The addition stays, as an audit has counted on its samples since."
                 )
             rows = np.flatnonzero(self.labels.evidence.has_answer[start:]) + start
-            if since := int((self.labels.entry_ids[rows] != addition.id).sum()):
-                subject = counted(since, "of its samples has", "of its samples have")
+            later = [one for one in self.labels.entry_ids[rows].tolist() if one != addition.id]
+            if later:
+                subject = counted(len(later), "of its samples has", "of its samples have")
+                names = {self.ledger.entries[one].origin.author for one in later} - {""}
+                by = f", by {' and '.join(sorted(names)[:3])}" * bool(names)
                 raise InputError(
-                    f"The addition stays, as {subject} been labeled since. "
+                    f"The addition stays, as {subject} been labeled since{by}. "
                     "Undo or clear those labels first."
                 )
             if flagged := sum(row >= start for row in self.labels.remarks.flags):

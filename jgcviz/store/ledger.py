@@ -51,6 +51,8 @@ class Labels:
     imported: Array  # each row's class as it came with the data, whatever was said since
     trusts_imported: bool  # by the user's declaration
     remarks: Remarks
+    annotated: Array  # whether each row's last answer is an annotator's
+    trusts_annotators: bool
 
     @property
     def of_row(self) -> Array:
@@ -86,9 +88,20 @@ class Labels:
 
     @property
     def is_checked(self) -> Array:
-        """Whether each row's label counts as right: a person gave it here, or vouches for it."""
-        evidence = self.evidence
-        return np.asarray(evidence.is_answered & (self.trusts_imported | ~evidence.is_imported))
+        """Whether each row's label counts as right: an owner gave it here, or vouches for it."""
+        is_doubted = self.evidence.is_imported & (not self.trusts_imported)
+        is_doubted |= self.is_annotated & (not self.trusts_annotators)
+        return np.asarray(self.evidence.is_answered & ~is_doubted)
+
+    @property
+    def is_annotated(self) -> Array:
+        """Whether each row has a whole label, which rests on an annotator."""
+        return np.asarray(self.annotated & self.evidence.is_answered)
+
+    @property
+    def is_second_hand(self) -> Array:
+        """Whether each row's label is imported or an annotator's, so that an owner can check it."""
+        return np.asarray(self.evidence.is_imported | self.is_annotated)
 
     def unsorted(self, class_id: int) -> Array:
         """The rows whose labels wait to be sorted into the parts of this class."""
@@ -128,6 +141,7 @@ class Ledger:
         self._entry_ids = np.zeros(rows, np.int32)
         self._sources = np.zeros(rows, np.uint8)
         self._imported = np.full(rows, UNLABELED, np.int32)
+        self._annotated = np.zeros(rows, bool)
         self._weak_entries: list[Entry] = []
         self._weak_sources: dict[str, weak.WeakSource] | None = None  # None after a change
         self._weak_labels: tuple[object, list[int], tuple[WeakLabels, ...]] = None, [], ()
@@ -170,6 +184,7 @@ class Ledger:
         self._voted = np.pad(self._voted, (0, count), constant_values=UNLABELED)
         self._entry_ids = np.pad(self._entry_ids, (0, count))
         self._sources = np.pad(self._sources, (0, count))
+        self._annotated = np.pad(self._annotated, (0, count))
         self._imported = np.pad(self._imported, (0, count), constant_values=UNLABELED)
         self._weak_sources = None
 
@@ -245,7 +260,11 @@ class Ledger:
     def _opinions(self, row: int) -> list[Opinion]:
         """Each person's latest, newest first, back to the last review, sorting or clearing."""
         opinions, heard = [], defaultdict[str, set[int]](set)
+        is_overruled = False  # an owner who corrects an annotator has settled that
         for vote in self.standing_votes(row):
+            if is_overruled and vote.entry.origin.is_invited:
+                continue
+            is_overruled |= is_by_owner(vote.entry) and not vote.entry.details.get("second")
             author = vote.entry.origin.author
             if not (said := self.decisions(vote)):
                 if vote.counts:
@@ -320,10 +339,11 @@ class Ledger:
         answer = vote.answer if vote else UNLABELED
         source = source_of(vote.entry) if vote else Source.PERSON
         self._voted[rows], self._sources[rows] = answer if isinstance(answer, int) else 0, source
+        self._annotated[rows] = is_annotated = vote is not None and vote.entry.origin.is_invited
         if vote:
             self._entry_ids[rows] = vote.entry.id
         if self._tags:
-            self._tags.write(rows, answer, source)
+            self._tags.write(rows, answer, source, is_annotated)
 
     def _decide_again(self, row: int) -> None:
         """A vote on some tags leaves the others as earlier ones had them."""
@@ -365,6 +385,9 @@ class Ledger:
         said = self._weak(resolved, classes)
         if self._remarks is None:
             self._remarks = Remarks.of(e for e in self._remark_entries if e.id not in self.undone)
+        annotated = self._annotated.copy()
+        if self._tags:
+            annotated[self._tags.annotated_rows(classes)] = True
         return Labels(
             revision=next(reversed(self.entries), 0),
             evidence=self._tags.evidence(self._voted != UNLABELED, classes, said)
@@ -377,6 +400,8 @@ class Ledger:
             imported=resolved[self._imported],
             trusts_imported=bool(self.settings.get("trusts_imported")),
             remarks=self._remarks,
+            annotated=annotated,
+            trusts_annotators=bool(self.settings.get("trusts_annotators")),
         )
 
     def _weak(self, resolved: Array, classes: Classes) -> tuple[WeakLabels, ...]:

@@ -1,6 +1,7 @@
 """The cells that the standing votes of a project of tags add up to."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import TypedDict
 
 import numpy as np
@@ -54,16 +55,27 @@ class TagSheet:
         self._line_of: dict[int, int] = {}
         self._cells = np.full((0, 0), OPEN, np.int8)
         self._is_imported = np.zeros((0, 0), bool)
+        self._is_annotated = np.zeros((0, 0), bool)
 
-    def write(self, rows: Sequence[int], answer: Answer, source: Source) -> None:
+    def write(
+        self, rows: Sequence[int], answer: Answer, source: Source, is_annotated: bool
+    ) -> None:
         lines = np.array([self._line_of.setdefault(row, len(self._line_of)) for row in rows], int)
         self._make_room(max(classes_in(answer), default=-1) + 1)
         if isinstance(answer, int):
             self._cells[lines], self._is_imported[lines] = OPEN, False
+            self._is_annotated[lines] = False
             return
         self._cells[lines[:, None], answer["no"]] = DENIED
         self._cells[lines[:, None], answer["yes"]] = GIVEN
         self._is_imported[lines[:, None], classes_in(answer)] = source is Source.IMPORTED
+        self._is_annotated[lines[:, None], classes_in(answer)] = is_annotated
+
+    def annotated_rows(self, classes: Classes) -> list[int]:
+        """Those with a living tag on which an annotator has the last word."""
+        self._make_room(classes.next_id)
+        has_any = self._is_annotated[: len(self._line_of), [*classes.living]].any(axis=1)
+        return [*compress(self._line_of, np.asarray(has_any))]
 
     def evidence(
         self, is_voted: Array, classes: Classes, weak: tuple[WeakLabels, ...]
@@ -89,3 +101,4 @@ class TagSheet:
             more = (0, max(0, 2 * len(self._line_of) - height)), (0, max(0, columns - width))
             self._cells = np.pad(self._cells, more, constant_values=OPEN)
             self._is_imported = np.pad(self._is_imported, more)
+            self._is_annotated = np.pad(self._is_annotated, more)

@@ -185,7 +185,7 @@ def _is_from_another_site() -> bool:
 
 
 def _refusal(reason: str, status: int) -> Response:
-    if request.accept_mimetypes.best == "text/html":
+    if request.accept_mimetypes["text/html"] > request.accept_mimetypes["application/json"]:
         return Response(reason, status, mimetype="text/plain")
     reply = {"error": reason, "code": _CODES[status], "subject": None}
     return Response(json.dumps(reply), status, mimetype="application/json")

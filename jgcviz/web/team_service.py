@@ -52,6 +52,8 @@ class TeamService:
             before=before,
             count=_PAGE + 1,
         )
-        with book.lock:
-            authors = {one.origin.author for one in book.ledger.entries.values()}
-        return {"deeds": deeds[:_PAGE], "hasMore": len(deeds) > _PAGE, "authors": sorted(authors)}
+        return {
+            "deeds": deeds[:_PAGE],
+            "hasMore": len(deeds) > _PAGE,
+            "authors": history.authors(book),
+        }

@@ -27,3 +27,12 @@ test("an annotator is offered no new class, and their hunt is their own", () => 
   tab.on("hunt", { sought: 1 }).on("pin");
   assert.deepEqual([tab.state.pending, tab.state.queueRequest.seeking], [[], 1]);
 });
+
+test("an annotator who may not clear a label stays on its sample", () => {
+  const tab = new Tab(new Server(), "a").on("author", "Ada").poll().refill().paint();
+  const [row] = tab.state.selection.rows;
+  const facts = { ...tab.state.facts, annotator: { name: "Ada", uid: "u" } };
+  tab.on("set", { facts, card: { row, label: 1, author: "Bo", shares: [] } }).on("label", null);
+  assert.deepEqual([tab.state.pending, tab.state.selection.rows], [[], [row]]);
+  assert.match(tab.state.toast.text, /only your own/);
+});

@@ -168,3 +168,13 @@ def test_in_any_order_a_label_is_the_last_that_stands(steps):
     wanted = {row: answer for answer, rows in votes for row in rows}
     for ledger in book.ledger, Ledger(3, log.rows):
         assert ledger.labels.of_row.tolist() == [wanted.get(row, -1) for row in range(3)]
+
+
+def test_only_what_has_removed_work_offers_to_restore_it(project):
+    project.label({"1": "cat"}, author="Bo")
+    project.take_back(labels_of="Bo")
+    project.undo()
+    project.redo()
+    deeds = serve(project).team.history("", None, None)["deeds"]
+    assert [one.restores for one in deeds] == [True, False, True, False]
+    assert deeds[1].action == "restoring all labels of Bo"

@@ -106,7 +106,9 @@ def test_projects_of_photos_arrays_and_tags(http):
     ):
         made = http.post("/v1/projects", json={"name": name, **samples}).json
         at = f"/v1/projects/{made['id']}"
-        assert http.post(f"{at}/labels", json={"labels": labels}).json["new_classes"] == ["a", "b"]
+        assert http.post(f"{at}/labels", json={"labels": labels, "add_classes": True}).json[
+            "new_classes"
+        ] == ["a", "b"]
         assert http.post(f"{at}/predictions", json=unseen).json["items"][0]["label"] == "a"
     picture = http.get("/v1/projects/photos/picture?id=1.png")
     assert np.asarray(Image.open(BytesIO(picture.data)).convert("RGB"))[0, 0, 0] > 200
@@ -114,7 +116,8 @@ def test_projects_of_photos_arrays_and_tags(http):
     sent = {"name": "tags", "samples": table.to_dict("records"), "options": {"tags": True}}
     assert http.post("/v1/projects", json=sent).json["tags"]
     http.post(
-        "/v1/projects/tags/labels", json={"labels": {"t1": ["a", "b"], "t2": [], "t3": {"a": True}}}
+        "/v1/projects/tags/labels",
+        json={"labels": {"t1": ["a", "b"], "t2": [], "t3": {"a": True}}, "add_classes": True},
     )
     assert [one["label"] for one in every_item(http, "/v1/projects/tags/labels")] == [
         ["a", "b"],
@@ -161,6 +164,7 @@ def test_projects_of_photos_arrays_and_tags(http):
             "'x'",
         ),
         (f"POST {AT}/labels", {"labels": {"t20": ["card"]}}, 400, "bad_input", "tags=True"),
+        (f"POST {AT}/labels", {"labels": {"t20": "Card"}}, 400, "unknown_class", "add_classes"),
         (f"POST {AT}/labels", None, 400, "bad_input", "JSON object"),
         (f"POST {AT}/samples", {}, 400, "bad_input", "exactly one"),
         (f"POST {AT}/samples", {"upload": "../x"}, 404, "not_found", "no such upload"),

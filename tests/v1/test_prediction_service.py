@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.request import Request, urlopen
 
@@ -95,3 +96,13 @@ def test_an_encoder_is_loaded_once_for_all_requests(text_model, tmp_path, monkey
         http.post("/v1/predictions", json={"samples": ["a new cat"]}).json["items"][0]["label"]
         == "cat"
     )
+
+
+def test_requests_at_once_get_what_one_alone_does(project):
+    with closing(Served(project.folder)) as served, ThreadPoolExecutor(8) as pool:
+        app = prediction_app(served, Access())
+
+        def ask(_):
+            return app.test_client().post("/v1/predictions", json={"samples": TEXTS}).json
+
+        assert [*pool.map(ask, range(150))] == [ask(0)] * 150

@@ -222,3 +222,22 @@ def test_an_annotator_sees_no_truth_and_has_no_part_in_an_audit(project, owner, 
     assert "truth" not in ada.get("heatmaps").json["basis"]
     ada.label(drawn[0], "c0", audit=audit)
     assert owner.frame()["labels"]["audit"]["done"] == []
+
+
+def test_a_label_of_a_class_that_was_deleted_meanwhile_is_kept_as_a_flag(project, ada):
+    project.delete_class("c2")
+    result = ada.act("label", groups=[{"class": 2, "name": "c2", "rows": [5]}])
+    assert "kept as a flag" in result["news"]
+    assert project.classes == ["c0", "c1"]
+    assert project.flags().iloc[0][["id", "author"]].tolist() == ["5", "Ada"]
+
+
+def test_an_annotator_is_told_when_an_undo_meets_what_was_taken_back(project, ada):
+    ada.label(5, "c0")
+    project.take_back(labels_of="Ada")
+    assert "taken that action back" in ada.act("undo", turns=1)["refused"]
+
+
+def test_a_browser_is_told_of_a_dead_link_in_words(app):
+    accept = {"Accept": "text/html,image/webp,application/signed-exchange;v=b3;q=0.7,*/*;q=0.8"}
+    assert app.server.test_client().get("/as/a-b/", headers=accept).text.startswith("This link")

@@ -29,6 +29,15 @@ def disguised(visitor, rows=OWNERS):
     return [row for row in rows if visitor.get(f"samples/{row}").json["author"] is None]
 
 
+def class_around(project, page, row):
+    """On Ada's map."""
+    page.frame("Ada", "tab", Marking("labels"), ("", ""))
+    project._workspace.maps.drawing.wait()
+    rows, (x, y), *_ = page.frame("Ada", "tab", Marking("labels"), ("", ""))[1]
+    around = rows[np.argsort(np.hypot(x - x[rows == row], y - y[rows == row]))[1:8]]
+    return TRUTH.iloc[around].mode()[0]
+
+
 def test_a_check_looks_like_any_unlabeled_sample(project):
     ada = invited(project)
     checks, tally = disguised(ada), ada.frame()["labels"]
@@ -51,13 +60,7 @@ def test_neither_prediction_nor_place_of_a_check_tells_the_owners_label(project)
     project.label({TABLE.id[row]: wrong}, author="Sam")
     project.wait()
     assert project.classes[ada.get(f"samples/{row}").json["predicted"]] == TRUTH.iloc[row]
-
-    page = serve(project)
-    page.frame("Ada", "tab", Marking("labels"), ("", ""))
-    project._workspace.maps.drawing.wait()
-    rows, (x, y), *_ = page.frame("Ada", "tab", Marking("labels"), ("", ""))[1]
-    around = rows[np.argsort(np.hypot(x - x[rows == row], y - y[rows == row]))[1:8]]
-    assert TRUTH.iloc[around].mode()[0] == TRUTH.iloc[row]
+    assert class_around(project, serve(project), row) == TRUTH.iloc[row]
 
 
 def test_checks_are_mixed_into_the_queue_and_team_counts_the_agreement(project):
@@ -136,11 +139,31 @@ def test_checks_of_tags(tmp_path):
         assert refused["code"] == "forbidden"
 
 
-def test_only_an_answer_that_was_blind_counts_as_agreement(project):
+def test_a_failed_check_is_not_mended_later_and_does_not_show_on_the_map(project):
+    ada, page = invited(project), serve(project)
+    row = disguised(ada)[0]
+    wrong = next(name for name in project.classes if name != TRUTH.iloc[row])
+    ada.label(row, wrong)
+    project.wait()
+    assert class_around(project, page, row) == wrong
+    ada.label(row, None)
+    ada.label(row, TRUTH.iloc[row])
+    assert project.team().iloc[-1][["agreed", "checked"]].tolist() == [0, 1]
+
+
+def test_in_a_hunt_a_check_is_one_that_may_be_sought(project):
     ada = invited(project)
+    Visitor(create_app(project, Access(TOKEN)), project).act("share_spot_checks", percent=50)
+    for sought, name in enumerate(project.classes):
+        [check] = [one for one in ada.offers(seeking=sought) if one["row"] in OWNERS]
+        assert (check["why"], TRUTH.iloc[check["row"]]) == (f"may be {name}", name)
+
+
+def test_only_a_blind_answer_counts_as_a_second_opinion(project):
+    ada, owner = invited(project), Visitor(create_app(project, Access(TOKEN)), project)
     one, other = sorted({*OWNERS} - {*disguised(ada)})[:2]
     ada.label(one, TRUTH.iloc[one], second=True)
-    assert project.team().checked.sum() == 0
-    Visitor(create_app(project, Access(TOKEN)), project).act("share_twice", percent=100)
+    assert owner.get("insights").json["team"]["pairs"] == 0
+    owner.act("share_twice", percent=100)
     ada.label(other, TRUTH.iloc[other])
-    assert project.team().agreed.sum() == 1
+    assert owner.get("insights").json["team"]["pairs"] == 1

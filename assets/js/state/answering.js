@@ -18,6 +18,7 @@ import {
   isChoosingSample,
   isOwner,
   nouns,
+  pendingLabels,
   screenOf,
   shownClass,
   sortedClass,
@@ -110,6 +111,16 @@ function hasAnswer(state, row) {
 }
 
 /**
+ * The server would refuse it too, but only after the page has moved on to another sample.
+ * @type {(state: State, row: number) => boolean}
+ */
+function isOfAnother(state, row) {
+  const { card, author } = state;
+  if (isOwner(state) || card?.row !== row || pendingLabels(state).has(row)) return false;
+  return typeof card.author === "string" && card.author !== author;
+}
+
+/**
  * With no class, it clears.
  * @type {(state: State, labelClass: Named | null, rows: number[]) => State}
  */
@@ -117,6 +128,7 @@ function give(state, labelClass, rows) {
   if (labelClass) return commit(state, [groupOf(labelClass, rows)], "Labeled");
   const labeled = rows.filter((row) => hasAnswer(state, row));
   if (!labeled.length) return say(state, "There is no label to clear.");
+  if (isOfAnother(state, labeled[0])) return say(state, "You can clear only your own labels.");
   return commit(state, [groupOf(null, labeled)], "Cleared");
 }
 

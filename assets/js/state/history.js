@@ -123,7 +123,7 @@ const isAtStartOfAudit = (state) =>
 
 /**
  * @type {Handlers<"act" | "drop" | "undo" | "redo" | "setTarget" | "trustImported"
- *   | "shareTwice" | "shareSpotChecks">}
+ *   | "trustAnnotators" | "shareTwice" | "shareSpotChecks">}
  */
 export const historyHandlers = {
   act,
@@ -135,6 +135,7 @@ export const historyHandlers = {
   redo,
   setTarget: (state, target) => send(state, { kind: "aim", target }),
   trustImported: (state, trusts) => send(state, { kind: "trust_imported", trusts }),
+  trustAnnotators: (state, trusts) => send(state, { kind: "trust_annotators", trusts }),
   shareTwice: (state, percent) => send(state, { kind: "share_twice", percent }),
   shareSpotChecks: (state, percent) => send(state, { kind: "share_spot_checks", percent }),
 };

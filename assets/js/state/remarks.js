@@ -35,8 +35,14 @@ const refuseSeveral = (state) =>
 
 /** @type {Handlers<"flag" | "pin">} */
 export const remarkHandlers = {
-  flag: (state) =>
-    refuseSeveral(state) ?? { ...state, dialog: { kind: "flag", row: state.selection.rows[0] } },
+  flag(state) {
+    const [row] = state.selection.rows;
+    const by = flagOf(state, row)?.author;
+    if (!isOwner(state) && by && by !== state.author) {
+      return say(state, `${by} has flagged this sample already.`);
+    }
+    return refuseSeveral(state) ?? { ...state, dialog: { kind: "flag", row } };
+  },
   pin(state) {
     if (!isOwner(state)) return say(state, "Only the owner pins examples.");
     const refusal = refuseSeveral(state);

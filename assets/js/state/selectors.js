@@ -11,6 +11,7 @@ export const WEAK = 4;
 export const FADED = 8;
 const IMPORTED = 16;
 export const PARTIAL = 32;
+const ANNOTATED = 64;
 
 const OF_CLASSES = { one: "class", many: "classes", One: "Class", Many: "Classes" };
 const OF_TAGS = { one: "tag", many: "tags", One: "Tag", Many: "Tags" };
@@ -115,10 +116,11 @@ export const pendingLabels = (state) => outlookOf(state).given;
 
 /**
  * The class that the page shows for a row, and whether a person gave it. While a target's labels
- * are checked, an imported one is confirmed or mended as a prediction is. Of tags it is the
- * strongest, and a row is `partial` while some are answered and others open.
+ * are checked, an imported one or an annotator's is confirmed or mended as a prediction is. Of
+ * tags it is the strongest, and a row is `partial` while some are answered and others open.
  * @type {(state: State, row: number) =>
- *   {labelClass?: LabelClass, human: boolean, imported?: boolean, partial?: boolean}}
+ *   {labelClass?: LabelClass, human: boolean, imported?: boolean, annotated?: boolean,
+ *   partial?: boolean}}
  */
 export function shownClass(state, row) {
   const { card, points, everyRow } = state;
@@ -133,6 +135,9 @@ export function shownClass(state, row) {
     const labelClass = classById(state, id);
     if (marks & PARTIAL) return { labelClass, human: false, partial: true };
     const human = Boolean((labelClass || state.facts.tags) && marks & HUMAN);
+    if (human && marks & ANNOTATED) {
+      return { labelClass, human: !isCheckingTarget(state), annotated: true };
+    }
     if (!(human && marks & IMPORTED)) return { labelClass, human };
     return { labelClass, human: !isCheckingTarget(state), imported: true };
   }
@@ -141,7 +146,8 @@ export function shownClass(state, row) {
     const answered = card.answered?.length;
     const isWhole = card.label !== null || (answered && answered >= classes(state).length);
     const marks = isWhole ? HUMAN : PARTIAL * Number(Boolean(answered));
-    return shown(card.label ?? card.predicted, marks | (card.imported ? IMPORTED : 0));
+    const whose = (card.imported ? IMPORTED : 0) | (card.annotated ? ANNOTATED : 0);
+    return shown(card.label ?? card.predicted, marks | whose);
   }
   const point = points?.indexOfRow.get(row);
   if (points && point !== undefined) {

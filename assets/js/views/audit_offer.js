@@ -28,7 +28,8 @@ export function AuditOffer() {
 
   function onClick() {
     if (report) dispatch("set", { dialog: { kind: "results" } });
-    else if (predicted || labels?.imported) dispatch("set", { dialog: { kind: "audit" } });
+    else if (predicted || labels?.imported || labels?.annotated)
+      dispatch("set", { dialog: { kind: "audit" } });
     else dispatch("say", "No label is unchecked, so there is nothing to audit.");
   }
 
@@ -71,7 +72,7 @@ function useAdvice(target) {
     return () => {
       isWanted = false;
     };
-  }, [target, state.labels?.trustsImported]);
+  }, [target, state.labels?.trustsImported, state.labels?.trustsAnnotators]);
   return advice;
 }
 
@@ -101,11 +102,13 @@ const numberField = (title, attributes, set) =>
 function AuditDialog({ predicted }) {
   const { page, state, dispatch } = usePage();
   const { imported = 0, trustsImported = false } = state.labels ?? {};
+  const { annotated = 0, trustsAnnotators = false } = state.labels ?? {};
+  const doubted = (trustsImported ? 0 : imported) + (trustsAnnotators ? 0 : annotated);
   const [purpose, setPurpose] = useState("target");
   const [target, setTarget] = useState(`${percentOf(state.insights?.target ?? 0.95)}`);
   const [typed, setTyped] = useState(/** @type {string | null} */ (null));
   const advice = useAdvice(Number(target));
-  const most = Math.min(predicted + (trustsImported ? 0 : imported), state.facts.largestAudit);
+  const most = Math.min(predicted + doubted, state.facts.largestAudit);
   const value = typed ?? `${Math.min(USUAL_SIZE, most)}`;
   const size = Number(value);
   const bound = Math.floor(1000 * 0.025 ** (1 / size)) / 10; // Clopper-Pearson, with no error
@@ -141,21 +144,29 @@ function AuditDialog({ predicted }) {
         : `Choose from 1 to ${number(most)}.`,
     ),
   ];
-  const trust = h("input", {
-    type: "checkbox",
-    defaultChecked: trustsImported,
-    onChange: ({ currentTarget }) => dispatch("trustImported", currentTarget.checked),
-  });
+
+  /**
+   * @type {(event: "trustImported" | "trustAnnotators", trusts: boolean, labels: string) =>
+   *   React.ReactNode}
+   */
+  const trust = (event, trusts, labels) =>
+    h(
+      "label.check",
+      h("input", {
+        type: "checkbox",
+        defaultChecked: trusts,
+        onChange: ({ currentTarget }) => dispatch(event, currentTarget.checked),
+      }),
+      `Trust the ${labels}. The report says so.`,
+    );
+
   return h(
     Dialog,
     { title: "Audit", choices: { Start } },
     segments({ target: "Reach a target", size: "Only measure" }, purpose, setPurpose),
     h(Group, purpose === "target" ? forTarget : forSize),
-    imported > 0 &&
-      h(
-        "label.check",
-        trust,
-        `Trust the ${counted(imported, "imported label")}. The report says so.`,
-      ),
+    imported > 0 && trust("trustImported", trustsImported, counted(imported, "imported label")),
+    annotated > 0 &&
+      trust("trustAnnotators", trustsAnnotators, `${counted(annotated, "label")} by annotators`),
   );
 }

@@ -32,7 +32,8 @@ export function TargetLine({ id = "target" }) {
     return h(Group, h(`button#${id}.primary`, button, state.isFreezing ? "Drawing…" : text), rest);
   }
   if (!report || !freshReport(state)) return h(`p#${id}.hint`, "Checking the target…");
-  const ifTrusted = state.labels?.imported && state.labels.trustsImported;
+  const { imported, trustsImported, annotated, trustsAnnotators } = state.labels ?? {};
+  const ifTrusted = (imported && trustsImported) || (annotated && trustsAnnotators);
   if (ifTrusted && !report.span.length) {
     return h(
       `p#${id}.hint`,

@@ -13,7 +13,7 @@ export function Inviter({ link, invite }) {
   const [name, setName] = useState("");
   const [address, setAddress] = useState(() => publicAddress(location.href, facts.hosts));
   if (!facts.shared) {
-    return hint("To invite annotators, serve the project with --host 0.0.0.0 or behind a proxy.");
+    return hint("To invite annotators, start “jgcviz serve” with --host 0.0.0.0 or --allow-host.");
   }
 
   async function send() {

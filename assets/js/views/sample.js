@@ -197,10 +197,10 @@ function Links({ row }) {
 /** @type {View<{row: number, card: Card | null}>} */
 function ClassLine({ row, card }) {
   const { state } = usePage();
-  const { labelClass, human, imported } = shownClass(state, row);
+  const { labelClass, human, imported, annotated } = shownClass(state, row);
   const preview = usePreview(row);
   const share =
-    !human && !imported && card?.calibrated
+    !human && !imported && !annotated && card?.calibrated
       ? card.shares.find(([id]) => id === labelClass?.id)?.[1]
       : undefined;
   const chance =
@@ -214,7 +214,7 @@ function ClassLine({ row, card }) {
   const onScreen = markedClass(state);
   const hasMoved = onScreen && onScreen !== labelClass;
   const predicted = hasMoved ? "The model now says" : "Predicted";
-  const origin = human ? "Labeled" : predicted;
+  const origin = human || annotated ? "Labeled" : predicted;
   return h(
     Group,
     hasMoved &&

@@ -74,10 +74,10 @@ function chanceOf(share) {
  * @type {(state: State, row: number, card: Card | null) => string}
  */
 export function tagOrigin(state, row, card) {
-  const { human, imported, partial } = shownClass(state, row);
+  const { human, imported, annotated, partial } = shownClass(state, row);
   if (state.selection.ticks?.isTouched) return "Enter saves the ticks";
   if (imported) return "Imported tags";
-  if (human) return card?.author ? `Tagged by ${card.author}` : "Tagged";
+  if (human || annotated) return card?.author ? `Tagged by ${card.author}` : "Tagged";
   if (partial) return "Partly answered";
   if (!classes(state).length) return "Press N to name its first tag";
   return card && !card.shares.length ? "Tick its tags" : "Likely tags";

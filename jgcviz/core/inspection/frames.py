@@ -17,7 +17,7 @@ from jgcviz.store.audits import AuditProgress
 from jgcviz.tags import OPEN
 
 NO_CLASS = 0xFFFF
-HUMAN, BORDER, WEAK, FADED, IMPORTED, PARTIAL = 1, 2, 4, 8, 16, 32
+HUMAN, BORDER, WEAK, FADED, IMPORTED, PARTIAL, ANNOTATED = 1, 2, 4, 8, 16, 32, 64
 
 
 class CountedClass(TypedDict):
@@ -42,6 +42,8 @@ class Tally(TypedDict):
     partial: int  # of those, with some tags still open
     modelled: str  # of tags: changes when the model first knows a tag, or anything
     trustsImported: bool
+    annotated: int  # labels that annotators gave, and no owner has checked
+    trustsAnnotators: bool
     sources: list[str]  # of weak labels
     unreached: int | None
     accuracy: float | None
@@ -82,7 +84,7 @@ class Marking:
     tag: int | None = None  # its probability then takes the place of the confidence
 
     def marks(self, snapshot: Snapshot) -> Array:
-        marks = _marks_of(snapshot.evidence)
+        marks = _marks_of(snapshot.evidence, snapshot.labels.annotated[snapshot.rows])
         marks[snapshot.borders(self.border_share)] |= BORDER
         if self.weak:
             marks[snapshot.geometry.weak] |= WEAK
@@ -150,14 +152,15 @@ def classes_of_rows(visible: Visible, tag: int | None = None) -> list[Array]:
         *([np.r_[len(scores.classes), scores.classes].astype("<u2")] if snapshot.tags else []),
         np.where(assigned < 0, NO_CLASS, assigned).astype("<u2"),
         _confidence(scores, tag),
-        _marks_of(snapshot.labels.evidence),
+        _marks_of(snapshot.labels.evidence, snapshot.labels.annotated),
         *_tag_bits(scores, slice(None)),
     ]
 
 
-def _marks_of(evidence: Evidence) -> Array:
+def _marks_of(evidence: Evidence, annotated: Array) -> Array:
     marks = np.asarray(evidence.is_answered * HUMAN | evidence.is_partial * PARTIAL, np.uint8)
     marks[evidence.is_imported] |= IMPORTED
+    marks[annotated & evidence.is_answered] |= ANNOTATED
     return marks
 
 
@@ -197,6 +200,8 @@ def _tally(visible: Visible, fit: str) -> Tally:
         "partial": totals.partial,
         "modelled": _modelled(snapshot),
         "trustsImported": labels.trusts_imported,
+        "annotated": int(labels.is_annotated.sum()),
+        "trustsAnnotators": labels.trusts_annotators,
         "sources": [one.name for one in labels.evidence.weak],
         "unreached": totals.assigned[0] if visible.snapshot else None,
         "accuracy": totals.accuracy,

@@ -63,6 +63,7 @@ class SampleCard:
     said: tuple[WeakLabel, ...] = ()
     tags: tuple[int, ...] = ()  # that it has, by an answer or else by the model
     answered: tuple[int, ...] = ()  # the tags that were given or denied
+    annotated: bool = False  # whether its label is an annotator's
 
 
 def preview(dataset: Dataset, row: int, *, whole: bool = False) -> Preview:
@@ -93,6 +94,7 @@ def sample_card(visible: Visible, row: int) -> SampleCard:
     card = SampleCard(row, imported=bool(labels.evidence.is_imported[row]), said=tuple(said))
     if entry := labels.entry_of(row):
         card, decisions = replace(card, author=entry.origin.author), labels.decisions(row)
+        card = replace(card, annotated=bool(labels.annotated[row]))
         if labels.tags:
             given = tuple(tag for tag, cell in decisions.items() if cell == GIVEN)
             card = replace(card, tags=given, answered=tuple(decisions))

@@ -30,8 +30,9 @@ def new_upload() -> str:
     try:
         drafts = private_cache_folder("drafts")
         for old in drafts.iterdir():
-            if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
-                shutil.rmtree(old, ignore_errors=True)
+            with suppress(FileNotFoundError):  # another request has just finished with it
+                if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
+                    shutil.rmtree(old, ignore_errors=True)
         (drafts / (key := secrets.token_hex(8)) / "files").mkdir(parents=True)
     except OSError as error:
         raise ProjectError(f"Uploads cannot be stored: {cause_of(error)}.") from error

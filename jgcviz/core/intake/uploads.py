@@ -88,7 +88,9 @@ class Upload:
         _require_harmless(given)
         self._read(now := _Reading(given, project), silent)
         self._now = now
-        return now.addition
+        if now.addition is None or now.dataset is None:
+            return None
+        return replace(now.addition, notes=[*now.dataset.notes, *now.addition.notes])
 
     def read_like(self, known: Dataset, given: dict[str, Any]) -> Dataset:
         """To be predicted, and so without labels or pictures."""

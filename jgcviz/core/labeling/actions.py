@@ -22,7 +22,7 @@ from jgcviz.core.quality import spot_checks
 from jgcviz.core.quality.audits import end_audit, skip_sample
 from jgcviz.core.quality.hunts import CONFIDENCE, end_hunt, start_hunt
 from jgcviz.core.quality.second_opinions import share_twice
-from jgcviz.core.quality.standing import checked_target, set_target, trust_imported
+from jgcviz.core.quality.standing import checked_target, set_target, trust
 from jgcviz.core.search.query import Query, QueryFields
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import Code, InputError, ProjectError
@@ -140,7 +140,14 @@ class TrustImported(Action):
     trusts: bool
 
     def apply(self, workspace: Workspace) -> None:
-        trust_imported(workspace.book, self.trusts, self.origin)
+        trust(workspace.book, "imported", self.trusts, self.origin)
+
+
+class TrustAnnotators(Action):
+    trusts: bool
+
+    def apply(self, workspace: Workspace) -> None:
+        trust(workspace.book, "annotators", self.trusts, self.origin)
 
 
 class ShareTwice(Action):
@@ -176,6 +183,9 @@ class UndoOrRedo(Action):
         turned = (book.ledger.next_undo if is_undo else book.ledger.next_redo)(self.origin)
         meant = Origin(self.author, self.client, self.turns)
         if turned is None or (self.turns is not None and turned.origin != meant):
+            own = (one for one in reversed(book.ledger.entries.values()) if one.origin == meant)
+            if self.turns and any(book.ledger.turns.taken_back_by(one.id) for one in own):
+                raise InputError("An owner has taken that action back already.")
             raise InputError(f"There is nothing to {self.kind}.")
         before = book.labels.classes
         (book.undo if is_undo else book.redo)(self.origin)
@@ -204,6 +214,7 @@ KINDS: Final[dict[str, type[Action]]] = {
     "hunt": StartHunt,
     "end_hunt": EndHunt,
     "trust_imported": TrustImported,
+    "trust_annotators": TrustAnnotators,
     "share_twice": ShareTwice,
     "share_spot_checks": ShareSpotChecks,
     "take_back": TakeBack,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from jgcviz.core.labeling.action import Outcome
 from jgcviz.core.quality import spot_checks
 from jgcviz.core.quality.second_opinions import due_to
 from jgcviz.errors import Code, InputError
@@ -36,12 +37,24 @@ def annotators_marks(
                 dissents += bool(contested(owners, said))
     marks = {"yields": yielding, spot_checks.SETTING: checked}
     details: dict[str, Any] = {mark: rows for mark, rows in marks.items() if rows}
-    # The server says what was blind, as the page's word could make up an agreement.
+    # The server says what was blind, as the page's word could make up a second opinion.
     if {row for rows in rows_by_name.values() for row in rows} <= {*due_to(book, origin.author)}:
         return details | {"second": True}, None
     keep = counted(dissents, "sample keeps", "samples keep")
     news = f"{keep} the owner's label. Your answer is saved for the owner to review."
     return details, news if dissents else None
+
+
+def keep_as_flag(
+    book: LabelBook, rows_by_name: Mapping[str | None, list[int]], deleted: str, origin: Origin
+) -> Outcome:
+    """An owner's label would bring a deleted class back. An annotator's must not, nor be lost."""
+    rows = [row for rows in rows_by_name.values() for row in rows]
+    if len(rows) != 1 or rows[0] in book.labels.remarks.flags:
+        subject = counted(len(rows), "sample was", "samples were")
+        raise forbidden(f"The owner has deleted “{deleted}” meanwhile, so {subject} not labeled.")
+    book.flag(rows[0], f"Labeled “{deleted}”, which had been deleted meanwhile.", origin)
+    return {"news": f"The owner has deleted “{deleted}” meanwhile. Your answer is kept as a flag."}
 
 
 def require_own_flag(book: LabelBook, row: int, origin: Origin) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from jgcviz.arrays import Array
 from jgcviz.core.model.asking import QueueRequest
 from jgcviz.core.model.snapshot import Snapshot
+from jgcviz.core.quality.disguise import plausible_check
 from jgcviz.core.quality.hunt_progress import Phase
 from jgcviz.core.quality.hunting import advance_hunt
 from jgcviz.core.search.finder import Finder
@@ -23,7 +24,7 @@ from jgcviz.store.log import Origin
 _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns the next refill
 _LEASE_SECONDS = 30
 _PAUSE = 0.04  # seconds per open page before ranking again, so that frames are sent first
-_CHECK = "check"  # the reason of an imported label
+_CHECK = "check"  # the reason of an imported label, or an annotator's
 _OF_A_TEST = _UNDRAWN, _OWED, _DRAWN = "undrawn", "owed", "drawn"  # the reasons of a hunt's test
 _WHY = {
     Reason.UNREACHED: "in a cluster that no label reaches",
@@ -106,7 +107,7 @@ class Assignments:
                 offers = [one for one in reversed(held) if one.reason in _OF_A_TEST]
             request, query = asked
             if query == Query() and request.pair is None:
-                offers = _with_spot_check(offers, visible, holding, skipped)
+                offers = _with_spot_check(offers, visible, holding, skipped, request.seeking)
             if query == Query() and request.pair is None and request.seeking is None:
                 due = [row for row in hidden.second_opinions if row not in taken][:_FEWEST_HELD]
                 offers[:0] = [Offer(row, "for a second opinion", True) for row in due]
@@ -115,14 +116,14 @@ class Assignments:
 
     def _free(self, ranking: _Ranking, taken: set[int]) -> list[Offer]:
         labels, people = self._book.labels, len(self._leases)
-        unlabeled, is_imported = ~labels.evidence.is_answered, labels.evidence.is_imported
+        unlabeled, is_checkable = ~labels.evidence.is_answered, labels.is_second_hand
         offers = [
             one
             for one in ranking.offers
             if one.row not in taken
-            and (is_imported if one.reason == _CHECK else unlabeled)[one.row]
+            and (is_checkable if one.reason == _CHECK else unlabeled)[one.row]
         ]
-        unlabeled = unlabeled | is_imported & any(one.reason == _CHECK for one in offers)
+        unlabeled = unlabeled | is_checkable & any(one.reason == _CHECK for one in offers)
         if snapshot := ranking.snapshot:
             nodes = snapshot.nodes_of([row for row in taken if row < len(snapshot.dataset)])
             copies = snapshot.geometry.near_copies.of(nodes)
@@ -171,7 +172,7 @@ class Assignments:
             if snapshot:
                 offers = [_offer(one, snapshot) for one in queue]
                 if among is not None and any(one.field == NEXT for one in query.where):
-                    offers = _with_imported(offers, visible, np.setdiff1d(among, [*barred]), count)
+                    offers = _with_checks(offers, visible, np.setdiff1d(among, [*barred]), count)
                 if among is not None and not offers:  # copies, and rows outside the graph
                     offers = self._in_order(among, barred, count, "fits the filter")
                 elif request.seeking is not None and not offers:
@@ -214,30 +215,36 @@ class Assignments:
         return [Offer(row, why) for row in rows[:count].tolist()]
 
 
-def _with_imported(offers: list[Offer], visible: Visible, among: Array, count: int) -> list[Offer]:
-    """The imported labels that a target needs checked take turns with the queue's samples."""
+def _with_checks(offers: list[Offer], visible: Visible, among: Array, count: int) -> list[Offer]:
+    """The labels that a target needs checked take turns with the queue's samples."""
     due = visible.next_to_check
-    due = due[np.isin(due, among) & visible.labels.evidence.is_imported[due]][:count]
-    checks = [Offer(row, "imported, and in doubt", reason=_CHECK) for row in due.tolist()]
+    due = due[np.isin(due, among) & visible.labels.is_second_hand[due]][:count]
+    whose = np.where(visible.labels.is_annotated[due], "an annotator's", "imported")
+    checks = [
+        Offer(row, f"{one}, and in doubt", reason=_CHECK)
+        for row, one in zip(due.tolist(), whose, strict=True)
+    ]
     return [one for pair in zip_longest(checks, offers) for one in pair if one]
 
 
 def _with_spot_check(
-    offers: list[Offer], visible: Visible, holding: list[int], skipped: list[int]
+    offers: list[Offer],
+    visible: Visible,
+    holding: list[int],
+    skipped: list[int],
+    sought: int | None,
 ) -> list[Offer]:
     """It is worded as the suggestion whose place it takes."""
     checks, snapshot = visible.spot_checks, visible.snapshot
-    if not (checks and (due := checks.next_one(holding, skipped))):
+    place = checks.next_place(holding, skipped) if checks else None
+    if not (checks and snapshot) or place is None or place >= len(offers):
         return offers
-    row, place = due
-    if place >= len(offers) or row >= len(visible.dataset):
+    if (row := plausible_check(checks, snapshot, skipped, sought)) is None:
         return offers
     check = replace(offers[place], row=row)
     if check.classes and check.reason in (Reason.BORDER, "unsure"):
-        node = int(snapshot.node_of[row]) if snapshot else -1
-        is_judged = snapshot and node >= 0 and snapshot.scores.runner_up[node] >= 0
         check = Offer(row, _WHY[Reason.FAR], reason=Reason.FAR)
-        if snapshot and is_judged:
+        if snapshot.scores.runner_up[node := int(snapshot.node_of[row])] >= 0:
             check = _offer(Suggestion(node, Reason.BORDER), snapshot)
     return [*offers[:place], check, *offers[place:]]
 

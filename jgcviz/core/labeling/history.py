@@ -20,6 +20,7 @@ _SETTINGS = {
     "twice": "giving {}% of the samples to two people",
     spot_checks.SETTING: "making {}% of annotators' samples spot checks",
 }
+_TRUSTED = {"trusts_imported": "the imported labels", "trusts_annotators": "the annotators' labels"}
 _FOR_GOOD = {  # each with its words, and the way back
     Kind.ADD: ("adding samples", "An addition is undone on the Data page."),
     Kind.WITHDRAW: ("undoing an addition", "Add the samples again."),
@@ -59,6 +60,11 @@ def history(
             if author in (None, one.origin.author) and (before is None or one.id < before)
         )
         return [_deed(ledger, one, words.of(one)) for one in islice(entries, count)]
+
+
+def authors(book: LabelBook) -> list[str]:
+    with book.lock:
+        return sorted({one.origin.author for one in _deeds(book.ledger)})
 
 
 def take_back(book: LabelBook, ids: Iterable[int], origin: Origin) -> Entry:
@@ -106,7 +112,7 @@ def _is_deed(ledger: Ledger, entry: Entry) -> bool:
         case Kind.WITHDRAW:
             return "rows" in entry.details
         case Kind.SETTING:
-            return not entry.details.keys().isdisjoint({*_SETTINGS, "hunt", "trusts_imported"})
+            return not entry.details.keys().isdisjoint({*_SETTINGS, *_TRUSTED, "hunt"})
     subjects = [ledger.entries[one] for one in subjects_of(entry)]
     return not subjects or any(_is_deed(ledger, one) for one in subjects)
 
@@ -121,9 +127,16 @@ def _deed(ledger: Ledger, entry: Entry, words: str) -> Deed:
         stands=entry.id not in ledger.undone or entry.kind is Kind.WITHDRAW,
         taken_back_by=taker.id if taker else None,
         restorable=taker is not None and len(subjects_of(taker)) == 1,
-        restores=entry.kind in (Kind.TAKE_BACK, Kind.UNDO),
+        restores=_has_removed(ledger, entry),
         fixed=_fixed(ledger, entry),
     )
+
+
+def _has_removed(ledger: Ledger, entry: Entry) -> bool:
+    """Whether it reversed some work. The undo of such an entry has brought that back."""
+    if not (subjects := subjects_of(entry)):
+        return False
+    return _has_removed(ledger, ledger.entries[subjects[0]]) == (entry.kind is Kind.REDO)
 
 
 def _fixed(ledger: Ledger, entry: Entry) -> str | None:
@@ -154,7 +167,7 @@ class _Words:
         if len(subjects) == 1 and "labels_of" not in details:
             verb = {Kind.UNDO: "undoing", Kind.REDO: "redoing"}.get(entry.kind, "taking back")
             turned = self.of(self._entries[subjects[0]])
-            if verb == "taking back" and turned.startswith(("taking back", "undoing:")):
+            if verb != "redoing" and turned.startswith(("taking back", "undoing:")):
                 return "restoring" + turned.removeprefix("taking back").removeprefix("undoing")
             return f"{verb}: {turned}"
         if entry.kind is Kind.LABEL and self._tells_hidden(entry):
@@ -174,6 +187,6 @@ class _Words:
         if name == "hunt":
             verb = "ending the hunt" if value.get("ended") else "hunting"
             return f"{verb} for “{self._names.get(value['class'])}”"
-        if name == "trusts_imported":
-            return f"{'' if value else 'no longer '}trusting the imported labels"
+        if name in _TRUSTED:
+            return f"{'' if value else 'no longer '}trusting {_TRUSTED[name]}"
         return _SETTINGS.get(name, "an action that was lost").format(value)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from jgcviz.arrays import UNLABELED
 from jgcviz.core.labeling.action import Action, Outcome
-from jgcviz.core.labeling.annotators import annotators_marks
+from jgcviz.core.labeling.annotators import annotators_marks, keep_as_flag
 from jgcviz.core.quality.audits import answer_marks
 from jgcviz.core.quality.disguise import disguised_inputs
 from jgcviz.core.quality.second_opinions import due_to
@@ -65,7 +65,7 @@ class Label(Action):
     second: bool = False
     sorts: bool = False  # old labels into a split's parts, which is no disagreement
     lasso: bool = False  # a label that agrees keeps its author and its time
-    checks: bool = False  # but an imported one is confirmed by it
+    checks: bool = False  # but an imported one or an annotator's is confirmed by it
 
     def apply(self, workspace: Workspace) -> Outcome:
         book, classes = workspace.book, workspace.book.labels.classes
@@ -76,6 +76,8 @@ class Label(Action):
             rows_by_name.setdefault(group.answer(book.labels), []).extend(group.rows)
         if None in rows_by_name and set(rows_by_name[None]) & set(due_to(book, self.author)):
             raise InputError("A label that waits for your second opinion cannot be cleared.")
+        if self.origin.is_invited and revived:
+            return keep_as_flag(book, rows_by_name, revived[0], self.origin)
         news = None
         if self.lasso:
             rows_by_name, news = self._lassoed(rows_by_name, workspace)
@@ -133,7 +135,7 @@ def _without_agreeing(
     rows_by_name: dict[str | None, list[int]], labels: Labels, *, checks: bool
 ) -> dict[str | None, list[int]]:
     changing, ids = dict(rows_by_name), labels.classes.by_name
-    stands = ~(labels.evidence.is_imported & checks)
+    stands = ~(labels.is_second_hand & checks)
     for name, rows in rows_by_name.items():
         if name in ids:
             agreeing = set(np.flatnonzero(stands & (labels.of_row == ids[name])).tolist())

@@ -24,7 +24,7 @@ class Member:
     name: str
     role: Membership
     labels: int
-    checked: int  # blind answers on samples that the owner has labeled
+    checked: int  # by spot checks
     agreed: int
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from jgcviz.core.quality.spot_checks import SETTING, SpotChecks
 from jgcviz.evidence import Source
 from jgcviz.store.label_book import LabelBook
-from jgcviz.store.ledger import Vote, is_by_owner, source_of, summed
+from jgcviz.store.ledger import source_of
 from jgcviz.store.tag_sheet import contested, decisions_of
 
 
@@ -42,22 +42,20 @@ def team_figures(book: LabelBook) -> Team:
 
 
 def against_owner(book: LabelBook) -> dict[str, list[bool]]:
-    """Whether each of an annotator's blind answers agrees with the owner's label of today."""
+    """Whether each of an annotator's spot checks agrees with the owner's label of today.
+
+    Their first answer counts, unless they undid it, so that none is mended on a second look.
+    """
+    found: dict[str, list[bool]] = {}
     with book.lock:
-        ledger, blind = book.ledger, dict[tuple[str, int], list[Vote]]()
-        checking = (one for one in ledger.entries.values() if SETTING in one.details)
-        for name in {one.origin.author for one in checking}:
+        ledger = book.ledger
+        for name in {
+            one.origin.author for one in ledger.entries.values() if SETTING in one.details
+        }:
             for row, votes in SpotChecks.of(book, name).answered.items():
-                blind[name, row] = votes
-        for row, pair in ledger.second_opinions().items():
-            for own, other in pair, pair[::-1]:
-                if own.entry.origin.is_invited and is_by_owner(other.entry):
-                    blind.setdefault((own.entry.origin.author, row), [own])
-        found: dict[str, list[bool]] = {}
-        for (name, row), votes in blind.items():
-            said, owners = summed(votes, book.labels.classes), ledger.owners_decisions(row)
-            if said.keys() & owners.keys():
-                found.setdefault(name, []).append(not contested(said, owners))
+                said = {key: one for vote in votes for key, one in ledger.decisions(vote).items()}
+                if said.keys() & (owners := ledger.owners_decisions(row)).keys():
+                    found.setdefault(name, []).append(not contested(said, owners))
     return found
 
 

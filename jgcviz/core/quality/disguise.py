@@ -34,8 +34,12 @@ def disguised_inputs(inputs: Inputs, checks: SpotChecks) -> Inputs:
             for one in said.values()
         ]
         evidence = evidence.joined(np.array([*said]), np.array(items))
+    annotated = labels.annotated.copy()
+    annotated[[*said]] = True
     last = None if labels.last_row in checks.waiting else labels.last_row
-    labels = replace(labels, evidence=evidence, entry_ids=entry_ids, last_row=last)
+    labels = replace(
+        labels, evidence=evidence, entry_ids=entry_ids, last_row=last, annotated=annotated
+    )
     return replace(inputs, labels=labels)
 
 
@@ -47,15 +51,37 @@ def disguised_snapshot(snapshot: Snapshot, checks: SpotChecks) -> Snapshot:
     return replace(snapshot, inputs=inputs, evidence=evidence, scores=scores)
 
 
+def plausible_check(
+    checks: SpotChecks, snapshot: Snapshot, skipped: list[int], sought: int | None
+) -> int | None:
+    """The next one that would not stand out: by having no prediction, or by not being sought."""
+    rows = [row for row in checks.waiting if row not in skipped and row < len(snapshot.dataset)]
+    nodes, scores = snapshot.nodes_of(rows), snapshot.scores
+    if snapshot.fit.choice.name == "default" and scores.has_borders:
+        nodes = nodes[scores.reached[nodes]]
+    if sought in scores.classes.tolist():
+        chances = scores.of_rows(nodes).shares()[:, scores.classes == sought][:, 0]
+        nodes = nodes[np.argsort(-chances, kind="stable")]
+    return int(snapshot.rows[nodes[0]]) if len(nodes) else None
+
+
 def disguised_positions(shown: Map, snapshot: Snapshot, checks: SpotChecks) -> Array:
-    """A label draws its sample into its class, so a check lies where its held-out scores would."""
+    """A label draws its sample into its class, so a check lies where it would without the owner's.
+
+    That is by its held-out scores or, once answered, among the other labels of that answer.
+    """
     nodes, positions = snapshot.node_of[shown.rows], shown.positions.copy()
     is_check = np.isin(shown.rows, checks.rows) & (nodes >= 0)
-    hosts = np.flatnonzero(~is_check & (nodes >= 0) & ~snapshot.evidence.has_answer[nodes])
-    if shown.shown is Space.LABELS and is_check.any() and len(hosts):
-        scores = snapshot.scores.values.astype(np.float32)
-        likest = nearest(scores[nodes[hosts]], 2, scores[nodes[is_check]]).indices
-        positions[is_check] = positions[hosts[likest]].mean(axis=1)
+    if shown.shown is not Space.LABELS or not is_check.any():
+        return np.asarray(positions)
+    given, tags = snapshot.given[nodes], snapshot.tags
+    scores = (tags.probabilities if tags else snapshot.scores.values)[nodes].astype(np.float32)
+    for class_id in np.unique(given[is_check]).tolist():
+        hosts = np.flatnonzero(~is_check & (nodes >= 0) & (given == class_id))
+        if len(hosts):
+            guests = is_check & (given == class_id)
+            likest = nearest(scores[hosts], 2, scores[guests]).indices
+            positions[guests] = positions[hosts[likest]].mean(axis=1)
     return np.asarray(positions)
 
 

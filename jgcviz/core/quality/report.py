@@ -114,8 +114,7 @@ class Report:
         if count := len(self.proof.audits):
             each = f" in each of {count} audits" * (count > 1)
             claim = f"with 95% confidence{each}, {claim}"
-        if trusted := self._trusted:
-            declared = counted(trusted, "imported label was", "imported labels were")
+        if declared := self._declared:
             return f"{declared} declared trusted, and not checked. If those are right, {claim}"
         return claim[0].upper() + claim[1:]
 
@@ -190,9 +189,19 @@ class Report:
 
     @property
     def _trusted(self) -> int:
-        return int(
-            (self.standing.snapshot.labels.evidence.is_imported & self.standing.checked).sum()
-        )
+        return int((self.standing.snapshot.labels.is_second_hand & self.standing.checked).sum())
+
+    @property
+    def _declared(self) -> str:
+        """The trusted labels, as a sentence's subject and verb."""
+        labels = self.standing.snapshot.labels
+        annotated = int((labels.is_annotated & self.standing.checked).sum())
+        counts = {
+            ("imported label", "imported labels"): self._trusted - annotated,
+            ("annotator's label", "annotators' labels"): annotated,
+        }
+        subject = " and ".join(counted(count, *nouns) for nouns, count in counts.items() if count)
+        return subject and f"{subject} {'was' if self._trusted == 1 else 'were'}"
 
     @property
     def _left(self) -> int:
@@ -212,8 +221,7 @@ class Report:
         said = f"With 95% confidence, {low} to {high} of the {count:,} audited {right}"
         first = f", by the first round's {self.finding.right:,} of {self.finding.size:,}"
         said += first * (len(self._main.ends) > 1) + "."
-        if trusted := self._trusted:
-            declared = counted(trusted, "imported label was", "imported labels were")
+        if declared := self._declared:
             return f"{declared} declared trusted, and not audited. {said}"
         return said
 
@@ -222,6 +230,10 @@ class Report:
         if self.proof and (by_people := int(standing.checked.sum()) - self._trusted):
             labels = counted(by_people, "label")
             said.append(f"People gave or checked {labels} here, and those count as right.")
+        is_unchecked = standing.snapshot.labels.is_annotated & ~standing.checked
+        if self.proof and (count := int(is_unchecked.sum())):
+            labels = counted(count, "annotator's label", "annotators' labels")
+            said.append(f"It also covers {labels} that no owner has checked.")
         if self.proof and not self.proof.audits:
             said.append("It rests on no audit.")
         for one in self.audits if not self.proof or self.proof.audits else ():

@@ -1,6 +1,6 @@
 """Spot checks: some of the owner's labels, which an annotator is asked as if they had none."""
 
-import zlib
+import random
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,15 +46,15 @@ class SpotChecks:
     def rows(self) -> list[int]:
         return [*self.waiting, *self.answered]
 
-    def next_one(self, holding: list[int], skipped: list[int]) -> tuple[int, int] | None:
-        """Its row, and how many suggestions come before it. The gaps vary, so none is foreseen."""
+    def next_place(self, holding: list[int], skipped: list[int]) -> int | None:
+        """How many suggestions come before the next one. The gaps vary, so none is foreseen."""
         left = [row for row in self.waiting if row not in skipped]
         if not left or not set(left).isdisjoint(holding):
             return None
         passed = len(self.waiting) - len(left)
-        chance = zlib.crc32(f"{self.name}/{len(self.answered)}".encode()) / 2**32
+        chance = random.Random(f"{self.name}/{len(self.answered)}").random()
         gap = (100 / self.percent - 1) * (0.5 + chance) * (1 + passed)
-        return left[0], max(0, round(gap) - self.since_last - len(holding))
+        return max(0, round(gap) - self.since_last - len(holding))
 
 
 def share_of(ledger: Ledger) -> int:
@@ -92,7 +92,7 @@ def _waiting(book: LabelBook, name: str) -> list[int]:
             waiting.append(row)
         if len(waiting) == _MOST_WAITING:
             break
-    return waiting
+    return sorted(waiting, key=lambda row: random.Random(f"{name}:{row}").random())
 
 
 def _owners_rows(labels: Labels) -> Array:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Final, cast
+from typing import Final, Literal, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from jgcviz.store.label_book import LabelBook
 from jgcviz.store.log import Kind, Origin
 from jgcviz.store.tag_sheet import Answer
 
+Trusted = Literal["imported", "annotators"]
 DELETED: Final = -2  # stands for a frozen class that was deleted, and so matches no answer
 HOPEFUL: Final = 0.9  # of the risk that is left; the rest is kept for an audit after this one
 _HOPE = 0.75  # of the allowed errors: with more expected, an audit will likely be replaced
@@ -136,9 +137,9 @@ class Standing:
         """Each label's estimated chance of being wrong."""
         snapshot, scores = self.snapshot, self.snapshot.row_scores
         doubts = (1 - scores.confidence) * (_HEDGED if scores.is_calibrated else _UNCALIBRATED)
-        is_imported = snapshot.labels.evidence.is_imported
-        if (is_imported & ~self.checked).any():
-            doubts = np.where(is_imported, self._doubts_of_imported(), doubts)
+        is_second_hand = snapshot.labels.is_second_hand
+        if (is_second_hand & ~self.checked).any():
+            doubts = np.where(is_second_hand, self._doubts_of_second_hand(), doubts)
         return np.where(self.checked, 0, np.where(self.now == UNLABELED, 1, doubts))
 
     def proofs(self, accuracy: float) -> list[Proof]:
@@ -215,17 +216,19 @@ class Standing:
         answers = np.where(self.checked[rows] & ~is_acquittal, self.now[rows], blind)
         return Audited(audit, frozen, rows, answers)
 
-    def _doubts_of_imported(self) -> Array:
+    def _doubts_of_second_hand(self) -> Array:
         snapshot, fit = self.snapshot, self.snapshot.fit
-        imported, support = snapshot.labels.imported, np.full(len(self.now), 0.5)
+        labels, support = snapshot.labels, np.full(len(self.now), 0.5)
+        imported = labels.imported
+        claimed = np.where(labels.is_annotated, labels.of_row, imported)
         if isinstance(fit.learned, TagModel):
             by_tag = fit.learned.support_of(fit.learned_from.classes)
             support[snapshot.rows[fit.learned_from.samples]] = by_tag.min(axis=1, initial=1)
         else:
             support[snapshot.rows] = held_out_support(
-                fit.learned, fit.held_out, fit.learned_from.labels, imported[snapshot.rows]
+                fit.learned, fit.held_out, fit.learned_from.labels, claimed[snapshot.rows]
             )
-        is_checked = self.checked & (imported != UNLABELED)
+        is_checked = self.checked & (imported != UNLABELED) & ~labels.is_annotated
         return error_chances(support, is_checked, imported != self.now)
 
 
@@ -243,7 +246,9 @@ def set_target(book: LabelBook, accuracy: float | None, origin: Origin) -> None:
             book.commit(Kind.SETTING, origin, {"target": accuracy})
 
 
-def trust_imported(book: LabelBook, trusts: bool, origin: Origin) -> None:
+def trust(book: LabelBook, whom: Trusted, trusts: object, origin: Origin) -> None:
+    if not isinstance(trusts, bool | np.bool_):
+        raise InputError(f"trusts_{whom} must be True or False, not {trusts!r}.")
     with book.lock:
-        if trusts != book.labels.trusts_imported:
-            book.commit(Kind.SETTING, origin, {"trusts_imported": trusts})
+        if trusts != bool(book.ledger.settings.get(f"trusts_{whom}")):
+            book.commit(Kind.SETTING, origin, {f"trusts_{whom}": bool(trusts)})

@@ -4,6 +4,7 @@ from typing import Any
 
 from flask_openapi import APIBlueprint
 
+from jgcviz.errors import Code, InputError
 from jgcviz.web.v1 import answers, questions
 from jgcviz.web.v1.lookup import PROJECT, Lookup
 from jgcviz.web.v1.questions import InProject
@@ -36,9 +37,12 @@ def add_label_routes(api: APIBlueprint, lookup: Lookup) -> None:
 
     @api.post(f"{PROJECT}/labels", responses={200: answers.Saved})
     def label(path: InProject, body: questions.NewLabels) -> dict[str, Any]:
-        """Label samples, as one action: all are saved or none. A new name creates its class."""
+        """Label samples, as one action: all are saved or none."""
         project = lookup.project(path)
         known = set(project.classes)
+        for name in () if body.add_classes else (n for n in body.class_names() if n not in known):
+            text = f"There is no class named {name!r}. Send add_classes to create it."
+            raise InputError(text, code=Code.UNKNOWN_CLASS, subject=name)
         project.label(body.labels, author=lookup.author(path, body.author))
         new = [name for name in project.classes if name not in known]
         return answers.Saved(labels=len(body.labels), new_classes=new).model_dump()

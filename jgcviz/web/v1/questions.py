@@ -119,6 +119,11 @@ class NewLabels(Authored):
     labels: dict[str, str | list[str] | dict[str, bool] | None] = Field(
         description="By id: a class, or null to clear. With tags, a list or each tag's yes or no."
     )
+    add_classes: bool = Field(False, description="Whether a new name creates its class.")
+
+    def class_names(self) -> list[str]:
+        said = ([one] if isinstance(one, str) else one or () for one in self.labels.values())
+        return [*dict.fromkeys(name.strip() for names in said for name in names)]
 
 
 class NewWeakLabels(Authored):
