@@ -110,7 +110,7 @@ def check_assets(client: Client) -> None:
     """Dash answers an unknown path with the page and 200, so the status alone proves nothing."""
     status, kind, page = client.ask("/")
     require((status, kind) == (200, "text/html"), f"the page is {kind}, with status {status}.")
-    named = set(re.findall(r"""["'(]/assets/([^"'?)]+)""", page.decode()))
+    named = set(re.findall(r"""["'(]\./assets/([^"'?)]+)""", page.decode()))
     assets = CHECKOUT / "assets"
     files = {file.relative_to(assets).as_posix() for file in assets.rglob("[!.]*.*")}
     for suffix in ".css", ".js":

@@ -8,6 +8,7 @@ from jgcviz.web.figures import theme
 for name in (
     "benchmarks.durability_commands",
     "jgcviz.core.opening",
+    "jgcviz.web.app",
     "jgcviz.web.server",
     "openTSNE",
 ):
