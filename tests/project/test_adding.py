@@ -194,7 +194,7 @@ def test_a_kill_at_any_step_of_migrating_and_adding_leaves_before_or_after(tmp_p
             seen.add((version, len(folder.dataset), int((labels >= 0).sum())))
             more = Dataset([f"m{sample}" for sample in folder.dataset.ids], folder.dataset.views)
             folder.commit(folder.store(more), Origin())
-    assert seen == {(1, 12, 7), (7, 12, 7), (7, 24, 19)}
+    assert seen == {(1, 12, 7), (8, 12, 7), (8, 24, 19)}
 
 
 def test_rows_far_beyond_a_columns_range_are_unfamiliar(tmp_path):
