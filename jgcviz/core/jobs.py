@@ -150,7 +150,8 @@ def study(
 
 def _predictor(source: Path, by: Method, flags: bool, output: Path) -> Predictor:
     if (is_file := source.is_file()) and by == "neighbours":
-        stored = Saved.read(source).predictor
+        with progress_bar() as progress:
+            stored = Saved.read(source, progress).predictor
         return stored if flags else replace(stored, familiarity=None, ranges=[])
     with opened(source) if is_file else closing(Workspace(source, writable=False)) as workspace:
         require_no_source(workspace, output)

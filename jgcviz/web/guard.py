@@ -140,11 +140,9 @@ def _check_secret(
         )
         return response
     bearer = request.authorization.token if request.authorization else None
-    return (
-        None
-        if any(map(accepts, [*request.cookies.getlist(cookie), bearer]))
-        else _refusal(refusal, 401)
-    )
+    if any(map(accepts, [*request.cookies.getlist(cookie), bearer])):
+        return None
+    return _refusal(refusal, 401)
 
 
 def _with_slash() -> BaseResponse | None:

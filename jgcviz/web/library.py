@@ -63,9 +63,8 @@ class Library:
             return self._renewed(project)
         # A page may have outlived a restart, and must still deliver its labels.
         with self._lock:  # it may be on its way to another name
-            same = [folder for folder in self._stored().values() if _uid_of(folder) == uid]
-            if uid is not None and len(same) == 1:
-                return self._opened(same[0], Workspace)
+            if uid is not None and (folder := self._folder_with(uid)):
+                return self._opened(folder, Workspace)
         is_removed = uid is not None and uid in map(_uid_of, self._removed().values())
         raise ProjectError(
             "This project has been removed. Restore it on the Data page."
@@ -78,8 +77,8 @@ class Library:
         """It opens no project, as anybody may ask."""
         if project := self._open.get(uid):
             return project.team.people.keyed(key)
-        same = [folder for folder in self._stored().values() if _uid_of(folder) == uid]
-        return People(same[0]).keyed(key) if len(same) == 1 else None
+        folder = self._folder_with(uid)
+        return People(folder).keyed(key) if folder else None
 
     def uids(self) -> dict[str, str]:
         """By the projects' names."""
@@ -198,6 +197,11 @@ class Library:
         if (folder := self._stored().get(name)) is None:
             raise InputError(f"There is no project named {name!r}.")
         return folder
+
+    def _folder_with(self, uid: str) -> Path | None:
+        """None also if copies share it."""
+        same = [folder for folder in self._stored().values() if _uid_of(folder) == uid]
+        return same[0] if len(same) == 1 else None
 
     def _removed(self) -> dict[str, Path]:
         found: dict[str, Path] = {}

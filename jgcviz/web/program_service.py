@@ -14,6 +14,7 @@ from jgcviz.core.quality.report import Report
 from jgcviz.core.visibility import Visible
 from jgcviz.core.workspace import Workspace
 from jgcviz.project import Project
+from jgcviz.store.ledger import Labels
 from jgcviz.tags import Tags
 
 
@@ -33,6 +34,10 @@ class ProgramService:
     @property
     def text_columns(self) -> list[str]:
         return self._workspace.dataset.text_columns
+
+    @property
+    def labels(self) -> Labels:
+        return self._workspace.book.labels
 
     def rows_of(self, ids: Sequence[str]) -> list[int]:
         return [*map(self._workspace.dataset.row, ids)]

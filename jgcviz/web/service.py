@@ -161,7 +161,7 @@ class PageService:
     def prepare_search(self) -> None:
         self._loading.request()
 
-    # What shows no class, and so is the same for everybody
+    # What shows no class
 
     def facts(self, person: str = "") -> ProjectFacts:
         servers = () if self.team.origin_of(person).is_invited else self._llm_servers
@@ -267,27 +267,26 @@ class PageService:
         visible, review = self._visible_to(person), self._reviewer.job
         snapshot, book = visible.snapshot, self._workspace.book
         was_checking = review.status.busy  # it may finish just after its list is read
-        insights: Insights = {
+        is_owner, team = not self.team.origin_of(person).is_invited, team_figures(book)
+        if not is_owner:  # the rest tells of other people's work
+            own = [one for one in team["counts"] if one[0] == person]
+            team.update({"counts": own, "pairs": 0, "agreed": 0, "kappa": None})
+        return {
             "revision": (snapshot or visible).labels.revision,
             "fit": frames.fit_stamp(self._workspace.opening, snapshot),
             "pairs": mixed_pairs(snapshot) if snapshot else [],
-            "review": self._reviewer.doubts(visible),
-            "checking": was_checking or review.status.busy,
+            "review": self._reviewer.doubts(visible) if is_owner else [],
+            "checking": is_owner and (was_checking or review.status.busy),
             "checkFailure": review.status.failure,
-            "steps": self._churn.steps(),
+            "steps": self._churn.steps() if is_owner else [],
             "flat": self._churn.is_due,
-            "target": book.ledger.settings.get("target"),
+            "target": book.ledger.settings.get("target") if is_owner else None,
             "step": _in_brief(visible.next_step),
-            "team": team_figures(book),
+            "team": team,
             "lapse": visible.audit_lapse,
             "hunt": visible.hunt,
             "report": visible.report.words() if visible.report else None,
         }
-        if self.team.origin_of(person).is_invited:  # these tell of other people's work
-            own = [one for one in insights["team"]["counts"] if one[0] == person]
-            insights["team"].update({"counts": own, "pairs": 0, "agreed": 0, "kappa": None})
-            insights.update({"review": [], "checking": False, "target": None, "steps": []})
-        return insights
 
     def sources(self, person: str) -> Sources:
         found = accounts(self._visible_to(person))

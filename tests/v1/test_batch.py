@@ -66,6 +66,8 @@ def test_next_weeks_batch(http, project):
 def test_an_audit_an_undo_and_an_addition_that_is_taken_out(http, project):
     added = http.post(f"{AT}/samples", json={"samples": [{"id": "007", "text": "a stolen card"}]})
     assert added.json["ids"] == ["007"]
+    counts = {"name": "tickets", "samples": 151, "labeled": 15, "tags": False}
+    assert http.get(AT).json.items() >= counts.items()
     assert http.get(f"{AT}/predictions?id=007").json["items"][0]["label"] == "card"
     assert http.delete(f"{AT}/last-addition").json == {"ids": ["007"]}
     drawn = http.post(f"{AT}/audit", json={"size": 10}).json["items"]

@@ -84,7 +84,7 @@ class Marking:
     tag: int | None = None  # its probability then takes the place of the confidence
 
     def marks(self, snapshot: Snapshot) -> Array:
-        marks = _marks_of(snapshot.evidence, snapshot.labels.annotated[snapshot.rows])
+        marks = _marks_of(snapshot.evidence, snapshot.labels.is_annotated[snapshot.rows])
         marks[snapshot.borders(self.border_share)] |= BORDER
         if self.weak:
             marks[snapshot.geometry.weak] |= WEAK
@@ -152,15 +152,15 @@ def classes_of_rows(visible: Visible, tag: int | None = None) -> list[Array]:
         *([np.r_[len(scores.classes), scores.classes].astype("<u2")] if snapshot.tags else []),
         np.where(assigned < 0, NO_CLASS, assigned).astype("<u2"),
         _confidence(scores, tag),
-        _marks_of(snapshot.labels.evidence, snapshot.labels.annotated),
+        _marks_of(snapshot.labels.evidence, snapshot.labels.is_annotated),
         *_tag_bits(scores, slice(None)),
     ]
 
 
-def _marks_of(evidence: Evidence, annotated: Array) -> Array:
+def _marks_of(evidence: Evidence, is_annotated: Array) -> Array:
     marks = np.asarray(evidence.is_answered * HUMAN | evidence.is_partial * PARTIAL, np.uint8)
     marks[evidence.is_imported] |= IMPORTED
-    marks[annotated & evidence.is_answered] |= ANNOTATED
+    marks[is_annotated] |= ANNOTATED
     return marks
 
 

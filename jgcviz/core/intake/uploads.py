@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from jgcviz.core.intake.first_rows import FirstRows, TableTop
 from jgcviz.core.intake.summary import Summary, summarise
 from jgcviz.core.intake.uploaded_files import UploadedFiles
 from jgcviz.core.model.inputs import Inputs
-from jgcviz.datasets.additions import in_terms_of, options_like
+from jgcviz.datasets.additions import in_terms_of
 from jgcviz.datasets.options import NONE, ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.datasets.tables.plan import Plan
@@ -92,18 +92,17 @@ class Upload:
             return None
         return replace(now.addition, notes=[*now.dataset.notes, *now.addition.notes])
 
-    def read_like(self, known: Dataset, given: dict[str, Any]) -> Dataset:
-        """To be predicted, and so without labels or pictures."""
+    def read_like(
+        self,
+        known: Dataset,
+        given: dict[str, Any],
+        options_of: Callable[[dict[str, Any]], ReadOptions],
+    ) -> Dataset:
+        """For a caller that has its own way of reading, as a predictor has."""
         _require_harmless(given)
-        options = _without_own_encoders(options_like(known, given | {"encoders": None}), known)
-        unused: dict[str, Any] = {
-            "labels": NONE,
-            "truth": NONE,
-            "weak_labels": (),
-            "picture_size": 0,
-        }
+        options = _without_own_encoders(options_of(given | {"encoders": None}), known)
         with self._without_paths():
-            return self._dataset(replace(options, **unused), silent)
+            return self._dataset(options, silent)
 
     def status(self) -> UploadStatus:
         status, now = self.reading.status, self._now

@@ -25,6 +25,7 @@ _MOST_HELD, _FEWEST_HELD = 40, 12  # by a page: for a burst of keys that outruns
 _LEASE_SECONDS = 30
 _PAUSE = 0.04  # seconds per open page before ranking again, so that frames are sent first
 _CHECK = "check"  # the reason of an imported label, or an annotator's
+_UNSURE = "unsure"  # that of a close call on a tag
 _OF_A_TEST = _UNDRAWN, _OWED, _DRAWN = "undrawn", "owed", "drawn"  # the reasons of a hunt's test
 _WHY = {
     Reason.UNREACHED: "in a cluster that no label reaches",
@@ -153,9 +154,8 @@ class Assignments:
             return np.zeros(0, int)
 
     def _rank(self, _: Progress) -> None:
-        visible = self._visibility.to(
-            Origin()
-        )  # only unlabeled samples are ranked, alike for everybody
+        # Only unlabeled samples are ranked, alike for everybody.
+        visible = self._visibility.to(Origin())
         with self._book.lock:
             every = {one.asked for one in self._leases.values()}
             demands = {asked: self._demand(asked, visible.hidden.rows) for asked in every}
@@ -172,7 +172,9 @@ class Assignments:
             if snapshot:
                 offers = [_offer(one, snapshot) for one in queue]
                 if among is not None and any(one.field == NEXT for one in query.where):
-                    offers = _with_checks(offers, visible, np.setdiff1d(among, [*barred]), count)
+                    offers = _with_second_hand(
+                        offers, visible, np.setdiff1d(among, [*barred]), count
+                    )
                 if among is not None and not offers:  # copies, and rows outside the graph
                     offers = self._in_order(among, barred, count, "fits the filter")
                 elif request.seeking is not None and not offers:
@@ -215,7 +217,9 @@ class Assignments:
         return [Offer(row, why) for row in rows[:count].tolist()]
 
 
-def _with_checks(offers: list[Offer], visible: Visible, among: Array, count: int) -> list[Offer]:
+def _with_second_hand(
+    offers: list[Offer], visible: Visible, among: Array, count: int
+) -> list[Offer]:
     """The labels that a target needs checked take turns with the queue's samples."""
     due = visible.next_to_check
     due = due[np.isin(due, among) & visible.labels.is_second_hand[due]][:count]
@@ -242,7 +246,7 @@ def _with_spot_check(
     if (row := plausible_check(checks, snapshot, skipped, sought)) is None:
         return offers
     check = replace(offers[place], row=row)
-    if check.classes and check.reason in (Reason.BORDER, "unsure"):
+    if check.classes and check.reason in (Reason.BORDER, _UNSURE):
         check = Offer(row, _WHY[Reason.FAR], reason=Reason.FAR)
         if snapshot.scores.runner_up[node := int(snapshot.node_of[row])] >= 0:
             check = _offer(Suggestion(node, Reason.BORDER), snapshot)
@@ -253,7 +257,7 @@ def _offer(suggestion: Suggestion, snapshot: Snapshot) -> Offer:
     row, names = int(snapshot.rows[suggestion.node]), snapshot.labels.classes.names
     if suggestion.reason is Reason.BORDER and snapshot.tags:
         closest = int(snapshot.tags.runner_up[suggestion.node])
-        return Offer(row, f"unsure of {names[closest]}", reason="unsure", classes=(closest,))
+        return Offer(row, f"unsure of {names[closest]}", reason=_UNSURE, classes=(closest,))
     if suggestion.reason is Reason.BORDER:
         one, other = snapshot.rivals(np.array([suggestion.node]))[0].tolist()
         why = f"between {names[one]} and {names[other]}"

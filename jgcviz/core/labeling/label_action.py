@@ -1,6 +1,5 @@
 """The action that gives, denies or clears labels."""
 
-from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -81,13 +80,14 @@ class Label(Action):
         news = None
         if self.lasso:
             rows_by_name, news = self._lassoed(rows_by_name, workspace)
-        marks: dict[str, Any] = {one: True for one in _MARKS if getattr(self, one)}
         if self.origin.is_invited:  # reviews, sorting and audits are the owner's
             marks, dissent = annotators_marks(book, rows_by_name, self.origin)
             news = dissent or news
-        # An answer that comes too late for its audit is still a label.
-        elif (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
-            marks |= answers
+        else:
+            marks = {one: True for one in _MARKS if getattr(self, one)}
+            # An answer that comes too late for its audit is still a label.
+            if (answers := answer_marks(book, rows_by_name)).get("audit") == self.audit:
+                marks |= answers
         entry = book.label(rows_by_name, self.origin, seen=self.seen, marks=marks)
         outcome: Outcome = {"stale": len(entry.details.get("stale", ()))}
         if revived:

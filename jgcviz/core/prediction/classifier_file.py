@@ -21,6 +21,7 @@ from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.core.prediction.training_data import TrainingData
 from jgcviz.core.workspace import Workspace
 from jgcviz.errors import InputError, cause_of
+from jgcviz.progress import Progress, silent
 
 ENDING: Final = "jgcviz"
 _LEARNED: Final = "learned.npz"
@@ -51,7 +52,7 @@ class Saved:
         return saved.answering(dict(stored)) if stored else saved
 
     @classmethod
-    def read(cls, path: Path) -> "Saved":
+    def read(cls, path: Path, progress: Progress = silent) -> "Saved":
         with _archive(path) as archive:
             if _LEARNED in archive.namelist():
                 try:
@@ -63,6 +64,7 @@ class Saved:
                     pass
         _log.info("%s is of another release, so it is learned again.", path.name)
         with opened(path) as workspace:
+            workspace.model.learned_so_far(progress)
             return cls.of(workspace.model.settled())
 
     def answering(self, classes: dict[str, Any]) -> "Saved":

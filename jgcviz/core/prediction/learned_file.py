@@ -6,6 +6,7 @@ skops does this too, but importing it takes longer than learning most models aga
 import dataclasses
 import json
 from enum import Enum
+from functools import cache
 from importlib import import_module, metadata
 from typing import IO, Any
 
@@ -35,11 +36,10 @@ def write_learned(model: object, stream: IO[bytes]) -> None:
 def read_learned(stream: IO[bytes]) -> Any:
     """A damaged one raises a ValueError, a LookupError, a TypeError or an AttributeError."""
     with np.load(stream, allow_pickle=False) as stored:
-        arrays = dict(stored)
-    outline = json.loads(arrays["outline"].tobytes())
-    if outline["code"] != code_version():
-        raise OutdatedError
-    return _built(outline["model"], arrays)
+        outline = json.loads(stored["outline"].tobytes())
+        if outline["code"] != code_version():
+            raise OutdatedError
+        return _built(outline["model"], dict(stored))
 
 
 class _Writer:
@@ -67,7 +67,7 @@ class _Writer:
         if isinstance(value, Searcher):
             return ["searcher", self.plain(value.points), value.is_exact]
         if is_tree(value):
-            return ["tree", metadata.version("scikit-learn"), *map(self.plain, tree_parts(value))]
+            return ["tree", _trees_version(), *map(self.plain, tree_parts(value))]
         fields = {one.name: getattr(value, one.name) for one in dataclasses.fields(value)}
         return ["dataclass", _name_of(value), self.plain(fields)]
 
@@ -92,7 +92,7 @@ def _built(plain: Any, arrays: dict[str, np.ndarray]) -> Any:
         case ["searcher", points, is_exact]:
             return Searcher(points, exact=is_exact)
         case ["tree", version, *parts]:
-            if version != metadata.version("scikit-learn"):
+            if version != _trees_version():
                 raise OutdatedError
             return tree_of(*parts)
         case ["member", name, value] if issubclass(kind := _class_named(name), Enum):
@@ -102,6 +102,11 @@ def _built(plain: Any, arrays: dict[str, np.ndarray]) -> Any:
             vars(made).update({one.name: fields[one.name] for one in dataclasses.fields(kind)})
             return made
     raise ValueError(f"It holds a {plain[0]!r}.")
+
+
+@cache
+def _trees_version() -> str:
+    return metadata.version("scikit-learn")
 
 
 def _name_of(value: object) -> str:

@@ -87,7 +87,7 @@ class Predictor:
         return replace(options_like(self.like, given), picture_size=0, weak_labels=())
 
     def of_sources(self, sources: Any, given: dict[str, Any]) -> pd.DataFrame:
-        options = replace(self.read_options(given), labels=NONE, truth=NONE)
+        options = self._options_without_labels(given)
         new = read_dataset(as_sources(sources, self.like.text_columns), options)
         if _are_files(sources) and len(new) != len(sources):
             raise InputError(f"Some of the pictures cannot be read. {' '.join(new.notes)}")
@@ -99,7 +99,7 @@ class Predictor:
     ) -> tuple[pd.DataFrame, list[str]]:
         """With the notes on its reading."""
         with keeping_encoders():
-            new = upload.read_like(self.like, given)
+            new = upload.read_like(self.like, given, self._options_without_labels)
         return replace(self, probabilities=probabilities).table(new), list(new.notes)
 
     @property
@@ -124,6 +124,9 @@ class Predictor:
 
     def table(self, new: Dataset) -> pd.DataFrame:
         return pd.concat(map(self._block_table, slices(new, BLOCK_ROWS)), ignore_index=True)
+
+    def _options_without_labels(self, given: dict[str, Any]) -> ReadOptions:
+        return replace(self.read_options(given), labels=NONE, truth=NONE)
 
     def _block_table(self, new: Dataset) -> pd.DataFrame:
         views, present = matched_views(self.views, new)

@@ -49,9 +49,8 @@ def against_owner(book: LabelBook) -> dict[str, list[bool]]:
     found: dict[str, list[bool]] = {}
     with book.lock:
         ledger = book.ledger
-        for name in {
-            one.origin.author for one in ledger.entries.values() if SETTING in one.details
-        }:
+        origins = (one.origin for one in ledger.entries.values() if SETTING in one.details)
+        for name in {one.author for one in origins if one.is_invited}:
             for row, votes in SpotChecks.of(book, name).answered.items():
                 said = {key: one for vote in votes for key, one in ledger.decisions(vote).items()}
                 if said.keys() & (owners := ledger.owners_decisions(row)).keys():

@@ -4,7 +4,9 @@ import base64
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from flask import request
 from flask_openapi import APIBlueprint
 
 from jgcviz import limits
-from jgcviz.core.intake.uploaded_files import new_upload, upload_folder
+from jgcviz.core.intake.uploaded_files import UploadedFiles, new_upload, upload_folder
 from jgcviz.core.intake.uploads import Upload
 from jgcviz.core.prediction.predictor import Predictor
 from jgcviz.errors import Code, InputError
@@ -33,8 +35,8 @@ def add_upload_routes(api: APIBlueprint) -> None:
     def upload_file(path: questions.InUpload, query: questions.FileName) -> tuple[str, int]:
         """Put a file into an upload. The body is its bytes."""
         request.max_content_length = limits.UPLOAD.most
-        with closing(_upload(path.upload)) as upload:
-            upload.files.receive(query.name, request.stream, request.content_length or 0)
+        files = _files_in(_folder_of(path.upload))
+        files.receive(query.name, request.stream, request.content_length or 0)
         return "", 204
 
     @api.delete("/uploads/<upload>", responses={204: None})
@@ -67,9 +69,19 @@ def predicted(predictor: Predictor, sent: questions.UnseenSamples) -> dict[str, 
 
 
 def _upload(key: str) -> Upload:
+    return Upload(_folder_of(key))
+
+
+@lru_cache(maxsize=8)
+def _files_in(folder: Path) -> UploadedFiles:
+    """Kept between requests, or each of a thousand photos would measure all the earlier ones."""
+    return UploadedFiles(folder)
+
+
+def _folder_of(key: str) -> Path:
     if (folder := upload_folder(key)) is None:
         raise InputError("There is no such upload. Begin another.", code=Code.NOT_FOUND)
-    return Upload(folder)
+    return folder
 
 
 def _files(sent: questions.Samples, text_columns: Sequence[str]) -> dict[str, bytes]:

@@ -40,9 +40,10 @@ def add_label_routes(api: APIBlueprint, lookup: Lookup) -> None:
         """Label samples, as one action: all are saved or none."""
         project = lookup.project(path)
         known = set(project.classes)
-        for name in () if body.add_classes else (n for n in body.class_names() if n not in known):
-            text = f"There is no class named {name!r}. Send add_classes to create it."
-            raise InputError(text, code=Code.UNKNOWN_CLASS, subject=name)
+        unknown = [name for name in body.class_names() if name not in known]
+        if unknown and not body.add_classes:
+            text = f"There is no class named {unknown[0]!r}. Send add_classes to create it."
+            raise InputError(text, code=Code.UNKNOWN_CLASS, subject=unknown[0])
         project.label(body.labels, author=lookup.author(path, body.author))
         new = [name for name in project.classes if name not in known]
         return answers.Saved(labels=len(body.labels), new_classes=new).model_dump()

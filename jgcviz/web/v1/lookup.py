@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
+from flask import g
+
 from jgcviz.errors import Code, InputError
 from jgcviz.project import Project
 from jgcviz.web.library import Library
@@ -19,9 +21,8 @@ class Lookup:
         self._library = library
 
     def service(self, path: InProject) -> PageService:
-        service = self._library.named(self._name(path))
-        assert service is not None
-        return self._library.project(service.uid)  # which notes that it is in use
+        _, uid = self._name_and_uid(path)
+        return self._library.project(uid)
 
     def project(self, path: InProject) -> Project:
         return self.service(path).programs.project
@@ -31,20 +32,29 @@ class Lookup:
 
     def state(self, path: InProject) -> dict[str, Any]:
         service = self.service(path)
-        facts, project = service.facts(), service.programs.project
+        labels = service.programs.labels
         return answers.ProjectState(
             id=service.uid,
-            name=self._name(path),
-            samples=len(project.ids),
-            labeled=len(service.programs.given_labels()),
-            classes=project.classes,
-            tags=facts["tags"],
+            name=self._name_and_uid(path)[0],
+            samples=labels.evidence.sample_count,
+            labeled=len(labels.evidence.samples),
+            classes=service.programs.project.classes,
+            tags=labels.tags is not None,
         ).model_dump()
 
     def samples(self, path: InProject, ids: Sequence[str]) -> list[answers.Sample]:
         service = self.service(path)
         previews = service.previews(service.programs.rows_of(ids), whole=True)
         return [answers.Sample(id=one.id, text=one.text, cells=dict(one.cells)) for one in previews]
+
+    def _name_and_uid(self, path: InProject) -> tuple[str, str]:
+        """Once a request, as it reads every project's folder."""
+        if "v1_project" not in g:
+            service = self._library.named(name := self._name(path))
+            assert service is not None
+            g.v1_project = name, service.uid
+        found: tuple[str, str] = g.v1_project
+        return found
 
     def _name(self, path: InProject) -> str:
         uids, wanted = self._library.uids(), path.project
