@@ -1,6 +1,5 @@
 """The action that gives, denies or clears labels."""
 
-
 import numpy as np
 from pydantic import Field
 
