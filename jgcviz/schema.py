@@ -159,6 +159,7 @@ class Reading(TypedDict, total=False):
     paths: list[str]  # of the sources; those of uploaded photos start from the project's folder
     keeps_repeats: bool  # of a batch: its rows are new even if they repeat known ones
     tags: bool  # then the labels, the truth and weak columns hold each answer's `Tags.text`
+    awaits_encoders: bool  # see `Dataset`
     demo: str  # the name of a bundled set
     class_values: list[tuple[str, Any]]  # a saved classifier's names, each with what it answers
 
@@ -209,6 +210,20 @@ class Dataset:
         if waiting := len(self.waiting):
             subject = counted(waiting, "sample is", "samples are")
             raise InputError(f"{subject} not encoded yet. {action} once all are.")
+
+    @property
+    def awaits_encoders(self) -> bool:
+        """Whether it began on words or descriptors, and its pretrained models are yet to join."""
+        return bool(self.reading.get("awaits_encoders"))
+
+    @property
+    def is_encoded(self) -> bool:
+        return not self.awaits_encoders and len(self.waiting) == 0
+
+    def require_encoded(self, action: str) -> None:
+        self.require_no_waiting(action)
+        if self.awaits_encoders:
+            raise InputError(f"The samples are not encoded yet. {action} once all are.")
 
     @property
     def has_tags(self) -> bool:

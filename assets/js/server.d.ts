@@ -148,6 +148,7 @@ type EncodingStatus = {
   code: Code | null;
   subject: string | null;
   waiting: number;
+  awaitsModel: boolean;
 };
 
 type ErrorReply = {

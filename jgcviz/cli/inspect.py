@@ -19,9 +19,9 @@ _MOST_NAMES = 20
 @options.reading
 def inspect(sources: tuple[Path, ...], as_json: bool, **reading: Any) -> None:
     """Say how the data, or a project, is read."""
-    from jgcviz.core import jobs
+    from jgcviz.core import inspecting
 
-    summary = jobs.inspect(sources, reading)
+    summary = inspecting.inspect(sources, reading)
     click.echo(json.dumps(summary, indent=1) if as_json else "\n".join(_lines(summary)))
 
 

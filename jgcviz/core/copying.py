@@ -35,7 +35,7 @@ def copy_as_tags(source: Path, target: Path, separator: str | None = None) -> No
     with closing(ProjectFolder(source, writable=False)) as old, new_folder(target) as draft:
         if old.dataset.has_tags:
             raise InputError(f"{source.name} is a project of tags already.")
-        old.dataset.require_no_waiting("Copy it")
+        old.dataset.require_encoded("Copy it")
         ledger = old.book.ledger
         as_tags = _reader([*ledger.labels.classes.by_name, *old.dataset.classes], separator)
         labels, first = as_tags(ledger.labels.texts()), _part(source, as_tags)

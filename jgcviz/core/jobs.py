@@ -23,7 +23,7 @@ from jgcviz.core.inspection.study.keeper import study_of
 from jgcviz.core.inspection.study.plan import Plan
 from jgcviz.core.inspection.study.simulation import simulate
 from jgcviz.core.intake.pending import completed
-from jgcviz.core.intake.summary import Summary, notes_of, summarise, summarise_project
+from jgcviz.core.intake.summary import notes_of, unjoined_warnings
 from jgcviz.core.model.cache import Cache
 from jgcviz.core.model.choice import ModelChoice, ModelSpec
 from jgcviz.core.model.snapshot import Snapshot
@@ -44,13 +44,6 @@ from jgcviz.schema import Dataset
 from jgcviz.store.folder import is_project
 from jgcviz.writers.tables import write_tables
 from jgcviz.writers.xlsx import XLSX_ROWS
-
-
-def inspect(sources: Sequence[Path], reading: dict[str, Any]) -> Summary:
-    if len(sources) == 1 and is_project(sources[0]):
-        with closing(Workspace(sources[0], writable=False)) as workspace:
-            return summarise_project(workspace.inputs())
-    return summarise(_read(sources, reading))
 
 
 def propagate(
@@ -117,7 +110,7 @@ def predict(
                 )
             write_tables(map(counted, predictor.tables(new, progress, mapper)), output, format)
     said = f"{sum(flagged):,} of {new.count:,} are unlike anything labeled."
-    return [*new.notes, said] if unfamiliar else new.notes
+    return [*new.notes, *unjoined_warnings(predictor.like), *[said] * unfamiliar]
 
 
 def study(

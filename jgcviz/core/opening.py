@@ -122,7 +122,9 @@ def open_sources(
     folder = folder or PROJECTS / folder_name(sources[0].resolve().stem)
     if not is_project(folder):
         require_vacant(folder)
-        dataset = read_dataset(sources, replace(options, defers=True), progress)
+        names_views = choice is not None and bool(choice.views_off)  # which may be the encoders'
+        quickly = replace(options, defers=True, postpones_encoders=not names_views)
+        dataset = read_dataset(sources, quickly, progress)
         dataset.reading["label_columns"] = _label_columns(options)
         return Workspace.create(folder, dataset, choice)
     with closing(ProjectFolder(folder, writable=False)) as stored:

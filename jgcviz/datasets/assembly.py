@@ -61,6 +61,8 @@ def assemble(parts: Sequence[Part], options: ReadOptions) -> tuple[Dataset, list
         },
         waiting=placed[0].waiting,
     )
+    if parts[0].awaits_encoders:
+        dataset.reading["awaits_encoders"] = True
     dataset = with_weak_columns(dataset, options)
     empty = np.setdiff1d(np.flatnonzero(~dataset.described()), dataset.waiting)
     if blank := [ids[row] for row in empty]:

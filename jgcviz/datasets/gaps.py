@@ -21,7 +21,7 @@ def with_gaps_marked(
     present = np.ones(view.values.shape[0], bool) if view.present is None else view.present
     mark = _mark_sparse if sparse.issparse(view.values) else _mark_dense
     view, present, gappy = mark(view, present)
-    if not present.any() and not is_batch:
+    if not (present.any() or is_batch or (waiting and view.is_raw)):
         raise InputError(f"The view {view.name!r} has no number for any sample.")
     if len(gappy):
         fate = "count as gaps" if view.kind in (ViewKind.TABLE, ViewKind.SIDE) else "are filled in"

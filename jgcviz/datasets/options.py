@@ -77,6 +77,8 @@ class ReadOptions:
     # The rest are the program's, not the user's.
     guesses_classes: bool = False  # whether a class column may be guessed from its values alone
     defers: bool = False  # whether slow encoding may stop after a first portion
+    postpones_encoders: bool = False  # whether the usual ones may join once the project is open
+    is_dry: bool = False  # for a summary alone: no model is loaded, and no word is counted
     watch: Callable[[Any, dict[str, str]], None] = lambda table, roles: (
         None
     )  # gets each table's roles

@@ -45,6 +45,7 @@ class Part:
     marks: list[str] | None = None
     empty: Sequence[int] = ()  # blank rows, kept so that row numbers match the source
     waiting: Sequence[int] = ()  # see `Dataset`
+    awaits_encoders: bool = False  # likewise
     pictures: Pictures | None = None
     texts: list[str] | None = None
     notes: list[str] = field(default_factory=list)

@@ -17,6 +17,7 @@ from jgcviz.words import counted
 LACKING: Final = "No pretrained model describes"  # begins the notes that are shown as warnings
 OF_BATCHES: Final = (defaults.FOREIGN, finding.STAND_IN)
 WARNINGS: Final = (*OF_BATCHES, UNREAD)  # besides those that are logged as they arise
+_COMING: Final = "A pretrained model will describe"  # begins a note
 _LONG: Final = "Longer than the encoders' budget"  # begins a note
 _PLAIN: Final = {"texts": "their words", "images": "their pixels and edges"}
 _log = logging.getLogger(__name__)
@@ -26,6 +27,11 @@ _log = logging.getLogger(__name__)
 class Chosen:
     encoders: list[Encoder]
     notes: list[str]
+    is_postponed: bool = False  # they join later; see `Dataset.awaits_encoders`
+
+    @property
+    def are_wanted(self) -> bool:
+        return bool(self.encoders) or self.is_postponed
 
 
 def choose_encoders(
@@ -40,9 +46,14 @@ def choose_encoders(
         encoders = [*filter(None, (finding.same_encoder(m, modality, progress) for m in makers))]
         notes += defaults.language_notes([encoder.name for encoder in encoders], usual)
         return Chosen(encoders, notes if encoders else [])
+    if options.is_dry and options.encoder_models:
+        names = " and ".join(map(hub.view_name, options.encoder_models))
+        return Chosen([], [f"{names} will describe the {modality} too, if it can read them."])
     if named := finding.new_encoders(options.encoder_models, modality, progress):
         return Chosen(named, [])
     try:
+        if options.postpones_encoders or options.is_dry:
+            return _postponed(modality, usual, options)
         return _usual(modality, usual, options, progress)
     except hub.UnavailableError as error:
         note = (
@@ -72,13 +83,28 @@ def _usual(
     options: ReadOptions,
     progress: Progress,
 ) -> Chosen:
-    standing = os.environ.get("JGCVIZ_ENCODER", "").replace(",", " ").split()
-    if NONE in (*options.encoders, *standing):
+    if NONE in (*options.encoders, *(standing := _standing())):
         return Chosen([], [])
     encoders = finding.new_encoders(standing, modality, progress)
     encoders = encoders or finding.new_encoders(usual(), modality, progress)
     names = " and ".join(encoder.name for encoder in encoders)
     return Chosen(encoders, [f"The {modality} are encoded by {names} (--encoder)."] * bool(names))
+
+
+def _postponed(
+    modality: Modality, usual: Callable[[], Sequence[str]], options: ReadOptions
+) -> Chosen:
+    """It does not ask which models suit the texts, as telling their language takes a model."""
+    standing = _standing()
+    if NONE in (*options.encoders, *standing) or not (standing or modality == "texts" or usual()):
+        return Chosen([], [])
+    hub.require_libraries()
+    note = f"{_COMING} the {modality} too, beside {_PLAIN[modality]} (--encoder)."
+    return Chosen([], [note], is_postponed=True)
+
+
+def _standing() -> list[str]:
+    return os.environ.get("JGCVIZ_ENCODER", "").replace(",", " ").split()
 
 
 def length_notes(texts: Sequence[str], encoders: Sequence[Encoder]) -> list[str]:
@@ -95,7 +121,7 @@ def length_notes(texts: Sequence[str], encoders: Sequence[Encoder]) -> list[str]
 
 def is_about_encoders(note: str) -> bool:
     chosen = (f"The {modality} are encoded by " for modality in _PLAIN)
-    return note.startswith((LACKING, _LONG, *OF_BATCHES, *chosen))
+    return note.startswith((LACKING, _COMING, _LONG, *OF_BATCHES, *chosen))
 
 
 def log_warnings(notes: Sequence[str]) -> None:

@@ -47,7 +47,8 @@ def read_dataset(sources: Any, options: ReadOptions, progress: Progress = silent
         listed = (
             listed if isinstance(sources, Mapping) else _with_like_tables_stacked(listed, options)
         )
-        options = replace(options, defers=options.defers and len(listed) == 1)
+        if len(listed) > 1 or not isinstance(listed[0].value, Table):
+            options = replace(options, defers=False, postpones_encoders=False)
         parts = [
             read_part(one, options, within(progress, at, len(listed)))
             for at, one in enumerate(listed)
@@ -184,8 +185,9 @@ def _require_options_used(parts: list[Part], options: ReadOptions) -> None:
     titles = ", ".join(part.title for part in parts)
     if options.like is None:  # new samples may lack what the project ignored
         _require_names_found(parts, options, titles)
+    has_raw = any(view.is_raw for part in parts for view in part.views)
     for name in map(view_name, options.encoder_models):
-        if not any(name in view for view in names):
+        if not any(name in view for view in names) and not (options.is_dry and has_raw):
             raise InputError(f"--encoder: {titles} has no images or text that {name} can read.")
     if options.image_shape and not any(part.pictures for part in parts):
         raise InputError(f"--image-shape: nothing in {titles} has {options.image_shape} values.")

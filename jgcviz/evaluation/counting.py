@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from functools import lru_cache
 
-from scipy.stats import hypergeom
+from jgcviz.late_imports import late
 
 
 @lru_cache(maxsize=4096)
@@ -11,6 +11,7 @@ def at_most(found: int, drawn: int, population: int, risk: float) -> int:
     """The upper confidence bound on the marked count, at the one-sided level ``1 - risk``."""
     if drawn == 0:
         return population
+    hypergeom = late("scipy.stats").hypergeom
 
     def is_too_many(marked: int) -> bool:
         return bool(hypergeom.cdf(found, population, marked, drawn) <= risk)

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from jgcviz.arrays import Sparse
-from jgcviz.late_imports import importing
+from jgcviz.late_imports import late
 from jgcviz.progress import Progress, silent
 
 TEXT_FEATURES: Final = 2**18
@@ -77,12 +77,9 @@ def _count_tokens(texts: Iterable[str]) -> tuple[Sparse, list[str]]:
 
 
 def _hashed(tokens: list[str], analyser: Callable[[str], Iterable[str]]) -> Sparse:
-    with importing:
-        from sklearn.feature_extraction import FeatureHasher
-
     if not tokens:
         return sparse.csr_array((0, TEXT_FEATURES), dtype=np.float32)
-    hasher = FeatureHasher(
+    hasher = late("sklearn.feature_extraction").FeatureHasher(
         TEXT_FEATURES, input_type="string", dtype=np.float32, alternate_sign=False
     )
     return sparse.csr_array(hasher.transform(analyser(_without_accents(one)) for one in tokens))

@@ -6,7 +6,7 @@ import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.graph.neighbours import nearest
-from jgcviz.late_imports import importing
+from jgcviz.late_imports import late
 
 # Each run is (iterations, exaggeration). A little lasting exaggeration keeps clusters compact,
 # and stops the layout from creeping outwards over hundreds of warm starts.
@@ -36,17 +36,14 @@ def optimise(
     if len(points) < _FEWEST or not (_varies(points) and _varies(start)):
         return
 
-    with importing:
-        from openTSNE import TSNEEmbedding
-        from openTSNE.affinity import PerplexityBasedNN
-        from openTSNE.nearest_neighbors import PrecomputedNeighbors
-
+    library = late("openTSNE")
     perplexity = min(_PERPLEXITY, (len(points) - 1) / 3)
     neighbours = nearest(points / points.std(), int(3 * perplexity))
-    index = PrecomputedNeighbors(neighbours.indices, np.sqrt(neighbours.distances, dtype=float))
-    embedding = TSNEEmbedding(
+    distances = np.sqrt(neighbours.distances, dtype=float)
+    index = library.nearest_neighbors.PrecomputedNeighbors(neighbours.indices, distances)
+    embedding = library.TSNEEmbedding(
         _reseeded(start, neighbours.indices) if reseed else start.astype(np.float64),
-        PerplexityBasedNN(perplexity=perplexity, knn_index=index, n_jobs=1),
+        library.affinity.PerplexityBasedNN(perplexity=perplexity, knn_index=index, n_jobs=1),
         negative_gradient_method="bh",
         theta=0.8,
         n_jobs=1,

@@ -71,6 +71,7 @@ def _batch_column(dataset: Dataset) -> str | None:
 def _with_views(dataset: Dataset, batches: Sequence[Dataset]) -> Dataset:
     last, reading = batches[-1], dataset.reading.copy()
     reading["options"] = last.reading["options"]
+    reading.pop("awaits_encoders", None)
     end = len(dataset)  # an addition that had views here may have been withdrawn since
     views = [
         replace(

@@ -29,6 +29,7 @@ class ErrorReply(TypedDict):
 @dataclass(frozen=True)
 class EncodingStatus(Status):
     waiting: int = 0  # samples
+    awaitsModel: bool = False  # noqa: N815 - see `Dataset.awaits_encoders`
 
 
 class PageStatus(TypedDict):

@@ -370,6 +370,8 @@ class PageService:
         if waiting := len(exported.waiting):
             subject = counted(waiting, "sample is", "samples are")
             warnings.append(f"{subject} not encoded yet. Export again once all are.")
+        elif exported.awaits_encoders:
+            warnings.append("The pretrained model has not joined yet. Export again once it has.")
         is_switching = self._workspace.intake.switching.status.busy
         if is_switching or encoders_of(exported) != encoders_of(self._workspace.dataset):
             warnings.append("The pretrained model is still being changed. Export again after that.")
@@ -396,8 +398,12 @@ class PageService:
             "ranking": self._assignments.rounds,
             "hunted": goal.class_id if goal and goal.recall else None,
         }
-        if waiting := len(workspace.dataset.waiting):
-            status["encoder"] = EncodingStatus(**asdict(intake.encoding.status), waiting=waiting)
+        if not (dataset := workspace.dataset).is_encoded:
+            status["encoder"] = EncodingStatus(
+                **asdict(intake.encoding.status),
+                waiting=len(dataset.waiting),
+                awaitsModel=dataset.awaits_encoders,
+            )
         if (switching := intake.switching.status).busy or switching.failure:
             status["switching"] = switching
         if (asking := self._asker.job.status).busy or asking.failure:

@@ -9,10 +9,10 @@ from benchmarks.graph_learning import kept_share
 from jgcviz import Project
 from jgcviz.bundled import bundled_folder
 from jgcviz.cli import main
+from jgcviz.core.inspecting import inspect
 from jgcviz.core.inspection.heatmaps import Show
 from jgcviz.core.inspection.study.comparison import saving_of
 from jgcviz.core.inspection.study.keeper import StudyKeeper
-from jgcviz.core.jobs import inspect
 from jgcviz.core.opening import open_demo
 from jgcviz.evaluation.collapse import has_collapsed
 

@@ -5,7 +5,7 @@ from internals import serve
 from samples import tickets
 
 from jgcviz import Classifier, JgcvizError, Project
-from jgcviz.core.jobs import inspect
+from jgcviz.core.inspecting import inspect
 
 TABLE, TRUTH = tickets()
 TEXTS = TABLE[["id", "text"]]

@@ -19,10 +19,13 @@ export function Alerts() {
     solver?.failure && `The model failed (${solver.failure}). You can still label and export.`,
     mapper?.failure && `The map failed (${mapper.failure}). You can still label and export.`,
     encoder?.failure &&
-      `${counted(encoder.waiting, "sample")} could not be encoded (${encoder.failure}). ` +
-        "You can label the others.",
+      (encoder.awaitsModel
+        ? `The pretrained model could not join (${encoder.failure}). You can still label and export.`
+        : `${counted(encoder.waiting, "sample")} could not be encoded (${encoder.failure}). ` +
+          "You can label the others."),
   ];
   const { samples } = state.facts;
+  const ready = `${number(samples - (encoder?.waiting ?? 0))} of ${number(samples)} samples`;
   return h(
     Group,
     h(
@@ -33,8 +36,13 @@ export function Alerts() {
     encoder?.busy &&
       h(
         "#encoding",
-        h("b", `${number(samples - encoder.waiting)} of ${number(samples)} samples are ready.`),
-        h("span.grow", "Label on: the others get their predictions as they join."),
+        h("b", encoder.awaitsModel ? "A pretrained model is on its way." : `${ready} are ready.`),
+        h(
+          "span.grow",
+          encoder.awaitsModel
+            ? "Label on: your labels count, and the predictions improve once it has joined."
+            : "Label on: the others get their predictions as they join.",
+        ),
         progressOf(encoder),
       ),
     asking && h(Asking, asking),

@@ -16,6 +16,7 @@ from jgcviz.core.exports.audited import as_audited
 from jgcviz.core.exports.own_table import own_table
 from jgcviz.core.exports.remarked import with_groups_and_flags
 from jgcviz.core.exports.report_page import report_page
+from jgcviz.core.intake.summary import unjoined_warnings
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.core.prediction.classifier_file import ENDING, Saved
@@ -117,7 +118,7 @@ def export_to_file(
     if waiting := len(inputs.dataset.waiting):
         subject = counted(waiting, "sample has", "samples have")
         warnings.append(f"{subject} no prediction until the project is served and has encoded all.")
-    said = [f"Warning: {one}" for one in warnings]
+    said = [f"Warning: {one}" for one in warnings] + unjoined_warnings(inputs.dataset)
     if format == FOLDERS:
         sources = contents.sources or workspace.folder.originals
         table = _chosen(_table(inputs, snapshot, contents), contents)

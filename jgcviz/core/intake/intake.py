@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from jgcviz.core.intake import inbox, pending
 from jgcviz.core.intake.addition import planned
-from jgcviz.core.intake.encoders import with_encoders
+from jgcviz.core.intake.encoders import with_awaited_encoders, with_encoders
+from jgcviz.core.intake.original_pictures import original_pictures
 from jgcviz.core.matching.rules import rules_of, said_by
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.live_model import LiveModel
@@ -21,6 +22,7 @@ from jgcviz.store.log import Kind, Origin
 from jgcviz.store.weak import Said
 
 Models = Sequence[str] | None  # None for the usual ones
+_HEAD_START = 3.0  # seconds for the page to open, as importing PyTorch slows every other thread
 
 
 class Intake:
@@ -57,23 +59,16 @@ class Intake:
         """Labeling goes on with the old views until the model has learned from the new ones."""
         if not self._folder.is_writable:
             raise SaveError("Not saved: the project was opened read-only.")
-        while True:
-            known = self._folder.dataset
-            if (batch := with_encoders(known, models, progress)) is None:
-                return
-            with self._lock:
-                if known is self._folder.dataset:  # else samples were added, which need views too
-                    self._commit_views(self._store(batch), origin)
-                    return
+        self._replace_views(lambda known: with_encoders(known, models, progress), origin)
 
     def set_encoders_soon(self, models: Models, origin: Origin) -> None:
-        self._folder.dataset.require_no_waiting("Change the encoders")
+        self._folder.dataset.require_encoded("Change the encoders")
         self._wanted_encoders = models, origin
         self.switching.request(cancel=True)
 
     def encode_pending(self) -> None:
-        if len(self._folder.dataset.waiting) and self._folder.is_writable:
-            self.encoding.request()
+        if not self._folder.dataset.is_encoded and self._folder.is_writable:
+            self.encoding.request(_HEAD_START)
 
     @property
     def watches_inbox(self) -> bool:
@@ -100,6 +95,15 @@ class Intake:
         self._folder.commit(stored, origin, by_rules)
         self._model.changed(outdates_learning=self._model.snapshot is not None)
 
+    def _replace_views(
+        self, batch_for: Callable[[Dataset], Dataset | None], origin: Origin
+    ) -> None:
+        while (batch := batch_for(known := self._folder.dataset)) is not None:
+            with self._lock:
+                if known is self._folder.dataset:  # else samples were added, which need views too
+                    self._commit_views(self._store(batch), origin)
+                    return
+
     def _commit_views(self, stored: StoredBatch, origin: Origin) -> None:
         """A view that is gone can no longer be turned off."""
         names = {view.name for view in stored.whole.views}
@@ -115,9 +119,11 @@ class Intake:
         self.set_encoders(*self._wanted_encoders, progress)
 
     def _encode_pending(self, progress: Progress) -> None:
-        if len(self._folder.dataset.waiting) == 0:
+        if self._folder.dataset.is_encoded:
             return
         self._model.current()  # the first question goes first
+        if self._folder.dataset.awaits_encoders:
+            self._replace_views(lambda known: self._with_awaited(known, progress), Origin())
         with ExitStack() as opened:
             photos = pending.photos_of(self._folder, opened)
             while len((inputs := Inputs.of(self._folder)).dataset.waiting):
@@ -127,6 +133,13 @@ class Intake:
                     self._commit(self._store(batch), Origin())
         self._folder.drop_waiting_sources()
         self._model.learned_so_far(progress)
+
+    def _with_awaited(self, known: Dataset, progress: Progress) -> Dataset:
+        progress("Getting the pretrained model", 0)
+        with ExitStack() as opened:
+            paths = self._folder.source_paths
+            photos = original_pictures(known, paths, opened) if known.marks else {}
+            return with_awaited_encoders(known, photos, progress)
 
     def _check_inbox(self, _: Progress) -> None:
         self._inbox.request(inbox.LOOK_EVERY)

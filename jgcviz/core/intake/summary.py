@@ -1,16 +1,18 @@
 """How a data set was read, for ``inspect`` and the Data page."""
 
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 import numpy as np
 
 from jgcviz import limits
 from jgcviz.arrays import Array
-from jgcviz.core.model.inputs import Inputs
 from jgcviz.datasets.pretrained import LACKING, OF_BATCHES, WARNINGS
 from jgcviz.schema import Dataset, Role, ViewKind
 from jgcviz.store.label_book import clean_name
 from jgcviz.typed_columns import is_number
+
+if TYPE_CHECKING:
+    from jgcviz.core.model.inputs import Inputs
 
 
 class ViewSummary(TypedDict):
@@ -34,7 +36,7 @@ class Summary(TypedDict):
     warnings: list[str]
 
 
-def summarise_project(inputs: Inputs) -> Summary:
+def summarise_project(inputs: "Inputs") -> Summary:
     summary = summarise(inputs.dataset)
     summary["classes"] = list(inputs.labels.classes.names.values())
     summary["labeled"] = len(inputs.labels.evidence.samples)
@@ -91,3 +93,12 @@ def notes_of(dataset: Dataset) -> list[str]:
 def warnings_of(dataset: Dataset) -> list[str]:
     """The notes that tell of a lacking or unsuitable encoder."""
     return [note for note in dataset.notes if note.startswith((LACKING, *OF_BATCHES))]
+
+
+def unjoined_warnings(dataset: Dataset) -> list[str]:
+    """For what is made from a project that was stopped before its encoders had joined."""
+    warning = (
+        "Warning: The pretrained model has not joined yet, so expect far more mistakes. "
+        "Serve the project until it has."
+    )
+    return [warning] * dataset.awaits_encoders

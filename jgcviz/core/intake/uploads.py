@@ -194,7 +194,7 @@ class Upload:
             rows.see(table, roles)
 
         options = _like(project, now.given) if project else ReadOptions.of(**now.given)
-        options = replace(options, watch=watch, defers=not project)
+        options = replace(options, watch=watch, defers=not project, postpones_encoders=not project)
         dataset = self._dataset(options, progress)
         if dataset.marks:
             kept = (name for name in self.files.names if not name.endswith(".h5ad"))

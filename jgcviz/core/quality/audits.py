@@ -30,7 +30,7 @@ def start_audit(
     It waits for the learning, at most ``timeout`` seconds, since a prediction that changes after
     the start is not covered.
     """
-    workspace.dataset.require_no_waiting("Audit")
+    workspace.dataset.require_encoded("Audit")
     workspace.model.start()
     workspace.model.learning.wait(timeout=timeout)
     if (snapshot := workspace.model.solver.caught_up()) is None:

@@ -29,7 +29,7 @@ def advance_hunt(
         progress = HuntProgress.of(book, inputs)
         if progress is None or progress.goal.class_id != class_id:
             return None
-        if not progress.needs_order or len(inputs.dataset.waiting):
+        if not progress.needs_order or not inputs.dataset.is_encoded:
             return progress
         if not workspace.folder.is_writable:
             return progress  # reading by rank also ends, at worst when hardly any are unread

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
@@ -34,19 +35,18 @@ class Describer:
         """``sample_images`` gives a few of the images, to tell whether they are photographs."""
         self._options = options
         self._names = _chosen(options)
+        if not self._names:  # there would be no view to start on
+            options = replace(options, postpones_encoders=False, is_dry=False)
         chosen = choose_encoders(
             "images", lambda: defaults.for_images(sample_images()), options, progress
         )
         self._encoders, self._notes = chosen.encoders, chosen.notes
+        self.awaits_encoders, self.needs_images = chosen.is_postponed, chosen.are_wanted
         if not self._names and not self._encoders:
             raise InputError("--descriptors none leaves the images no view. Add an --encoder.")
         self._values: list[Array] = []
         self._present = np.zeros(count, bool)
         self._has_colour = False
-
-    @property
-    def needs_images(self) -> bool:
-        return bool(self._encoders)
 
     @property
     def step(self) -> str:
@@ -55,7 +55,7 @@ class Describer:
 
     @property
     def batch(self) -> int:
-        return 32 if self._encoders else 128
+        return 32 if self.needs_images else 128
 
     def add(
         self,

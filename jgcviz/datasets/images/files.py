@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import Final, cast
 
 import numpy as np
 from PIL import Image
@@ -21,7 +21,7 @@ from jgcviz.features.descriptors import SIDE, resized
 from jgcviz.progress import Progress, with_time_left
 from jgcviz.schema import Pictures, View
 
-_ENCODER_SIDE = 512
+ENCODER_SIDE: Final = 512
 _MOST_LISTED = 20
 
 
@@ -31,6 +31,7 @@ class Described:
     pictures: Pictures
     notes: list[str]
     waiting: list[int]
+    awaits_encoders: bool
 
 
 def describe_files(
@@ -54,13 +55,13 @@ def describe_files(
         else None
     )
     waiting = []
-    if options.defers and describer and describer.needs_images:
+    if options.defers and not options.is_dry and describer and describer.needs_images:
         waiting = first_portion.later_rows(
             [file is not None for file in files], first_portion.FIRST_PHOTOS
         )
     rows = np.setdiff1d([row for row, file in enumerate(files) if file], waiting).astype(int)
     report = with_time_left(progress)
-    side = _ENCODER_SIDE if describer and describer.needs_images else decoding.THUMBNAIL_SIDE
+    side = ENCODER_SIDE if describer and describer.needs_images else decoding.THUMBNAIL_SIDE
     step = describer.batch if describer else 64
     large = LargeCopies(len(files), ranges, options)
     thumbnails, failures, cut = [b""] * len(files), [], []
@@ -92,7 +93,9 @@ def describe_files(
     )
     copies = large.finish(notes, 1 + len(waiting) / max(1, len(rows)))
     pictures = replace(decoding.pictures_of(thumbnails), large=copies)
-    return Described(described, pictures, notes, waiting)
+    return Described(
+        described, pictures, notes, waiting, bool(describer and describer.awaits_encoders)
+    )
 
 
 def _ranges(files: Sequence[File | None]) -> decoding.Ranges:

@@ -94,6 +94,7 @@ def part_of_table(
         pictures=made.pictures,
         texts=made.texts,
         waiting=made.waiting,
+        awaits_encoders=made.awaits_encoders,
         notes=[*table.notes, *_notes(table, id_column, indexes, unused, too_large), *made.notes],
         reading={
             "id_column": id_column,

@@ -31,6 +31,7 @@ class TableViews:
     marks: list[str] | None = None
     notes: list[str] = field(default_factory=list)
     waiting: list[int] = field(default_factory=list)
+    awaits_encoders: bool = False
 
     def add(self, views: list[View], pictures: Pictures, notes: list[str]) -> None:
         self.views += views
@@ -40,7 +41,8 @@ class TableViews:
 
 def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progress) -> TableViews:
     made = TableViews(notes=_notes(table, plan, options))
-    columns = []
+    columns, postpones = [], options.postpones_encoders
+    options = replace(options, postpones_encoders=False)  # flattened images cannot wait
     for name, group in plan.groups.items():
         view = _view(table, name, group, plan)
         if (stack := stacks.unflatten(view.values, options)) is None:
@@ -48,7 +50,7 @@ def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progres
         else:
             made.add(*stacks.describe_stack(stack, name, options, progress))
     defers = options.defers and not made.views and plan.text_views != plan.image_views
-    options = replace(options, defers=defers)
+    options = replace(options, defers=defers, postpones_encoders=postpones and not made.views)
     if plan.texts:
         made.texts = joined_texts(table, plan.texts)
         if plan.text_views:
@@ -60,6 +62,7 @@ def make_views(table: Table, plan: Plan, options: ReadOptions, progress: Progres
         )
         made.add(described.views, described.pictures, described.notes)
         made.waiting += described.waiting
+        made.awaits_encoders |= described.awaits_encoders
         made.marks = [file.mark() if file else "" for file in named]
     made.views = [_beside(made, view, plan) for view in columns] + made.views
     return made
@@ -109,10 +112,13 @@ def add_text_views(
 ) -> None:
     chosen = choose_encoders("texts", lambda: defaults.for_texts(texts), options, progress)
     made.notes += chosen.notes + length_notes(texts, chosen.encoders)
-    if options.defers and chosen.encoders:
+    made.awaits_encoders = chosen.is_postponed
+    if options.defers and options.is_dry:
+        made.waiting = [row for row, text in enumerate(texts) if text.strip()]
+    elif options.defers and chosen.are_wanted:
         costs = [cost_of(text) if text.strip() else 0 for text in texts]
         made.waiting = first_portion.later_rows(costs, first_portion.FIRST_CHARACTERS)
-        later = set(made.waiting)
+    if later := set(made.waiting):
         texts = ["" if row in later else text for row, text in enumerate(texts)]
     written = np.array([bool(text.strip()) for text in texts], bool)
     present = None if written.all() else written

@@ -17,7 +17,7 @@ from jgcviz.errors import InputError
 from jgcviz.features.encoders.hub import first_line
 from jgcviz.features.encoders.prompts import Use, prompt_for
 from jgcviz.features.encoders.streams import batches_of, in_streams
-from jgcviz.late_imports import importing
+from jgcviz.late_imports import import_what_labeling_needs, importing
 
 Network: TypeAlias = Callable[[Sequence[Any]], Array]
 """From texts or images to one row of unit length each."""
@@ -176,6 +176,7 @@ def _pooled(network: Any, pixels: Any, has_pooler: bool) -> Any:
 @contextmanager
 def _loading(name: str) -> Iterator[Any]:
     """Yields `transformers` with its logging silenced, and turns failures into `InputError`."""
+    import_what_labeling_needs()
     with importing:
         import transformers
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from jgcviz.arrays import Array
-from jgcviz.late_imports import importing
+from jgcviz.late_imports import late
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.constants import FOLDS
 from jgcviz.solvers.default.folds import Folds
@@ -24,9 +24,8 @@ class Forest:
     @classmethod
     def grow(cls, columns: Array, folds: Folds) -> "Forest":
         """Each tree leaves out one fold, where a bootstrap could leave out a whole rare class."""
-        with importing:
-            from sklearn.tree import DecisionTreeRegressor, ExtraTreeRegressor
-
+        library = late("sklearn.tree")
+        kinds = library.ExtraTreeRegressor, library.DecisionTreeRegressor
         known, targets = columns[folds.nodes], folds.targets.astype(np.float64)
         balance = targets @ (1 / targets.sum(axis=0))
         trees = []
@@ -34,7 +33,7 @@ class Forest:
         for number in range(constants.TREES):
             held = folds.fold == number % FOLDS
             # On one-hot targets the squared error is Gini's impurity.
-            kind = DecisionTreeRegressor if number // FOLDS % 2 else ExtraTreeRegressor
+            kind = kinds[number // FOLDS % 2]
             tree = kind(max_features=constants.COLUMNS_A_SPLIT, random_state=number)
             trees.append(tree.fit(known, targets, balance * ~held, check_input=False).tree_)
             importance += tree.feature_importances_
@@ -67,9 +66,6 @@ def tree_parts(tree: Any) -> tuple[Any, ...]:
 
 def tree_of(shape: tuple[Any, ...], state: dict[str, Any]) -> Any:
     """From `tree_parts`. They are checked, since a tree follows its indices blindly."""
-    with importing:
-        from sklearn.tree import DecisionTreeRegressor
-
     nodes = state["nodes"]
     forks = np.flatnonzero(nodes["left_child"] != -1)
     children = np.array([nodes["left_child"][forks], nodes["right_child"][forks]])
@@ -77,12 +73,12 @@ def tree_of(shape: tuple[Any, ...], state: dict[str, Any]) -> Any:
     has_columns = np.isin(nodes["feature"][forks], np.arange(shape[0])).all()
     if not (is_sound and has_columns and 0 < len(nodes) == state["node_count"]):
         raise ValueError("A tree is damaged.")
-    tree = _tree_class(DecisionTreeRegressor)(*shape)
+    tree = _tree_class()(*shape)
     tree.__setstate__(state)
     return tree
 
 
 @cache
-def _tree_class(estimator: Any) -> Any:
+def _tree_class() -> Any:
     """It has no public name."""
-    return type(estimator().fit([[0]], [0]).tree_)
+    return type(late("sklearn.tree").DecisionTreeRegressor().fit([[0]], [0]).tree_)

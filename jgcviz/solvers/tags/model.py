@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit
-from scipy.stats import rankdata
 
 from jgcviz.arrays import UNLABELED, Array, Sparse, sample_rows, unit_rows
 from jgcviz.blas import one_blas_thread
 from jgcviz.evidence import TagEvidence, WeakLabels
 from jgcviz.graph.laplacian import laplacian, symmetric, walk
+from jgcviz.late_imports import late
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.kernel import (
     Kernel,
@@ -175,9 +175,8 @@ def _weak_terms(source: WeakLabels, step: Sparse, rate: float) -> Iterator[tuple
     nearby = step @ said
     yield nearby - nearby.mean(axis=0), constants.TAG_SAID_NEARBY
     if source.confidence is not None:
-        ranks = (
-            rankdata(source.confidence, nan_policy="omit") / np.isfinite(source.confidence).sum()
-        )
+        ranks = late("scipy.stats").rankdata(source.confidence, nan_policy="omit")
+        ranks /= np.isfinite(source.confidence).sum()
         yield said * np.nan_to_num(2 * ranks - 1)[:, None], constants.TAG_SURENESS
 
 

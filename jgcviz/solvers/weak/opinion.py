@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize
 from scipy.special import expit, logit
-from scipy.stats import rankdata
 
 from jgcviz.arrays import UNLABELED, Array, sample_rows
 from jgcviz.evidence import WeakLabels
+from jgcviz.late_imports import late
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.calibration import noisy_loss
 
@@ -77,7 +77,7 @@ def sureness_of(source: WeakLabels) -> Array:
     sureness = np.zeros(len(source.classes), np.float32)
     if source.confidence is not None:
         known = (source.classes != UNLABELED) & ~np.isnan(source.confidence)
-        ranks = rankdata(source.confidence[known])
+        ranks = late("scipy.stats").rankdata(source.confidence[known])
         sureness[known] = ((ranks - 0.5) / max(len(ranks), 1) - 0.5) * 12**0.5
     return sureness
 

@@ -25,7 +25,7 @@ def study_of(
     inputs = workspace.inputs()
     if inputs.dataset.has_tags:
         raise InputError(NOT_FOR_TAGS)
-    inputs.dataset.require_no_waiting("Run the study")
+    inputs.dataset.require_encoded("Run the study")
     if (truth := Truth.of(inputs.dataset, inputs.labels)) is None:
         return replay(workspace.model, progress, maps_projection=plan.maps_projection)
     classes = inputs.labels.classes
