@@ -4,6 +4,7 @@ That work is many small products. NumPy and SciPy each bring a pool of threads t
 them, which takes the cores from the work itself and makes it several times slower.
 """
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -13,7 +14,13 @@ import scipy.linalg  # noqa: F401 - its pool must be loaded to be found
 from threadpoolctl import ThreadpoolController
 
 _lock, _limit = threading.Lock(), ExitStack()
-_holders = 0
+_holders, _is_limited = 0, False
+
+
+def allowed_threads() -> int:
+    """What BLAS may use now. It goes by the cores that the process has, and by OMP_NUM_THREADS."""
+    counts = (int(pool.num_threads) for pool in _pools().lib_controllers)
+    return max(counts, default=os.cpu_count() or 1)
 
 
 @contextmanager
@@ -35,9 +42,9 @@ def _in_this_thread() -> Iterator[None]:
 @contextmanager
 def _in_the_process() -> Iterator[None]:
     """Only the last caller to leave lifts it."""
-    global _holders
+    global _holders, _is_limited
     with _lock:
-        if not _holders:
+        if not _holders and (_is_limited := allowed_threads() > 1):
             _in_short_lived_thread(
                 lambda: _limit.callback(_pools().limit(limits=1).restore_original_limits)
             )
@@ -47,7 +54,7 @@ def _in_the_process() -> Iterator[None]:
     finally:
         with _lock:
             _holders -= 1
-            if not _holders:
+            if not _holders and _is_limited:
                 _in_short_lived_thread(_limit.close)
 
 

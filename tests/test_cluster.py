@@ -101,6 +101,7 @@ def data(tmp_path_factory):
 def beside_the_data(data, monkeypatch):
     monkeypatch.chdir(data)
     monkeypatch.setattr(predictor, "MOST_BLOCKS", 1)
+    monkeypatch.setattr(predictor, "BLOCK_ROWS", 1024)
 
 
 def refusal(address):

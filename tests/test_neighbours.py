@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from jgcviz.graph.approximate import ApproximateIndex, _least
+from jgcviz.graph.approximate import ApproximateIndex
+from jgcviz.graph.least import least_columns
 from jgcviz.graph.neighbours import Searcher
 
 
@@ -34,7 +35,7 @@ def test_copies_and_loners_leave_no_gap():
 @pytest.mark.parametrize(("width", "count"), [(1, 1), (7, 7), (50, 3), (997, 11), (2560, 31)])
 def test_the_least_values_are_found_exactly(width, count):
     values = np.random.default_rng(0).integers(300, size=(40, width)).astype(np.float32)
-    places = _least(values, count)
+    places = least_columns(values, count)
     assert {len(set(row)) for row in places} == {count}
     least = np.take_along_axis(values, places, axis=1)
     assert np.array_equal(np.sort(least), np.sort(values)[:, :count])

@@ -43,6 +43,7 @@ def project(tmp_path_factory):
 def predict(project, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(predictor, "MOST_BLOCKS", 1)
+    monkeypatch.setattr(predictor, "BLOCK_ROWS", 1024)
 
     def run(output="out.parquet"):
         line = ["predict", str(project), "left.parquet", "right.parquet", "-o", output]

@@ -1,5 +1,6 @@
 """The command line: one module a command. Each loads the heavy libraries only when it runs."""
 
+import gc
 from typing import Any
 
 import click
@@ -16,6 +17,8 @@ from jgcviz.cli.serve import serve
 from jgcviz.cli.serve_predictions import serve_predictions
 from jgcviz.cli.study import study
 from jgcviz.errors import JgcvizError, cause_of
+
+_OBJECTS_A_COLLECTION = 50_000  # at Python's usual 700, collecting takes a tenth of the imports
 
 
 class _Commands(click.Group):
@@ -56,3 +59,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="jgcviz")
 def main() -> None:
     """Label a data set with as few human labels as possible."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)

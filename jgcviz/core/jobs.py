@@ -39,6 +39,7 @@ from jgcviz.datasets.demos import DEMO_MODELS, DEMOS, read_demo
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.errors import InputError
+from jgcviz.parallel import in_threads
 from jgcviz.progress_bar import progress_bar
 from jgcviz.schema import Dataset
 from jgcviz.store.folder import is_project
@@ -108,7 +109,8 @@ def predict(
                     f"An xlsx sheet holds at most {XLSX_ROWS:,} rows, and there are "
                     f"{new.count:,} samples. Write CSV or Parquet."
                 )
-            write_tables(map(counted, predictor.tables(new, progress, mapper)), output, format)
+            tables = predictor.tables(new, progress, mapper if scheduler else in_threads)
+            write_tables(map(counted, tables), output, format)
     said = f"{sum(flagged):,} of {new.count:,} are unlike anything labeled."
     return [*new.notes, *unjoined_warnings(predictor.like), *[said] * unfamiliar]
 

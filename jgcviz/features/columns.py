@@ -50,8 +50,13 @@ class ColumnScale:
     def transform(self, values: Matrix, present: Array | None = None) -> Array:
         values = dense(values)
         gaps = ~np.isfinite(values) | (False if present is None else ~present[:, None])
-        scaled = [np.interp(cells, *one) for cells, one in zip(values.T, self.knots, strict=True)]
-        filled = np.where(gaps, 0, np.column_stack(scaled))
+        by_column = np.ascontiguousarray(values.T)
+        scaled = np.empty(by_column.shape, np.float32)
+        # In rising order, `interp` finds each cell's knot beside the last one's, with no search.
+        orders = by_column.argsort(axis=1)
+        for own, cells, order, knots in zip(scaled, by_column, orders, self.knots, strict=True):
+            own[order] = np.interp(cells.take(order), *knots)
+        filled = np.where(gaps, 0, scaled.T)
         return np.hstack([filled, _FLAG * gaps[:, self.gappy]], dtype=np.float32)
 
 

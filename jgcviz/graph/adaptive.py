@@ -25,6 +25,10 @@ class AdaptiveGraph:
         k = min(k, width - 1)
         return cls(candidates, (distances[:, [k]] - distances[:, :k]).sum(axis=1) / 2, k)
 
+    def of_rows(self, rows: slice) -> "AdaptiveGraph":
+        table = Neighbours(self.candidates.indices[rows], self.candidates.distances[rows])
+        return AdaptiveGraph(table, self.gamma[rows], self.k)
+
     def weights(self, label_distances: Array | None = None) -> Array:
         """The optimal weights, shaped like the candidates, with a label term added or not."""
         costs = self.candidates.distances

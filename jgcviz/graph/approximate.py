@@ -8,6 +8,7 @@ import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.graph.cells import cells_of, shifted_distances
+from jgcviz.graph.least import least_columns
 
 _CELL, _PAGE = 128, 64  # points; cells are cut into pages, so that all blocks are of one size
 _PROBED_PAGES = 40
@@ -50,7 +51,7 @@ class ApproximateIndex:
     def _search(self, asked: Array, count: int, probed: int) -> Array:
         spans = [slice(start, start + _ROWS) for start in range(0, len(asked), _ROWS)]
         pages = np.vstack(
-            [_least(shifted_distances(asked[span], self._means), probed) for span in spans]
+            [least_columns(shifted_distances(asked[span], self._means), probed) for span in spans]
         )
         visits = np.argsort(pages, axis=None, kind="stable")
         ends = np.cumsum(np.bincount(pages.ravel(), minlength=len(self._pages)))
@@ -62,7 +63,7 @@ class ApproximateIndex:
                 distances[own] = block
         distances = distances.reshape(len(asked), -1)
         slot, place = np.divmod(
-            np.vstack([_least(distances[span], count) for span in spans]), _PAGE
+            np.vstack([least_columns(distances[span], count) for span in spans]), _PAGE
         )
         return np.asarray(self._members[np.take_along_axis(pages, slot, axis=1), place])
 
@@ -80,20 +81,3 @@ def _pages(points: Array, cell: Array) -> list[Array]:
     count = -(-len(cell) // _PAGE)
     halves = np.split(cell[np.argsort(along, kind="stable")], [len(cell) * (count // 2) // count])
     return [page for half in halves for page in _pages(points, half)]
-
-
-def _least(values: Array, count: int) -> Array:
-    """The columns of each row's ``count`` smallest values.
-
-    Only the groups of columns with the smallest minima are partitioned, which is much faster.
-    """
-    rows, width = values.shape
-    depth = max(1, int((width / count) ** 0.5))
-    groups = width // depth
-    minima = values[:, : depth * groups].reshape(rows, depth, groups).min(axis=1)
-    best = np.argpartition(minima, count - 1, axis=1)[:, None, :count]
-    members = (best + groups * np.arange(depth)[:, None]).reshape(rows, -1)
-    places = np.hstack([members, np.tile(np.arange(depth * groups, width), (rows, 1))])
-    starts = width * np.arange(rows)[:, None]
-    least = np.argpartition(values.take(places + starts), count - 1, axis=1)[:, :count]
-    return np.take_along_axis(places, least, axis=1)

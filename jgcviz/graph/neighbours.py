@@ -9,12 +9,16 @@ from scipy import sparse
 
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.approximate import ApproximateIndex
+from jgcviz.graph.least import least_columns
+from jgcviz.parallel import by_spans, mapper
 from jgcviz.progress import Progress, silent
 
 EXACT_UP_TO: Final = 5000  # points; see docs/speed.md
 _FEW_PAIRS = 150_000_000
-_BATCH = 10_000
-_BLOCK_CELLS = 1_000_000  # distances held at once; keeps the work in the processor's cache
+_BATCH = 5000
+_DISTANCES_AT_ONCE = 1_000_000
+_CACHED_CELLS = 125_000  # of offsets at once, which keeps the work in the processor's cache
+_CELLS_A_TASK = 40_000_000
 
 
 @dataclass(frozen=True)
@@ -58,17 +62,23 @@ class Searcher:
         asked = points if queries is None else queries.astype(points.dtype, copy=False)
         count = min(count, len(points) - (queries is None))
         pool = np.empty((len(asked), count), np.int32)
-        for start in range(0, len(asked) if count else 0, _BATCH):
+        starts = range(0, len(asked) if count else 0, _BATCH)
+        progress("Finding neighbours", 0)
+        if not self.is_exact and self._index is None:
+            self._index = ApproximateIndex(points)
+        batches = mapper(len(starts) > 1)(
+            lambda start: self._pool(asked[start : start + _BATCH], count + (queries is None)),
+            starts,
+        )
+        for start, found in zip(starts, batches, strict=True):
             progress("Finding neighbours", start / len(asked))
-            found = self._pool(asked[start : start + _BATCH], count + (queries is None))
             own = start + np.arange(len(found))
             pool[own] = found[~_itself(found, own)].reshape(-1, count) if queries is None else found
         return rerank(points, pool, count, asked)
 
     def _pool(self, queries: Array, count: int) -> Array:
-        if self.is_exact:
+        if self._index is None:
             return _exact_pool(self.points, queries, count)
-        self._index = self._index or ApproximateIndex(self.points)
         return self._index.pool(queries, count)
 
 
@@ -86,12 +96,10 @@ def nearest_to_members(points: Array, count: int, members: Array) -> Neighbours:
     return Neighbours(found.indices[kept].reshape(shape), found.distances[kept].reshape(shape))
 
 
-def rerank(
-    points: Array, pool: Array, count: int, queries: Array | None = None, cells: Array | None = None
-) -> Neighbours:
+def rerank(points: Array, pool: Array, count: int, queries: Array) -> Neighbours:
     """The ``count`` nearest points to each query among its row of ``pool``, which may repeat."""
     pool = np.sort(pool, axis=1)
-    distances = pair_distances(points, pool, queries, cells)
+    distances = pair_distances(points, pool, queries)
     distances[:, 1:][pool[:, 1:] == pool[:, :-1]] = np.inf
     order = np.argsort(distances, axis=1, kind="stable")[:, :count]
     return Neighbours(
@@ -114,22 +122,21 @@ def without_hubs(neighbours: Neighbours, discount: float) -> Neighbours:
     )
 
 
-def pair_distances(
-    points: Array, indices: Array, queries: Array | None = None, cells: Array | None = None
-) -> Array:
-    """Squared distances from query ``i`` to ``points[indices[i]]``; exactly 0 for copies.
-
-    Queries of one cell are taken together, as they need the same points in the processor's cache.
-    """
+def pair_distances(points: Array, indices: Array, queries: Array | None = None) -> Array:
+    """Squared distances from query ``i`` to ``points[indices[i]]``; exactly 0 for copies."""
     asked = points if queries is None else queries
     distances = np.empty(indices.shape, points.dtype)
-    order = np.arange(len(indices)) if cells is None else cells.argsort(kind="stable")
-    step = max(1, _BLOCK_CELLS // (8 * max(1, indices.shape[1] * points.shape[1])))
-    for start in range(0, len(indices), step):
-        block = order[start : start + step]
-        offsets = points.take(indices[block], axis=0)
-        offsets -= asked[block][:, None, :]
-        distances[block] = np.einsum("ijk,ijk->ij", offsets, offsets)
+    cells_a_row = max(1, indices.shape[1] * points.shape[1])
+    step = max(1, _CACHED_CELLS // cells_a_row)
+
+    def measure(span: slice) -> None:
+        for start in range(span.start, min(span.stop, len(indices)), step):
+            block = slice(start, min(span.stop, start + step))
+            offsets = points.take(indices[block], axis=0)
+            offsets -= asked[block][:, None, :]
+            distances[block] = np.einsum("ijk,ijk->ij", offsets, offsets)
+
+    by_spans(measure, len(indices), max(1, _CELLS_A_TASK // cells_a_row))
     return distances
 
 
@@ -143,11 +150,11 @@ def _itself(pool: Array, own: Array) -> Array:
 def _exact_pool(points: Array, queries: Array, count: int) -> Array:
     centre = points.mean(axis=0)  # far from the origin, the expanded square loses its digits
     centred = points - centre
-    half_norms = np.einsum("ij,ij->i", centred, centred) / 2
+    # With the half norms as one more feature, a single product gives the ranking.
+    known = np.vstack([centred.T, np.einsum("ij,ij->i", centred, centred) / 2])
+    asked = np.hstack([centre - queries, np.ones((len(queries), 1), points.dtype)])
     pool = np.empty((len(queries), count), np.int32)
-    step = max(128, _BLOCK_CELLS // len(points))
+    step = max(128, _DISTANCES_AT_ONCE // len(points))
     for start in range(0, len(queries), step):
-        shifted = (centre - queries[start : start + step]) @ centred.T
-        shifted += half_norms
-        pool[start : start + step] = np.argpartition(shifted, count - 1, axis=1)[:, :count]
+        pool[start : start + step] = least_columns(asked[start : start + step] @ known, count)
     return pool

@@ -33,6 +33,12 @@ class Follower:
             if member.system
         }
         self._graph = self.engines[GRAPH_NAME]
+        # Class by class in memory, as the engines keep theirs. Adding the two kinds is slow.
+        self._unfollowed = {
+            member.name: np.asfortranarray(member.soft_labels)
+            for member in learned.members
+            if not member.system
+        }
 
     @property
     def labels(self) -> Array:
@@ -58,7 +64,8 @@ class Follower:
         classes, members = self._graph.classes, []
         for member in self._learned.members:
             engine = self.engines.get(member.name)
-            own, values = self._learned.classes, member.soft_labels
+            own = self._learned.classes
+            values = self._unfollowed.get(member.name, member.soft_labels)
             if engine:
                 own, values = engine.classes, engine.soft_labels
             if np.array_equal(own, classes):

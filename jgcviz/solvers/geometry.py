@@ -14,6 +14,7 @@ from jgcviz.graph.copies import Copies, copies_within
 from jgcviz.graph.gaussian import gaussian_graph, typical_width
 from jgcviz.graph.laplacian import components, degrees, reached, symmetric, walk
 from jgcviz.graph.neighbours import Neighbours, Searcher, nearest, without_hubs
+from jgcviz.graph.pool import Pool
 from jgcviz.progress import Progress, silent, within
 from jgcviz.schema import ViewKind
 from jgcviz.solvers.linear_term import LinearTerm
@@ -113,6 +114,10 @@ class Geometry:
         if self.size < _CELLS_FROM:
             return None
         return cells_of(self.points, min(self.size // _CELL, _MOST_CELLS))
+
+    @cached_property
+    def pool(self) -> Pool:
+        return Pool(self.candidates, self.cells)
 
     @cached_property
     def component(self) -> Array:

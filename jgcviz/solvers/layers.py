@@ -7,9 +7,11 @@ import numpy as np
 
 from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.adaptive import AdaptiveGraph
-from jgcviz.graph.neighbours import nearest, pair_distances, rerank
+from jgcviz.graph.neighbours import nearest, pair_distances
+from jgcviz.parallel import by_spans, mapper
 from jgcviz.solvers.geometry import Geometry
 
+_ROWS = 5000
 _SEARCH_AGAIN_UP_TO = 5000  # nodes; beyond, a new space only reorders known candidates
 
 
@@ -38,8 +40,7 @@ class Layers:
         if len(points) <= _SEARCH_AGAIN_UP_TO:
             candidates = nearest(points, width)
         else:
-            pool = np.hstack([table.indices for table in tables])
-            candidates = rerank(points, pool, width, cells=self.geometry.cells)
+            candidates = self.geometry.pool.nearest(points, width)
         graph = self.geometry.adaptive(candidates, self.hub_discount)
         others = (replace(layer, share=layer.share * (1 - share)) for layer in self.layers)
         return replace(self, layers=(*others, _Layer(graph, share, graph.weights())))
@@ -56,8 +57,8 @@ class Layers:
         return self._step(directions, scale)
 
     def affinity(self) -> Sparse:
-        first, *others = (
-            layer.graph.candidates.to_sparse(layer.weights * layer.share) for layer in self.layers
+        first, *others = mapper(self.geometry.size > _ROWS)(
+            lambda layer: layer.graph.candidates.to_sparse(layer.weights * layer.share), self.layers
         )
         return sum(others, first)
 
@@ -70,8 +71,19 @@ class Layers:
         return cost
 
     def _step(self, values: Array, scale: Callable[[AdaptiveGraph], float]) -> "Layers":
-        stepped = []
-        for layer in self.layers:
-            apart = pair_distances(values, layer.graph.candidates.indices)
-            stepped.append(replace(layer, weights=layer.graph.weights(scale(layer.graph) * apart)))
+        values = np.ascontiguousarray(values)
+        stepped = (_stepped(layer, values, scale(layer.graph)) for layer in self.layers)
         return replace(self, layers=tuple(stepped))
+
+
+def _stepped(layer: _Layer, values: Array, scale: float) -> _Layer:
+    """Span by span, so that the several passes stay in the processor's cache."""
+    spans: dict[int, Array] = {}
+
+    def step(span: slice) -> None:
+        graph = layer.graph.of_rows(span)
+        apart = pair_distances(values, graph.candidates.indices, values[span])
+        spans[span.start] = graph.weights(scale * apart)
+
+    by_spans(step, len(values), _ROWS)
+    return replace(layer, weights=np.vstack([spans[start] for start in sorted(spans)]))

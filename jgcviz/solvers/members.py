@@ -11,6 +11,7 @@ from jgcviz.solvers.system import Solvable
 
 GRAPH_NAME, GRAPH_TITLE = "graph", "neighbours in the graph"
 _SUBSAMPLE_ROWS = 1000
+_FEW_CLASSES = 30  # up to this many, a pass for each beats `partition`, which works row by row
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,19 @@ def subsample(values: Array) -> Array:
 
 def typical_margin_of(scores: Array) -> float:
     margins = margins_of(scores)
-    return float(np.median(margins[margins > 0])) if (margins > 0).any() else 1.0
+    margins = np.sort(margins[margins > 0])  # quicker than `median`, which a label waits for
+    middle = margins[(len(margins) - 1) // 2 : len(margins) // 2 + 1]
+    return float(middle.mean()) if len(middle) else 1.0
 
 
 def margins_of(scores: Array) -> Array:
     if scores.shape[1] < 2:
         return np.zeros(len(scores))
-    top = np.partition(scores, -2, axis=1)
-    return np.asarray(top[:, -1] - top[:, -2])
+    if scores.shape[1] > _FEW_CLASSES:
+        top = np.partition(scores, -2, axis=1)
+        return np.asarray(top[:, -1] - top[:, -2])
+    best, second = scores[:, 0].copy(), np.full(len(scores), -np.inf, scores.dtype)
+    for own in scores.T[1:]:
+        np.maximum(second, np.minimum(best, own), out=second)
+        np.maximum(best, own, out=best)
+    return np.asarray(best - second)

@@ -1,11 +1,14 @@
 """Learn a metric from the labels: shrink the directions in which a class varies within itself."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array, rounded_rows, sample_rows, unit_rows
+from jgcviz.parallel import by_spans
 
+_ROWS = 4096
 _MOST_LABELS = 3000
 _FOLDS = 4
 BASE_SHARE, _MOST_SHARE = 0.25, 0.9
@@ -21,8 +24,18 @@ class Metric:
     share: float = BASE_SHARE
 
     def transform(self, points: Array) -> Array:
-        moved = points - ((points @ self.axes) * self.shrink) @ self.axes.T
-        return rounded_rows(moved, self.sphericity)
+        width, rank = self.axes.shape
+        factors = [self.axes * self.shrink, self.axes.T]
+        if min(2 * rank, len(points)) > width:  # then one product with a square matrix is cheaper
+            factors = [factors[0] @ factors[1]]
+        moved = np.empty(points.shape, np.result_type(points, self.axes))
+
+        def move(span: slice) -> None:
+            removed = reduce(np.matmul, factors, points[span])
+            rounded_rows(np.subtract(points[span], removed, out=moved[span]), self.sphericity)
+
+        by_spans(move, len(points), _ROWS)
+        return moved
 
 
 def learn_metric(points: Array, labels: Array, sphericity: float) -> Metric | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import call
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from jgcviz.arrays import UNLABELED, Array, Sparse
 from jgcviz.graph.laplacian import components, reached
+from jgcviz.parallel import by_spans, mapper
 from jgcviz.solvers.coarse import Coarse
 from jgcviz.solvers.conjugate_gradients import column_dots, conjugate_gradients
 
@@ -69,6 +71,10 @@ class System:
     @property
     def size(self) -> int:
         return int(self.smoothness.shape[0])
+
+    @property
+    def is_large(self) -> bool:
+        return self.cells is not None
 
     @property
     def rank(self) -> int:
@@ -171,7 +177,10 @@ class Inverse:
         nodes = self._place[nodes]
         right = np.zeros((self.system.size, len(nodes)), self.dtype)
         right[nodes, np.arange(len(nodes))] = self._scale[nodes, 0]
-        solved = self._solve_sparse(right, _OF_COLUMNS).T
+        steps = [lambda: self._solve_sparse(right, _OF_COLUMNS).T]
+        if self._low_rank.shape[1] and "woodbury" not in vars(self):
+            steps.append(lambda: self.woodbury[0])
+        solved, *_ = mapper(self.system.is_large and len(steps) > 1)(call, steps)
         if self._low_rank.shape[1]:
             lifted, core = self.woodbury
             mix = (lifted[nodes] * self._scale[nodes]) @ core
@@ -220,10 +229,12 @@ def _in_blocks(
     precondition: Callable[[Array], Array] | None,
 ) -> Array:
     solved, step = np.empty_like(right), max(_LEAST_BLOCK, _BLOCK_CELLS // len(right))
-    for start in range(0, right.shape[1], step):
-        span = slice(start, start + step)
+
+    def solve(span: slice) -> None:
         block = np.ascontiguousarray(right[:, span])
         solved[:, span] = conjugate_gradients(apply, block, goal[span], precondition)
+
+    by_spans(solve, right.shape[1], step)
     return solved
 
 

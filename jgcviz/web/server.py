@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from jgcviz import limits
 from jgcviz.core.intake.uploaded_files import upload_folder
 from jgcviz.errors import JgcvizError, cause_of
+from jgcviz.parallel import leave_a_core
 from jgcviz.web.body_limits import limited_channel
 
 USUAL_PORT = 8050
@@ -32,6 +33,7 @@ def favour_key_presses() -> None:
     """Keep background work from holding the interpreter, or every core, for long."""
     sys.setswitchinterval(0.001)
     threadpool_limits(1)
+    leave_a_core()
 
 
 def serve(

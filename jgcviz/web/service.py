@@ -153,6 +153,8 @@ class PageService:
     def select(self, rows: list[int]) -> None:
         _require_rows(rows, self._workspace.dataset)
         self._workspace.selection = rows
+        if len(rows) == 1:
+            self._model.solver.expect_first(np.array(rows))
 
     def redraw(self, space: str) -> None:
         if snapshot := self._model.snapshot:

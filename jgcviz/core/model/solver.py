@@ -37,7 +37,7 @@ class Solver:
         self._thread = ThreadPoolExecutor(1, "Solver")
         self._follower: Follower | None = None
         self._listeners: list[Callable[[Snapshot], None]] = []
-        self._offered = np.zeros(0, int)  # rows
+        self._offered = self._selected = np.zeros(0, int)  # rows
 
     @property
     def is_fresh(self) -> bool:
@@ -78,6 +78,7 @@ class Solver:
     ) -> tuple[Snapshot | None, list[Suggestion]]:
         """The best nodes to ask about, without the ``barred`` rows, and perhaps ``among`` some."""
 
+        @one_blas_thread()
         def build() -> tuple[Snapshot | None, list[Suggestion]]:
             snapshot = self._follow()
             if snapshot is None or self._follower is None:
@@ -102,6 +103,11 @@ class Solver:
         self._offered = rows[:_NEXT]
         self.prefetching.request(_PAUSE)
 
+    def expect_first(self, rows: Array) -> None:
+        """As `expect`, for what somebody has picked by hand."""
+        self._selected = rows[:_NEXT]
+        self.prefetching.request()
+
     def close(self) -> None:
         """The last snapshot has every label."""
         self.follow_soon()
@@ -110,7 +116,7 @@ class Solver:
 
     def _submit(self, task: Callable[[], T]) -> Future[T]:
         try:
-            return self._thread.submit(one_blas_thread()(task))
+            return self._thread.submit(task)
         except RuntimeError:
             raise ProjectError("The project is closed.") from None
 
@@ -118,7 +124,8 @@ class Solver:
         snapshot, inputs = start or self.snapshot, self._inputs()
         if snapshot and self._follower and snapshot.labels is not inputs.labels:
             try:
-                snapshot = Snapshot.of(snapshot.fit, self._follower, inputs)
+                with one_blas_thread():
+                    snapshot = Snapshot.of(snapshot.fit, self._follower, inputs)
             except (ArithmeticError, ValueError, MemoryError):
                 self.snapshot = self._follower = None  # half updated, so start again
                 self._on_breakdown()
@@ -135,10 +142,11 @@ class Solver:
         follower, snapshot = self._follower, self.snapshot
         if follower is None or snapshot is None:
             return
-        offered = self._offered
+        offered = np.concatenate([self._selected, self._offered])
         wanted = snapshot.nodes_of(offered[offered < len(snapshot.dataset)])
         if snapshot.is_large:
             wanted = np.concatenate([wanted, wanted_pool(snapshot.asked_by, ~snapshot.human)])
+        wanted = wanted[np.sort(np.unique(wanted, return_index=True)[1])]
         before = self._submit(partial(follower.unprepared, wanted)).result()
         if len(before):
             self._submit(follower.solve_aside(before[:_NEXT])).result()

@@ -35,8 +35,8 @@ Method = Literal["neighbours", "projection"]
 
 # How a matrix product rounds depends on its shape, so every row is always computed in the same
 # block, whatever the size of the batches.
-BLOCK_ROWS: Final = 1024
-MOST_BLOCKS: Final = 16  # in a batch
+BLOCK_ROWS: Final = 4096
+MOST_BLOCKS: Final = 4  # in a batch
 _BATCH_CELLS: Final = 4_000_000
 
 

@@ -20,7 +20,7 @@ class Blend:
     def of(cls, members: Sequence[Member], survey: Survey, sizes: Array) -> "Blend":
         """Scaled so that the median margin is 1."""
         shares = [member.share for member in members]
-        parts = [survey.standardised(member.soft_labels[survey.nodes]) for member in members]
+        parts = [survey.standardised(survey.of_nodes(member.soft_labels)) for member in members]
         mixed = Standardised.of(weighted_sum(shares, [part.values for part in parts]))
         margin = typical_margin_of(sized(mixed.values, sizes))
         scale = indicator_deviation(sizes) / mixed.deviation / margin

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from jgcviz.arrays import UNLABELED, Array
+from jgcviz.parallel import by_spans
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.folds import Folds, stratified_subset
 from jgcviz.solvers.default.inputs import Inputs
@@ -50,8 +51,9 @@ class Kernel:
     def between(self, some: KernelInputs, others: KernelInputs) -> Array:
         values = np.empty((len(some), len(others)), np.float32)
         step = max(16, _BLOCK_CELLS // max(1, len(others)))
-        for start in range(0, len(some), step):
-            part = some[start : start + step]
+
+        def fill(span: slice) -> None:
+            part = some[span]
             inner = part.features @ others.features.T
             smoothed_inner = part.smoothed_points @ others.smoothed_points.T
             block = self.constant + self.linear * inner
@@ -62,7 +64,9 @@ class Kernel:
                 products -= own[:, None]
                 products -= other
                 block += share * np.exp(products, out=products)
-            values[start : start + step] = block
+            values[span] = block
+
+        by_spans(fill, len(some), step)
         return values
 
 

@@ -7,6 +7,7 @@ from typing import Final, Protocol
 import numpy as np
 
 from jgcviz.arrays import UNLABELED, Array
+from jgcviz.parallel import mapper
 from jgcviz.solvers.default import constants
 from jgcviz.solvers.default.discriminant import Discriminant
 from jgcviz.solvers.default.inputs import Predictor
@@ -49,11 +50,16 @@ class GraphLearner:
     def fit(self, training: Training) -> MemberFit:
         system, labels, folds = training.alternation.system, training.labels, training.folds
         held_out, by_fold, classes = np.zeros(folds.targets.shape), [], classes_of(labels)
-        for held in folds.held() if len(classes) > 1 else ():
+
+        def without_fold(held: Array) -> Array:
             rest = labels.copy()
             rest[folds.nodes[held]] = UNLABELED
             targets = one_hot(rest, classes, training.alternation.weights)
-            without = system.inverse(rest).soft_labels(targets, None, LOOSE)
+            return system.inverse(rest).soft_labels(targets, None, LOOSE)
+
+        helds = folds.held() if len(classes) > 1 else []
+        solved = mapper(system.is_large)(without_fold, helds)
+        for held, without in zip(helds, solved, strict=True):
             held_out[held] = without[folds.nodes[held]]
             by_fold.append(without[training.survey.nodes])
         return MemberFit(training.alternation.soft_labels, held_out, None, system, by_fold=by_fold)

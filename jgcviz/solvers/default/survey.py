@@ -28,13 +28,21 @@ class Survey:
     def with_labels(self, labels: Array) -> "Survey":
         return Survey(self.nodes, labels[self.nodes] != UNLABELED)
 
+    def of_nodes(self, values: Array) -> Array:
+        """The surveyed rows, taken along the axis on which ``values`` lie in memory."""
+        if values.flags.f_contiguous:
+            return np.asarray(values.T.take(self.nodes, axis=1).T)
+        return np.asarray(values.take(self.nodes, axis=0))
+
     def standardised(self, surveyed: Array) -> "Standardised":
         """A label is a spike in its own soft labels, so it is cut to the range of the others."""
         by_class = np.array(surveyed.T, np.float32, order="C")
-        if self.is_labeled.mean() < 0.5:
-            free = by_class[:, ~self.is_labeled]
-            low, high = free.min(axis=1, keepdims=True), free.max(axis=1, keepdims=True)
-            np.clip(by_class, low, high, out=by_class)
+        labeled = np.flatnonzero(self.is_labeled)
+        if 0 < len(labeled) < len(self.nodes) / 2:
+            spikes = by_class[:, labeled]
+            by_class[:, labeled] = by_class[:, [self.is_labeled.argmin()]]  # any free node's
+            low, high = by_class.min(axis=1, keepdims=True), by_class.max(axis=1, keepdims=True)
+            by_class[:, labeled] = spikes.clip(low, high)
         return Standardised.of(by_class.T)
 
 

@@ -48,11 +48,15 @@ class Forest:
             raise ValueError("The trees were grown on other columns.")
         return [
             np.divide(
-                sum(tree.predict(columns)[:, :, 0].astype(np.float32) for tree in trees),
+                sum(_leaf_values(tree, columns) for tree in trees),
                 len(trees),
             )
             for trees in (self.trees[fold::FOLDS] for fold in range(FOLDS))
         ]
+
+
+def _leaf_values(tree: Any, columns: Array) -> Array:
+    return np.asarray(tree.value[:, :, 0].astype(np.float32).take(tree.apply(columns), axis=0))
 
 
 def is_tree(value: object) -> bool:
