@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from jgcviz.blas import allowed_threads, one_blas_thread
+from jgcviz.pauses import heed_pause
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -50,4 +51,4 @@ def by_spans(work: Callable[[slice], None], count: int, step: int) -> None:
     """Call it for each span of ``step`` rows. A single span is not worth a thread."""
     spans = [slice(start, start + step) for start in range(0, count, step)]
     for _ in mapper(len(spans) > 1)(work, spans):
-        pass
+        heed_pause()

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from jgcviz.errors import Code, JgcvizError
+from jgcviz.pauses import heed_pause, mark_as_background
 from jgcviz.progress import Cancelled, Progress
 
 _log = logging.getLogger(__name__)
@@ -87,6 +88,7 @@ class Worker:
             job.work = None  # it refers to the job's owner, whose memory the cycle would hold
 
     def _run(self) -> None:
+        mark_as_background()
         while job := self._next_job():
             job.run_if_due()
 
@@ -161,6 +163,7 @@ class Job:
             self._changed.notify_all()
 
     def _report(self, step: str, share: float) -> None:
+        heed_pause()
         if not self.is_brief:
             self._worker.run_brief_jobs()
         with self._changed:

@@ -312,7 +312,11 @@ type Handlers<Names extends keyof Events> = {
 };
 type AfterEvent = (before: State, state: State, event: { name: string; at: number }) => State;
 type Dispatch = <Name extends keyof Events>(name: Name, detail?: Events[Name], at?: number) => void;
-type Store = { state: State; dispatch: Dispatch; subscribe(listener: () => void): () => void };
+type Store = {
+  state: State;
+  dispatch: Dispatch;
+  subscribe(listener: () => void, isView?: boolean): () => void;
+};
 type Page = Store & {
   signal: AbortSignal;
   previews: import("./effects/previews.js").Previews;

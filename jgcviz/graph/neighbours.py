@@ -11,6 +11,7 @@ from jgcviz.arrays import Array, Sparse
 from jgcviz.graph.approximate import ApproximateIndex
 from jgcviz.graph.least import least_columns
 from jgcviz.parallel import by_spans, mapper
+from jgcviz.pauses import heed_pause
 from jgcviz.progress import Progress, silent
 
 EXACT_UP_TO: Final = 5000  # points; see docs/speed.md
@@ -33,6 +34,7 @@ class Neighbours:
 
     def to_sparse(self, weights: Array, columns: int | None = None) -> Sparse:
         """The matrix that holds ``weights[i, j]`` at ``(i, indices[i, j])``, without zeros."""
+        heed_pause()
         rows = len(self.indices)
         kept = weights > 0
         starts = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
@@ -131,6 +133,7 @@ def pair_distances(points: Array, indices: Array, queries: Array | None = None) 
 
     def measure(span: slice) -> None:
         for start in range(span.start, min(span.stop, len(indices)), step):
+            heed_pause()
             block = slice(start, min(span.stop, start + step))
             offsets = points.take(indices[block], axis=0)
             offsets -= asked[block][:, None, :]
@@ -156,5 +159,6 @@ def _exact_pool(points: Array, queries: Array, count: int) -> Array:
     pool = np.empty((len(queries), count), np.int32)
     step = max(128, _DISTANCES_AT_ONCE // len(points))
     for start in range(0, len(queries), step):
+        heed_pause()
         pool[start : start + step] = least_columns(asked[start : start + step] @ known, count)
     return pool

@@ -1,12 +1,14 @@
 """t-SNE in short runs, so that frames can be shown early and the work can be dropped."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from jgcviz.arrays import Array
 from jgcviz.graph.neighbours import nearest
 from jgcviz.late_imports import late
+from jgcviz.pauses import heed_pause
 
 # Each run is (iterations, exaggeration). A little lasting exaggeration keeps clusters compact,
 # and stops the layout from creeping outwards over hundreds of warm starts.
@@ -44,7 +46,7 @@ def optimise(
     embedding = library.TSNEEmbedding(
         _reseeded(start, neighbours.indices) if reseed else start.astype(np.float64),
         library.affinity.PerplexityBasedNN(perplexity=perplexity, knn_index=index, n_jobs=1),
-        negative_gradient_method="bh",
+        negative_gradient_method=_barnes_hut,
         theta=0.8,
         n_jobs=1,
         random_state=0,
@@ -54,6 +56,11 @@ def optimise(
         if not _varies(embedding):
             return
         yield np.array(embedding)
+
+
+def _barnes_hut(*arguments: Any, **options: Any) -> Any:
+    heed_pause()
+    return late("openTSNE").tsne.kl_divergence_bh(*arguments, **options)
 
 
 def _reseeded(layout: Array, neighbours: Array) -> Array:

@@ -13,6 +13,7 @@ from jgcviz.evidence import Evidence
 from jgcviz.features.preparation import Recipe
 from jgcviz.graph.gaussian import inverse_degrees
 from jgcviz.graph.laplacian import laplacian, symmetric
+from jgcviz.pauses import heed_pause
 from jgcviz.progress import Progress, silent
 from jgcviz.solvers.centring import Centring
 from jgcviz.solvers.geometry import Geometry
@@ -145,6 +146,7 @@ class Alternation:
         single = self._geometry.points.dtype == np.float32 and linear_weight >= 1e-3 * method.lam
         self._layers, is_large = layers, self._geometry.cells is not None
         self.affinity = layers.affinity().astype(np.float32 if single else np.float64)
+        heed_pause()
         self.system = System(
             smoothness=laplacian(symmetric(self.affinity)) * method.lam,
             label_weight=method.label_weight,
@@ -159,6 +161,7 @@ class Alternation:
         tolerance = LOOSE if is_early and is_large and self._targets.shape[1] > 1 else None
         inverse = self.system.inverse(self._labels)
         self.soft_labels = inverse.soft_labels(self._targets, start, tolerance)
+        heed_pause()
         self._graphs.append(self.affinity)
         self._objective.append(layers.cost() + self.system.energy(self.soft_labels, self._targets))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from jgcviz.arrays import Array
+from jgcviz.pauses import heed_pause
 
 _MOST_STEPS = 5000
 
@@ -28,6 +29,7 @@ def conjugate_gradients(
         unfinished = size > goal
         if not unfinished.any():
             return solution
+        heed_pause()
         image = apply(direction)
         curvature = column_dots(direction, image)
         step = np.divide(

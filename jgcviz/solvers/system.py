@@ -12,6 +12,7 @@ from scipy import sparse
 from jgcviz.arrays import UNLABELED, Array, Sparse
 from jgcviz.graph.laplacian import components, reached
 from jgcviz.parallel import by_spans, mapper
+from jgcviz.pauses import heed_pause
 from jgcviz.solvers.coarse import Coarse
 from jgcviz.solvers.conjugate_gradients import column_dots, conjugate_gradients
 
@@ -130,6 +131,7 @@ class Inverse:
     """
 
     def __init__(self, system: System, labels: Array) -> None:
+        heed_pause()
         self.system = system
         self.unreached = system.unreached(labels)
         self.dtype = system.smoothness.dtype

@@ -1,6 +1,9 @@
+import { unsent } from "../state/selectors.js";
 import { pause, until } from "./requests.js";
 
-const RETRY = 500; // milliseconds
+// In milliseconds.
+const RETRY = 500;
+const SAVING = 50;
 
 /**
  * @typedef {object} Load
@@ -18,6 +21,7 @@ export async function follow(page, { key, run, quiet }) {
   while (!page.signal.aborted) {
     await until(page, (state) => key(state) && JSON.stringify(key(state)) !== loaded);
     if (quiet) await untilQuiet(page, quiet);
+    else await untilSaved(page);
     if (!key(page.state)) continue;
     loaded = JSON.stringify(key(page.state));
     try {
@@ -28,6 +32,12 @@ export async function follow(page, { key, run, quiet }) {
     }
   }
 }
+
+/**
+ * Saving goes first, as it would else share the server with this request.
+ * @param {Page} page
+ */
+const untilSaved = (page) => until(page, (state) => !unsent(state).length, SAVING);
 
 /** @type {(page: Page, milliseconds: number) => Promise<void>} */
 async function untilQuiet(page, milliseconds) {

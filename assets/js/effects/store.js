@@ -4,7 +4,8 @@ import { reduce } from "../state/reducer.js";
 
 /** @type {(state: State) => Store} */
 export function createStore(state) {
-  const listeners = new Set();
+  const effects = new Set();
+  const views = new Set(); // told last, so that an action is on its way before anything is drawn
   /** @type {Store} */
   const store = {
     state,
@@ -12,9 +13,10 @@ export function createStore(state) {
       const before = store.state;
       store.state = reduce(before, name, /** @type {never} */ (detail), at);
       if (store.state === before) return;
-      for (const listener of [...listeners]) listener();
+      for (const listener of [...effects, ...views]) listener();
     },
-    subscribe(listener) {
+    subscribe(listener, isView = false) {
+      const listeners = isView ? views : effects;
       listeners.add(listener);
       return () => void listeners.delete(listener);
     },

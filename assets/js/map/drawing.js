@@ -6,7 +6,8 @@ import { paint } from "./painter.js";
 
 // In milliseconds.
 const SMOOTH = 25; // the longest drawing with which the points still glide
-const BRIEF = 8; // a longer drawing waits until a label is saved and the next sample is shown
+const BRIEF = 8; // a longer drawing waits longer after a label is saved
+const A_FRAME = 25; // the one that shows it saved
 const AFTER_SAVING = 80;
 const LONGEST_WAIT = 160;
 
@@ -28,7 +29,8 @@ export function drawing(page, canvas, setNote) {
     const { state } = page;
     const began = performance.now();
     if (unsent(state).length) unsentAt = began;
-    if (quickest > BRIEF && began - unsentAt < AFTER_SAVING && began - askedAt < LONGEST_WAIT) {
+    const wait = quickest > BRIEF ? AFTER_SAVING : A_FRAME;
+    if (began - unsentAt < wait && began - askedAt < LONGEST_WAIT) {
       requestAnimationFrame(draw);
       return;
     }

@@ -42,7 +42,7 @@ const onceAFrame = (page) => (notify) => {
     cancelAnimationFrame(frame);
     if (window.event) notify();
     else frame = requestAnimationFrame(notify);
-  });
+  }, true);
 };
 
 export function usePage() {

@@ -17,6 +17,7 @@ from jgcviz.core.labeling.actions import Delivery
 from jgcviz.core.opening import folder_name
 from jgcviz.core.search.finder import Choices, Colours
 from jgcviz.errors import InputError
+from jgcviz.pauses import begin_pause
 from jgcviz.web import requests, roles
 from jgcviz.web.downloads import export_response
 from jgcviz.web.figures.heatmap import shared_top
@@ -56,6 +57,7 @@ def blueprint(library: Library) -> Blueprint:
 
 @routes.post("/actions")
 def actions() -> Delivery:
+    begin_pause()
     admit = partial(roles.admit_action, _project())
     return _project().deliver(requests.Outbox.of(request.get_json()).actions, admit)
 
