@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.report import mean_and_median, print_table
 
 
-def run(description, measures, example, take):
+def run(title, description, measures, example, take):
     """``take(measure, path)`` gives a set's figures. The measure "peers" has a "Ratio"."""
     parser = argparse.ArgumentParser(description=description.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True)
@@ -19,6 +19,9 @@ def run(description, measures, example, take):
     ]
     found = {path.stem: take(measures[options.measure], path) for path in paths}
     rows = [[name, *figures.values()] for name, figures in found.items()]
-    print_table(["Set", *found[paths[0].stem]], rows)
+    columns = [*found[paths[0].stem]]
     if options.measure == "peers":
-        print("Mean ratio (median):", mean_and_median([one["Ratio"] for one in found.values()]))
+        mean = mean_and_median([one["Ratio"] for one in found.values()])
+        rows.append(["**Mean (median)**", *(mean * (column == "Ratio") for column in columns)])
+    is_fresh = all(name.startswith("fresh") for name in options.sets)
+    print_table(f"{title}-{options.measure}{'-fresh' * is_fresh}", ["Set", *columns], rows)

@@ -48,7 +48,7 @@ def compare(garments):
         ours = seconds_of(descriptors.OF_GREY[name], np.split(images, 16)) / len(images)
         theirs = seconds_of(peer, images[:count]) / count
         rows.append([name, f"{ours * 1000:.3f}", f"{theirs * 1000:.3f}"])
-    print_table(["Descriptor", "jgcviz, CPU ms an image", "scikit-image"], rows)
+    print_table("descriptors", ["Descriptor", "jgcviz, CPU ms an image", "scikit-image"], rows)
 
 
 def time_folder(garments, count=10_000):
@@ -76,6 +76,7 @@ if __name__ == "__main__":
     garments = read_demo("fashion").pictures.data
     compare(garments)
     print_table(
+        "describing-images",
         ["Images", "Seconds", "CPU seconds", "Peak MB (of which the result)"],
         [time_folder(garments), time_stack(garments)],
     )

@@ -28,7 +28,7 @@ def kills(times, seed):
         figures = run_kills(Path(scratch), times // 4, seed)
         for kind in "add", "migrate", "export":
             figures |= run_command_kills(Path(scratch), kind, times // 4, seed)
-    print_table(["Figure", "Value"], figures.items())
+    print_table("kills", ["Figure", "Value"], figures.items())
     print("After each kill, every acknowledged action was there once, and none was half applied.")
 
 
@@ -40,7 +40,7 @@ def load(clients, rate, seconds):
     """Let several clients label at once, each from its own queue."""
     with tempfile.TemporaryDirectory() as scratch:
         figures = run_load(Path(scratch), clients, rate, seconds)
-    print_table(["Figure", "Value"], figures.items())
+    print_table(f"load-{clients}", ["Figure", "Value"], figures.items())
     if figures["labels lost"] or figures["labels saved"] != figures["labels sent"]:
         raise click.ClickException("The log does not hold exactly the labels that were sent.")
 

@@ -83,7 +83,9 @@ def speed(data, scratch):
         figures = f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}"
         rows.append([encoder.name, name, *figures, f"{np.abs(np.subtract(*vectors)).max():.0e}"])
     print_table(
-        ["Model", "Set", "Library, a second", "jgcviz", "Ratio", "Largest difference"], rows
+        "encoding",
+        ["Model", "Set", "Library, a second", "jgcviz", "Ratio", "Largest difference"],
+        rows,
     )
 
 
@@ -110,7 +112,7 @@ def start(data, scratch):
             finally:
                 page.close()
                 server.stop()
-    print_table(["Data", "First question", "Samples ready then"], rows)
+    print_table("start", ["Data", "First question", "Samples ready then"], rows)
 
 
 def main():

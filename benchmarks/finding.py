@@ -63,7 +63,9 @@ def names(data, scratch):
                 figures = accuracies(project, truth, dict(zip(classes, named, strict=True)))
             rows.append([title, kind, *figures, f"{hits:.1%}" if kind == "own" else ""])
     print_table(
-        ["Set", "Names", *(f"{count} labels" for count in COUNTS), "Search, first 20"], rows
+        "names-and-search",
+        ["Set", "Names", *(f"{count} labels" for count in COUNTS), "Search, first 20"],
+        rows,
     )
 
 
@@ -106,7 +108,7 @@ def speed(data, scratch):
     rows = [
         [name, *(f"{np.percentile(ms, at):.0f}" for at in (50, 95))] for name, ms in times.items()
     ]
-    print_table(["100,000 texts", "Median ms", "95th percentile"], rows)
+    print_table("searching", ["100,000 texts", "Median ms", "95th percentile"], rows)
 
 
 def main():

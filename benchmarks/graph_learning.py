@@ -69,7 +69,11 @@ def main():
     cells = "{0:.2f}", "{1:.1%} ({2:.1%})", "{3:.2f}", "{4:.1%} ({5:.1%})"
     rows = zip([*SETS, "mean"], [*table, means], strict=True)
     header = ["Set", "Kept, by the queue", "Accuracy", "Kept, at random", "Accuracy"]
-    print_table(header, [[name, *(cell.format(*row) for cell in cells)] for name, row in rows])
+    print_table(
+        "graph-learning",
+        header,
+        [[name, *(cell.format(*row) for cell in cells)] for name, row in rows],
+    )
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def main():
                 measure(options.data, name, Path(scratch), options.runs, options.whole_runs)
             )
     heads = ["Set", "Led", "By hand", "Least accuracy", "Reached", "Share", "Precision", "Recall"]
-    print_table([*heads, "Unfound", "Width"], rows)
+    print_table("guarantee", [*heads, "Unfound", "Width"], rows)
 
 
 if __name__ == "__main__":

@@ -46,7 +46,9 @@ def accuracy(data, scratch):
         project.wait()
         found["add, in the graph"] = project.predictions().label[1500:]
     right = {name: np.mean(np.array(one) == later.truth.array) for name, one in found.items()}
-    print_table(["By", "Right"], [[name, f"{share:.1%}"] for name, share in right.items()])
+    print_table(
+        "next-week", ["By", "Right"], [[name, f"{share:.1%}"] for name, share in right.items()]
+    )
     rows = []
     for intent in "0", "5", "10", "15", "20":
         is_new = table.truth == intent
@@ -57,7 +59,11 @@ def accuracy(data, scratch):
             asked = table.set_index("id").truth[project.suggest(10)] == intent
         shares = flags.groupby(is_new).mean()
         rows.append([intent, f"{shares[True]:.0%}", f"{shares[False]:.0%}", asked.sum()])
-    print_table(["Withheld intent", "Flagged", "Others flagged", "Of the first 10 asked"], rows)
+    print_table(
+        "unfamiliar",
+        ["Withheld intent", "Flagged", "Others flagged", "Of the first 10 asked"],
+        rows,
+    )
 
 
 def speed(data, scratch):
@@ -84,6 +90,7 @@ def speed(data, scratch):
     names = "Predicted", "In the graph", "Logistic regression, all rows"
     columns = zip(names, np.array(times).T, strict=True)
     print_table(
+        "adding",
         ["1,000 more", "Median s", "Worst s"],
         [[n, f"{np.median(s):.2f}", f"{s.max():.2f}"] for n, s in columns],
     )
@@ -122,6 +129,7 @@ def waiting(data, scratch):
                     time.sleep(0.05)
             adding.result()
     print_table(
+        "labels-while-adding",
         [f"{len(times['jgcviz'])} labels", "Median ms", "Worst ms"],
         [[name, f"{np.median(ms):.0f}", f"{max(ms):.0f}"] for name, ms in times.items()],
     )
@@ -155,7 +163,7 @@ def memory(data, scratch):
 
         project.wait()
         grown.append(["jgcviz", growth(add)])
-    print_table(["", "Grown by, MB"], grown)
+    print_table("memory-of-additions", ["", "Grown by, MB"], grown)
 
 
 def main():

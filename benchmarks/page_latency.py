@@ -84,6 +84,7 @@ def main():
         return f"{np.median(times):,.0f} ms ({times.max():,.0f} ms)"
 
     print_table(
+        "page",
         ["Measure", "jgcviz: median (worst)", "LabelSpreading, then openTSNE"],
         [
             ["Key to recoloured map", spread(colours), f"{peer_colours:,.0f} ms"],

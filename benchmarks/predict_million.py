@@ -94,7 +94,7 @@ def main():
             seconds, peak = measure(arguments, folder)
             right = pd.to_numeric(pd.read_parquet(folder / output).label) == truth
             rows.append([title, f"{seconds:.1f} s", f"{peak / 1e9:.2f} GB", f"{right.mean():.1%}"])
-    print_table(["Program", "Time", "Peak memory", "Accuracy"], rows)
+    print_table("predict-million", ["Program", "Time", "Peak memory", "Accuracy"], rows)
 
 
 if __name__ == "__main__":

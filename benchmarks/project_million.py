@@ -105,8 +105,8 @@ def main():
         write(folder / "rows.parquet", 0, count)
         write(folder / "more.parquet", count, ADDED)
         rows, outcome = alone(whole_job, folder)
-        print_table(["Step", "Time", "Peak memory so far"], [*rows, alone(peer_job, folder)])
-        print(outcome)
+        rows += [[outcome, "", ""], alone(peer_job, folder)]
+        print_table("project-million", ["Step", "Time", "Peak memory so far"], rows)
 
 
 if __name__ == "__main__":

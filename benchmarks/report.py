@@ -1,7 +1,12 @@
 """Results as Markdown, ready for the docs."""
 
+import os
+from pathlib import Path
+
 import numpy as np
 from scipy.stats import gmean
+
+RECORDED = Path(__file__).with_name("results") / "tables"
 
 
 def markdown(header, rows):
@@ -9,8 +14,11 @@ def markdown(header, rows):
     return "".join(f"| {' | '.join(map(str, cells))} |\n" for cells in lines)
 
 
-def print_table(header, rows):
-    print(markdown(header, rows), flush=True)
+def print_table(name, header, rows):
+    """With RECORD=1 it is also kept, for `benchmarks.tables` to put into the docs."""
+    print(table := markdown(header, rows), flush=True)
+    if os.environ.get("RECORD") and name:
+        (RECORDED / f"{name}.md").write_text(table, "utf-8")
 
 
 def mean_and_median(ratios):

@@ -57,7 +57,9 @@ def noise(data):
             accuracy = np.mean([(table.label == known).mean() for table, known, _ in runs])
             weights = view_shares(runs[0][2])
             rows.append([name, width, f"{100 * accuracy:.2f}", np.round(weights, 2)])
-    print_table(["Set", "Noise columns", "Accuracy, %", "View weights, the noise last"], rows)
+    print_table(
+        "noise", ["Set", "Noise columns", "Accuracy, %", "View weights, the noise last"], rows
+    )
 
 
 def skew(data):
@@ -82,9 +84,18 @@ def skew(data):
                 ]
                 rows.append([name, profile, "random" if len(draw) > 1 else "2 a class", *cells])
     print_table(
+        None,
         ["Set", "Classes", "Labels", "Default: plain / balanced, %", "Sizes as among the labels"],
         rows,
     )
+    default, plain = (np.array([row[at].split(" / ") for row in rows], float) for at in (3, 4))
+    gains = zip(("Accuracy", "Balanced accuracy"), default.T, (default - plain).T, strict=True)
+    header = [f"Over {len(rows)} settings", "Lowest, %", "Gain in points: least", "median", "most"]
+    summary = [
+        [name, *(f"{one:.1f}" for one in (own.min(), *np.quantile(gain, [0, 0.5, 1])))]
+        for name, own, gain in gains
+    ]
+    print_table("skew", header, summary)
 
 
 def _both_accuracies(runs):
@@ -120,7 +131,7 @@ def coverage(data):
             project.wait()
             counts.append(asked_until_all_are_found(project, truth, set(truth[given])))
     rows.append(["Suggestions to an unnamed class, for each of the ten", counts])
-    print_table(["mfeat", "Result"], rows)
+    print_table("coverage", ["mfeat", "Result"], rows)
 
 
 def confidence(data):
@@ -129,7 +140,9 @@ def confidence(data):
         runs = trials(*load(data, name), per_class=3)
         areas = [roc_auc_score(table.label == known, table.confidence) for table, known, _ in runs]
         rows.append([name, f"{np.mean(areas):.2f}"])
-    print_table(["Set", "Area under the ROC curve of confidence against being right"], rows)
+    print_table(
+        "confidence", ["Set", "Area under the ROC curve of confidence against being right"], rows
+    )
 
 
 def main():

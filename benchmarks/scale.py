@@ -96,7 +96,7 @@ def live(data, scratch):
         ["GraphLearning's, from the same labels", *cells("{peer_accuracy:.1%}")],
         ["Logistic regression's", *cells("{regression_accuracy:.1%}")],
     ]
-    print_table(["Measure", "10,000", "70,000"], rows)
+    print_table("live", ["Measure", "10,000", "70,000"], rows)
 
 
 def growth(data, scratch):
@@ -114,13 +114,13 @@ def growth(data, scratch):
             figures.append(alone(steps.time_settling, files))
         pairs = zip(*figures, strict=True)
         rows.append([title, *(f"{a:.2f} s and {b:.2f} s, {b / a:.1f} times" for a, b in pairs)])
-    print_table(["CPU time", "jgcviz, to settle", "GraphLearning's refit"], rows)
+    print_table("growth", ["CPU time", "jgcviz, to settle", "GraphLearning's refit"], rows)
 
 
 def stamina(data, scratch):
     alone(steps.write_features, data, scratch / "stamina", 10_000)
     header = ["Labels, one by one, on 10,000", "Median, ms", "Mean, ms", "Peak memory, GB"]
-    print_table(header, alone(steps.time_many_labels, scratch / "stamina"))
+    print_table("stamina", header, alone(steps.time_many_labels, scratch / "stamina"))
 
 
 def classes(data, scratch):
@@ -128,7 +128,7 @@ def classes(data, scratch):
     one = alone(steps.time_project, files) | alone(steps.time_peer, files)
     header = ["GraphLearning, ms", "Logistic regression, ms", "`label`, ms", "Learning again, s"]
     times = [f"{one[key]:.1f}" for key in ("peer", "regression", "any", "relearn")]
-    print_table(["Set", *header], [["FERET, 200 classes", *times]])
+    print_table("many-classes-speed", ["Set", *header], [["FERET, 200 classes", *times]])
 
 
 def tags(_, scratch):
@@ -141,13 +141,15 @@ def tags(_, scratch):
             [measure, f"{of_classes:,.1f}", f"{of_tags:,.1f}", f"{of_tags / of_classes:.2f}"]
             for measure, of_classes, of_tags in zip(measures, *both, strict=True)
         ]
-        print_table([f"{size:,} samples, ms", "50 classes", "50 tags", "Ratio"], rows)
+        print_table(
+            f"fifty-tags-{size}", [f"{size:,} samples, ms", "50 classes", "50 tags", "Ratio"], rows
+        )
 
 
 def search(data, scratch):
     alone(steps.write_features, data, scratch / "search", 24_000)
     header = ["Samples", "Exact search, s", "Approximate, s"]
-    print_table(header, alone(steps.time_searches, scratch / "search"))
+    print_table("searches", header, alone(steps.time_searches, scratch / "search"))
 
 
 def main():

@@ -137,4 +137,4 @@ def take(measure, path):
 
 
 if __name__ == "__main__":
-    by_set.run(__doc__, MEASURES, "fresh-screening, or screening/adhd", take)
+    by_set.run("screening", __doc__, MEASURES, "fresh-screening, or screening/adhd", take)

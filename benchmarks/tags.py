@@ -154,4 +154,4 @@ def take(measure, path):
 
 
 if __name__ == "__main__":
-    by_set.run(__doc__, MEASURES, "fresh-tags, or tags/banking", take)
+    by_set.run("tags", __doc__, MEASURES, "fresh-tags, or tags/banking", take)

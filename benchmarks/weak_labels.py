@@ -128,4 +128,4 @@ def take(measure, path):
 
 
 if __name__ == "__main__":
-    by_set.run(__doc__, MEASURES, "fresh-weak, or fresh-weak/ideology", take)
+    by_set.run("weak", __doc__, MEASURES, "fresh-weak, or fresh-weak/ideology", take)

@@ -28,7 +28,7 @@ def main():
             rows.append(
                 [f"{count:,} x {width:,}", f"{own:.1f}", f"{peer:.1f}", f"{own / peer:.1f}"]
             )
-    print_table(["Rows x columns", "jgcviz, s", "pandas.read_csv, s", "Ratio"], rows)
+    print_table("wide-tables", ["Rows x columns", "jgcviz, s", "pandas.read_csv, s", "Ratio"], rows)
 
 
 if __name__ == "__main__":

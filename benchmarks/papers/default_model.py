@@ -49,7 +49,7 @@ def run_faces(name, options):
                 with _labeled(project, labels) as predicted:
                     found.append(accuracy(predicted, truth, labels))
             rows.append([count, spread(found)])
-    print_table([f"{name}, labels a class", "Default model, %"], rows)
+    print_table(f"default-{name.lower()}", [f"{name}, labels a class", "Default model, %"], rows)
 
 
 def run_mnist(options):
@@ -63,7 +63,9 @@ def run_mnist(options):
                     on_unlabeled.append(accuracy(predicted, truth, labels))
                     on_unseen.append(accuracy(unseen.predict(project._workspace), unseen_truth))
             rows.append([count, spread(on_unlabeled), spread(on_unseen)])
-    print_table(["MNIST, labels a class", "Default model, unlabeled, %", "Unseen, %"], rows)
+    print_table(
+        "default-mnist", ["MNIST, labels a class", "Default model, unlabeled, %", "Unseen, %"], rows
+    )
 
 
 @contextmanager

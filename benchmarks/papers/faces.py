@@ -30,7 +30,7 @@ def run_descriptors(name, options):
         ]
         rows.append([count, *cells, paper_method.settings_text(settings)])
     header = [f"{name}, labels a class", *DESCRIPTORS, "concatenated", "JGC-MFME"]
-    print_table([*header, "lam, mu, alpha"], rows)
+    print_table(f"published-{name.lower()}", [*header, "lam, mu, alpha"], rows)
 
 
 def run_ablations(name, options):
@@ -54,7 +54,11 @@ def run_ablations(name, options):
         start = time.process_time()
         right = accuracy(solve().argmax(axis=1), truth, labels)
         rows.append([title, f"{right:.2f}", f"{time.process_time() - start:.1f}"])
-    print_table([f"{name}, {count} labels a class", "Accuracy, %", "CPU, s"], rows)
+    print_table(
+        f"ablations-{name.lower()}",
+        [f"{name}, {count} labels a class", "Accuracy, %", "CPU, s"],
+        rows,
+    )
 
 
 def _fme(geometry, settings):

@@ -21,7 +21,6 @@ def run_fusion(options):
     counts = LABELS_A_CLASS["MNIST"]
     first = draw_labels(truth, counts[0], seed=0)
     settings = paper_method.best_settings(joint, first, truth, options.full_grid)
-    print(f"lam, mu, alpha: {paper_method.settings_text(settings)}\n", flush=True)
     unseen_views = protocol.describe(unseen_images, DESCRIPTORS)
     rows = []
     for title, solve, term, unseen in _methods(joint, singles, settings, unseen_views):
@@ -33,8 +32,9 @@ def run_fusion(options):
             projected = (term.projection(F).scores(unseen).argmax(1) for F, _ in solved)
             on_unseen.append(spread([accuracy(p, unseen_truth) for p in projected]) if term else "")
         rows.append([title, *on_unlabeled, *on_unseen])
+    title = f"MNIST; lam, mu, alpha: {paper_method.settings_text(settings)}"
     columns = [f"{kind}, {count}" for kind in ("Unlabeled", "Unseen") for count in counts]
-    print_table(["MNIST", *columns], rows)
+    print_table("published-mnist", [title, *columns], rows)
 
 
 def _methods(joint, singles, settings, unseen_views):

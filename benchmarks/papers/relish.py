@@ -61,7 +61,13 @@ def run_curves(options):
                 for method in methods
             }
             rows = [[m, *(f"{a:.1f}" for a in curve)] for m, curve in curves[setting, name].items()]
-            print_table([f"{name}, {setting}; labels", *task.counts], rows)
+            print_table(None, [f"{name}, {setting}; labels", *task.counts], rows)
+    rows = []
+    for setting in METHODS:
+        own = [curves[setting, name] for name in tasks]
+        leads = np.hstack([one["ReLISH"] >= np.max([*one.values()], axis=0) for one in own])
+        rows.append([setting.capitalize(), len(leads), leads.sum()])
+    print_table("relish", ["Setting", "Points", "Points at which ReLISH is best"], rows)
     if options.figure:
         from benchmarks.papers.figure import draw_curves  # optional
 
