@@ -1,6 +1,6 @@
-"""Time the encoders beside their own libraries, and the page's first question on raw data.
+"""Time the encoders beside their own libraries.
 
-python -m benchmarks.encoding --data FOLDER [speed] [start]
+python -m benchmarks.encoding --data FOLDER
 """
 
 import argparse
@@ -14,14 +14,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 from benchmarks.report import print_table
-from benchmarks.scale_steps import made_up_texts
 from jgcviz.arrays import unit_rows
 from jgcviz.features.encoders import defaults, hub
 from jgcviz.features.encoders.encoder import Encoder
-from tests.browser.driving import Server, User, launch
 
 LIBRARY_BATCH = 32  # the default of sentence-transformers
 
@@ -89,42 +86,11 @@ def speed(data, scratch):
     )
 
 
-def start(data, scratch):
-    """From the command to a sample on the page, with the models downloaded but nothing cached."""
-    texts = pd.DataFrame({"text": made_up_texts(data, 20_000)[0]})
-    texts.to_csv(scratch / "texts.csv", index=False)
-    (scratch / "photos").mkdir()
-    for row, photo in enumerate(photographs(data)):
-        for turn in range(5):
-            larger = photo.rotate(2 * turn).resize((4 * photo.width, 4 * photo.height))
-            larger.save(scratch / f"photos/{row}-{turn}.jpg")
-    rows = []
-    with sync_playwright() as playwright:
-        browser = launch(playwright)
-        for title, source in ("20,000 texts", "texts.csv"), ("5,000 photos", "photos"):
-            page, began = browser.new_page(), time.perf_counter()
-            server = Server("serve", source, cwd=scratch, env={"JGCVIZ_CACHE": f"{scratch}/cache"})
-            try:
-                user = User(page, server.url).sees_first_sample()
-                seconds = time.perf_counter() - began
-                ready = user.state("facts.samples") - user.state("status.encoder.waiting")
-                rows.append([title, f"{seconds:.1f} s", ready])
-            finally:
-                page.close()
-                server.stop()
-    print_table("start", ["Data", "First question", "Samples ready then"], rows)
-
-
 def main():
-    parts = {"speed": speed, "start": start}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="holds real-work/")
-    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}")
-    options = parser.parse_args()
-    for name in options.parts or parts:
-        with TemporaryDirectory() as scratch:
-            os.environ["JGCVIZ_CACHE"] = f"{scratch}/cache"
-            parts[name](options.data, Path(scratch))
+    with TemporaryDirectory() as scratch:
+        speed(parser.parse_args().data, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from benchmarks.report import print_table
 from jgcviz.datasets.demos import read_demo
 from tests.browser.driving import Server, User, launch
 
-PRESSES = 20
+PRESSES, PEER_RUNS = 20, 5
 
 # Milliseconds from the next key until the map has been painted with new colours, and has moved.
 WATCH = """() => {
@@ -57,12 +57,14 @@ def time_keys(user, truth):
 def time_peer(demo):
     features = scale(np.hstack([view.values for view in demo.views]).astype(float))
     labels = np.array([int(label or -1) for label in demo.labels])
-    began = time.perf_counter()
-    model = LabelSpreading(kernel="knn", n_neighbors=10, alpha=0.9, max_iter=200)
-    scores = model.fit(features, labels).label_distributions_
-    refitted = time.perf_counter()
-    TSNE(random_state=0).fit(scores)
-    return 1000 * (refitted - began), 1000 * (time.perf_counter() - began)
+    model, times = LabelSpreading(kernel="knn", n_neighbors=10, alpha=0.9, max_iter=200), []
+    for row in np.flatnonzero(labels < 0)[: 1 + PEER_RUNS]:
+        labels[row], began = int(demo.truth[row]), time.perf_counter()
+        scores = model.fit(features, labels).label_distributions_
+        refitted = time.perf_counter()
+        TSNE(random_state=0).fit(scores)
+        times.append([refitted - began, time.perf_counter() - began])
+    return 1000 * np.array(times[1:]).T  # the first run warms it up
 
 
 def main():
@@ -87,8 +89,8 @@ def main():
         "page",
         ["Measure", "jgcviz: median (worst)", "LabelSpreading, then openTSNE"],
         [
-            ["Key to recoloured map", spread(colours), f"{peer_colours:,.0f} ms"],
-            ["Key to moved map", spread(moves), f"{peer_moves:,.0f} ms"],
+            ["Key to recoloured map", spread(colours), spread(peer_colours)],
+            ["Key to moved map", spread(moves), spread(peer_moves)],
             ["First start to usable page", f"{starts[0]:.1f} s", ""],
             ["Second start", f"{starts[1]:.1f} s", ""],
         ],

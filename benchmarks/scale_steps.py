@@ -1,9 +1,11 @@
 """The measurements of `benchmarks.scale`. Each runs in a process of its own."""
 
 import resource
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,7 @@ from jgcviz.arrays import sample_rows
 from jgcviz.features import descriptors
 from jgcviz.graph.approximate import ApproximateIndex
 from jgcviz.graph.neighbours import Searcher
+from jgcviz.web.service import PageService
 
 REOPEN = """
 import sys
@@ -162,6 +165,12 @@ def time_project(folder, repeats=15):
             suggested = labeler.label(suggestion)
             predicted = suggested + seconds(project.predictions)
             rounds.append([suggesting, suggested, predicted, labeler.label(row)])
+        page, picked = PageService(project._workspace), []
+        for row in labeler.spare[repeats : 2 * repeats].tolist():
+            page.select([row])  # as a click on the map does
+            time.sleep(1)
+            picked.append(labeler.label(row))
+        figures["selected"] = 1000 * np.median(picked)
         medians = 1000 * np.median(rounds, axis=0)
         figures |= dict(zip(["suggest", "suggested", "predicted", "any"], medians, strict=True))
         project.wait()
@@ -209,14 +218,28 @@ def time_peer(folder):
     model = graphlearning.ssl.laplace(
         graphlearning.weightmatrix.knn(None, 10, knn_data=(indices, distances))
     )
-    times = [seconds(model.fit, given, truth[given]) for _ in range(3)]
+    times = [seconds(model.fit, given, truth[given]) for _ in range(6)][1:]  # once to warm up
     accuracy = np.delete(model.predict() == truth, given).mean()
     return {
+        "commit": 1000 * _commit_seconds(folder),
         "peer": 1000 * np.median(times),
         "peer_accuracy": accuracy,
         "regression": 1000 * np.median([seconds(refit) for _ in range(5)]),
         "regression_accuracy": np.delete(refit() == truth, given).mean(),
     }
+
+
+def _commit_seconds(folder):
+    """What any label that is safe on this disk must wait for."""
+    with closing(sqlite3.connect(folder / "bare.sqlite", isolation_level=None)) as database:
+        database.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE t(x)"
+        )
+        times = []
+        for _ in range(9):
+            time.sleep(0.3)
+            times.append(seconds(database.execute, "INSERT INTO t VALUES (1)"))
+    return np.median(times)
 
 
 def time_many_labels(folder):

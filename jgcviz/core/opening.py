@@ -105,7 +105,7 @@ def open_demo(name: str, folder: Path | None = None, model: ModelSpec = None) ->
     )
     if not is_project(folder):
         choice = choice or ModelChoice.parse(DEMO_MODELS.get(name))
-        return Workspace.create(folder, read_demo(name), choice)
+        return Workspace.create(folder, read_demo(name, to_serve=True), choice)
     with closing(ProjectFolder(folder, writable=False)) as stored:
         if stored.dataset.reading.get("demo") != name:
             raise ProjectError(f"{folder} does not hold the {name} demo. Use another --project.")

@@ -1,6 +1,8 @@
 """A project may begin on a first portion of its texts or photos, and must end as if it had not."""
 
+import json
 import shutil
+from contextlib import closing
 from io import BytesIO
 
 import numpy as np
@@ -18,7 +20,9 @@ from jgcviz.core.opening import open_to_serve
 from jgcviz.core.search.query import Query
 from jgcviz.datasets import first_portion
 from jgcviz.datasets.images.stored import thumbnail
+from jgcviz.features.encoders import networks
 from jgcviz.features.encoders.encoder import Encoder
+from jgcviz.store.log import Origin
 from jgcviz.web.library import Library
 
 
@@ -44,6 +48,18 @@ def photos(tmp_path, image_model):
         Image.fromarray(pixels).save(folder / f"{at:03}.png")
     (folder / "119.png").write_bytes(b"no picture")
     return folder, {"encoders": str(image_model)}
+
+
+@pytest.fixture
+def usual(request, monkeypatch):
+    """A source whose model is the usual one, which nobody has named."""
+    source, options = request.getfixturevalue(request.param)
+    monkeypatch.setenv("JGCVIZ_ENCODER", options["encoders"])
+    return source
+
+
+def forbid_models(monkeypatch):
+    monkeypatch.setattr(networks, "_loading", lambda name: pytest.fail(f"{name} was loaded"))
 
 
 def begun(source, options, folder):
@@ -154,3 +170,87 @@ def test_an_export_from_the_page_says_that_samples_are_still_waiting(texts, tmp_
         notes = serve(project).download("", BytesIO(), "csv", Query(), Contents())
     assert int(notes[0].split()[0]) in range(1, len(waiting) + 1)
     assert "samples are not encoded yet" in notes[0]
+
+
+@pytest.mark.parametrize("is_small", [False, True])
+@pytest.mark.parametrize("usual", ["texts", "photos"], indirect=True)
+def test_the_usual_model_joins_after_the_first_question(usual, is_small, tmp_path, monkeypatch):
+    if is_small:
+        monkeypatch.setattr(first_portion, "_WORTH_WAITING", 1000)
+    with monkeypatch.context() as at_first:
+        forbid_models(at_first)
+        with closing(open_to_serve([usual], {}, tmp_path / "late", None)) as workspace:
+            assert (len(workspace.dataset.waiting) == 0) == is_small
+            with workspace.changing() as book:
+                book.label({"one": [3], "two": [110]}, Origin())
+            assert workspace.model.current() is not None
+    with Project.open(tmp_path / "late") as late, Project.create(tmp_path / "all", usual) as whole:
+        assert (late.predictions().source == "human").sum() == 2
+        found, wanted = late._workspace.dataset, whole._workspace.dataset
+        assert found.is_encoded
+        assert not [note for note in found.notes if "will describe" in note]
+        for one, other in zip(found.views, wanted.views, strict=True):
+            assert one.identity == other.identity
+            has = wanted.described()
+            values = dense(one.values[: len(wanted)])[has], dense(other.values)[has]
+            np.testing.assert_allclose(*values, atol=1e-5)
+
+
+@pytest.fixture
+def unjoined(texts, tmp_path, monkeypatch):
+    """A small project that was stopped before its model had joined."""
+    monkeypatch.setenv("JGCVIZ_ENCODER", texts[1]["encoders"])
+    monkeypatch.setattr(first_portion, "_WORTH_WAITING", 1000)
+    with closing(open_to_serve([texts[0]], {}, tmp_path / "work", None)) as workspace:
+        workspace.book.label({"one": [3], "two": [110]}, Origin())
+    return tmp_path / "work"
+
+
+def test_what_is_made_before_the_model_has_joined_says_so(unjoined, texts, tmp_path):
+    for line in ["export", unjoined], ["predict", unjoined, texts[0]]:
+        said = CliRunner().invoke(main, [*map(str, line), "-o", str(tmp_path / "out.csv")]).stderr
+        assert "has not joined yet" in said
+    with Project.open(unjoined, read_only=True) as project:
+        notes = serve(project).download("", BytesIO(), "csv", Query(), Contents())
+        assert "has not joined yet" in notes[0]
+        with pytest.raises(JgcvizError, match="not encoded yet"):
+            project.start_audit(5)
+
+
+def test_samples_that_are_added_before_the_model_joins_are_encoded_too(unjoined, tmp_path):
+    (more := tmp_path / "more.csv").write_text("id,text,channel\nnew,cat cat dog,mail\n")
+    assert CliRunner().invoke(main, ["add", str(unjoined), str(more)]).exit_code == 0
+    with Project.open(unjoined) as project:
+        project.wait()
+        [view] = [one for one in project._workspace.dataset.views if one.encoder]
+        assert view.present[200]
+        assert np.linalg.norm(view.values[200]) == pytest.approx(1, abs=1e-4)
+
+
+def test_a_model_that_is_declined_never_joins(unjoined, monkeypatch):
+    forbid_models(monkeypatch)
+    with Project(open_to_serve([unjoined], {"encoders": ("none",)}, None, None)) as project:
+        project.wait()
+        assert project.encoders == []
+        assert project._workspace.dataset.is_encoded
+
+
+def test_a_model_that_cannot_be_had_leaves_a_warning_and_all_samples(texts, tmp_path, monkeypatch):
+    monkeypatch.setenv("JGCVIZ_ENCODER", str(tmp_path / "no such model"))
+    with Project(open_to_serve([texts[0]], {}, tmp_path / "work", None)) as project:
+        project.label({"t3": "one", "t110": "two"})
+        assert project.predictions().label.notna().sum() == 199
+        assert serve(project).model_form("")["lacksEncoder"]
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+@pytest.mark.parametrize("usual", ["texts", "photos"], indirect=True)
+def test_inspect_loads_no_model_and_tells_of_every_sample(usual, is_named, monkeypatch):
+    plain = ["inspect", str(usual), "--json"]
+    wanted = json.loads(CliRunner().invoke(main, [*plain, "--encoder", "none"]).stdout)
+    forbid_models(monkeypatch)
+    found = json.loads(CliRunner().invoke(main, plain + ["--encoder", "mine"] * is_named).stdout)
+    [extra] = set(found.pop("notes")) - set(notes := wanted.pop("notes"))
+    assert "will describe" in extra
+    assert found == wanted
+    assert [one for one in notes if "'t7'" in one or "119.png" in one]

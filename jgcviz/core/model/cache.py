@@ -1,6 +1,5 @@
 """A cache, keyed by content, for what can be recomputed. Losing it costs only time."""
 
-import contextlib
 import logging
 import pickle
 import shutil
@@ -13,7 +12,7 @@ from typing import Any, TypeVar
 from flask_caching.backends import FileSystemCache
 
 from jgcviz.arrays import fingerprint
-from jgcviz.cache_folder import private_cache_folder
+from jgcviz.cache_folder import drop_oldest, private_cache_folder
 
 T = TypeVar("T")
 _MOST_BYTES = 4 * 2**30
@@ -44,7 +43,8 @@ class Cache:
             ):
                 name = fingerprint(code_version(), *key)
                 self._backend().set(name, (zlib.crc32(payload), payload))
-            self._drop_oldest()
+            # flask-caching limits the number of entries, but not their size.
+            drop_oldest(private_cache_folder("results"), _MOST_BYTES)
         except OSError as error:
             _log.info("Nothing is cached: %s", error)
 
@@ -58,17 +58,6 @@ class Cache:
     def _backend(self) -> FileSystemCache:
         folder = private_cache_folder("results")
         return FileSystemCache(str(folder), threshold=0, default_timeout=0)
-
-    def _drop_oldest(self) -> None:
-        """flask-caching limits the number of entries, but not their size."""
-        folder = private_cache_folder("results")
-        files = sorted((-f.stat().st_mtime, f.stat().st_size, f) for f in folder.iterdir())
-        total = 0
-        for _, size, file in files:
-            total += size
-            if total > _MOST_BYTES:
-                with contextlib.suppress(OSError):
-                    file.unlink()
 
 
 @cache

@@ -3,13 +3,15 @@
 import logging
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import numpy as np
 
 from jgcviz.arrays import Array
-from jgcviz.cache_folder import private_cache_folder
+from jgcviz.cache_folder import drop_oldest, private_cache_folder
 
+_MOST_BYTES_A_MODEL = 2**30
+_MOST_BYTES = 3 * 2**30
 _log = logging.getLogger(__name__)
 
 
@@ -31,6 +33,10 @@ class VectorCache:
         rows = [(key, vector.astype(self._dtype).tobytes()) for key, vector in vectors.items()]
         with self._database() as database, database:
             database.executemany("INSERT OR REPLACE INTO kept VALUES (?, ?)", rows)
+            while _bytes_in(database) > _MOST_BYTES_A_MODEL and _drop_oldest_rows(database):
+                pass
+        with suppress(OSError):
+            drop_oldest(private_cache_folder("vectors"), _MOST_BYTES)
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
@@ -45,6 +51,21 @@ class VectorCache:
                 yield connection
             except sqlite3.Error as error:
                 _log.info("No vectors are cached: %s", error)
+
+
+def _bytes_in(database: sqlite3.Connection) -> int:
+    """Without the freed pages, which later rows fill before the file grows."""
+    pages, free, size = (
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return int((pages - free) * size)
+
+
+def _drop_oldest_rows(database: sqlite3.Connection) -> int:
+    """A tenth of them. Returns how many."""
+    oldest = "SELECT rowid FROM kept ORDER BY rowid LIMIT (SELECT 1 + count(*) / 10 FROM kept)"
+    return database.execute(f"DELETE FROM kept WHERE rowid IN ({oldest})").rowcount
 
 
 def _opened(path: str) -> sqlite3.Connection:
