@@ -18,7 +18,10 @@ def run(title, description, measures, example, take):
         path for one in places for path in sorted(one.glob("*.csv")) or [one.with_suffix(".csv")]
     ]
     found = {path.stem: take(measures[options.measure], path) for path in paths}
-    rows = [[name, *figures.values()] for name, figures in found.items()]
+    rows = [
+        [name, *(f"{cell:.2f}" if "Ratio" in column else cell for column, cell in figures.items())]
+        for name, figures in found.items()
+    ]
     columns = [*found[paths[0].stem]]
     if options.measure == "peers":
         mean = mean_and_median([one["Ratio"] for one in found.values()])

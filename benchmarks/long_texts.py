@@ -4,9 +4,7 @@ python -m benchmarks.long_texts --data ../shared/data [--articles FOLDER]
 """
 
 import argparse
-import os
 import tempfile
-import time
 from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
@@ -14,6 +12,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
+from benchmarks.report import print_table
 from jgcviz.arrays import unit_rows
 from jgcviz.core.model.choice import ModelChoice
 from jgcviz.core.search.telling_passage import telling_passage
@@ -21,8 +20,7 @@ from jgcviz.core.workspace import Workspace
 from jgcviz.datasets.options import ReadOptions
 from jgcviz.datasets.reading import read_dataset
 from jgcviz.features import passages
-from jgcviz.features.encoders import defaults, finding
-from jgcviz.progress import silent
+from jgcviz.features.encoders import finding
 
 TEXTS, WORDS, LABELS_A_CLASS, DRAWS = 120, 850, 3, 5
 PLACES = "first", "middle", "last"
@@ -67,12 +65,12 @@ def articles(folder):
     for own in sorted(filter(Path.is_dir, folder.iterdir())):
         texts = dict.fromkeys(file.read_text("latin1") for file in sorted(own.glob("*.txt")))
         rows += [(one, own.name) for one in texts if 500 < len(one.split()) < 1500][:30]
-    return pd.DataFrame(rows, columns=["text", "truth"]).assign(place="all")
+    return pd.DataFrame(rows, columns=["text", "truth"])
 
 
 def measured(table, *, explains=False):
-    """The share of right predictions by place, and of those whose passage is the telling one."""
-    right, found, seconds = [], [], []
+    """The share of right predictions, and of those whose passage is the telling one."""
+    right, found = [], []
     for seed in range(DRAWS):
         labeled = table.groupby("truth").sample(LABELS_A_CLASS, random_state=seed).truth
         options = ReadOptions.of(labels=[labeled.get(row) for row in table.index])
@@ -84,14 +82,9 @@ def measured(table, *, explains=False):
         predicted = pd.Series(snapshot.assigned).map(snapshot.labels.classes.names)
         right.append((predicted == table.truth).drop(labeled.index))
         for row in right[-1].index[right[-1]] if explains and seed == 0 else ():
-            began = time.perf_counter()
             passage = telling_passage(snapshot, snapshot.assigned, row) or ""
-            seconds.append(time.perf_counter() - began)
             found.append(overlap(table.text[row], table.telling[row], passage) >= 50)
-    every = pd.concat(right)
-    by_place = every.groupby(table.place[every.index].to_numpy()).mean()
-    why = {"passage": np.mean(found), "seconds": np.median(seconds)} if found else {}
-    return {"all": every.mean(), **by_place, **why}
+    return {"all": pd.concat(right).mean(), "passage": np.mean(found) if found else None}
 
 
 def overlap(text, one, other):
@@ -99,34 +92,18 @@ def overlap(text, one, other):
     return min(starts[0] + len(one), starts[1] + len(other)) - max(starts)
 
 
-def report(name, table):
+def row_of(name, table):
     with patch.object(finding.Encoder, "_spans", uncut_spans):
-        rows = {"cut": measured(table)}
+        runs = {"cut": measured(table)}
     for pooling, pool in POOLINGS.items():
         with patch.object(passages, "pooled", pool):
-            rows[pooling] = measured(table, explains=pooling == "jgcviz" and "telling" in table)
-    print(name, pd.DataFrame(rows).T.round(2), sep="\n", flush=True)
+            runs[pooling] = measured(table, explains=pooling == "jgcviz" and "telling" in table)
+    found = runs["jgcviz"].get("passage")
+    return [name, *(f"{run['all']:.0%}" for run in runs.values()), f"{found:.0%}" if found else ""]
 
 
 def uncut_spans(encoder, texts, progress):
     return {text: [(0, len(text))] for text in texts}
-
-
-def report_speed(texts):
-    """Processor seconds, with an empty cache. The two ways take turns."""
-    seconds = {False: 0.0, True: 0.0}
-    for encoder in finding.new_encoders(defaults.ENGLISH, "texts", silent):
-        encoder.load()
-        for start in range(0, len(texts), 20):
-            for encoder.pools in seconds:
-                with (
-                    tempfile.TemporaryDirectory() as scratch,
-                    patch.dict(os.environ, JGCVIZ_CACHE=scratch),
-                ):
-                    began = time.process_time()
-                    encoder.texts(texts[start : start + 20])
-                    seconds[encoder.pools] += time.process_time() - began
-    print(f"{len(texts)} abstracts: {seconds[False]:.1f} s cut, {seconds[True]:.1f} s whole")
 
 
 def main():
@@ -136,13 +113,14 @@ def main():
     given = parser.parse_args()
     news = pd.read_csv(given.data / "real-work/news.csv")
     films = pd.read_csv(given.data / "real-work/subjectivity.csv").text.tolist()
-    papers = pd.read_csv(given.data / "screening/adhd.csv", keep_default_na=False)[:100]
-    report_speed((papers.title + "\n\n" + papers.abstract).tolist())
-    report("One item in boilerplate", planted(news, BOILERPLATE, 1))
-    report("Four items in sentences on films", planted(news, films, 4))
-    report("One item in sentences on films", planted(news, films, 1))
-    if given.articles:
-        report("Articles", articles(given.articles))
+    sets = {
+        "Four items among sentences on films": planted(news, films, 4),
+        "One item among boilerplate": planted(news, BOILERPLATE, 1),
+        "One item among sentences on films": planted(news, films, 1),
+    }
+    sets |= {"Articles": articles(given.articles)} if given.articles else {}
+    header = ["Set", "Cut", "Mean of passages", "Maximum", "jgcviz", "Passage found"]
+    print_table("long-texts", header, [row_of(*one) for one in sets.items()])
 
 
 if __name__ == "__main__":

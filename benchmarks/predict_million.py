@@ -22,6 +22,7 @@ from jgcviz import Project
 
 _CLASSES = 10
 _LATENT = 12
+_TURNS = 3
 _GROUP_ROWS = 100_000
 _PEER = """
 import pandas as pd
@@ -89,9 +90,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         prepare(folder, sizes.rows, sizes.samples, sizes.features, sizes.labels)
+        turns = [[measure(arguments, folder) for _, arguments, _ in runs] for _ in range(_TURNS)]
         rows = []
-        for title, arguments, output in runs:
-            seconds, peak = measure(arguments, folder)
+        for (title, _, output), (seconds, peak) in zip(runs, np.median(turns, 0), strict=True):
             right = pd.to_numeric(pd.read_parquet(folder / output).label) == truth
             rows.append([title, f"{seconds:.1f} s", f"{peak / 1e9:.2f} GB", f"{right.mean():.1%}"])
     print_table("predict-million", ["Program", "Time", "Peak memory", "Accuracy"], rows)

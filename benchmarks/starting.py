@@ -76,13 +76,13 @@ def start_and_reopen(browser, source, folder):
 
 
 def preview(browser, source, folder):
-    """From the drop until the page offers to start."""
+    """From the drop until the page has the summary."""
     with served(browser, folder) as user:
         chooser = user.page.locator("input[type=file]").first
         chooser.wait_for(state="attached")
         began = time.perf_counter()
         chooser.set_input_files(source)
-        user.page.wait_for_function("document.querySelector('#start-labeling:enabled')", polling=10)
+        user.page.wait_for_function("document.querySelector('.summary')", polling=10)
         return time.perf_counter() - began
 
 

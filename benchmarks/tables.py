@@ -1,4 +1,4 @@
-"""Fill the tables of docs/results.md from the raw results in benchmarks/results.
+"""Fill the measured tables of the docs from the committed results in benchmarks/results.
 
 python -m benchmarks.tables
 """
@@ -11,9 +11,9 @@ import numpy as np
 from benchmarks import habit_tables, label_efficiency, labeling_protocol, real_work
 from benchmarks.processes import committed_results
 from benchmarks.real_work_protocol import DEVELOPMENT, FRESH, HARD_TABLES, MARKS, PROTOCOL, SETS
-from benchmarks.report import markdown, mean_and_median, series
+from benchmarks.report import RECORDED, markdown, mean_and_median, series
 
-PAGE = Path(__file__).parents[1] / "docs" / "results.md"
+PAGES = [Path(__file__).parents[1] / f"docs/{name}.md" for name in ("results", "speed", "papers")]
 _TABLE = re.compile(r"(<!-- table: (.+) -->\n\n)(?:\|.*\n)*")
 
 
@@ -51,7 +51,7 @@ def setfit(results):
 def tables():
     results = committed_results("peers_*") | committed_results("jgcviz_*")
     habits = committed_results("habits")
-    return {
+    return {path.stem: path.read_text("utf-8") for path in RECORDED.glob("*.md")} | {
         "headline": headline(results),
         "fresh sets": real_work.comparison(results, FRESH),
         "real work": real_work.comparison(results, SETS),
@@ -76,4 +76,5 @@ def filled(page):
 
 
 if __name__ == "__main__":
-    PAGE.write_text(filled(PAGE.read_text("utf-8")), "utf-8")
+    for page in PAGES:
+        page.write_text(filled(page.read_text("utf-8")), "utf-8")

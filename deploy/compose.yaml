@@ -1,4 +1,4 @@
-# Your own data, behind HTTPS. docs/deployment.md says what goes into .env, beside this file.
+# Your own data, behind HTTPS. docs/reference/deployment.md says what goes into .env, beside this file.
 name: jgcviz
 
 services:

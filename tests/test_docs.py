@@ -11,7 +11,7 @@ from jgcviz.cli import main
 ROOT = Path(__file__).parents[1]
 PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
-    for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    for path in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 }
 MANUAL = "\n".join(text for page, text in PAGES.items() if page != "README.md")
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.M | re.S)
@@ -76,3 +76,17 @@ def test_links_and_images_resolve(page):
         if lacks_anchor or not target.exists():
             broken.append(link.geturl())
     assert not broken
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if re.search("tutorial|guides/", page)])
+def test_the_buttons_that_a_guide_names_are_on_the_page(page):
+    """Bold words that follow a verb such as "press", or lead to a menu, are a control's."""
+    sources = [*ROOT.glob("assets/js/**/*.js"), *ROOT.glob("jgcviz/web/**/*.py")]
+    code = "".join(path.read_text("utf-8") for path in sources)
+    named = re.findall(r"(?i)(?:press|choose|click|box|tab|under)\s+\*\*([^*]+)\*\*", PAGES[page])
+    assert not [name for name in named if name.removeprefix("+ New ") not in code]
+
+
+def test_every_page_can_be_reached_from_the_contents():
+    listed = {f"docs/{link}" for link in re.findall(r"\]\(([^)#]+)", PAGES["docs/README.md"])}
+    assert set(PAGES) - listed == {"README.md", "docs/README.md"}

@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from internals import serve
 
-from jgcviz import AutoJGC, parallel, pauses
+from jgcviz import AutoJGC, Project, parallel, pauses
 from jgcviz.graph import pool
 from jgcviz.graph.least import least_columns
 from jgcviz.graph.neighbours import nearest, rerank
@@ -75,3 +76,15 @@ def test_only_background_threads_pause_and_a_stream_of_labels_leaves_them_time(m
             pauses.begin_pause()
             background.submit(pauses.heed_pause).result()
     assert 20 < len(slept) < 50
+
+
+def test_a_sample_that_is_selected_by_hand_is_made_ready_for_its_label(tmp_path):
+    points = np.random.default_rng(0).normal(size=(600, 4))
+    with Project.create(tmp_path / "work", points, labels={"0": "a", "1": "b"}) as project:
+        project.wait()
+        solver = project._workspace.model.solver
+        solver.prefetching.wait()
+        row = int(np.setdiff1d(range(2, 600), solver._follower.prepared())[0])
+        serve(project).select([row])
+        solver.prefetching.wait()
+        assert row in solver._follower.prepared()

@@ -1,5 +1,6 @@
 // The Label page as a component: a state, its effects, and views that only read it.
 
+import { endChecks } from "./effects/auditing.js";
 import { countDoublesOnce } from "./effects/doubles.js";
 import { runFeed } from "./effects/feed.js";
 import { keepIdentity, keptState } from "./effects/identity.js";
@@ -24,6 +25,7 @@ const EFFECTS = [
   runLoads,
   retryPictures,
   followProject,
+  endChecks,
 ];
 
 /**

@@ -2,8 +2,9 @@ from benchmarks import tables
 
 
 def test_the_docs_show_every_table_of_the_committed_results():
-    page = tables.PAGE.read_text("utf-8")
-    assert [name for name, table in tables.tables().items() if table not in page] == []
+    pages = "\n".join(page.read_text("utf-8") for page in tables.PAGES)
+    assert [name for name, table in tables.tables().items() if table not in pages] == []
+    assert tables.filled(pages) == pages
 
 
 def test_an_outdated_table_is_replaced_and_the_text_around_it_is_kept():

@@ -43,9 +43,13 @@ def test_imported_labels_go_through_checks_and_an_audit_to_a_report(tmp_path, se
     expect(page.locator("#advice")).to_contain_text("doubtful labels, then audit")
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#sample")).to_contain_text("Imported as")
+    left_to_check = page.url
     follows_the_page(user)
     expect(page.locator("#target")).to_have_text("✓ At least 80% right")
-    page.reload()
+    page.goto("about:blank")
+    page.goto(left_to_check)
+    user.reads("Nothing is left to check")
+    assert user.state("query.where") == []
     page.get_by_role("button", name="What the audit found").click()
     expect(page.locator("#findings tr")).to_have_count(4)
     user.presses("Escape")

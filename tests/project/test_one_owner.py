@@ -131,6 +131,6 @@ def test_a_lack_of_file_handles_is_not_called_damage(project, monkeypatch):
 
 
 def test_a_project_shows_only_what_is_documented(project):
-    manual = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/python.md").read_text("utf-8")
     public = [name for name in dir(project) if not name.startswith("_")]
     assert [name for name in public if not re.search(rf"`(Project\.)?{name}[`(]", manual)] == []

@@ -193,7 +193,7 @@ def test_an_error_has_a_code_and_changes_nothing(
 
 
 def test_the_manuals_script_does_it_on_a_real_server(project, monkeypatch, capsys):
-    manual = (Path(__file__).parents[2] / "docs/http.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/http.md").read_text("utf-8")
     script = re.search(r"```py\n(.*?)```", manual, re.S)[1]
     monkeypatch.setenv("JGCVIZ_TOKEN", "a-long-secret")
     TABLE[["id", "text"]][150:].to_csv("next-week.csv", index=False)

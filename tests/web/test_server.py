@@ -56,7 +56,7 @@ def test_a_busy_port_is_refused(server):
 
 
 def test_the_manuals_waitress_line_has_the_servers_own_limits():
-    manual = (Path(__file__).parents[2] / "docs/deployment.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/deployment.md").read_text("utf-8")
     words = re.search(r"waitress-serve (.*)", manual.replace("\\\n", ""))[1].split()
     given, _ = Adjustments.parse_args(words)
     documented = Adjustments(**{name: given[name] for name in SETTINGS})

@@ -1,8 +1,10 @@
 // Starting an audit, and taking the next step towards the target.
 
 import { EVERYTHING } from "../state/address.js";
+import { freshReport, isCheckingTarget } from "../state/selectors.js";
 import { delivered } from "./outbox.js";
 import { call, causeOf, Refusal } from "./requests.js";
+import { watch } from "./store.js";
 
 const DUE = { ...EVERYTHING, where: [{ field: "@next", values: ["yes"] }] };
 
@@ -43,4 +45,21 @@ export async function aimAt(page, target) {
   } catch (error) {
     page.dispatch("say", causeOf(error));
   }
+}
+
+/**
+ * Once the target is proven, its filter would leave a faded map and an empty list.
+ * @param {Page} page
+ */
+export function endChecks(page) {
+  /** @type {Select<boolean>} */
+  const isOver = (state) =>
+    isCheckingTarget(state) &&
+    state.mode.kind !== "screenful" &&
+    Boolean(state.insights?.target && !state.insights.step && freshReport(state));
+  watch(page, isOver, (over) => {
+    if (!over) return;
+    page.dispatch("filter", EVERYTHING);
+    page.dispatch("say", "Nothing is left to check for your target.");
+  });
 }

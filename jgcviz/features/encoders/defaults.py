@@ -1,4 +1,4 @@
-"""The models that are used when none is named; docs/encoders.md says why these."""
+"""The models that are used when none is named; docs/reference/encoders.md says why these."""
 
 import re
 from collections.abc import Callable, Sequence

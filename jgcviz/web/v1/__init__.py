@@ -1,1 +1,1 @@
-"""The versioned HTTP interface, for programs. See docs/http.md."""
+"""The versioned HTTP interface, for programs. See docs/reference/http.md."""
