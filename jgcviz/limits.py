@@ -1,4 +1,4 @@
-"""Limits on what is taken in. Each lies well above what users bring; see docs/reference/limits.md."""
+"""Limits on what is taken in, each well above what users bring. See docs/reference/limits.md."""
 
 from dataclasses import dataclass
 from typing import Final

@@ -216,7 +216,7 @@ def test_the_server_takes_a_large_body_only_for_an_upload_that_was_begun(tmp_pat
 
 
 def test_the_manual_states_each_limit():
-    page = (Path(__file__).parents[1] / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[1] / "docs/reference/limits.md").read_text(encoding="utf-8")
     for limit in vars(limits).values():
         if isinstance(limit, limits.Limit):
             assert f"{limit.most:,} {limit.unit}" in page

@@ -18,6 +18,13 @@ def test_a_table_and_an_archive_together_fill_every_declared_key(read, write, tm
     reading = read([table, tmp_path / "arrays.npz"]).reading
 
     assert {key for part in reading["parts"] for key in part} == set(get_type_hints(PartReading))
-    added_later = {"demo", "rows", "replaces_views", "class_values", "keeps_repeats"}
+    added_later = {
+        "awaits_encoders",
+        "demo",
+        "rows",
+        "replaces_views",
+        "class_values",
+        "keeps_repeats",
+    }
     added_later.add("weak_columns")
     assert set(reading) == set(get_type_hints(Reading)) - added_later
