@@ -47,7 +47,7 @@ def run_ablations(name, options):
         "lam = 0": lambda: _label_step(geometry, labels, settings, 0, settings.label_weight),
         "alpha or mu = 0": lambda: _jgc(geometry, replace(settings, mu=0))(labels),
         "U = 0": lambda: _label_step(geometry, labels, settings, settings.lam, 0),
-        "gamma = 0": lambda: _jgc(geometry, replace(settings, n_neighbors=1))(labels),
+        "gamma = 0": lambda: _jgc(replace(geometry, n_neighbors=1), settings)(labels),
     }
     rows = []
     for title, solve in variants.items():
