@@ -22,6 +22,7 @@ from benchmarks.scale_steps import made_up_texts
 from tests.browser.driving import MAIN, Server, User, launch
 
 RUNS = 3
+HAS_SUMMARY = "/samples/.test(document.querySelector('.summary:not(.stale)')?.textContent)"
 NUMBERS = "2,000 rows of numbers"
 
 
@@ -82,7 +83,7 @@ def preview(browser, source, folder):
         chooser.wait_for(state="attached")
         began = time.perf_counter()
         chooser.set_input_files(source)
-        user.page.wait_for_function("document.querySelector('.summary')", polling=10)
+        user.page.wait_for_function(HAS_SUMMARY, polling=10)
         return time.perf_counter() - began
 
 

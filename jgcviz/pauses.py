@@ -26,5 +26,10 @@ def begin_pause() -> None:
 
 def heed_pause() -> None:
     """Call it every few milliseconds in long arithmetic."""
-    if (left := _until - time.monotonic()) > 0 and getattr(_thread, "is_background", False):
+    if getattr(_thread, "is_background", False):
+        wait_out_pause()
+
+
+def wait_out_pause() -> None:
+    if (left := _until - time.monotonic()) > 0:
         time.sleep(left)

@@ -15,6 +15,7 @@ from jgcviz.core.model.asking import QueueRequest, situation_of, wanted_pool
 from jgcviz.core.model.inputs import Inputs
 from jgcviz.core.model.snapshot import Snapshot
 from jgcviz.errors import ProjectError
+from jgcviz.pauses import wait_out_pause
 from jgcviz.progress import Progress
 from jgcviz.queries.queue import Suggestion, build_queue
 from jgcviz.solvers.follower import Follower
@@ -57,6 +58,8 @@ class Solver:
 
     def follow_soon(self) -> None:
         with suppress(ProjectError):
+            if (snapshot := self.snapshot) and snapshot.is_large:
+                self._submit(wait_out_pause)  # a large map is not drawn any sooner
             self._submit(self._follow)
 
     def caught_up(self) -> Snapshot | None:
