@@ -12,6 +12,7 @@ import pytest
 
 from jgcviz import Classifier, JgcvizError, Project
 from jgcviz.features.encoders import hub
+from jgcviz.progress import Cancelled
 
 MODEL, FIRST, SECOND = "maker/tiny", "1" * 40, "2" * 40
 TEXTS = pd.DataFrame({"text": ["cat", "dog", "cat cat", "dog dog"]})
@@ -165,3 +166,15 @@ def test_tokenizers_files_are_fetched_and_code_is_not(server):
     wanted = {*server.commits[FIRST], "bpe.codes", "source.spm", "prophetnet.tokenizer"}
     server.commits[FIRST] = dict.fromkeys([*wanted, "own.py", "pytorch_model.bin"], b"x")
     assert {path.name for path in hub.folder_of(MODEL).iterdir()} == wanted
+
+
+def test_a_download_reports_its_progress_and_can_be_stopped(server):
+    def stop_at_first_bytes(step, share):
+        if share:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        hub.folder_of(MODEL, stop_at_first_bytes)
+    shares = []
+    assert hub.folder_of(MODEL, lambda step, share: shares.append(share)).name == FIRST
+    assert max(shares) > 0.5

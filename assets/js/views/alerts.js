@@ -20,7 +20,8 @@ export function Alerts() {
     mapper?.failure && `The map failed (${mapper.failure}). You can still label and export.`,
     encoder?.failure &&
       (encoder.awaitsModel
-        ? `The pretrained model could not join (${encoder.failure}). You can still label and export.`
+        ? `The pretrained model could not join (${encoder.failure}). You can still label and ` +
+          "export. To audit without it, start jgcviz again with --encoder none."
         : `${counted(encoder.waiting, "sample")} could not be encoded (${encoder.failure}). ` +
           "You can label the others."),
   ];

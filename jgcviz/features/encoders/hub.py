@@ -2,10 +2,14 @@
 
 import logging
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
+from io import StringIO
 from pathlib import Path
 from typing import Any, Final
+
+from tqdm import tqdm
 
 from jgcviz.errors import InputError, cause_of
 from jgcviz.features.encoders import model_files
@@ -126,7 +130,24 @@ def _fetched(model: str, commit: str | None, progress: Progress) -> Path:
     step = f"Downloading {model} ({size / 1e6:,.0f} MB) from huggingface.co, only this once"
     _log.warning("%s. `--encoder none` does without it.", step)
     progress(step, 0)
-    return Path(snapshot_download(model, revision=commit, **_FILES))
+    bar = _bar_for(lambda done: progress(step, min(1.0, done / max(size, 1))))
+    return Path(snapshot_download(model, revision=commit, tqdm_class=bar, **_FILES))
+
+
+def _bar_for(report: Callable[[float], None]) -> Any:
+    """In place of the hub's own. A report that raises ends the download, as closing must."""
+
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            self._counts_bytes, self._done = options.get("unit") == "B", 0.0
+            super().__init__(*arguments, **options | {"file": StringIO()})
+
+        def update(self, n: float | None = 1) -> None:
+            self._done += n or 0
+            if self._counts_bytes:
+                report(self._done)
+
+    return Bar
 
 
 def _usable_copy(model: str, commit: str | None) -> Path | None:
