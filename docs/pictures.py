@@ -81,7 +81,7 @@ def follow(user):
     save(user.waits_until_settled().page, "label")
     film.take(1500)
     page.get_by_role("button", name="Audit the labels").click()
-    page.get_by_label("should be right").fill("90")
+    page.get_by_label("should be right").fill("85")
     save(page, "tutorial-target")
     page.get_by_role("button", name="Start").click()
     page.wait_for_timeout(1000)

@@ -10,6 +10,8 @@ def test_a_label_is_given_before_the_pretrained_model_joins(tmp_path, serve, vis
     user = visit(serve("serve", "pets.csv", env={"JGCVIZ_ENCODER": str(text_model)}))
     page = user.sees_first_sample().page
     expect(page.locator("#encoding")).to_contain_text("A pretrained model is on its way")
+    page.get_by_role("button", name="Audit the labels").click()
+    user.reads("not all encoded yet")
     user.adds_class("cat")
     user.presses("1")
     user.sees_saved(1)

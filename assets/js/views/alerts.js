@@ -37,7 +37,8 @@ export function Alerts() {
     encoder?.busy &&
       h(
         "#encoding",
-        h("b", encoder.awaitsModel ? "A pretrained model is on its way." : `${ready} are ready.`),
+        encoder.awaitsModel && h("b", "A pretrained model is on its way."),
+        encoder.waiting > 0 && h("b", `${ready} are ready.`),
         h(
           "span.grow",
           encoder.awaitsModel

@@ -28,6 +28,11 @@ export function AuditOffer() {
 
   function onClick() {
     if (report) dispatch("set", { dialog: { kind: "results" } });
+    else if (state.status?.encoder)
+      dispatch(
+        "say",
+        "The samples are not all encoded yet. Audit once the bar at the top has gone.",
+      );
     else if (predicted || labels?.imported || labels?.annotated)
       dispatch("set", { dialog: { kind: "audit" } });
     else dispatch("say", "No label is unchecked, so there is nothing to audit.");

@@ -15,7 +15,8 @@ function EncoderButton({ use, children }) {
     }
   }
 
-  return h("button", { disabled: state.status?.switching?.busy, onClick: choose }, children);
+  const { switching, encoder } = state.status ?? {};
+  return h("button", { disabled: switching?.busy || encoder?.busy, onClick: choose }, children);
 }
 
 const addButton = () => h(EncoderButton, { use: "usual" }, "Use a pretrained model");

@@ -102,6 +102,7 @@ def export_to_stream(
         stream.write(report_page(workspace, snapshot, report))
     elif format == ENDING:
         Saved.of(snapshot).write(stream)
+        statement = statement and f"{statement} No audit covers the classifier's later predictions."
     else:
         write_matrices(model_matrices(snapshot), stream, format)
     return [*notes, statement] if statement else notes

@@ -128,7 +128,8 @@ class Intake:
             photos = pending.photos_of(self._folder, opened)
             while len((inputs := Inputs.of(self._folder)).dataset.waiting):
                 portion = pending.next_portion(inputs.dataset, inputs.labels, photos)
-                batch = described(portion, progress)
+                is_last = len(portion.rows) == len(inputs.dataset.waiting)
+                batch = described(portion, progress if is_last else _of_a_portion(progress))
                 with self._lock:
                     self._commit(self._store(batch), Origin())
         self._folder.drop_waiting_sources()
@@ -145,3 +146,8 @@ class Intake:
         self._inbox.request(inbox.LOOK_EVERY)
         if withdraw := self._withdraw:
             inbox.take_in(self._folder.path, lambda new: self.add(new, Origin()), withdraw)
+
+
+def _of_a_portion(progress: Progress) -> Progress:
+    """So that the time left is not taken for that of all the samples."""
+    return lambda step, share: progress(f"Next portion: {step}", share)

@@ -25,6 +25,6 @@ def skew_warning(standing: Standing, accuracy: float) -> str | None:
         return None
     return (
         f"An accuracy of {100 * accuracy:g}% allows {allowed:,} of the {total:,} labels to be "
-        f"wrong, so it does not promise that most of {listed(rare, 3)} is found. "
+        f"wrong, so it does not promise that most samples of {listed(rare, 3)} are found. "
         f"To find nearly all of one {labels.noun}, hunt it with a recall target."
     )
