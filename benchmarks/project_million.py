@@ -78,10 +78,8 @@ def whole_job(folder):
         with step("Export with all columns, as Parquet"):
             project.export(folder / "labels.parquet", columns=True)
     table = pd.read_csv(folder / "labels.csv", dtype=str)
-    return (
-        rows,
-        f"{found} was found. {report} {(table.label == table.id.str[-1]).mean():.1%} is right.",
-    )
+    print(f"{found} was found. {report}")
+    return rows, f"Of the exported labels, {(table.label == table.id.str[-1]).mean():.1%} are right"
 
 
 def peer_job(folder):
