@@ -79,11 +79,11 @@ def test_texts_without_an_encoder_get_a_warning_an_account_and_probabilities(
     user.drops(tmp_path / "t.csv")
     expect(user.page.locator(".totals")).to_contain_text("0new samples40known")
     user.page.get_by_role("button", name="A new project").click()
-    expect(user.page.locator("#data-summary .warning")).to_contain_text("compared by their words")
+    expect(user.page.locator("#data-summary")).to_contain_text("A pretrained model will describe")
     user.page.get_by_text("More ways to read").click()
     user.page.get_by_label("Pretrained model").select_option("none")
     expect(user.page.locator("#data-summary .totals")).to_be_visible()
-    expect(user.page.locator("#data-summary .warning")).to_have_count(0)
+    expect(user.page.locator("#data-summary")).not_to_contain_text("will describe")
     user.page.get_by_role("button", name="Discard").click()
     expect(user.page.locator("#data-summary")).to_contain_text("How “t” was read")
 

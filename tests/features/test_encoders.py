@@ -153,10 +153,10 @@ def test_offline_work_goes_on_with_a_warning(transformers, monkeypatch, tmp_path
 def test_only_the_first_download_is_announced_with_its_size(transformers, monkeypatch, tmp_path):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     steps, model = [], defaults.ENGLISH[0]
-    for _ in range(2):
-        folder = hub.folder_of(model, lambda step, _: steps.append(step))
+    folder = hub.folder_of(model, lambda step, _: steps.append(step))
+    hub.folder_of(model, lambda step, _: pytest.fail(step))
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-    assert len(steps) == 1
+    assert len(set(steps)) == 1
     assert steps[0].startswith(f"Downloading {model} ({size / 1e6:.0f} MB)")
 
 

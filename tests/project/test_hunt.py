@@ -291,7 +291,7 @@ def test_an_accuracy_target_warns_of_a_rare_class(project, caplog, tmp_path):
             answer(project, ids)
     warning = project.report().words()["warning"]
     assert "allows 24 of the 240 labels to be wrong" in warning
-    assert "most of 'yes'" in warning
+    assert "most samples of 'yes'" in warning
     assert warning in caplog.text
     assert warning in project.export(tmp_path / "report.html")[-1]
     assert "hunt it with a recall target" in (tmp_path / "report.html").read_text("utf-8")
